@@ -1,0 +1,36 @@
+package calendar
+
+import (
+	"sync"
+	"time"
+	_ "time/tzdata" // a scratch image and some NAS systems have no zone files
+
+	"zaehlwerk/app/fault"
+	"zaehlwerk/app/input"
+)
+
+// buildYear may lag behind: it only has to tell a set clock from an unset one.
+const buildYear = 2026
+
+// Plausible reports whether the clock has been set. A Raspberry Pi boots
+// without one, and nothing may be recounted or pruned by that date.
+func Plausible(now time.Time) bool { return now.Year() >= buildYear }
+
+// Stamp spells an instant as messages and the API do: UTC with milliseconds.
+func Stamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
+
+var zones sync.Map // name → *time.Location; loading one parses a file
+
+// ParseZone loads a time zone by a name such as Europe/Berlin.
+func ParseZone(field, raw string) (*time.Location, error) {
+	name := input.Unquote(raw)
+	if cached, ok := zones.Load(name); ok {
+		return cached.(*time.Location), nil
+	}
+	zone, err := time.LoadLocation(name)
+	if err != nil {
+		return nil, fault.Field(field, "date.zone", input.Excerpt(name))
+	}
+	zones.Store(name, zone)
+	return zone, nil
+}

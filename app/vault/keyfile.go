@@ -1,0 +1,82 @@
+package vault
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"filippo.io/age"
+
+	"zaehlwerk/app/fault"
+)
+
+// Key is the instance key. It has several identities only while a key change
+// is under way; the last one seals.
+type Key []*age.X25519Identity
+
+// NewKey makes a key at random.
+func NewKey() (Key, error) {
+	identity, err := age.GenerateX25519Identity()
+	return Key{identity}, err
+}
+
+// ReadKey reads an age identity file.
+func ReadKey(path string) (Key, error) {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fault.New(fault.NotFound, "start.key_missing", path)
+	} else if err != nil {
+		return nil, err
+	}
+	key, ok := ParseKey(data)
+	if !ok {
+		return nil, fault.New(fault.Invalid, "start.key_unreadable", path)
+	}
+	return key, nil
+}
+
+// ParseKey reads the text of an identity file. It gives no reason for a
+// failure, since age's could quote the key.
+func ParseKey(text []byte) (Key, bool) {
+	identities, err := age.ParseIdentities(bytes.NewReader(bytes.TrimPrefix(text, []byte("\ufeff"))))
+	key := make(Key, 0, len(identities))
+	for _, identity := range identities {
+		if x, ok := identity.(*age.X25519Identity); ok {
+			key = append(key, x)
+		}
+	}
+	return key, err == nil && len(key) > 0
+}
+
+// Text returns the key as an identity file.
+func (k Key) Text() []byte {
+	text := []byte("# Zählwerk instance key. Without it, the secrets in the database cannot be opened.\n")
+	for _, identity := range k {
+		text = fmt.Appendf(text, "%s\n", identity)
+	}
+	return text
+}
+
+// Save replaces the key file so that a power cut leaves the old or the new one.
+func (k Key) Save(path string) error {
+	file, err := os.CreateTemp(filepath.Dir(path), ".key-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name()) //nolint:errcheck // gone already unless something failed
+	_, err = file.Write(k.Text())
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	if err := os.Rename(file.Name(), path); err != nil {
+		return err
+	}
+	folder, err := os.Open(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	return errors.Join(folder.Sync(), folder.Close())
+}
