@@ -1,0 +1,119 @@
+package approval
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"zaehlwerk/app/fault"
+	"zaehlwerk/app/i18n"
+	"zaehlwerk/app/input"
+	"zaehlwerk/app/outbound"
+)
+
+// Line approves a place: an origin, or a folder with all below it.
+type Line struct {
+	Place string
+	// Kinds are the kinds of receiver that may send more than the signed POST.
+	Kinds []string
+}
+
+func (l Line) String() string { return strings.Join(append([]string{l.Place}, l.Kinds...), " ") }
+
+func (l Line) covers(need Line) bool {
+	samePlace := l.Place == need.Place
+	if filepath.IsAbs(l.Place) && filepath.IsAbs(need.Place) {
+		below, err := filepath.Rel(l.Place, need.Place)
+		samePlace = err == nil && filepath.IsLocal(below)
+	}
+	return samePlace && !slices.ContainsFunc(need.Kinds, func(kind string) bool { return !slices.Contains(l.Kinds, kind) })
+}
+
+// Lines is a whole list.
+type Lines []Line
+
+// Covering returns the line that allows need. Of nested folders it is the widest.
+func (lines Lines) Covering(need Line) (line Line, ok bool) {
+	for _, candidate := range lines {
+		if candidate.covers(need) && (!ok || len(candidate.Place) < len(line.Place)) {
+			line, ok = candidate, true
+		}
+	}
+	return line, ok
+}
+
+// Strings spells the list, a line each.
+func (lines Lines) Strings() []string {
+	texts := make([]string, len(lines))
+	for i, line := range lines {
+		texts[i] = line.String()
+	}
+	return texts
+}
+
+// with returns the list with one more line, merged into one for the same place.
+func (lines Lines) with(line Line) Lines {
+	at := slices.IndexFunc(lines, func(l Line) bool { return l.Place == line.Place })
+	if lines = slices.Clone(lines); at < 0 {
+		at, lines = len(lines), append(lines, Line{Place: line.Place})
+	}
+	lines[at].Kinds = slices.Compact(slices.Sorted(slices.Values(slices.Concat(lines[at].Kinds, line.Kinds))))
+	return lines
+}
+
+// ParseFolder reads a folder's absolute path.
+func ParseFolder(field, raw string) (string, error) {
+	path, err := input.Verbatim(field, input.Unquote(raw), outbound.MaxAddress)
+	if err == nil && !filepath.IsAbs(path) {
+		err = fault.Field(field, "approval.relative_folder")
+	}
+	return filepath.Clean(path), err
+}
+
+// parse reads the list as typed. Its error names the first bad line.
+func (l *List) parse(texts []string) (Lines, error) {
+	var lines Lines
+	for i, text := range texts {
+		if text = input.Unquote(text); text == "" {
+			continue
+		}
+		line, err := l.parseLine(text)
+		if err != nil {
+			message := i18n.M("approval.bad_line", strconv.Itoa(i+1), input.Excerpt(text))
+			return nil, &fault.Error{Kind: fault.Invalid, Field: l.field, Message: message.Then(fault.Of(err).Message)}
+		}
+		if lines = lines.with(line); len(lines) > MaxLines {
+			return nil, errFull
+		}
+	}
+	return lines, nil
+}
+
+func (l *List) parseLine(text string) (Line, error) {
+	if l.folders && !strings.Contains(text, "://") {
+		folder, err := ParseFolder("", text)
+		return Line{Place: folder}, err
+	}
+	words := strings.Fields(text)
+	address, _, _ := strings.Cut(strings.TrimRight(words[0], ",;"), "#") // pasted from a browser
+	parsed, err := outbound.ParseAddress("", address)
+	if err != nil {
+		return Line{}, err
+	}
+	if l.folders && !parsed.Origin.IsHTTP() {
+		return Line{}, fault.Field("", "address.http_only")
+	}
+	line := Line{Place: parsed.Origin.String()}
+	for _, word := range input.List(strings.Join(words[1:], " ")) {
+		kind := input.Fold(word)
+		needsNaming, known := l.kinds[kind]
+		if !known {
+			return Line{}, fault.Field("", "approval.unknown_word", input.Excerpt(word))
+		}
+		if needsNaming {
+			line.Kinds = append(line.Kinds, kind)
+		}
+	}
+	return line, l.home.Admit("", parsed.Origin)
+}

@@ -1,0 +1,77 @@
+package counter
+
+import (
+	"zaehlwerk/app/calendar"
+	"zaehlwerk/app/i18n"
+)
+
+const (
+	// Max is the largest number that a source may give.
+	Max = 1_000_000_000
+	// Horizon is how many days after today a deadline is still upcoming.
+	Horizon = 7
+)
+
+// Numbers are the four numbers.
+type Numbers struct {
+	NewMail  int64 `json:"neuePost" jsonschema:"unread mail or documents in the inbox"`
+	ToDo     int64 `json:"zuErledigen" jsonschema:"open to-dos"`
+	Upcoming int64 `json:"anstehend" jsonschema:"open deadlines from today to today + 7 days"`
+	Overdue  int64 `json:"ueberfaellig" jsonschema:"open deadlines before today"`
+}
+
+// Name names one of the four numbers, as JSON does.
+type Name string
+
+// The names of the four numbers.
+const (
+	NewMail  Name = "neuePost"
+	ToDo     Name = "zuErledigen"
+	Upcoming Name = "anstehend"
+	Overdue  Name = "ueberfaellig"
+)
+
+// Names lists them in their fixed order.
+var Names = []Name{NewMail, ToDo, Upcoming, Overdue}
+
+// Label words the name for people.
+func (n Name) Label() i18n.Message { return i18n.M("counter." + string(n)) }
+
+// At points to one of the numbers.
+func (n *Numbers) At(name Name) *int64 {
+	switch name {
+	case ToDo:
+		return &n.ToDo
+	case Upcoming:
+		return &n.Upcoming
+	case Overdue:
+		return &n.Overdue
+	default:
+		return &n.NewMail
+	}
+}
+
+// Get returns one of the numbers.
+func (n Numbers) Get(name Name) int64 { return *n.At(name) }
+
+// Plus adds other, times a factor.
+func (n Numbers) Plus(factor int64, other Numbers) Numbers {
+	for _, name := range Names {
+		*n.At(name) += factor * other.Get(name)
+	}
+	return n
+}
+
+// Fields lists the numbers as targets for the columns new_mail, to_do, upcoming, overdue.
+func (n *Numbers) Fields() []any { return []any{&n.NewMail, &n.ToDo, &n.Upcoming, &n.Overdue} }
+
+// Deadline returns what one open deadline counts as today.
+func Deadline(due, today calendar.Day) Numbers {
+	switch {
+	case due < today:
+		return Numbers{Overdue: 1}
+	case due <= today.Add(Horizon):
+		return Numbers{Upcoming: 1}
+	}
+	return Numbers{}
+}

@@ -1,0 +1,85 @@
+// Package entry is the built-in list of mail, to-dos and deadlines.
+package entry
+
+import (
+	"zaehlwerk/app/calendar"
+	"zaehlwerk/app/counter"
+	"zaehlwerk/app/db"
+	"zaehlwerk/app/fault"
+	"zaehlwerk/app/input"
+)
+
+// MaxTitle is the longest title, in characters.
+const MaxTitle = 200
+
+// Kind is what an entry is.
+type Kind string
+
+// The kinds of entry.
+const (
+	Mail     Kind = "post"
+	Task     Kind = "aufgabe"
+	Deadline Kind = "frist"
+)
+
+// Kinds lists them.
+var Kinds = []Kind{Mail, Task, Deadline}
+
+// Entry is one item of a user's list.
+type Entry struct {
+	ID    string
+	Kind  Kind
+	Title string
+	Due   calendar.Day
+	Done  bool
+	// Seq orders the entries by creation.
+	Seq db.ID
+}
+
+const columns = `id, kind, title, due, done, seq`
+
+func (e *Entry) fields() []any { return []any{&e.ID, &e.Kind, &e.Title, &e.Due, &e.Done, &e.Seq} }
+
+// Counts returns what the entry adds to the four numbers today.
+func (e Entry) Counts(today calendar.Day) (n counter.Numbers) {
+	if e.Done {
+		return n
+	}
+	if e.Due != "" {
+		n = counter.Deadline(e.Due, today)
+	}
+	switch e.Kind {
+	case Mail:
+		n.NewMail = 1
+	case Task:
+		n.ToDo = 1
+	case Deadline:
+	}
+	return n
+}
+
+// Draft is an entry as it was typed or sent. A nil field was left out.
+type Draft struct {
+	Kind  *string `json:"art,omitempty" jsonschema:"post, aufgabe or frist"`
+	Title *string `json:"titel,omitempty" jsonschema:"at most 200 characters"`
+	Due   *string `json:"faellig,omitempty" jsonschema:"2027-01-31 or 31.1.2027; null for none"`
+	Done  *bool   `json:"erledigt,omitempty"`
+}
+
+// over checks the draft and lays it over an entry.
+func (d Draft) over(e Entry) (_ Entry, err error) {
+	if e.Kind, err = input.Choice("art", input.Or(d.Kind, string(e.Kind)), Kinds...); err != nil {
+		return e, err
+	}
+	if e.Title, err = input.Required("titel", input.Or(d.Title, e.Title), MaxTitle); err != nil {
+		return e, err
+	}
+	if e.Due, err = calendar.ParseDay("faellig", input.Or(d.Due, string(e.Due))); err != nil {
+		return e, err
+	}
+	if e.Kind == Deadline && e.Due == "" {
+		return e, fault.Field("faellig", "entry.needs_date")
+	}
+	e.Done = input.Or(d.Done, e.Done)
+	return e, nil
+}

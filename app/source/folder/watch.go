@@ -1,0 +1,63 @@
+package folder
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/fsnotify/fsnotify"
+)
+
+// maxWatched keeps one source from using up the system's watches. Polling covers the rest.
+const maxWatched = 1000
+
+// Watcher reports when files come or go. It is a hint to count sooner: network
+// shares send no events, so folders are polled as well.
+type Watcher struct {
+	events *fsnotify.Watcher
+	ended  chan struct{}
+}
+
+// Watch makes a watcher that calls changed, which must not block.
+func Watch(changed func()) (*Watcher, error) {
+	events, err := fsnotify.NewWatcher()
+	if err != nil {
+		return nil, err
+	}
+	w := &Watcher{events: events, ended: make(chan struct{})}
+	go func() {
+		defer close(w.ended)
+		for {
+			select {
+			case event, open := <-events.Events:
+				if !open {
+					return
+				}
+				if event.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename) && !Ignored(filepath.Base(event.Name)) {
+					changed()
+				}
+			case <-events.Errors: // events were dropped
+				changed()
+			}
+		}
+	}()
+	return w, nil
+}
+
+// Cover watches just these folders. One that cannot be watched is left to polling.
+func (w *Watcher) Cover(folders []string) {
+	folders = folders[:min(len(folders), maxWatched)]
+	for _, watched := range w.events.WatchList() {
+		if !slices.Contains(folders, watched) {
+			_ = w.events.Remove(watched)
+		}
+	}
+	for _, folder := range folders {
+		_ = w.events.Add(folder)
+	}
+}
+
+// Close ends the watch.
+func (w *Watcher) Close() {
+	_ = w.events.Close() // nothing is left to do about a failure
+	<-w.ended
+}

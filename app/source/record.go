@@ -1,0 +1,75 @@
+package source
+
+import (
+	"reflect"
+	"time"
+
+	"zaehlwerk/app/calendar"
+	"zaehlwerk/app/counter"
+	"zaehlwerk/app/db"
+	"zaehlwerk/app/fault"
+	"zaehlwerk/app/i18n"
+	"zaehlwerk/app/mail"
+)
+
+// record stores the result of a read, unless the source was changed or deleted meanwhile.
+func (s *Service) record(read Source, reading Reading, failure error, waited bool) error {
+	return s.DB.Write(func(tx *db.Tx) error {
+		source, err := load(tx, read.ID)
+		if err != nil || source.revision != read.revision {
+			return err
+		}
+		if failure != nil {
+			return s.fail(tx, source, fault.Of(failure).Message)
+		}
+		old, err := counter.ShareOf(tx, source.UserID, source.ID.String())
+		if err != nil {
+			return err
+		}
+		return s.accept(tx, source, old, reading, waited)
+	})
+}
+
+// accept takes a good reading. One that finds nothing new writes nothing to disk.
+func (s *Service) accept(tx *db.Tx, source Source, old counter.Numbers, reading Reading, waited bool) error {
+	if reading.Numbers == old && reading.Memo == source.memo && source.Cause.IsZero() {
+		tx.AfterCommit(func() { s.lastRead.Store(source.ID, tx.Now) })
+		return nil
+	}
+	return s.write(tx, source, reading, waited)
+}
+
+func (s *Service) write(tx *db.Tx, source Source, reading Reading, waited bool) error {
+	if err := tx.Exec(`UPDATE sources SET memo = ?, read_at = ?, cause = NULL, failing_since = NULL, owner_told = false WHERE id = ?`,
+		reading.Memo, tx.Now, source.ID); err != nil {
+		return err
+	}
+	tx.AfterCommit(func() { s.lastRead.Delete(source.ID) })
+	share := source.share(reading.Numbers)
+	share.Waited = waited
+	return s.Counters.Set(tx, share)
+}
+
+// fail notes why a read failed. The numbers stay.
+func (s *Service) fail(tx *db.Tx, source Source, cause i18n.Message) error {
+	since := source.FailingSince
+	if since.IsZero() || since.After(tx.Now) || !calendar.Plausible(since) && calendar.Plausible(tx.Now) {
+		since = tx.Now
+		s.Log.Warn("a source is failing", "source", source.ID.String(), "place", source.Place, "cause", cause.Key)
+	}
+	tell := !source.ownerTold && tx.Now.Sub(since) >= mailAfter
+	if !tell && since.Equal(source.FailingSince) && reflect.DeepEqual(cause, source.Cause) {
+		return nil
+	}
+	if read, ok := s.lastRead.Load(source.ID); ok {
+		source.Read = read.(time.Time)
+	}
+	if err := tx.Exec(`UPDATE sources SET cause = ?, failing_since = ?, read_at = ?, owner_told = owner_told OR ? WHERE id = ?`,
+		db.JSON(&cause), since, source.Read, tell, source.ID); err != nil || !tell {
+		return err
+	}
+	return s.Accounts.Tell(tx, source.UserID, mail.Letter{
+		Subject: i18n.M("source.mail.subject"), Path: "/profil/quellen",
+		Paragraphs: []i18n.Message{i18n.M("source.mail.failing", source.Name, source.Place)},
+	})
+}
