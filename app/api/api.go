@@ -1,0 +1,86 @@
+// Package api is the JSON interface. Its handlers parse, call and render.
+//
+// One table of routes gives the router, the rule on who may call what, and the
+// OpenAPI description, so the three cannot disagree.
+package api
+
+import (
+	"log/slog"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/go-chi/chi/v5/middleware"
+
+	"zaehlwerk/app/account"
+	"zaehlwerk/app/alert"
+	"zaehlwerk/app/approval"
+	"zaehlwerk/app/audit"
+	"zaehlwerk/app/counter"
+	"zaehlwerk/app/db"
+	"zaehlwerk/app/entry"
+	"zaehlwerk/app/event"
+	"zaehlwerk/app/fault"
+	"zaehlwerk/app/i18n"
+	"zaehlwerk/app/mail"
+	"zaehlwerk/app/maintenance"
+	"zaehlwerk/app/site"
+	"zaehlwerk/app/source"
+	"zaehlwerk/app/webhook"
+	"zaehlwerk/backup"
+)
+
+// Parts are what the API calls.
+type Parts struct {
+	DB      *db.DB
+	Site    *site.Site
+	Log     *slog.Logger
+	Version string
+
+	Accounts    *account.Service
+	Audit       *audit.Log
+	Maintenance *maintenance.Mode
+	Outbox      *mail.Outbox
+	Counters    *counter.Service
+	Entries     *entry.Service
+	Places      *approval.List
+	Sources     *source.Service
+	Targets     *approval.List
+	Webhooks    *webhook.Service
+	Events      *event.Service
+	Alerts      *alert.Service
+	Backups     *backup.Service
+}
+
+type server struct{ Parts }
+
+func (s *server) routes() []route {
+	return slices.Concat(
+		s.healthRoutes(), s.counterRoutes(), s.entryRoutes(), s.sourceRoutes(), s.webhookRoutes(), s.alertRoutes(),
+		s.workbenchRoutes(), s.eventRoutes(), s.metricsRoutes(), s.descriptionRoutes(),
+	)
+}
+
+// New makes the handler of /api and /metrics.
+func New(parts Parts) http.Handler {
+	s := &server{parts}
+	router := chi.NewRouter()
+	router.Use(middleware.GetHead)
+	for _, route := range s.routes() {
+		router.Method(route.method, route.path, s.serve(route))
+	}
+	router.NotFound(func(w http.ResponseWriter, r *http.Request) {
+		s.newCall(w, r).fail(fault.New(fault.NotFound, "api.no_route"))
+	})
+	router.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) {
+		for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
+			if router.Match(chi.NewRouteContext(), method, r.URL.EscapedPath()) {
+				w.Header().Add("Allow", method)
+			}
+		}
+		c := s.newCall(w, r)
+		c.reply(http.StatusMethodNotAllowed, problem{i18n.M("api.no_method", strings.Join(w.Header().Values("Allow"), ", ")).In(c.language())})
+	})
+	return router
+}

@@ -1,0 +1,124 @@
+package api
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"maps"
+	"net/http"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"zaehlwerk/app/fault"
+	"zaehlwerk/app/input"
+	"zaehlwerk/app/site"
+)
+
+// body reads the request's text, whatever its Content-Type. spelt is the limit in words.
+func (c *call) body(limit int64, spelt string) ([]byte, error) {
+	// Windows programs lead with a byte order mark.
+	data, err := io.ReadAll(transform.NewReader(http.MaxBytesReader(c.w, c.r.Body, limit), unicode.BOMOverride(transform.Nop)))
+	if err != nil {
+		return nil, site.BodyFault(err, spelt)
+	}
+	if !utf8.Valid(data) {
+		return nil, fault.New(fault.Unreadable, "input.encoding")
+	}
+	return data, nil
+}
+
+// decode reads a JSON body so that every refusal can name its field.
+func (c *call) decode(target any) error {
+	data, err := c.body(site.MaxBody, "64 KB")
+	if err != nil {
+		return err
+	}
+	var whole json.RawMessage
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &whole)); ok {
+		if input.Trim(string(data)) == "" {
+			return fault.New(fault.Unreadable, "api.no_body")
+		}
+		return fault.New(fault.Unreadable, "api.not_json", strconv.FormatInt(syntax.Offset, 10))
+	}
+	value := reflect.ValueOf(target).Elem()
+	if opening := map[reflect.Kind]byte{reflect.Struct: '{', reflect.Slice: '['}[value.Kind()]; whole[0] != opening {
+		return &fault.Error{Kind: fault.Unreadable, Message: wrongType("", value.Type()).Message}
+	}
+	return decodeValue("", whole, value)
+}
+
+// decodeValue fills a value. A pointer stays nil only if its field is left out.
+// null empties a text, list or object, but never passes for 0 or false.
+func decodeValue(field string, data json.RawMessage, value reflect.Value) error {
+	if value.Kind() == reflect.Pointer {
+		value.Set(reflect.New(value.Type().Elem()))
+		value = value.Elem()
+	}
+	_, custom := value.Addr().Interface().(json.Unmarshaler)
+	switch isNull := string(data) == "null"; {
+	case isNull && (value.CanInt() || value.CanFloat() || value.Kind() == reflect.Bool):
+		return wrongType(field, value.Type())
+	case isNull:
+		return nil
+	case value.Kind() == reflect.Struct && !custom:
+		return decodeObject(field, data, value)
+	}
+	err := json.Unmarshal(data, value.Addr().Interface())
+	if own, ok := errors.AsType[*fault.Error](err); ok {
+		return &fault.Error{Kind: own.Kind, Field: field, Message: own.Message}
+	} else if err != nil {
+		return wrongType(field, value.Type())
+	}
+	return nil
+}
+
+func decodeObject(field string, data json.RawMessage, object reflect.Value) error {
+	var members map[string]json.RawMessage
+	if json.Unmarshal(data, &members) != nil {
+		return wrongType(field, object.Type())
+	}
+	var names []string
+	var indexes [][]int
+	for _, f := range reflect.VisibleFields(object.Type()) {
+		if name, _, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" && name != "-" {
+			names, indexes = append(names, name), append(indexes, f.Index)
+		}
+	}
+	seen := make([]bool, len(names))
+	for _, given := range slices.Sorted(maps.Keys(members)) {
+		i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, input.Trim(given)) })
+		path := strings.TrimPrefix(field+"."+input.Excerpt(given), ".")
+		if i < 0 {
+			return fault.Field(path, "api.unknown_field", strings.Join(names, ", "))
+		}
+		if seen[i] {
+			return fault.Field(path, "api.field_twice")
+		}
+		seen[i] = true
+		if err := decodeValue(path, members[given], object.FieldByIndex(indexes[i])); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func wrongType(field string, want reflect.Type) *fault.Error {
+	switch want.Kind() {
+	case reflect.String:
+		return fault.Field(field, "api.want_text")
+	case reflect.Bool:
+		return fault.Field(field, "api.want_bool")
+	case reflect.Slice:
+		return fault.Field(field, "api.want_list")
+	case reflect.Struct:
+		return fault.Field(field, "api.want_object")
+	default:
+		return fault.Field(field, "api.want_number")
+	}
+}

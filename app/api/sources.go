@@ -1,0 +1,76 @@
+package api
+
+import (
+	"net/http"
+
+	"zaehlwerk/app/counter"
+	"zaehlwerk/app/db"
+	"zaehlwerk/app/source"
+)
+
+type sourceJSON struct {
+	ID      string          `json:"id"`
+	Kind    string          `json:"art" jsonschema:"zahlen for pushed numbers"`
+	Name    string          `json:"name"`
+	Numbers counter.Numbers `json:"zahlen"`
+	Read    *string         `json:"gelesen"`
+	Cause   *string         `json:"fehler"`
+	PokeURL *string         `json:"anstossUrl"`
+	source.Settings
+}
+
+func (c *call) showSource(s source.Source) sourceJSON {
+	out := sourceJSON{
+		ID: s.ID.String(), Kind: s.Kind, Name: s.Name, Numbers: s.Numbers, Read: stamp(s.Read), Cause: c.say(s.Cause), Settings: s.Settings,
+	}
+	if s.PokePath() != "" {
+		out.PokeURL = new(c.server.Site.Absolute(c.r, s.PokePath()))
+	}
+	return out
+}
+
+func (s *server) sourceRoutes() []route {
+	const poke = "Have a source counted again; any body is ignored"
+	return []route{
+		op("GET /api/v1/ich/quellen", read, http.StatusOK, "The sources", s.listSources),
+		op("POST /api/v1/ich/quellen", write, http.StatusCreated, "Add a source; one that cannot be read is refused", s.createSource),
+		op("GET /api/v1/ich/quellen/{id}", read, http.StatusOK, "One source", s.getSource),
+		op("PATCH /api/v1/ich/quellen/{id}", write, http.StatusOK, "Change a source", s.patchSource),
+		op("DELETE /api/v1/ich/quellen/{id}", write, http.StatusNoContent, "Delete a source", s.deleteSource),
+		op("GET "+source.PokePage+"{token}", anyone, http.StatusAccepted, poke, s.poke),
+		op("POST "+source.PokePage+"{token}", anyone, http.StatusAccepted, poke, s.poke),
+	}
+}
+
+func (s *server) listSources(c *call, _ none) ([]sourceJSON, error) {
+	sources, err := s.Sources.Of(c.User.ID)
+	return each(sources, c.showSource), err
+}
+
+func (s *server) createSource(c *call, draft source.Draft) (sourceJSON, error) {
+	id, err := s.Sources.Create(c.r.Context(), c.User, draft)
+	if err != nil {
+		return sourceJSON{}, err
+	}
+	return s.source(c, id)
+}
+
+func (s *server) getSource(c *call, _ none) (sourceJSON, error) { return s.source(c, c.id()) }
+
+func (s *server) source(c *call, id db.ID) (sourceJSON, error) {
+	found, err := s.Sources.Get(c.User.ID, id)
+	return c.showSource(found), err
+}
+
+func (s *server) patchSource(c *call, draft source.Draft) (sourceJSON, error) {
+	if err := s.Sources.Update(c.r.Context(), c.User, c.id(), draft); err != nil {
+		return sourceJSON{}, err
+	}
+	return s.source(c, c.id())
+}
+
+func (s *server) deleteSource(c *call, _ none) (none, error) {
+	return none{}, s.Sources.Delete(c.User, c.id())
+}
+
+func (s *server) poke(c *call, _ none) (none, error) { return none{}, s.Sources.Poke(c.param("token")) }

@@ -1,0 +1,81 @@
+package config
+
+import (
+	"cmp"
+	"crypto/x509"
+	"errors"
+	"net/netip"
+	"path/filepath"
+	"time"
+
+	"zaehlwerk/app/dispatch"
+	"zaehlwerk/app/mail"
+	"zaehlwerk/app/outbound"
+)
+
+// Config is the checked settings.
+type Config struct {
+	// Flags are what it was made from.
+	Flags Flags
+
+	Data, KeyFile, BackupDir string
+
+	Listen         string
+	URL            *outbound.Address // nil if not set
+	TrustedProxies []netip.Prefix
+	Zone           *time.Location
+	Home           outbound.Home
+	Roots          *x509.CertPool // nil for just the system's
+
+	Wait, Spacing, PollInterval time.Duration
+	Ladder                      dispatch.Ladder
+
+	EventsAllowHTTP bool
+	EventsPrivate   []netip.Prefix
+	EventLadder     dispatch.Ladder
+
+	Mail mail.Server
+}
+
+// Database is the database file's path.
+func (c Config) Database() string { return filepath.Join(c.Data, "zaehlwerk.db") }
+
+// Parse checks all settings. Its error names each one that is wrong.
+func (f Flags) Parse() (Config, error) {
+	f.tidy()
+	var errs []error
+	c := Config{
+		Flags:     f,
+		Data:      f.Data,
+		KeyFile:   cmp.Or(f.KeyFile, filepath.Join(f.Data, "key.txt")),
+		BackupDir: cmp.Or(f.BackupDir, filepath.Join(f.Data, "backups")),
+
+		Listen:         parse(&errs, ParseListen, "ZAEHLWERK_LISTEN", f.Listen),
+		URL:            parse(&errs, parseURL, "ZAEHLWERK_URL", f.URL),
+		TrustedProxies: parse(&errs, outbound.ParseRanges, "ZAEHLWERK_TRUSTED_PROXIES", f.TrustedProxies),
+		Zone:           parse(&errs, parseZone, "TZ", f.TZ),
+		Home:           parse(&errs, outbound.ParseHome, "ZAEHLWERK_HOME_NETWORKS", f.HomeNetworks),
+		Roots:          parse(&errs, readRoots, "ZAEHLWERK_CA_FILE", f.CAFile),
+
+		Wait:         parse(&errs, parseDuration, "ZAEHLWERK_DEBOUNCE", f.Debounce),
+		Spacing:      parse(&errs, parseDuration, "ZAEHLWERK_SPACING", f.Spacing),
+		PollInterval: parse(&errs, parseInterval, "ZAEHLWERK_POLL_INTERVAL", f.PollInterval),
+		Ladder:       parse(&errs, ladderOf(parseDuration), "ZAEHLWERK_RETRY_DELAYS", f.RetryDelays),
+
+		EventsAllowHTTP: parse(&errs, parseSwitch, "WEBHOOK_ALLOW_HTTP", string(f.WebhookAllowHTTP)),
+		EventsPrivate:   parse(&errs, outbound.ParseRanges, "WEBHOOK_ALLOWED_PRIVATE_NETWORKS", f.WebhookAllowedPrivateNetworks),
+		EventLadder:     parse(&errs, ladderOf(parseSeconds), "WEBHOOK_RETRY_DELAYS", f.WebhookRetryDelays),
+	}
+	server, err := f.mailServer()
+	server.Roots = c.Roots
+	c.Mail = server
+	return c, errors.Join(append(errs, err)...)
+}
+
+type parser[T any] func(name, text string) (T, error)
+
+func parse[T any](errs *[]error, read parser[T], name, text string) T {
+	value, err := read(name, text)
+	*errs = append(*errs, err)
+	return value
+}

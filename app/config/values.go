@@ -1,0 +1,128 @@
+package config
+
+import (
+	"crypto/x509"
+	"net"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"zaehlwerk/app/calendar"
+	"zaehlwerk/app/dispatch"
+	"zaehlwerk/app/fault"
+	"zaehlwerk/app/input"
+	"zaehlwerk/app/outbound"
+)
+
+const maxDuration = 30 * 24 * time.Hour
+
+// ParseListen reads an address to listen on. A port alone is on loopback.
+func ParseListen(name, text string) (string, error) {
+	address := strings.TrimSuffix(strings.TrimPrefix(input.Fold(text), "http://"), "/")
+	if !strings.Contains(address, ":") {
+		address = "127.0.0.1:" + address
+	}
+	_, port, err := net.SplitHostPort(address)
+	if _, badPort := strconv.ParseUint(port, 10, 16); err != nil || badPort != nil {
+		return "", fault.Field(name, "config.listen", text)
+	}
+	return address, nil
+}
+
+func parseURL(name, text string) (*outbound.Address, error) {
+	if text == "" {
+		return nil, nil //nolint:nilnil // the setting is optional
+	}
+	address, err := outbound.ParseAddress(name, text)
+	if err == nil && (!address.Origin.IsHTTP() || address.URL.RawQuery != "") {
+		err = fault.Field(name, "config.url")
+	}
+	return &address, err
+}
+
+func parseZone(name, text string) (*time.Location, error) {
+	if text = strings.TrimPrefix(text, ":"); text == "" || filepath.IsAbs(text) {
+		return time.Local, nil // Go has read such a TZ itself
+	}
+	return calendar.ParseZone(name, text)
+}
+
+func readRoots(name, path string) (*x509.CertPool, error) {
+	if path == "" {
+		return nil, nil //nolint:nilnil // the setting is optional
+	}
+	text, err := readFile(name, path)
+	if err != nil {
+		return nil, err
+	}
+	roots, err := x509.SystemCertPool()
+	if err == nil && !roots.AppendCertsFromPEM([]byte(text)) {
+		err = fault.Field(name, "config.no_certificate", path)
+	}
+	return roots, err
+}
+
+func readFile(name, path string) (string, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return "", fault.Field(name, "config.file", err.Error())
+	}
+	return input.Trim(string(data)), nil
+}
+
+func parseDuration(name, text string) (time.Duration, error) {
+	d, err := time.ParseDuration(strings.NewReplacer(" ", "", "min", "m").Replace(input.Fold(text)))
+	if err != nil || d < 0 || d > maxDuration {
+		return 0, fault.Field(name, "config.duration", text)
+	}
+	return d, nil
+}
+
+func parseInterval(name, text string) (time.Duration, error) {
+	d, err := parseDuration(name, text)
+	if err == nil && d == 0 {
+		err = fault.Field(name, "config.zero")
+	}
+	return d, err
+}
+
+func parseSeconds(name, text string) (time.Duration, error) {
+	if d, err := parseDuration(name, text+"s"); err == nil && !strings.HasSuffix(input.Fold(text), "m") {
+		return d, nil
+	}
+	return parseDuration(name, text)
+}
+
+func ladderOf(step parser[time.Duration]) parser[dispatch.Ladder] {
+	return func(name, text string) (ladder dispatch.Ladder, err error) {
+		for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == ';' }) {
+			if item = input.Trim(item); item == "" {
+				continue
+			}
+			if len(strings.Fields(item)) > 1 && strings.ContainsAny(strings.Fields(item)[1], "0123456789") {
+				return nil, fault.Field(name, "config.commas", item) // "30s 1m" is no single step of 90 s
+			}
+			delay, err := step(name, item)
+			if err != nil {
+				return nil, err
+			}
+			ladder = append(ladder, delay)
+		}
+		if len(ladder) == 0 {
+			return nil, fault.Field(name, "config.duration", text)
+		}
+		return ladder, nil
+	}
+}
+
+func parseSwitch(name, text string) (bool, error) {
+	switch input.Fold(text) {
+	case "true", "1", "yes", "on", "ja", "an":
+		return true, nil
+	case "false", "0", "no", "off", "nein", "aus":
+		return false, nil
+	}
+	return false, fault.Field(name, "input.choice", "true, false")
+}

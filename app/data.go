@@ -1,0 +1,137 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"syscall"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"zaehlwerk/app/config"
+	"zaehlwerk/app/db"
+	"zaehlwerk/app/fault"
+	"zaehlwerk/app/vault"
+)
+
+// lockPatience outlasts a command that holds the folder to migrate it.
+const lockPatience = time.Second
+
+// Lock takes the data folder for this process alone, and creates it if need be.
+// While a server runs on it, Lock fails with a fault of kind Conflict.
+func Lock(cfg config.Config) (unlock func() error, err error) {
+	if err := os.MkdirAll(cfg.Data, 0o700); err != nil {
+		return nil, explainUnwritable(cfg, err)
+	}
+	lock := flock.New(filepath.Join(cfg.Data, "lock"), flock.SetFlag(os.O_CREATE|os.O_RDWR))
+	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	defer cancel()
+	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+		return nil, fault.New(fault.Conflict, "start.running", cfg.Data)
+	} else if err != nil {
+		return nil, explainUnwritable(cfg, err)
+	}
+	return lock.Unlock, nil
+}
+
+// openData opens database and key. Only the holder of the lock creates or migrates them.
+func (a *App) openData(exclusive bool) error {
+	if !exclusive {
+		if current, err := a.openCurrent(); err != nil || current {
+			return err
+		}
+	}
+	unlock, err := Lock(a.Config)
+	if !exclusive && fault.Is(err, fault.Conflict) {
+		if current, err := a.openCurrent(); err != nil || current { // a server was just starting
+			return err
+		}
+		return fault.New(fault.Conflict, "start.older_server", a.Config.Data)
+	} else if err != nil {
+		return err
+	}
+	if exclusive {
+		a.closers = append(a.closers, unlock)
+		return a.openAndMigrate()
+	}
+	return errors.Join(a.openAndMigrate(), unlock())
+}
+
+// openCurrent opens the data if it exists and needs no migration.
+func (a *App) openCurrent() (bool, error) {
+	if !exists(a.Config.Database()) {
+		return false, nil
+	}
+	version, err := a.openDatabase()
+	if err != nil || version < db.LatestVersion() {
+		return false, errors.Join(err, a.Close())
+	}
+	return true, a.openVault()
+}
+
+func (a *App) openAndMigrate() error {
+	// The key comes first, so that no crash leaves a database without one.
+	if !exists(a.Config.Database()) && !exists(a.Config.KeyFile) {
+		key, err := vault.NewKey()
+		if err == nil {
+			err = key.Save(a.Config.KeyFile)
+		}
+		if err != nil {
+			return explainUnwritable(a.Config, err)
+		}
+	}
+	version, err := a.openDatabase()
+	if err != nil {
+		return err
+	}
+	if version > 0 { // a wrong key must stop the start before anything is changed
+		if err := a.openVault(); err != nil {
+			return err
+		}
+	}
+	if err := a.DB.Migrate(); err != nil {
+		return err
+	}
+	return a.openVault()
+}
+
+func (a *App) openDatabase() (version int, err error) {
+	const readWrite = 6
+	if err := syscall.Access(a.Config.Database(), readWrite); err != nil && exists(a.Config.Database()) {
+		return 0, explainUnwritable(a.Config, err) // SQLite would open it read-only and say nothing
+	}
+	if a.DB, err = db.Open(a.Config.Database(), a.options.Clock); err != nil {
+		return 0, explainUnwritable(a.Config, err)
+	}
+	a.closers = append(a.closers, a.DB.Close)
+	return a.DB.Version()
+}
+
+func (a *App) openVault() error {
+	key, err := vault.ReadKey(a.Config.KeyFile)
+	if err != nil {
+		return explainUnwritable(a.Config, err)
+	}
+	a.Vault = vault.New(a.DB, key)
+	if err = a.Vault.Check(); errors.Is(err, vault.ErrWrongKey) {
+		return fault.New(fault.Invalid, "start.key_wrong", a.Config.KeyFile)
+	}
+	return err
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+func explainUnwritable(cfg config.Config, err error) error {
+	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) || errors.Is(err, syscall.ENOTDIR) || db.IsReadOnly(err) {
+		owner := strconv.Itoa(os.Getuid()) + ":" + strconv.Itoa(os.Getgid())
+		return fault.New(fault.Forbidden, "start.unwritable", cfg.Data, err.Error(), owner)
+	}
+	return err
+}

@@ -1,0 +1,106 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"zaehlwerk/app/api"
+	"zaehlwerk/app/web"
+)
+
+// shutdownLimit leaves time to close the database within 6 s of a signal.
+const shutdownLimit = 5300 * time.Millisecond
+
+// Run serves on the listener and does the background work until ctx ends.
+func (a *App) Run(ctx context.Context, listener net.Listener) error {
+	a.Site.Listen = listener.Addr().String()
+	server := &http.Server{
+		Handler:           a.handler(),
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       time.Minute,
+		WriteTimeout:      2 * time.Minute,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          slog.NewLogLogger(a.options.Log.Handler(), slog.LevelWarn),
+	}
+	a.working.Lock()
+	err := a.announce()
+	if err == nil {
+		err = a.startWork()
+	}
+	a.working.Unlock()
+	if err != nil {
+		return errors.Join(err, listener.Close())
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case <-ctx.Done():
+	case err = <-failed:
+	}
+	a.shutDown(server)
+	return err
+}
+
+// shutDown lets requests and attempts in flight end, side by side.
+func (a *App) shutDown(server *http.Server) {
+	var stopping sync.WaitGroup
+	stopping.Go(func() {
+		a.working.Lock()
+		defer a.working.Unlock()
+		if a.stopWork != nil {
+			a.stopWork()
+		}
+	})
+	ctx, cancel := context.WithTimeout(context.Background(), shutdownLimit)
+	defer cancel()
+	if server.Shutdown(ctx) != nil {
+		_ = server.Close() // it only reports on the listener, which is closed
+	}
+	stopping.Wait()
+	a.options.Log.Info("stopped")
+}
+
+func (a *App) announce() error {
+	log := a.options.Log
+	address, reachable := a.Site.Public("/")
+	log.Info("Zählwerk is running", "version", a.options.Version, "listen", a.Site.Listen, "url", address)
+	empty, err := a.Accounts.Empty()
+	if err != nil || !empty {
+		return err
+	}
+	link, _ := a.Site.Public(a.Accounts.NewSetupLink())
+	log.Info("no account yet: open this one-time link to create the first admin or to restore a backup", "link", link)
+	if !reachable {
+		log.Info("from another device, put this machine's name into the link; that takes ZAEHLWERK_LISTEN=:8420 or a proxy, and ZAEHLWERK_URL fixes the address")
+	}
+	return nil
+}
+
+func (a *App) handler() http.Handler {
+	interfaces := api.New(api.Parts{
+		DB: a.DB, Site: a.Site, Log: a.options.Log, Version: a.options.Version,
+		Accounts: a.Accounts, Audit: a.Audit, Maintenance: a.Maintenance, Outbox: a.Outbox,
+		Counters: a.Counters, Entries: a.Entries, Places: a.Places, Sources: a.Sources,
+		Targets: a.Targets, Webhooks: a.Webhooks, Events: a.Events, Alerts: a.Alerts, Backups: a.Backups,
+	})
+	pages := web.New(web.Parts{
+		Now: a.DB.Now, Site: a.Site, Log: a.options.Log, Version: a.options.Version,
+		Accounts: a.Accounts, Audit: a.Audit, Maintenance: a.Maintenance, Outbox: a.Outbox,
+		Counters: a.Counters, Entries: a.Entries, Places: a.Places, Sources: a.Sources,
+		Targets: a.Targets, Webhooks: a.Webhooks, Events: a.Events, Alerts: a.Alerts, Backups: a.Backups,
+	})
+	return a.Site.Mount(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path+"/", "/api/") || r.URL.Path == "/metrics" {
+			interfaces.ServeHTTP(w, r)
+		} else {
+			pages.ServeHTTP(w, r)
+		}
+	}))
+}

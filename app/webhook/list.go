@@ -1,0 +1,87 @@
+package webhook
+
+import (
+	"cmp"
+
+	"zaehlwerk/app/account"
+	"zaehlwerk/app/attempt"
+	"zaehlwerk/app/db"
+	"zaehlwerk/app/fault"
+	"zaehlwerk/app/webhook/receiver"
+)
+
+// needsAttention is the condition for the "!". A webhook that its owner paused raises none.
+const needsAttention = `switch != 'aus' AND (switch != 'aktiv' OR failures > 0 OR NOT approved)`
+
+// Listing is a webhook as pages and API show it.
+type Listing struct {
+	Webhook
+	Owner string
+	// Last is the latest attempt that was no probe, if any.
+	Last *attempt.Attempt
+	// Troubled says that it raises the "!".
+	Troubled bool
+	// Lost says that its secret or login went with a lost instance key.
+	Lost bool
+}
+
+// Get returns one of a user's webhooks.
+func (s *Service) Get(user, id db.ID) (Listing, error) {
+	return s.one(`webhooks.id = ? AND user_id = ?`, id, user)
+}
+
+// GetAsAdmin returns anyone's webhook.
+func (s *Service) GetAsAdmin(id db.ID) (Listing, error) { return s.one(`webhooks.id = ?`, id) }
+
+// Of returns a user's webhooks, oldest first.
+func (s *Service) Of(user db.ID) ([]Listing, error) {
+	return s.list(`user_id = ? ORDER BY webhooks.id`, user)
+}
+
+// All returns up to limit webhooks of all users, with ids above after.
+func (s *Service) All(after db.ID, limit int) ([]Listing, error) {
+	return s.list(`webhooks.id > ? ORDER BY webhooks.id LIMIT ?`, int64(after), limit)
+}
+
+// Troubled is All for the webhooks that raise the "!".
+func (s *Service) Troubled(after db.ID, limit int) ([]Listing, error) {
+	return s.list(needsAttention+` AND webhooks.id > ? ORDER BY webhooks.id LIMIT ?`, int64(after), limit)
+}
+
+func (s *Service) one(condition string, args ...any) (Listing, error) {
+	listings, err := s.list(condition, args...)
+	if err != nil || len(listings) == 0 {
+		return Listing{}, cmp.Or[error](err, fault.ErrNotFound)
+	}
+	return listings[0], nil
+}
+
+func (s *Service) list(condition string, args ...any) ([]Listing, error) {
+	listings, err := db.All(s.DB, func(l *Listing) []any { return append(l.fields(), &l.Owner, &l.Troubled, &l.Lost) },
+		`SELECT `+columns+`, users.name, `+needsAttention+`,
+			EXISTS (SELECT 1 FROM secrets WHERE id IN (secret_id, login_id) AND sealed IS NULL)
+		FROM webhooks JOIN users ON users.id = user_id WHERE `+condition, args...)
+	if err != nil {
+		return nil, err
+	}
+	for i := range listings {
+		last, found, err := db.Find(s.DB, (*attempt.Attempt).Fields, `SELECT `+attempt.Columns+` FROM attempts
+			WHERE webhook_id = ? AND kind = ? ORDER BY id DESC LIMIT 1`, listings[i].ID, string(receiver.Changed))
+		if err != nil {
+			return nil, err
+		}
+		if found {
+			listings[i].Last = &last
+		}
+	}
+	return listings, nil
+}
+
+// Attention says whether the user's own webhooks, and for an admin anyone's, raise the "!".
+func (s *Service) Attention(user account.User) (own, anyones bool, err error) {
+	if own, err = db.Value[bool](s.DB, `SELECT EXISTS (SELECT 1 FROM webhooks WHERE user_id = ? AND `+needsAttention+`)`, user.ID); err != nil || !user.Admin {
+		return own, false, err
+	}
+	anyones, err = db.Value[bool](s.DB, `SELECT EXISTS (SELECT 1 FROM webhooks WHERE `+needsAttention+`)`)
+	return own, anyones, err
+}

@@ -1,0 +1,73 @@
+package webhook
+
+import (
+	"context"
+	"strconv"
+
+	"zaehlwerk/app/account"
+	"zaehlwerk/app/attempt"
+	"zaehlwerk/app/db"
+	"zaehlwerk/app/dispatch"
+	"zaehlwerk/app/fault"
+	"zaehlwerk/app/i18n"
+	"zaehlwerk/app/webhook/receiver"
+)
+
+var errTooManyProbes = fault.New(fault.TooOften, "webhook.too_often", strconv.Itoa(probesPerMinute))
+
+// Probe sends the current numbers once, after any attempt in flight, and
+// returns how that went.
+func (s *Service) Probe(ctx context.Context, user account.User, id db.ID) (attempt.Attempt, error) {
+	if _, err := probeable(s.DB, user.ID, id); err != nil {
+		return attempt.Attempt{}, err
+	}
+	if !s.probes.Allow(user.ID) {
+		return attempt.Attempt{}, errTooManyProbes
+	}
+	result := make(chan attempt.Attempt, 1)
+	err := s.lane.Do(ctx, func(tx *db.Tx) (dispatch.Attempt, error) {
+		send, err := s.claimProbe(tx, user.ID, id)
+		return func(ctx context.Context) dispatch.Record {
+			made, _ := send(ctx)
+			result <- made
+			return func(tx *db.Tx) error {
+				return queue{s}.finish(tx, id, made, i18n.Message{}, func(state State) State {
+					return s.Rules.ProbeFinished(state, tx.Now, made.OK())
+				})
+			}
+		}, err
+	})
+	if err != nil {
+		return attempt.Attempt{}, err
+	}
+	return <-result, nil
+}
+
+func (s *Service) claimProbe(tx *db.Tx, userID, id db.ID) (sendFunc, error) {
+	w, err := probeable(tx, userID, id)
+	if err != nil {
+		return nil, err
+	}
+	if w.Flight != Idle {
+		return nil, dispatch.ErrBusy
+	}
+	user, err := loadOwner(tx, userID)
+	if err != nil {
+		return nil, err
+	}
+	message := receiver.NewMessage(receiver.Probe, tx.Now, user.counters)
+	return s.prepare(tx, w, user.language, message, 1), saveState(tx, id, s.Rules.ProbeStarted(w.State, user.counters.Numbers))
+}
+
+func probeable(q db.Querier, user, id db.ID) (Webhook, error) {
+	w, err := loadOwn(q, user, id)
+	switch {
+	case err != nil:
+		return w, err
+	case w.Switch == Locked:
+		return w, fault.New(fault.Conflict, "webhook.locked")
+	case !w.Approved:
+		return w, fault.New(fault.Conflict, "webhook.target_gone")
+	}
+	return w, nil
+}

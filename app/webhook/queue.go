@@ -1,0 +1,88 @@
+package webhook
+
+import (
+	"context"
+	"time"
+
+	"zaehlwerk/app/attempt"
+	"zaehlwerk/app/counter"
+	"zaehlwerk/app/db"
+	"zaehlwerk/app/dispatch"
+	"zaehlwerk/app/i18n"
+	"zaehlwerk/app/webhook/receiver"
+)
+
+// queue is the service as the dispatcher sees it.
+type queue struct{ *Service }
+
+func (q queue) Recover(tx *db.Tx) error {
+	return apply(tx, func(state State) State { return q.Rules.Recovered(state, tx.Now) },
+		`flight != 0 OR due_at > ?1 OR last_start > ?1`, tx.Now)
+}
+
+func (queue) Shift(tx *db.Tx, by time.Duration) error {
+	return tx.Exec(`UPDATE webhooks SET due_at = due_at + ?1, last_start = last_start + ?1`, by.Microseconds())
+}
+
+func (q queue) Claim(tx *db.Tx, room int) (attempts []dispatch.Attempt, next time.Time, err error) {
+	due, err := db.All(tx, (*Webhook).fields,
+		`SELECT `+columns+` FROM webhooks WHERE due_at <= ? AND flight = 0 ORDER BY due_at LIMIT ?`, tx.Now, room)
+	if err != nil {
+		return nil, next, err
+	}
+	var user owner
+	for _, w := range due {
+		if user.id != w.UserID { // a user's webhooks tend to be due together
+			if user, err = loadOwner(tx, w.UserID); err != nil {
+				return nil, next, err
+			}
+		}
+		w.State = q.Rules.Fired(w.State, tx.Now, user.counters, w.Kind().Traits().OnlyRises)
+		if err := saveState(tx, w.ID, w.State); err != nil {
+			return nil, next, err
+		}
+		if w.Flight == Sending {
+			attempts = append(attempts, q.attempt(tx, w, user.language, user.counters))
+		}
+	}
+	next, err = db.Value[time.Time](tx, `SELECT min(due_at) FROM webhooks WHERE due_at IS NOT NULL AND flight = 0`)
+	return attempts, next, err
+}
+
+// attempt sends the waiting message, whose counters are the current ones.
+func (q queue) attempt(tx *db.Tx, w Webhook, language i18n.Language, current counter.Counters) dispatch.Attempt {
+	message := receiver.Message{Kind: receiver.Changed, ID: w.Waiting.ID, Counters: current, Body: w.Waiting.Body}
+	send := q.prepare(tx, w, language, message, w.Failures+1)
+	id := w.ID
+	return func(ctx context.Context) dispatch.Record {
+		started := time.Now()
+		made, outcome := send(ctx)
+		ended, cause := time.Now(), outcome.Discreet()
+		return func(tx *db.Tx) error {
+			// Reckoned back from now, these times hold even if the wall clock has jumped since.
+			now := q.DB.Now()
+			start, end := now.Add(-time.Since(started)), now.Add(-time.Since(ended))
+			return q.finish(tx, id, made, cause, func(state State) State {
+				return q.Rules.Finished(state, start, end, message, made.OK())
+			})
+		}
+	}
+}
+
+func (q queue) finish(tx *db.Tx, id db.ID, made attempt.Attempt, cause i18n.Message, rule func(State) State) error {
+	before, found, err := db.Find(tx, (*State).fields, `SELECT `+stateColumns+` FROM webhooks WHERE id = ?`, id)
+	if err != nil || !found { // it was deleted in flight
+		return err
+	}
+	after := rule(before)
+	if err := saveState(tx, id, after); err != nil {
+		return err
+	}
+	if err := made.Save(tx, attempt.Webhook, id); err != nil {
+		return err
+	}
+	if after.Switch == before.Switch && (after.Failures > 0) == (before.Failures > 0) {
+		return nil
+	}
+	return q.report(tx, id, cause)
+}

@@ -1,0 +1,48 @@
+package receiver
+
+import (
+	"net/http"
+	"strconv"
+	"time"
+
+	"zaehlwerk/app/outbound"
+	"zaehlwerk/app/signature"
+)
+
+// Delivery is all that one attempt needs.
+type Delivery struct {
+	Target
+	Client *outbound.Client
+	Secret signature.Secret
+	Login  Login
+
+	Message Message
+	Number  int // the position on the ladder
+	At      time.Time
+}
+
+// request makes an HTTP request with the login, signed over the body that it carries.
+func (d Delivery) request(method, url, contentType string, body []byte) outbound.Request {
+	// A literal keeps the names' spelling, which some receivers compare exactly.
+	header := http.Header{
+		"X-DMS-Signatur": {signature.DMS(d.Secret, d.At, body)},
+		"X-DMS-Zeit":     {signature.Seconds(d.At)},
+		"X-DMS-Ereignis": {d.Message.ID},
+		"X-DMS-Art":      {string(d.Message.Kind)},
+		"X-DMS-Versuch":  {strconv.Itoa(d.Number)},
+		"X-DMS-Webhook":  {d.WebhookID},
+	}
+	signature.AddStandard(header, d.Message.ID, d.At, body, d.Secret)
+	if contentType != "" {
+		header.Set("Content-Type", contentType)
+	}
+	if authorization := d.Login.authorization(); authorization != "" {
+		header.Set("Authorization", authorization)
+	}
+	return outbound.Request{Method: method, URL: url, Header: header, Body: body}
+}
+
+// signedPost is the request that carries the message as it is.
+func (d Delivery) signedPost() outbound.Request {
+	return d.request(http.MethodPost, d.URL, "application/json", []byte(d.Message.Body))
+}

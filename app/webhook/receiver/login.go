@@ -1,0 +1,53 @@
+package receiver
+
+import (
+	"encoding/base64"
+	"strings"
+
+	"zaehlwerk/app/fault"
+	"zaehlwerk/app/input"
+)
+
+const maxCredential = 2000
+
+// Login is what a receiver asks for: a token, or a user and a password.
+type Login struct {
+	Token    string `json:"token,omitempty"`
+	User     string `json:"benutzer,omitempty"`
+	Password string `json:"passwort,omitempty"`
+}
+
+// Clean checks a login as it was typed. An empty one is no login.
+func (l Login) Clean() (Login, error) {
+	l.Token = input.Unquote(l.Token)
+	if scheme, token, ok := strings.Cut(l.Token, " "); ok && strings.EqualFold(scheme, "Bearer") {
+		l.Token = token
+	}
+	for _, part := range []*string{&l.Token, &l.User, &l.Password} {
+		if *part = input.Trim(*part); *part != "" {
+			if _, err := input.Verbatim("zugang", *part, maxCredential); err != nil {
+				return Login{}, err
+			}
+		}
+	}
+	switch {
+	case l.Token != "" && l.User+l.Password != "":
+		return Login{}, fault.Field("zugang", "login.both")
+	case l.Password != "" && l.User == "":
+		return Login{}, fault.Field("zugang", "login.no_user")
+	case strings.Contains(l.User, ":"):
+		return Login{}, fault.Field("zugang", "login.colon")
+	}
+	return l, nil
+}
+
+// authorization returns the value of the header, or "" without a login.
+func (l Login) authorization() string {
+	switch {
+	case l.Token != "":
+		return "Bearer " + l.Token
+	case l.User != "":
+		return "Basic " + base64.StdEncoding.EncodeToString([]byte(l.User+":"+l.Password))
+	}
+	return ""
+}

@@ -1,0 +1,41 @@
+package receiver
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/google/uuid"
+
+	"zaehlwerk/app/calendar"
+	"zaehlwerk/app/counter"
+)
+
+// MessageKind is a message's "art".
+type MessageKind string
+
+// The kinds of message.
+const (
+	Changed MessageKind = "zaehler.geaendert"
+	Probe   MessageKind = "probe"
+)
+
+// Message is a counter message.
+type Message struct {
+	Kind     MessageKind
+	ID       string
+	Counters counter.Counters
+	// Body is the message's one spelling, which every retry repeats.
+	Body string
+}
+
+// NewMessage makes a message under a new id.
+func NewMessage(kind MessageKind, now time.Time, counters counter.Counters) Message {
+	id := uuid.NewString()
+	body, _ := json.Marshal(struct { // strings and numbers always marshal
+		Kind     MessageKind      `json:"art"`
+		ID       string           `json:"id"`
+		Made     string           `json:"zeit"`
+		Counters counter.Counters `json:"daten"`
+	}{kind, id, calendar.Stamp(now), counters})
+	return Message{Kind: kind, ID: id, Counters: counters, Body: string(body)}
+}

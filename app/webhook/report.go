@@ -1,0 +1,47 @@
+package webhook
+
+import (
+	"strconv"
+
+	"zaehlwerk/app/account"
+	"zaehlwerk/app/audit"
+	"zaehlwerk/app/db"
+	"zaehlwerk/app/i18n"
+	"zaehlwerk/app/mail"
+)
+
+const actionGivenUp audit.Action = "webhook.abgeschaltet"
+
+// report tells of a webhook that began to fail, recovered or was given up.
+func (s *Service) report(tx *db.Tx, id db.ID, cause i18n.Message) error {
+	w, err := load(tx, id)
+	if err != nil {
+		return err
+	}
+	log := s.Log.With("webhook", w.ID.String(), "origin", w.Origin)
+	switch {
+	case w.Failures == 0:
+		log.Info("a webhook works again")
+		return nil
+	case w.Switch != GivenUp:
+		log.Warn("a webhook is failing", "cause", cause.In(i18n.English))
+		return nil
+	}
+	log.Warn("a webhook was switched off after its last attempt", "cause", cause.In(i18n.English))
+	if err := audit.Record(tx, audit.System, actionGivenUp, w.subject()); err != nil {
+		return err
+	}
+	user, err := account.Get(tx, w.UserID)
+	if err != nil {
+		return err
+	}
+	letter := func(advice, path string) mail.Letter {
+		return mail.Letter{Subject: i18n.M("webhook.mail.subject"), Path: path, Paragraphs: []i18n.Message{
+			i18n.M("webhook.mail.given_up", w.Name, user.Name, w.Origin, strconv.Itoa(w.Failures)), cause, i18n.M(advice),
+		}}
+	}
+	if err := s.Accounts.Tell(tx, user.ID, letter("webhook.mail.to_owner", "/profil/benachrichtigungen")); err != nil {
+		return err
+	}
+	return s.Accounts.TellAdmins(tx, user.ID, letter("webhook.mail.to_admins", "/werkbank/webhooks"))
+}

@@ -1,0 +1,57 @@
+package webhook
+
+import (
+	"zaehlwerk/app/db"
+)
+
+const (
+	stateColumns = `switch, approved, flight, due_at, last_start, failures, webhooks.message_id, message_body, message_stand,
+		resend, knowledge, new_mail, to_do, upcoming, overdue`
+	columns = `webhooks.id, user_id, webhooks.name, url, origin, receiver, prefix, counter, secret_id, login_id, ` + stateColumns
+)
+
+func (s *State) fields() []any {
+	return append([]any{
+		&s.Switch, &s.Approved, &s.Flight, db.Time(&s.Due), db.Time(&s.LastStart), &s.Failures,
+		&s.Waiting.ID, &s.Waiting.Body, &s.Waiting.Stand, &s.Resend, &s.Knowledge,
+	}, s.Confirmed.Fields()...)
+}
+
+func (w *Webhook) fields() []any {
+	return append([]any{
+		&w.ID, &w.UserID, &w.Name, &w.URL, &w.Origin, &w.Receiver, &w.Prefix, &w.Counter, &w.secretID, &w.loginID,
+	}, w.State.fields()...)
+}
+
+func load(q db.Querier, id db.ID) (Webhook, error) {
+	return db.One(q, (*Webhook).fields, `SELECT `+columns+` FROM webhooks WHERE id = ?`, id)
+}
+
+func loadOwn(q db.Querier, owner, id db.ID) (Webhook, error) {
+	return db.One(q, (*Webhook).fields, `SELECT `+columns+` FROM webhooks WHERE id = ? AND user_id = ?`, id, owner)
+}
+
+func saveState(tx *db.Tx, id db.ID, s State) error {
+	return tx.Exec(`UPDATE webhooks SET switch = ?, approved = ?, flight = ?, due_at = ?, last_start = ?, failures = ?,
+		message_id = ?, message_body = ?, message_stand = ?, resend = ?, knowledge = ?,
+		new_mail = ?, to_do = ?, upcoming = ?, overdue = ? WHERE id = ?`,
+		string(s.Switch), s.Approved, int64(s.Flight), s.Due, s.LastStart, s.Failures,
+		s.Waiting.ID, s.Waiting.Body, s.Waiting.Stand, s.Resend, int64(s.Knowledge),
+		s.Confirmed.NewMail, s.Confirmed.ToDo, s.Confirmed.Upcoming, s.Confirmed.Overdue, id)
+}
+
+// apply runs a rule on the webhooks that meet a condition, and stores the states that it changed.
+func apply(tx *db.Tx, rule func(State) State, condition string, args ...any) error {
+	type row struct {
+		id    db.ID
+		state State
+	}
+	rows, err := db.All(tx, func(r *row) []any { return append(r.state.fields(), &r.id) },
+		`SELECT `+stateColumns+`, id FROM webhooks WHERE `+condition, args...)
+	for _, r := range rows {
+		if next := rule(r.state); err == nil && next != r.state {
+			err = saveState(tx, r.id, next)
+		}
+	}
+	return err
+}

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"zaehlwerk/app/config"
+	"zaehlwerk/app/input"
+	"zaehlwerk/app/signature"
+	"zaehlwerk/app/tryout"
+)
+
+type listenCommand struct {
+	Secret string `required:"" help:"The webhook's secret, whsec_…. The receiver listens on --listen, by default 127.0.0.1:8421."`
+}
+
+func (c listenCommand) Run(in invocation) error {
+	address := "127.0.0.1:8421" // ZAEHLWERK_LISTEN is the server's
+	if in.given("listen") {
+		var err error
+		if address, err = config.ParseListen("--listen", input.Unquote(in.flags.Listen)); err != nil {
+			return err
+		}
+	}
+	listener, err := listenOn(address)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(os.Stderr, "Listening on http://%s/\n", listener.Addr())
+	return tryout.Listen(in.ctx, listener, signature.Secret(input.Unquote(c.Secret)), os.Stdout)
+}
+
+type demoCommand struct{}
+
+func (demoCommand) Run(in invocation) error {
+	cfg, err := in.flags.Parse()
+	if err != nil {
+		return err
+	}
+	listener, err := listenOn(cfg.Listen)
+	if err != nil && !in.given("listen") { // a real server may have the port
+		listener, err = listenOn("127.0.0.1:0")
+	}
+	if err != nil {
+		return err
+	}
+	return tryout.Demo(in.ctx, listener, cfg.Flags, os.Stdout)
+}

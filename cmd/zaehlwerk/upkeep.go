@@ -1,0 +1,4 @@
+package main
+
+// upkeepCommands are the commands of the maintenance page.
+type upkeepCommands struct{}

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"text/tabwriter"
+
+	"zaehlwerk/app"
+	"zaehlwerk/app/account"
+	"zaehlwerk/app/audit"
+)
+
+type userCommands struct {
+	Add      userAdd      `cmd:"" help:"Add a user. Without a password, print an invitation link."`
+	List     userList     `cmd:"" help:"List the users."`
+	Password userPassword `cmd:"" help:"Set a user's password. Without one, print a link that sets it."`
+	Delete   userDelete   `cmd:"" help:"Delete a user and everything of theirs."`
+}
+
+type userAdd struct {
+	Name          string `arg:"" help:"The name to sign in with."`
+	Admin         bool   `help:"Make the user an admin."`
+	Email         string `help:"Where notices go."`
+	PasswordStdin bool   `help:"Read the password from standard input."`
+}
+
+func (c userAdd) Run(in invocation) error {
+	return in.with(app.Attach, func(a *app.App) error {
+		draft := account.Draft{Name: c.Name, Email: c.Email, Admin: c.Admin}
+		if !c.PasswordStdin {
+			link, err := a.Accounts.Invite(audit.CommandLine, draft)
+			return printLink(a, link, err)
+		}
+		password, err := readSecret("Password")
+		if err == nil {
+			_, err = a.Accounts.Create(audit.CommandLine, draft, password)
+		}
+		return err
+	})
+}
+
+func printLink(a *app.App, link account.Link, err error) error {
+	if err != nil {
+		return err
+	}
+	address, reachable := a.Site.Public(link.Path)
+	if !reachable {
+		fmt.Fprintln(os.Stderr, "This link works only on this machine. Put in the address at which you reach Zählwerk, or set ZAEHLWERK_URL.")
+	}
+	_, err = fmt.Println(address)
+	return err
+}
+
+type userList struct{}
+
+func (userList) Run(in invocation) error {
+	return in.with(app.Attach, func(a *app.App) error {
+		users, err := a.Accounts.List()
+		if err != nil {
+			return err
+		}
+		table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+		for _, user := range users {
+			role := "user"
+			if user.Admin {
+				role = "admin"
+			}
+			if user.Invited {
+				role += " (invited)"
+			}
+			_, _ = fmt.Fprintf(table, "%s\t%s\t%s\n", user.Name, role, user.Email) // Flush reports
+		}
+		return table.Flush()
+	})
+}
+
+type userPassword struct {
+	Name          string `arg:"" help:"The user's name."`
+	PasswordStdin bool   `help:"Read the password from standard input."`
+}
+
+func (c userPassword) Run(in invocation) error {
+	return in.withUser(c.Name, func(a *app.App, user account.User) error {
+		if !c.PasswordStdin {
+			link, err := a.Accounts.NewLink(audit.CommandLine, user.ID)
+			return printLink(a, link, err)
+		}
+		password, err := readSecret("Password")
+		if err != nil {
+			return err
+		}
+		return a.Accounts.SetPassword(audit.CommandLine, user, password)
+	})
+}
+
+type userDelete struct {
+	Name string `arg:"" help:"The user's name."`
+}
+
+func (c userDelete) Run(in invocation) error {
+	return in.withUser(c.Name, func(a *app.App, user account.User) error { return a.Accounts.Delete(audit.CommandLine, user.ID) })
+}
+
+func (in invocation) withUser(name string, fn func(*app.App, account.User) error) error {
+	return in.with(app.Attach, func(a *app.App) error {
+		user, err := a.Accounts.Named(name)
+		if err != nil {
+			return err
+		}
+		return fn(a, user)
+	})
+}
