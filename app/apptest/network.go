@@ -2,6 +2,7 @@ package apptest
 
 import (
 	"context"
+	"io"
 	"log/slog"
 	"net"
 	"net/http"
@@ -19,7 +20,7 @@ type Network struct {
 	names     map[string][]netip.Addr
 	listeners map[netip.AddrPort]*listener
 	dialled   []netip.AddrPort
-	servers   []*http.Server
+	servers   []io.Closer
 }
 
 // NewNetwork makes an empty network.
@@ -78,11 +79,16 @@ func (n *Network) Serve(address string, handler http.Handler) *http.Server {
 // ServeOn is Serve for a listener that the test has wrapped, as for TLS.
 func (n *Network) ServeOn(l net.Listener, handler http.Handler) *http.Server {
 	server := &http.Server{Handler: handler, ErrorLog: slog.NewLogLogger(slog.DiscardHandler, slog.LevelError)}
-	n.mu.Lock()
-	n.servers = append(n.servers, server)
-	n.mu.Unlock()
+	n.own(server)
 	go server.Serve(l) //nolint:errcheck // it ends when closed
 	return server
+}
+
+// own has Close end a server.
+func (n *Network) own(server io.Closer) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.servers = append(n.servers, server)
 }
 
 // Close ends all servers.
@@ -98,7 +104,11 @@ func (n *Network) Close() {
 func (n *Network) Transport() *http.Transport {
 	return &http.Transport{DisableKeepAlives: true, DialContext: func(ctx context.Context, _, hostPort string) (net.Conn, error) {
 		host, port, _ := net.SplitHostPort(hostPort)
-		if ips, err := n.lookup(ctx, host); err == nil {
+		if net.ParseIP(host) == nil {
+			ips, err := n.lookup(ctx, host)
+			if err != nil {
+				return nil, err
+			}
 			host = ips[0].String()
 		}
 		to, err := netip.ParseAddrPort(net.JoinHostPort(host, port))

@@ -93,6 +93,7 @@ func (w *World) Start() {
 	w.T.Helper()
 	cfg, err := w.Flags.Parse()
 	w.Check(err)
+	cfg.Mail.Dial = w.Net.Transport().DialContext
 	options := w.Options()
 	powered, powerOff := context.WithCancel(context.Background())
 	options.Network = cutWhenDone(powered, options.Network)

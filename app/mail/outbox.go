@@ -12,6 +12,7 @@ import (
 
 	"zaehlwerk/app/db"
 	"zaehlwerk/app/dispatch"
+	"zaehlwerk/app/fault"
 	"zaehlwerk/app/i18n"
 	"zaehlwerk/app/vault"
 )
@@ -69,6 +70,20 @@ func (o *Outbox) Send(tx *db.Tx, to Recipient, letter Letter) error {
 	tx.AfterCommit(o.lane.Wake)
 	return tx.Exec(`INSERT INTO outbox (user_id, address, subject, text_id, message_id, due_at) VALUES (?, ?, ?, ?, ?, ?)`,
 		to.UserID, e.address, e.subject, textID, e.messageID, tx.Now)
+}
+
+// Test sends a test mail at once, past the outbox. A failure is a fault that
+// names cause and next step.
+func (o *Outbox) Test(ctx context.Context, to Recipient) error {
+	switch {
+	case !o.Enabled():
+		return fault.New(fault.Conflict, "mail.not_set_up")
+	case to.Address == "":
+		return fault.New(fault.Conflict, "mail.no_address")
+	}
+	return o.server.send(ctx, o.compose(to, Letter{
+		Subject: i18n.M("mail.test.subject"), Paragraphs: []i18n.Message{i18n.M("mail.test")}, Path: "/",
+	}))
 }
 
 func (o *Outbox) compose(to Recipient, letter Letter) envelope {

@@ -4,10 +4,13 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
-	"errors"
+	"net"
 	"time"
 
 	gomail "github.com/wneessen/go-mail"
+
+	"zaehlwerk/app/fault"
+	"zaehlwerk/app/outbound"
 )
 
 const sendLimit = 30 * time.Second
@@ -30,39 +33,78 @@ type Server struct {
 	Security       Security
 	From           string
 	Roots          *x509.CertPool
+	// Dial makes the connection. Nil means the machine's network.
+	Dial func(ctx context.Context, network, hostPort string) (net.Conn, error)
 }
 
 type envelope struct{ address, subject, text, messageID string }
 
+// send hands a mail to the server. It ends when ctx does, and fails with a fault.
 func (s Server) send(ctx context.Context, e envelope) error {
 	message := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
-	if err := errors.Join(message.From(s.From), message.To(e.address)); err != nil {
-		return err
+	if message.From(s.From) != nil || message.To(e.address) != nil {
+		return fault.New(fault.Invalid, "mail.bad_address", s.From, e.address)
 	}
 	message.Subject(e.subject)
 	message.SetMessageIDWithValue(e.messageID)
 	message.SetGenHeader("Auto-Submitted", "auto-generated")
 	message.SetBodyString(gomail.TypeTextPlain, e.text)
 
-	options := []gomail.Option{
-		gomail.WithPort(s.Port), gomail.WithTimeout(sendLimit),
-		gomail.WithTLSConfig(&tls.Config{ServerName: s.Host, RootCAs: s.Roots, MinVersion: tls.VersionTLS12}),
+	ctx, cancel := outbound.Within(ctx, sendLimit)
+	defer cancel()
+	connected := false
+	client, err := gomail.NewClient(s.Host, append(s.options(), gomail.WithDialContextFunc(
+		func(_ context.Context, network, hostPort string) (net.Conn, error) {
+			conn, err := s.connect(ctx, network, hostPort)
+			connected = err == nil
+			return conn, err
+		}))...)
+	if err == nil {
+		err = client.DialAndSendWithContext(ctx, message)
 	}
-	auth := gomail.SMTPAuthAutoDiscover
+	if err == nil || message.IsDelivered() { // a failed goodbye must not send it twice
+		return nil
+	}
+	return &fault.Error{Kind: fault.Conflict, Message: s.diagnose(ctx, err, connected)}
+}
+
+func (s Server) options() []gomail.Option {
+	policy, logins := gomail.NoTLS, []gomail.SMTPAuthType{gomail.SMTPAuthPlain, gomail.SMTPAuthLogin}
 	switch s.Security {
 	case StartTLS:
-		options = append(options, gomail.WithTLSPolicy(gomail.TLSMandatory))
-	case TLS:
-		options = append(options, gomail.WithSSL())
+		policy = gomail.TLSMandatory
 	case None:
-		options, auth = append(options, gomail.WithTLSPolicy(gomail.NoTLS)), gomail.SMTPAuthPlainNoEnc
+		logins = []gomail.SMTPAuthType{gomail.SMTPAuthPlainNoEnc, gomail.SMTPAuthLoginNoEnc}
+	case TLS: // connect sees to it
+	}
+	options := []gomail.Option{
+		gomail.WithTLSPolicy(policy), gomail.WithTLSConfig(s.tlsConfig()), gomail.WithPort(s.Port),
+		gomail.WithTimeout(2 * sendLimit), // the context's limit comes first, and can be named
 	}
 	if s.User != "" {
-		options = append(options, gomail.WithSMTPAuth(auth), gomail.WithUsername(s.User), gomail.WithPassword(s.Password))
+		options = append(options, gomail.WithOpportunisticSMTPAuth(logins...), gomail.WithUsername(s.User), gomail.WithPassword(s.Password))
 	}
-	client, err := gomail.NewClient(s.Host, options...)
+	return options
+}
+
+// connect makes a connection that closes when ctx ends. The library watches a
+// context only while it dials, and leaves a connection open after a refused login.
+func (s Server) connect(ctx context.Context, network, hostPort string) (net.Conn, error) {
+	dial := s.Dial
+	if dial == nil {
+		dial = new(net.Dialer).DialContext
+	}
+	conn, err := dial(ctx, network, hostPort)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return client.DialAndSendWithContext(ctx, message)
+	context.AfterFunc(ctx, func() { _ = conn.Close() })
+	if s.Security == TLS {
+		return tls.Client(conn, s.tlsConfig()), nil
+	}
+	return conn, nil
+}
+
+func (s Server) tlsConfig() *tls.Config {
+	return &tls.Config{ServerName: s.Host, RootCAs: s.Roots, MinVersion: tls.VersionTLS12}
 }
