@@ -13,9 +13,9 @@ import (
 // Folder is the kind that counts the files in a folder.
 const Folder = "ordner"
 
-type folderKind struct{}
+var folderKind = kind{fields: []string{"pfad", "zaehler"}, locate: locateFolder, read: readFolder}
 
-func (folderKind) Locate(draft Draft, s Settings) (_ Settings, place string, err error) {
+func locateFolder(draft Draft, s Settings) (_ Settings, place string, err error) {
 	if s.Path, err = approval.ParseFolder("pfad", input.Or(draft.Path, s.Path)); err != nil {
 		return s, "", err
 	}
@@ -24,9 +24,9 @@ func (folderKind) Locate(draft Draft, s Settings) (_ Settings, place string, err
 	return s, s.Path, err
 }
 
-func (folderKind) Read(ctx context.Context, job Job) (Reading, error) {
-	tally, err := folder.Count(ctx, job.Approved, job.Settings.Path, job.Memo)
-	reading := Reading{Memo: tally.FileSystem, Watch: tally.Folders}
-	*reading.Numbers.At(job.Settings.Counter) = tally.Files
-	return reading, err
+func readFolder(ctx context.Context, j job) (reading, error) {
+	tally, err := folder.Count(ctx, j.approved, j.Path, j.last.memo)
+	found := reading{memo: tally.FileSystem, watch: tally.Folders}
+	*found.numbers.At(j.Counter) = tally.Files
+	return found, err
 }

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
@@ -24,6 +25,7 @@ const (
 type poller struct {
 	*Service
 	id      db.ID
+	user    db.ID
 	place   string
 	cancel  context.CancelFunc
 	reading sync.Mutex
@@ -122,20 +124,25 @@ func (p *poller) refresh(ctx context.Context, poked bool) {
 	if err != nil || maintenance.Refuse(p.DB) != nil {
 		return
 	}
-	reading, failure := p.readStored(ctx, source, &p.reading)
+	found, failure := p.readStored(ctx, source, &p.reading)
 	if ctx.Err() != nil {
 		return
 	}
 	if fault.Is(failure, fault.Internal) {
 		p.Log.Error("a source could not be read", "source", p.id.String(), "error", failure)
 	}
-	if err := p.record(source, reading, failure, poked); fault.Is(err, fault.Internal) {
+	if err := p.record(source, found, failure, poked); fault.Is(err, fault.Internal) {
 		p.Log.Error("a source's numbers could not be stored", "source", p.id.String(), "error", err)
 	}
 	if p.failures++; failure == nil {
 		p.failures = 0
+	} else if !source.ownerTold { // the mail goes out with a read, and back-off must not delay it
+		now := p.DB.Now()
+		if left := cmp.Or(source.FailingSince, now).Add(mailAfter).Sub(now); left > 0 {
+			p.readWithin(left)
+		}
 	}
-	p.watch(reading.Watch)
+	p.watch(found.watch)
 }
 
 func (p *poller) untilMidnight(source Source) time.Duration {

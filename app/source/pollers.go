@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"zaehlwerk/app/account"
 	"zaehlwerk/app/approval"
 	"zaehlwerk/app/db"
 )
@@ -39,7 +40,9 @@ func (s *Service) Start() (stop func(), err error) {
 		s.pollers.mu.Unlock()
 		cancel()
 		s.pollers.running.Wait()
-		s.lastRead.Clear()
+		if err := s.saveReadTimes(); err != nil {
+			s.Log.Error("the times of the last reads could not be stored", "error", err)
+		}
 	}, nil
 }
 
@@ -52,7 +55,7 @@ func (s *Service) poll(source Source, watch []string) {
 		return
 	}
 	ctx, cancel := context.WithCancel(s.pollers.ctx)
-	p := &poller{Service: s, id: source.ID, place: source.Place, cancel: cancel, wake: make(chan struct{}, 1)}
+	p := &poller{Service: s, id: source.ID, user: source.UserID, place: source.Place, cancel: cancel, wake: make(chan struct{}, 1)}
 	s.pollers.byID[source.ID] = p
 	s.pollers.running.Go(func() {
 		// A random phase spreads the reads of many sources over the interval.
@@ -91,6 +94,18 @@ func (s *Service) ReadAll() {
 // ApprovalsChanged has the sources find out whether they may still be read.
 func (s *Service) ApprovalsChanged(tx *db.Tx, _ approval.Lines) error {
 	tx.AfterCommit(s.ReadAll)
+	return nil
+}
+
+// zoneChanged has a user's sources read, since their today and their midnight have moved.
+func (s *Service) zoneChanged(tx *db.Tx, user account.User) error {
+	tx.AfterCommit(func() {
+		s.pollers.each(func(p *poller) {
+			if p.user == user.ID {
+				p.readWithin(0)
+			}
+		})
+	})
 	return nil
 }
 

@@ -40,7 +40,7 @@ func (s *Service) Push(user db.ID, rawName string, given counter.Partial, keep b
 		if err != nil {
 			return none, err
 		}
-		if err := s.accept(tx, source, old, Reading{Numbers: numbers}, false); err != nil {
+		if err := s.accept(tx, source, old, reading{numbers: numbers}, false); err != nil {
 			return none, err
 		}
 		return counter.Read(tx, user)

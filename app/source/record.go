@@ -13,7 +13,7 @@ import (
 )
 
 // record stores the result of a read, unless the source was changed or deleted meanwhile.
-func (s *Service) record(read Source, reading Reading, failure error, waited bool) error {
+func (s *Service) record(read Source, found reading, failure error, waited bool) error {
 	return s.DB.Write(func(tx *db.Tx) error {
 		source, err := load(tx, read.ID)
 		if err != nil || source.revision != read.revision {
@@ -26,26 +26,26 @@ func (s *Service) record(read Source, reading Reading, failure error, waited boo
 		if err != nil {
 			return err
 		}
-		return s.accept(tx, source, old, reading, waited)
+		return s.accept(tx, source, old, found, waited)
 	})
 }
 
 // accept takes a good reading. One that finds nothing new writes nothing to disk.
-func (s *Service) accept(tx *db.Tx, source Source, old counter.Numbers, reading Reading, waited bool) error {
-	if reading.Numbers == old && reading.Memo == source.memo && source.Cause.IsZero() {
+func (s *Service) accept(tx *db.Tx, source Source, old counter.Numbers, found reading, waited bool) error {
+	if found.numbers == old && found.memo == source.memo && source.Cause.IsZero() {
 		tx.AfterCommit(func() { s.lastRead.Store(source.ID, tx.Now) })
 		return nil
 	}
-	return s.write(tx, source, reading, waited)
+	return s.write(tx, source, found, waited)
 }
 
-func (s *Service) write(tx *db.Tx, source Source, reading Reading, waited bool) error {
+func (s *Service) write(tx *db.Tx, source Source, found reading, waited bool) error {
 	if err := tx.Exec(`UPDATE sources SET memo = ?, read_at = ?, cause = NULL, failing_since = NULL, owner_told = false WHERE id = ?`,
-		reading.Memo, tx.Now, source.ID); err != nil {
+		found.memo, tx.Now, source.ID); err != nil {
 		return err
 	}
 	tx.AfterCommit(func() { s.lastRead.Delete(source.ID) })
-	share := source.share(reading.Numbers)
+	share := source.share(found.numbers)
 	share.Waited = waited
 	return s.Counters.Set(tx, share)
 }
@@ -71,5 +71,19 @@ func (s *Service) fail(tx *db.Tx, source Source, cause i18n.Message) error {
 	return s.Accounts.Tell(tx, source.UserID, mail.Letter{
 		Subject: i18n.M("source.mail.subject"), Path: "/profil/quellen",
 		Paragraphs: []i18n.Message{i18n.M("source.mail.failing", source.Name, source.Place)},
+	})
+}
+
+// saveReadTimes writes the times that have waited in memory, so that a restart
+// does not make numbers look older than they are.
+func (s *Service) saveReadTimes() error {
+	defer s.lastRead.Clear()
+	return s.DB.Write(func(tx *db.Tx) error {
+		for id, read := range s.lastRead.Range {
+			if err := tx.Exec(`UPDATE sources SET read_at = ? WHERE id = ?`, read, id); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }

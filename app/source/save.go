@@ -1,11 +1,7 @@
 package source
 
 import (
-	"cmp"
 	"context"
-	"crypto/rand"
-	"path"
-	"reflect"
 	"strconv"
 
 	"zaehlwerk/app/account"
@@ -25,70 +21,61 @@ const (
 
 // Create adds an outside source, if it can be read.
 func (s *Service) Create(ctx context.Context, user account.User, draft Draft) (db.ID, error) {
-	kind, err := kindNamed(input.Or(draft.Kind, ""))
-	if err != nil {
-		return 0, err
-	}
-	return s.save(ctx, user, Source{UserID: user.ID, Kind: kind, pokeToken: rand.Text()}, draft)
+	return s.save(ctx, user, 0, draft)
 }
 
-// Update changes the given fields of one of the user's sources, if it can be read with them.
+// Update changes the given fields of one of the user's sources, if it can be
+// read with them. Its name alone can be changed even while it cannot.
 func (s *Service) Update(ctx context.Context, user account.User, id db.ID, draft Draft) error {
-	source, err := s.Get(user.ID, id)
-	switch {
-	case err != nil:
-		return err
-	case source.Kind == Pushed:
-		return fault.New(fault.Conflict, "source.pushed_fixed")
-	case input.Fold(input.Or(draft.Kind, source.Kind)) != source.Kind:
-		return fault.Field("art", "source.kind_fixed")
-	case draft.Name != nil && reflect.DeepEqual(draft, Draft{Kind: draft.Kind, Name: draft.Name}):
-		return s.rename(source, *draft.Name) // even while it cannot be read
+	if id == 0 {
+		return fault.ErrNotFound
 	}
-	_, err = s.save(ctx, user, source, draft)
+	if draft.Name != nil && len(draft.given()) == 0 {
+		return s.rename(user, id, draft)
+	}
+	_, err := s.save(ctx, user, id, draft)
 	return err
 }
 
-func (s *Service) rename(source Source, raw string) error {
-	name, err := input.Required("name", raw, input.MaxName)
+func (s *Service) rename(user account.User, id db.ID, draft Draft) error {
+	source, err := s.subjectOf(user, id, draft)
 	if err != nil {
 		return err
 	}
-	return s.DB.Write(func(tx *db.Tx) error { return tx.Change(`UPDATE sources SET name = ? WHERE id = ?`, name, source.ID) })
+	if source.Name, err = input.Required("name", *draft.Name, input.MaxName); err != nil {
+		return err
+	}
+	return s.DB.Write(func(tx *db.Tx) error {
+		if err := tx.Change(`UPDATE sources SET name = ? WHERE id = ?`, source.Name, id); err != nil {
+			return err
+		}
+		return audit.Record(tx, user.Name, actionEdited, source.subject())
+	})
 }
 
-func (s *Service) save(ctx context.Context, user account.User, source Source, draft Draft) (db.ID, error) {
-	var err error
-	if source.Settings, source.Place, err = kinds[source.Kind].Locate(draft, source.Settings); err != nil {
-		return 0, err
-	}
-	if source.Name, err = input.Required("name", input.Or(draft.Name, cmp.Or(source.Name, defaultName(source.Place))), input.MaxName); err != nil {
-		return 0, err
-	}
-	need := approval.Line{Place: source.Place}
-	line, err := s.Approvals.Permit(s.DB, user, "pfad", need)
-	if err != nil {
-		return 0, err
-	}
-	// With no memo, saving accepts a share that is gone for good.
-	reading, err := s.read(ctx, source, Job{Approved: line.Place}, nil)
+func (s *Service) save(ctx context.Context, user account.User, id db.ID, draft Draft) (db.ID, error) {
+	t, err := s.try(ctx, user, id, draft)
 	if err != nil {
 		return 0, err
 	}
 	return db.Get(s.DB, func(tx *db.Tx) (db.ID, error) {
-		if err := s.Approvals.Require(tx, user, "pfad", need); err != nil {
+		if err := s.Approvals.Require(tx, user, t.source.placeField(), approval.Line{Place: t.source.Place}); err != nil {
 			return 0, err
 		}
-		return s.store(tx, user, source, reading)
+		return s.store(tx, user, t)
 	})
 }
 
-func defaultName(place string) string {
-	name := []rune(path.Base(place))
-	return string(name[:min(len(name), input.MaxName)])
-}
-
-func (s *Service) store(tx *db.Tx, user account.User, source Source, reading Reading) (_ db.ID, err error) {
+func (s *Service) store(tx *db.Tx, user account.User, t trial) (db.ID, error) {
+	source := t.source
+	// Another save may have replaced the token since the trial began.
+	oldToken, _, err := db.Find(tx, db.Column[db.ID], `SELECT token_id FROM sources WHERE id = ?`, source.ID)
+	if err != nil {
+		return 0, err
+	}
+	if source.tokenID, err = s.Vault.Replace(tx, oldToken, t.token); err != nil {
+		return 0, err
+	}
 	action := actionEdited
 	if source.ID == 0 {
 		action = actionCreated
@@ -100,20 +87,24 @@ func (s *Service) store(tx *db.Tx, user account.User, source Source, reading Rea
 	if err != nil {
 		return 0, err
 	}
-	if err := s.write(tx, source, reading, false); err != nil {
+	if err := s.write(tx, source, t.found, false); err != nil {
 		return 0, err
 	}
-	tx.AfterCommit(func() { s.poll(source, reading.Watch) })
+	tx.AfterCommit(func() { s.poll(source, t.found.watch) })
 	return source.ID, audit.Record(tx, user.Name, action, source.subject())
 }
 
-func insert(tx *db.Tx, source Source) (db.ID, error) {
-	count, err := db.Value[int](tx, `SELECT count(*) FROM sources WHERE user_id = ?`, source.UserID)
-	if err != nil {
-		return 0, err
+func checkRoom(q db.Querier, user db.ID) error {
+	count, err := db.Value[int](q, `SELECT count(*) FROM sources WHERE user_id = ?`, user)
+	if err == nil && count >= MaxPerUser {
+		return fault.New(fault.Conflict, "source.limit", strconv.Itoa(MaxPerUser))
 	}
-	if count >= MaxPerUser {
-		return 0, fault.New(fault.Conflict, "source.limit", strconv.Itoa(MaxPerUser))
+	return err
+}
+
+func insert(tx *db.Tx, source Source) (db.ID, error) {
+	if err := checkRoom(tx, source.UserID); err != nil {
+		return 0, err
 	}
 	return tx.Insert(`INSERT INTO sources (user_id, kind, name, place, settings, token_id, poke_token, revision, memo, read_at)
 		VALUES (?, ?, ?, ?, ?, ?, nullif(?, ''), 0, '', ?)`,

@@ -1,6 +1,6 @@
 // Package source reads a user's numbers from where they arise.
 //
-// Pushed numbers are written by a script. Every other [Kind] is outside: it
+// Pushed numbers are written by a script. Every other kind is outside: it
 // needs an admin's approval, is read when saved, polled, and read again after
 // a poke. A read that fails keeps the last numbers.
 package source
@@ -107,10 +107,15 @@ type Service struct {
 	pollers pollers
 	// lastRead keeps the times of reads that found nothing new, and so wrote nothing.
 	lastRead sync.Map // db.ID → time.Time
+	held     sync.Map // a user's db.ID → heldToken
 }
 
 // New makes the service. It polls nothing until [Service.Start].
-func New(parts Parts) *Service { return &Service{Parts: parts} }
+func New(parts Parts) *Service {
+	s := &Service{Parts: parts}
+	s.Accounts.OnZoneChange(s.zoneChanged)
+	return s
+}
 
 // Of returns a user's sources, oldest first.
 func (s *Service) Of(user db.ID) ([]Source, error) { return s.list(`user_id = ? ORDER BY id`, user) }
@@ -124,11 +129,12 @@ func (s *Service) Get(user, id db.ID) (Source, error) {
 	return sources[0], nil
 }
 
-// Outside returns everyone's outside sources, without their numbers.
+// Outside returns everyone's outside sources as an admin may see them: without
+// their numbers and their poke addresses.
 func (s *Service) Outside() ([]Source, error) {
 	sources, err := s.list(`kind != ? ORDER BY id`, Pushed)
 	for i := range sources {
-		sources[i].Numbers = counter.Numbers{}
+		sources[i].Numbers, sources[i].pokeToken = counter.Numbers{}, ""
 	}
 	return sources, err
 }

@@ -35,8 +35,11 @@ func Watch(changed func()) (*Watcher, error) {
 				if event.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename) && !Ignored(filepath.Base(event.Name)) {
 					changed()
 				}
-			case <-events.Errors: // events were dropped
-				changed()
+			case _, open := <-events.Errors:
+				if !open {
+					return
+				}
+				changed() // events were dropped
 			}
 		}
 	}()

@@ -1,0 +1,113 @@
+package paperlesstest
+
+import "slices"
+
+// Today is the day that the dates of [Household] are laid around.
+const Today = "2026-03-10"
+
+// The accounts, tags and fields of [Household].
+const (
+	Admin, Anna, Ben = 10, 11, 12
+
+	Inbox, ToDo, Done, BensInbox, AdminsTag, DeletedTag, Transfer = 1, 2, 3, 4, 5, 6, 7
+
+	Due, Paid, Note, Status = 1, 2, 3, 4
+
+	family = 1
+)
+
+// Account is a user of Paperless.
+type Account struct {
+	ID                  int
+	Name                string
+	Superuser, Inactive bool
+	Group               int
+	Permissions         []string
+}
+
+// Token returns the token of the account with that name.
+func Token(name string) string { return "0f3a9c" + name + "77e1b2d4" }
+
+// Tag is a tag. One with an owner is visible to them alone.
+type Tag struct {
+	ID            int
+	Name          string
+	Inbox         bool
+	Owner, Parent int
+}
+
+// Field is a custom field.
+type Field struct {
+	ID         int
+	Name, Type string
+}
+
+// Values are a document's custom fields by id: a text, true, false, or nil for an empty one.
+type Values map[int]any
+
+// Document is a document. One without an owner is visible to all.
+type Document struct {
+	ID, Owner               int
+	Tags                    []int
+	Values                  Values
+	SharedWith, SharedGroup int
+	Trashed                 bool
+}
+
+// Household is a made-up archive with a case for each way to miscount.
+func Household() Data {
+	reader := []string{"view_document", "view_tag", "view_customfield", "view_uisettings"}
+	d := Data{
+		Accounts: []Account{
+			{ID: Admin, Name: "admin", Superuser: true},
+			{ID: Anna, Name: "anna", Group: family, Permissions: slices.Clone(reader)},
+			{ID: Ben, Name: "ben", Group: family, Permissions: slices.Clone(reader)},
+			{ID: 13, Name: "doconly", Permissions: []string{"view_document"}},
+			{ID: 14, Name: "noperm"},
+			{ID: 15, Name: "inactive", Inactive: true, Permissions: slices.Clone(reader)},
+		},
+		Tags: []Tag{
+			{ID: Inbox, Name: "Posteingang", Inbox: true},
+			{ID: ToDo, Name: "Zu erledigen"},
+			{ID: Done, Name: "Erledigt"},
+			{ID: BensInbox, Name: "Inbox Ben", Inbox: true, Owner: Ben},
+			{ID: AdminsTag, Name: "Admin privat", Owner: Admin},
+			{ID: Transfer, Name: "Überweisen", Parent: ToDo},
+		},
+		Fields: []Field{{Due, "Fällig", "date"}, {Paid, "Bezahlt", "boolean"}, {Note, "Notiz", "string"}, {Status, "Status", "select"}},
+	}
+	add := func(owner int, values Values, tags ...int) *Document {
+		return d.Add(Document{Owner: owner, Values: values, Tags: tags})
+	}
+	add(Anna, nil, Inbox)
+	add(Anna, nil, Inbox)
+	add(Anna, Values{Due: "2026-03-13"}, Inbox, ToDo)
+	add(Anna, Values{Due: "2026-02-08", Paid: false}, ToDo)
+	add(Anna, Values{Due: "2026-03-09"}, ToDo)
+	add(Anna, Values{Due: Today, Paid: nil}, ToDo)
+	add(Anna, Values{Due: "2026-03-11"}, ToDo)
+	add(Anna, Values{Due: "2026-03-17"}, ToDo) // the last upcoming day
+	add(Anna, Values{Due: "2026-03-18"}, ToDo)
+	add(Anna, Values{Due: "2026-03-05", Paid: true}, ToDo, Done)
+	add(Anna, Values{Due: "2026-03-12", Paid: true}, Done)
+	add(Anna, Values{Due: nil}, ToDo)
+	add(Anna, nil)
+	add(Anna, nil, AdminsTag)
+	add(Anna, nil, BensInbox) // in an inbox that she cannot see
+	add(Anna, nil, ToDo, Transfer)
+	add(Ben, nil, Inbox)
+	add(Ben, nil, Inbox, BensInbox)
+	add(Ben, nil, BensInbox)
+	add(Ben, Values{Due: "2026-03-08"}, ToDo)
+	add(Ben, Values{Due: "2026-03-16"}, ToDo)
+	add(Ben, nil, Inbox).SharedWith = Anna
+	add(Ben, Values{Due: "2026-03-14"}, ToDo).SharedGroup = family
+	add(Ben, nil)
+	add(0, nil, Inbox)
+	add(0, Values{Due: "2026-03-07"}, ToDo)
+	add(0, nil)
+	add(Admin, nil, Inbox)
+	add(Anna, Values{Due: "2026-03-06"}, Inbox, ToDo).Trashed = true
+	add(Anna, Values{Due: "2026-02-28"})
+	return d
+}
