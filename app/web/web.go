@@ -1,10 +1,17 @@
 // Package web serves the pages. Its handlers parse, call and render.
+//
+// A file holds one page and the forms on it. A form that is taken leads on to
+// a page; one that is refused shows its page again with all that was typed.
 package web
 
 import (
 	"log/slog"
 	"net/http"
+	"slices"
 	"time"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/go-chi/chi/v5/middleware"
 
 	"zaehlwerk/app/account"
 	"zaehlwerk/app/alert"
@@ -13,12 +20,15 @@ import (
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/entry"
 	"zaehlwerk/app/event"
+	"zaehlwerk/app/fault"
 	"zaehlwerk/app/mail"
 	"zaehlwerk/app/maintenance"
 	"zaehlwerk/app/site"
 	"zaehlwerk/app/source"
 	"zaehlwerk/app/webhook"
 	"zaehlwerk/backup"
+	"zaehlwerk/static"
+	"zaehlwerk/views"
 )
 
 // Parts are what the pages call.
@@ -43,5 +53,38 @@ type Parts struct {
 	Backups     *backup.Service
 }
 
+type server struct {
+	Parts
+	origins *http.CrossOriginProtection
+	flashes flashes
+}
+
+func (s *server) routes() []route {
+	return slices.Concat(
+		s.signInRoutes(), s.passwordLinkRoutes(), s.overviewRoutes(), s.entryRoutes(), s.profileRoutes(), s.sourceRoutes(),
+		s.webhookRoutes(), s.webhookFormRoutes(), s.alertRoutes(),
+		s.allWebhookRoutes(), s.placeRoutes(), s.eventRoutes(), s.userRoutes(), s.auditRoutes(), s.upkeepRoutes(),
+	)
+}
+
 // New makes the handler of all pages.
-func New(Parts) http.Handler { return http.NotFoundHandler() }
+func New(parts Parts) http.Handler {
+	s := &server{Parts: parts, origins: http.NewCrossOriginProtection()}
+	if origin := s.Site.Origin(); origin != "" {
+		// On plain http a browser sends no Sec-Fetch-Site, and a proxy may rewrite Host.
+		_ = s.origins.AddTrustedOrigin(origin) // it was checked at the start
+	}
+	router := chi.NewRouter()
+	router.Use(middleware.GetHead)
+	for _, asset := range []static.Asset{static.Style, static.Script, static.Icon} {
+		router.Get(asset.Path, asset.ServeHTTP)
+	}
+	for _, route := range s.routes() {
+		router.Method(route.method, route.path, s.serve(route))
+	}
+	router.Get("/werkbank", s.serve(page("", admins, func(v *visit) error { return v.redirect(views.AllWebhooksPath) })))
+	unknown := s.serve(page("", anyone, func(*visit) error { return fault.ErrNotFound }))
+	router.NotFound(unknown)
+	router.MethodNotAllowed(unknown)
+	return router
+}

@@ -1,0 +1,31 @@
+package web
+
+import "zaehlwerk/views"
+
+func (s *server) overviewRoutes() []route {
+	return []route{page(views.OverviewPath, members, showOverview)}
+}
+
+func showOverview(v *visit) (err error) {
+	d := views.OverviewData{List: views.EntryList{Done: v.r.URL.Query().Has("erledigt"), Page: v.pageNumber()}}
+	if d.History, err = v.Counters.History(v.user); err != nil {
+		return err
+	}
+	if d.Sources, err = v.Sources.Of(v.user.ID); err != nil {
+		return err
+	}
+	if d.HasWebhook, d.Delivered, err = v.Webhooks.Progress(v.user.ID); err != nil {
+		return err
+	}
+	list := &d.List
+	if d.ListShare, list.Size, err = v.Entries.Share(v.user.ID); err != nil {
+		return err
+	}
+	if list.Entries, err = v.Entries.ByUrgency(v.user.ID, list.Done, list.Page*pageSize, pageSize+1); err != nil {
+		return err
+	}
+	if list.More = len(list.Entries) > pageSize; list.More {
+		list.Entries = list.Entries[:pageSize]
+	}
+	return v.render(views.Overview(v.page(), d))
+}

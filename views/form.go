@@ -1,0 +1,75 @@
+package views
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/a-h/templ"
+)
+
+// Form is one form of a page, with the values that it shows.
+type Form struct {
+	Page
+	// Action is the path that it is sent to.
+	Action string
+	Values url.Values
+	// Refused is true if it was just sent and not taken.
+	Refused bool
+}
+
+// Form returns the form that is sent to action. It shows what was typed if it
+// was just refused, and otherwise the given names and values.
+func (p Page) Form(action string, namesAndValues ...string) Form {
+	if p.Refusal.Action == action {
+		return Form{Page: p, Action: action, Values: p.Refusal.Values, Refused: true}
+	}
+	values := url.Values{}
+	for i := 0; i < len(namesAndValues); i += 2 {
+		values.Add(namesAndValues[i], namesAndValues[i+1])
+	}
+	return Form{Page: p, Action: action, Values: values}
+}
+
+// Field describes a form's field. Its Name is the one that faults use.
+type Field struct {
+	Name, Label, Hint string
+	// Type is the input's; by default text.
+	Type, Placeholder, Autocomplete string
+	// Literal turns off a phone's capitals and corrections, for addresses and names.
+	Literal  bool
+	Optional bool
+	// Suggestions are offered while typing.
+	Suggestions []string
+}
+
+// Option is one choice of a field.
+type Option struct{ Value, Label string }
+
+// ID is a field's element id, unique on the page.
+func (f Form) ID(name string) string {
+	return "f" + strings.NewReplacer("/", "-", "%", "", ".", "-").Replace(f.Action+"/"+name)
+}
+
+// Problem is why a field was refused, or empty. A fault of "zugang" belongs to "zugang.token" too.
+func (f Form) Problem(name string) string {
+	if group, _, _ := strings.Cut(name, "."); f.Refused && (f.Refusal.Field == name || f.Refusal.Field == group) {
+		return f.Refusal.Problem
+	}
+	return ""
+}
+
+// control returns the attributes that every kind of control has.
+func (f Form) control(field Field) templ.Attributes {
+	id := f.ID(field.Name)
+	attributes := templ.Attributes{"id": id, "name": field.Name, "aria-describedby": id + "-notes"}
+	if f.Problem(field.Name) != "" {
+		attributes["aria-invalid"], attributes["autofocus"] = "true", true
+	}
+	if field.Literal {
+		attributes["autocapitalize"], attributes["autocorrect"], attributes["spellcheck"] = "none", "off", "false"
+	}
+	if field.Placeholder != "" {
+		attributes["placeholder"] = field.Placeholder
+	}
+	return attributes
+}

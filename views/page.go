@@ -1,0 +1,75 @@
+// Package views renders the pages. A component gets all it shows as typed
+// parameters, first among them the [Page], and asks nothing of the database.
+//
+// Every page works without JavaScript. static/app.js adds to that: an element
+// with an id and data-live is kept current, data-copy makes a copy button, and
+// a form's data-busy is shown while it is being sent.
+package views
+
+import (
+	"net/url"
+	"strconv"
+	"time"
+
+	"zaehlwerk/app/account"
+	"zaehlwerk/app/attempt"
+	"zaehlwerk/app/i18n"
+)
+
+// Page is what every page knows of its visitor.
+type Page struct {
+	Language i18n.Language
+	Zone     *time.Location
+	Now      time.Time
+	Version  string
+	// Base is the sub-path that all links start with, and Path the page's own below it.
+	Base, Path string
+	// Live is the address that gives this page again, or empty after a refused form.
+	Live string
+
+	// User is the zero User for a visitor who is not signed in.
+	User        account.User
+	Maintenance bool
+	// Attention has the paths of the pages that show a "!".
+	Attention map[string]bool
+
+	Flash   Flash
+	Refusal Refusal
+}
+
+// Flash is what an action has to say on the page that follows it, once.
+type Flash struct {
+	Message i18n.Message
+	// Secret is shown for copying, under SecretLabel.
+	Secret      string
+	SecretLabel i18n.Message
+	Probe       *attempt.Attempt
+}
+
+// Refusal is a form that was sent and not taken.
+type Refusal struct {
+	Action         string
+	Values         url.Values
+	Field, Problem string
+}
+
+// T renders a sentence of the catalog.
+func (p Page) T(key string, args ...string) string { return i18n.M(key, args...).In(p.Language) }
+
+// Say renders a message.
+func (p Page) Say(m i18n.Message) string { return m.In(p.Language) }
+
+// Count renders a sentence whose only argument is a number.
+func (p Page) Count(key string, n int) string { return p.T(key, p.Number(int64(n))) }
+
+// URL puts a path below the sub-path.
+func (p Page) URL(path string) string { return p.Base + path }
+
+// Number groups thousands as the language does.
+func (p Page) Number(n int64) string {
+	text := strconv.FormatInt(n, 10)
+	for i := len(text) - 3; i > 0; i -= 3 {
+		text = text[:i] + p.T("format.thousands") + text[i:]
+	}
+	return text
+}

@@ -1,0 +1,38 @@
+package views
+
+import (
+	"strconv"
+	"time"
+
+	"zaehlwerk/app/calendar"
+)
+
+// Exact spells an instant in the visitor's zone.
+func (p Page) Exact(t time.Time) string { return t.In(p.Zone).Format(p.T("format.instant")) }
+
+// Date spells a day.
+func (p Page) Date(day calendar.Day) string { return day.Time().Format(p.T("format.date")) }
+
+// Today is the visitor's day.
+func (p Page) Today() calendar.Day { return calendar.DayOf(p.Now, p.Zone) }
+
+// Relative says how long ago an instant was, or how soon it comes.
+func (p Page) Relative(t time.Time) string {
+	const day = 24 * time.Hour
+	span, prefix := p.Now.Sub(t), "format.ago."
+	if span < 0 {
+		span, prefix = -span, "format.in."
+	}
+	in := func(unit time.Duration, name string) string {
+		return p.T(prefix+name, strconv.Itoa(int(max(1, span.Round(unit)/unit))))
+	}
+	switch {
+	case span < time.Minute:
+		return in(time.Second, "seconds")
+	case span < time.Hour:
+		return in(time.Minute, "minutes")
+	case span < day:
+		return in(time.Hour, "hours")
+	}
+	return in(day, "days")
+}
