@@ -1,3 +1,57 @@
 package api
 
-func (s *server) eventRoutes() []route { return nil }
+import (
+	"encoding/json"
+	"errors"
+	"net/http"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"zaehlwerk/app/account"
+	"zaehlwerk/app/event"
+	"zaehlwerk/app/fault"
+	"zaehlwerk/app/input"
+)
+
+type acceptedJSON struct {
+	ID string `json:"id"`
+}
+
+func (s *server) eventRoutes() []route {
+	publish := op("POST /api/v1/ereignisse", account.LevelEvents, http.StatusAccepted,
+		"Publish an event of at most 1 MB and 64 levels; it is on disk when the reply comes", s.publish)
+	described := publish
+	described.in = reflect.TypeFor[event.Publication]() // the handler reads it, under the limits of an event
+	return slices.Concat([]route{described}, s.eventWebhookRoutes(), s.deliveryRoutes())
+}
+
+func (s *server) publish(c *call, _ none) (acceptedJSON, error) {
+	publication, err := c.publication()
+	if err != nil {
+		return acceptedJSON{}, err
+	}
+	id, err := s.Events.Publish(publication)
+	return acceptedJSON{id}, err
+}
+
+func (c *call) publication() (p event.Publication, err error) {
+	text, err := c.body(event.MaxSize, "1 MB")
+	if err != nil {
+		return p, err
+	}
+	if err := event.CheckDepth(text); err != nil {
+		return p, err
+	}
+	var whole json.RawMessage
+	switch syntax, broken := errors.AsType[*json.SyntaxError](json.Unmarshal(text, &whole)); {
+	case broken && input.Trim(string(text)) == "":
+		return p, fault.New(fault.Unreadable, "api.no_body")
+	case broken:
+		return p, fault.New(fault.Unreadable, "api.not_json", strconv.FormatInt(syntax.Offset, 10))
+	case whole[0] != '{':
+		return p, fault.New(fault.Unreadable, "api.want_object")
+	}
+	err = decodeObject("", whole, reflect.ValueOf(&p).Elem())
+	return p, err
+}

@@ -61,8 +61,11 @@ func excerpt(reply []byte) string {
 // Owner is the column that ties an attempt to what it was for.
 type Owner string
 
-// Webhook owns the attempts of a counter webhook.
-const Webhook Owner = "webhook_id"
+// The owners of attempts.
+const (
+	Webhook  Owner = "webhook_id"  // a counter webhook
+	Delivery Owner = "delivery_id" // one event on its way to one event webhook
+)
 
 // Save adds the attempt to the history of its owner.
 func (a Attempt) Save(tx *db.Tx, owner Owner, id db.ID) error {

@@ -1,5 +1,51 @@
-// Package event delivers every published event to the admin's event webhooks.
+// Package event delivers every published event to the admins' event webhooks.
+//
+// Where a counter webhook carries a state, an event webhook carries each single
+// event. Publishing stores the body once, and a [Delivery] for each [Webhook]
+// that wants it, in one commit. The deliveries are both the queue and the log.
+//
+// A backlog may be long, so nothing here walks one in a single transaction
+// during normal work: claims, failing, resending and deleting all go in batches,
+// between which counter messages get their turn.
 package event
 
+import (
+	"log/slog"
+
+	"zaehlwerk/app/account"
+	"zaehlwerk/app/db"
+	"zaehlwerk/app/dispatch"
+	"zaehlwerk/app/limit"
+	"zaehlwerk/app/outbound"
+	"zaehlwerk/app/vault"
+)
+
+// batch is how many deliveries one transaction fails or resends.
+const batch = 250
+
+// Parts are what the service works with.
+type Parts struct {
+	DB       *db.DB
+	Vault    *vault.Vault
+	Accounts *account.Service
+	// Reach says where webhooks may lead. Client has its guard.
+	Reach  outbound.Public
+	Client *outbound.Client
+	Ladder dispatch.Ladder
+	Log    *slog.Logger
+}
+
 // Service manages event webhooks and delivers to them.
-type Service struct{}
+type Service struct {
+	Parts
+	lane   *dispatch.Lane
+	clock  workClock
+	probes *limit.PerMinute[db.ID]
+}
+
+// New makes the service and gives its queue to the dispatcher.
+func New(parts Parts, dispatcher *dispatch.Dispatcher) *Service {
+	s := &Service{Parts: parts, probes: limit.New[db.ID](probesPerMinute)}
+	s.lane = dispatcher.Add("event webhooks", queue{s})
+	return s
+}

@@ -1,0 +1,87 @@
+package event
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"zaehlwerk/app/fault"
+	"zaehlwerk/app/input"
+	"zaehlwerk/app/outbound"
+)
+
+// maxFilter is how many types, and how many surveys, a webhook may list.
+const maxFilter = 100
+
+// Draft is a webhook as it was typed or sent. A nil field was left out.
+type Draft struct {
+	URL     *string   `json:"url,omitempty" jsonschema:"a public https address, unless the settings allow more"`
+	Types   *[]string `json:"ereignisse,omitempty" jsonschema:"the event types to receive; at least one"`
+	Surveys *[]string `json:"umfragen,omitempty" jsonschema:"if not empty, only events whose data.survey.id is listed"`
+	Active  *bool     `json:"aktiv,omitempty"`
+}
+
+// over checks address and filters, and lays them over a webhook.
+func (d Draft) over(w Webhook) (Webhook, error) {
+	address, err := parseAddress(input.Or(d.URL, w.URL))
+	if err != nil {
+		return w, err
+	}
+	w.URL, w.Origin = address.String(), address.Origin.String()
+	if d.Types != nil {
+		if w.Types, err = parseFilter("ereignisse", *d.Types, parseSubscription); err != nil {
+			return w, err
+		}
+	}
+	if len(w.Types) == 0 {
+		return w, fault.Field("ereignisse", "event.no_types")
+	}
+	w.Surveys, err = parseFilter("umfragen", input.Or(d.Surveys, w.Surveys), parseSurvey)
+	return w, err
+}
+
+// admit checks where a new address leads. That asks DNS, so it comes before the transaction.
+func (s *Service) admit(ctx context.Context, d Draft, storedURL string) error {
+	address, err := parseAddress(input.Or(d.URL, storedURL))
+	if err != nil || address.String() == storedURL {
+		return err
+	}
+	return s.Reach.Admit(ctx, s.Client, "url", address.Origin)
+}
+
+// parseAddress replaces the general advice, which suggests addresses that are refused here.
+func parseAddress(raw string) (outbound.Address, error) {
+	address, err := outbound.ParseAddress("url", raw)
+	if key := fault.Of(err).Message.Key; key == "address.no_scheme" || key == "address.scheme" {
+		err = fault.Field("url", "public.https_only")
+	}
+	return address, err
+}
+
+// parseFilter drops empty and repeated items. It never returns nil, which would be stored as null.
+func parseFilter[T comparable](field string, items []string, parse func(field, raw string) (T, error)) ([]T, error) {
+	filter := []T{}
+	for _, raw := range items {
+		if raw = input.Unquote(raw); raw == "" {
+			continue
+		}
+		item, err := parse(field, raw)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(filter, item) {
+			filter = append(filter, item)
+		}
+		if len(filter) > maxFilter {
+			return nil, fault.Field(field, "event.long_filter", strconv.Itoa(maxFilter))
+		}
+	}
+	return filter, nil
+}
+
+func parseSubscription(field, raw string) (Type, error) { return parseType(field, input.Fold(raw)) }
+
+func parseSurvey(field, raw string) (string, error) {
+	id, err := input.Verbatim(field, raw, input.MaxName)
+	return foldSurveyID(id), err
+}

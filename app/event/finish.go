@@ -1,0 +1,53 @@
+package event
+
+import (
+	"math/rand/v2"
+	"time"
+
+	"zaehlwerk/app/attempt"
+	"zaehlwerk/app/db"
+	"zaehlwerk/app/i18n"
+)
+
+// jitter is the share by which a delay varies either way, so that deliveries
+// that failed together do not return together.
+const jitter = 0.1
+
+// after returns what becomes of a delivery after an attempt, and if it stays pending, for how long.
+func (s *Service) after(made attempt.Attempt) (State, time.Duration) {
+	if made.OK() {
+		return Delivered, 0
+	}
+	delay, again := s.Ladder.After(made.Number)
+	if !again || Type(made.Kind) == Test {
+		return Failed, 0
+	}
+	return Pending, time.Duration(float64(delay) * (1 + jitter*(2*rand.Float64()-1))) //nolint:gosec // it need not be secret
+}
+
+// finish records an attempt. A delivery that was failed in flight, by switching
+// its webhook off, stays failed unless it has arrived after all.
+func (s *Service) finish(tx *db.Tx, to target, p parcel, made attempt.Attempt, cause i18n.Message) error {
+	state, delay := s.after(made)
+	n, err := tx.Count(`UPDATE deliveries SET attempts = ?1, delay = ?2,
+			state = iif(?3 = 'ausstehend', state, ?3), due_at = iif(?3 = 'ausstehend' AND state = ?3, ?4 + ?2, NULL)
+		WHERE id = ?5 AND uuid = ?6`, made.Number, delay.Microseconds(), string(state), tx.Now, p.seq, p.id)
+	if err != nil || n == 0 { // it was deleted in flight
+		return err
+	}
+	return s.note(tx, to, p.seq, made, cause)
+}
+
+// note adds an attempt to a delivery's log and to its webhook's health. A
+// failed test brings the webhook no closer to being given up.
+func (s *Service) note(tx *db.Tx, to target, delivery db.ID, made attempt.Attempt, cause i18n.Message) error {
+	switch err := made.Save(tx, attempt.Delivery, delivery); {
+	case err != nil:
+		return err
+	case made.OK():
+		return s.succeeded(tx, to)
+	case Type(made.Kind) == Test:
+		return nil
+	}
+	return s.failed(tx, to, cause)
+}

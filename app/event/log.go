@@ -1,0 +1,110 @@
+package event
+
+import (
+	"cmp"
+	"math"
+	"time"
+
+	"zaehlwerk/app/attempt"
+	"zaehlwerk/app/db"
+	"zaehlwerk/app/i18n"
+	"zaehlwerk/app/input"
+)
+
+// State is how far a delivery has come, as the API and the database spell it.
+type State string
+
+// The states of a delivery.
+const (
+	Pending   State = "ausstehend"
+	Delivered State = "zugestellt"
+	Failed    State = "fehlgeschlagen"
+)
+
+// States lists them all.
+var States = []State{Pending, Delivered, Failed}
+
+// ParseState reads the log's filter. An empty one is the empty State.
+func ParseState(field, raw string) (State, error) {
+	if input.Trim(raw) == "" {
+		return "", nil
+	}
+	return input.Choice(field, raw, States...)
+}
+
+// Delivery is one event on its way to one webhook.
+type Delivery struct {
+	// ID is the UUID that the receiver sees, and Seq the place in the log.
+	ID        string
+	Seq       db.ID
+	WebhookID db.ID
+	EventID   string
+	Type      Type
+	CreatedAt time.Time
+	State     State
+	Attempts  int
+	// Due is the time of the next attempt. It is zero while one is in flight.
+	Due time.Time
+	// Resent says that a later delivery has taken its place.
+	Resent bool
+
+	// These are the last attempt's.
+	Status   int
+	Duration time.Duration
+	cause    i18n.Message
+}
+
+// Cause says why the delivery has not arrived, if that is known.
+func (d Delivery) Cause() i18n.Message {
+	if d.State == Failed && d.Attempts == 0 {
+		return i18n.M("event.never_tried")
+	}
+	return d.cause
+}
+
+const selectDeliveries = `SELECT d.uuid, d.id, d.webhook_id, events.uuid, type, created_at, state, d.attempts, due_at, resent,
+		coalesce(status, 0), coalesce(duration, 0), cause
+	FROM deliveries d CROSS JOIN events ON events.id = event_id
+	LEFT JOIN attempts ON attempts.id = (SELECT max(id) FROM attempts WHERE delivery_id = d.id) `
+
+func (d *Delivery) fields() []any {
+	return []any{&d.ID, &d.Seq, &d.WebhookID, &d.EventID, &d.Type, db.Time(&d.CreatedAt), &d.State, &d.Attempts, db.Time(&d.Due), &d.Resent,
+		&d.Status, &d.Duration, db.JSON(&d.cause)}
+}
+
+// Deliveries returns up to limit of a webhook's deliveries, newest first: in one
+// state unless that is empty, and below the Seq before unless that is zero.
+func (s *Service) Deliveries(webhook db.ID, state State, before db.ID, limit int) ([]Delivery, error) {
+	const page = `WHERE d.webhook_id = ? AND d.id < ? `
+	before = cmp.Or(before, math.MaxInt64)
+	if state == "" {
+		return db.All(s.DB, (*Delivery).fields, selectDeliveries+page+`ORDER BY d.id DESC LIMIT ?`, webhook, before, limit)
+	}
+	return db.All(s.DB, (*Delivery).fields, selectDeliveries+page+`AND state = ? ORDER BY d.id DESC LIMIT ?`, webhook, before, string(state), limit)
+}
+
+// Delivery returns one delivery.
+func (s *Service) Delivery(id string) (Delivery, error) { return loadDelivery(s.DB, id) }
+
+func loadDelivery(q db.Querier, id string) (Delivery, error) {
+	return db.One(q, (*Delivery).fields, selectDeliveries+`WHERE d.uuid = ?`, input.Fold(id))
+}
+
+// Detail returns the body that a delivery sends, and its attempts, newest first.
+func (s *Service) Detail(d Delivery) (body string, attempts []attempt.Attempt, err error) {
+	if body, err = db.Value[string](s.DB, `SELECT body FROM events WHERE uuid = ?`, d.EventID); err != nil {
+		return "", nil, err
+	}
+	attempts, err = attempt.Newest(s.DB, attempt.Delivery, d.Seq, d.Attempts)
+	return body, attempts, err
+}
+
+// Prune drops each event, with its deliveries and their attempts, 30 days after
+// it was last queued. One that is still pending stays, as after a long stop.
+func (s *Service) Prune(now time.Time) error {
+	if err := s.DB.Write(dropOldSecrets); err != nil {
+		return err
+	}
+	return s.DB.Prune(`DELETE FROM events WHERE id IN (SELECT id FROM events WHERE queued_at < ?
+		AND NOT EXISTS (SELECT 1 FROM deliveries WHERE event_id = events.id AND +state = 'ausstehend') LIMIT ?)`, now.Add(-attempt.Retention))
+}

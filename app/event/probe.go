@@ -1,0 +1,78 @@
+package event
+
+import (
+	"context"
+	"encoding/json"
+	"strconv"
+
+	"zaehlwerk/app/account"
+	"zaehlwerk/app/attempt"
+	"zaehlwerk/app/db"
+	"zaehlwerk/app/dispatch"
+	"zaehlwerk/app/fault"
+	"zaehlwerk/app/i18n"
+)
+
+const probesPerMinute = 30
+
+type testData struct {
+	Message  string `json:"message"`
+	Endpoint struct {
+		ID  string `json:"id"`
+		URL string `json:"url"`
+	} `json:"endpoint"`
+}
+
+// Probe sends a test event at once and only once, even to a webhook that is
+// off. It returns the id of the delivery in the log, and how that went.
+func (s *Service) Probe(ctx context.Context, admin account.User, id db.ID) (delivery string, made attempt.Attempt, err error) {
+	if !s.probes.Allow(admin.ID) {
+		return "", made, fault.New(fault.TooOften, "event.too_often", strconv.Itoa(probesPerMinute))
+	}
+	delivery = newUUID()
+	result := make(chan attempt.Attempt, 1)
+	err = s.lane.Do(ctx, func(tx *db.Tx) (dispatch.Attempt, error) {
+		w, err := load(tx, id)
+		if err != nil {
+			return nil, err
+		}
+		e := testEvent(tx, w, admin.Speaks())
+		body, err := e.body(tx)
+		send := s.sender(tx, w.target)
+		return func(ctx context.Context) dispatch.Record {
+			made, _ := send(ctx, parcel{id: delivery, eventID: e.id, kind: Test, body: []byte(body)})
+			shown := made
+			shown.Body = body
+			result <- shown
+			return func(tx *db.Tx) error { return s.logProbe(tx, w.target, delivery, e, body, made) }
+		}, err
+	})
+	if err != nil {
+		return "", made, err
+	}
+	return delivery, <-result, nil
+}
+
+func testEvent(tx *db.Tx, w Webhook, language i18n.Language) envelope {
+	data := testData{Message: i18n.M("event.test_message").In(language)}
+	data.Endpoint.ID, data.Endpoint.URL = w.ID.String(), w.URL
+	text, _ := json.Marshal(data) // strings always marshal
+	return envelope{id: newUUID(), kind: Test, createdAt: tx.Now, data: text}
+}
+
+// logProbe adds the delivery only now that it is over, so that no restart can repeat it.
+func (s *Service) logProbe(tx *db.Tx, to target, id string, e envelope, body string, made attempt.Attempt) error {
+	if _, err := load(tx, to.ID); fault.Is(err, fault.NotFound) { // it was deleted in flight
+		return nil
+	}
+	event, _, err := store(tx, e, body)
+	if err != nil {
+		return err
+	}
+	state, _ := s.after(made)
+	delivery, err := s.add(tx, newDelivery{uuid: id, webhook: to.ID, event: event, state: state, attempts: 1, test: true})
+	if err != nil {
+		return err
+	}
+	return s.note(tx, to, delivery, made, i18n.Message{})
+}

@@ -1,0 +1,114 @@
+package event
+
+import (
+	"errors"
+	"time"
+
+	"zaehlwerk/app/db"
+	"zaehlwerk/app/vault"
+)
+
+// MaxWebhooks is how many event webhooks an instance may have.
+const MaxWebhooks = 20
+
+// Switch says whether a webhook delivers, as the API and the database spell it.
+type Switch string
+
+// The positions of the switch.
+const (
+	On  Switch = "aktiv"
+	Off Switch = "aus"
+	// GivenUp is off because it kept failing. Its events are still logged.
+	GivenUp Switch = "abgeschaltet"
+)
+
+// Webhook is one event webhook.
+type Webhook struct {
+	target
+	Origin  string
+	Types   []Type
+	Surveys []string // empty for any event
+	Switch  Switch
+	// Failures counts the failed attempts since the last success.
+	Failures int
+	// Pending counts its pending deliveries, and Missed the failed ones that have not been resent.
+	Pending, Missed int
+	// Lost says that its secret went with a lost instance key.
+	Lost bool
+}
+
+// target is what it takes to send to a webhook.
+type target struct {
+	ID  db.ID
+	URL string
+	// RotationEnd is when the previous secret stops signing.
+	RotationEnd time.Time
+
+	secretID, oldSecretID db.ID
+}
+
+const (
+	targetColumns  = `id, url, rotation_end, secret_id, old_secret_id`
+	webhookColumns = targetColumns + `, origin, types, surveys, switch, failures, pending, missed`
+)
+
+func (t *target) fields() []any {
+	return []any{&t.ID, &t.URL, db.Time(&t.RotationEnd), &t.secretID, &t.oldSecretID}
+}
+
+func (w *Webhook) fields() []any {
+	return append(w.target.fields(), &w.Origin, db.JSON(&w.Types), db.JSON(&w.Surveys), &w.Switch, &w.Failures, &w.Pending, &w.Missed)
+}
+
+// subject names the webhook in the audit log, without path or query.
+func (w Webhook) subject() string { return "#" + w.ID.String() + " (" + w.Origin + ")" }
+
+func load(q db.Querier, id db.ID) (Webhook, error) {
+	return db.One(q, (*Webhook).fields, `SELECT `+webhookColumns+` FROM event_webhooks WHERE id = ?`, id)
+}
+
+// Get returns one webhook.
+func (s *Service) Get(id db.ID) (Webhook, error) {
+	w, err := load(s.DB, id)
+	return s.current(w), err
+}
+
+// List returns all webhooks, oldest first.
+func (s *Service) List() ([]Webhook, error) {
+	webhooks, err := db.All(s.DB, (*Webhook).fields, `SELECT `+webhookColumns+` FROM event_webhooks ORDER BY id`)
+	for i, w := range webhooks {
+		webhooks[i] = s.current(w)
+	}
+	return webhooks, err
+}
+
+// current adds what the row does not tell.
+func (s *Service) current(w Webhook) Webhook {
+	_, err := s.Vault.Open(s.DB, w.secretID)
+	w.Lost = errors.Is(err, vault.ErrLost)
+	if !s.DB.Now().Before(w.RotationEnd) {
+		w.RotationEnd = time.Time{}
+	}
+	return w
+}
+
+// Attention reports whether a webhook is failing or was given up.
+func (s *Service) Attention() (bool, error) {
+	return db.Value[bool](s.DB,
+		`SELECT EXISTS (SELECT 1 FROM event_webhooks WHERE switch = 'abgeschaltet' OR switch = 'aktiv' AND failures > 0)`)
+}
+
+// Figures are what monitoring may know of a webhook.
+type Figures struct {
+	ID       db.ID
+	Origin   string
+	Active   bool
+	Failures int // in a row
+	Pending  int
+}
+
+// Figures returns those of every webhook.
+func (s *Service) Figures() ([]Figures, error) {
+	return db.All(s.DB, func(f *Figures) []any { return []any{&f.ID, &f.Origin, &f.Active, &f.Failures, &f.Pending} },
+		`SELECT id, origin, switch = 'aktiv', failures, pending FROM event_webhooks ORDER BY id`)
+}
