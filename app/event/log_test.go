@@ -1,0 +1,104 @@
+package event_test
+
+import (
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	. "zaehlwerk/app/apptest"
+)
+
+func TestTheLogIsPagedAndFiltered(t *testing.T) {
+	inLab(t, func(t *testing.T, l lab) {
+		first, second := l.publish(), l.publish()
+		l.breakReceiver()
+		third := l.publish()
+		l.log("?zustand=Ausstehend").Has("#", "1", "0.ereignis", third)
+		page := l.log("?zustand=zugestellt&limit=1").Has("#", "1", "0.ereignis", second)
+		next, _, _ := strings.Cut(strings.TrimPrefix(page.Header.Get("Link"), "<"+l.Base), ">")
+		Equal(t, "link after the last page", l.anna.Do("GET "+next, "").Has("0.ereignis", first).Header.Get("Link"), "")
+		l.anna.Do("GET "+l.hook.Path+"/zustellungen?zustand=weg", "").Want(422, "fehlgeschlagen")
+		l.anna.Do("GET werkbank/ereignis-webhooks/99/zustellungen", "").Want(404)
+	})
+}
+
+func TestTheDetailHasTheBodyAndAKilobyteOfEachReply(t *testing.T) {
+	inLab(t, func(t *testing.T, l lab) {
+		l.receiver.Answer(func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(http.StatusBadGateway)
+			_, _ = io.WriteString(w, strings.Repeat("x", 2000))
+		})
+		sent := l.nextArrival()
+		l.Sleep(66 * time.Second)
+		l.anna.Do("GET "+l.hook.Path+"/zustellungen/"+sent.Header.Get("PollYou-Delivery"), "").Want(200).
+			Has("rumpf", sent.Body, "verlauf.#", "2", "verlauf.0.versuch", "2", "verlauf.1.antwort", strings.Repeat("x", 1024))
+	})
+}
+
+func TestAResendIsANewDeliveryOfTheSameEvent(t *testing.T) {
+	inLab(t, func(t *testing.T, l lab) {
+		first := l.nextArrival()
+		resend := "/zustellungen/" + first.Header.Get("PollYou-Delivery") + "/erneut"
+		for _, path := range []string{l.hook.Path, "werkbank"} {
+			created := l.anna.Do("POST "+path+resend, "").Want(201).Has("zustand", "ausstehend", "ereignis", first.ID)
+			l.Sleep(0)
+			again := l.receiver.One()
+			Equal(t, "body", again.Body, first.Body)
+			Equal(t, "delivery", again.Header.Get("PollYou-Delivery"), created.Get("id"))
+		}
+		l.log("").Has("#", "3", "0.erneutGesendet", "false", "2.erneutGesendet", "true")
+		l.anna.Do("POST "+l.anna.EventWebhook("http://other.lan/", added).Path+resend, "").Want(404)
+		l.turn(false)
+		l.anna.Do("POST "+l.hook.Path+resend, "").Want(409, "Switch it on")
+	})
+}
+
+func TestTheTestEventGoesOutOnceAndCountsAsNoFailure(t *testing.T) {
+	inLab(t, func(t *testing.T, l lab) {
+		l.receiver.Answer(func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "not now", http.StatusServiceUnavailable) })
+		result := l.anna.Do("POST "+l.hook.Path+"/probe", "").Want(200).Has("ok", "false", "status", "503", "antwort", "not now\n", "art", "webhook.test")
+		l.Sleep(day)
+		got := l.receiver.One()
+		wantSigned(t, got, l.hook.Secret)
+		Equal(t, "body", got.Body, result.Get("rumpf"))
+		Equal(t, "endpoint", strings.Contains(got.Body, `"endpoint":{"id":"1","url":"`+l.receiver.URL+`"}`), true)
+		l.log("").Has("0.typ", "webhook.test", "0.zustand", "fehlgeschlagen")
+		l.state().Has("fehlschlaege", "0", "fehlgeschlagen", "0")
+		for range 30 {
+			l.anna.Do("POST "+l.hook.Path+"/probe", "").Want(200)
+		}
+		l.anna.Do("POST "+l.hook.Path+"/probe", "").Want(429)
+	})
+}
+
+func TestTheLogAndTheKnownIDsLastThirtyDays(t *testing.T) {
+	inLab(t, func(t *testing.T, l lab) {
+		repeat := `{"id":"` + l.nextArrival().ID + `","type":"document.added","data":{}}`
+		l.Stop()
+		l.Sleep(29 * day)
+		l.Start()
+		l.Sleep(day)
+		l.anna.Do("POST ereignisse", repeat).Want(202)
+		l.log("").Has("#", "1")
+		l.Sleep(time.Hour)
+		l.receiver.Want(0)
+		Equal(t, "rows left", l.count("events")+l.count("deliveries")+l.count("attempts"), 0)
+		l.anna.Do("POST ereignisse", repeat).Want(202)
+		l.Sleep(0)
+		l.receiver.One()
+	})
+}
+
+func TestAPendingDeliveryOutlivesTheLog(t *testing.T) {
+	inLab(t, func(t *testing.T, l lab) {
+		l.publish()
+		l.breakReceiver()
+		pending := l.publish()
+		l.Stop()
+		l.Sleep(40 * day)
+		l.Start()
+		l.log("").Has("#", "1", "0.ereignis", pending, "0.versuche", "2")
+	})
+}
