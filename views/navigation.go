@@ -61,8 +61,6 @@ func (p Page) place() (current area, tabPath string) {
 	return current, tabPath
 }
 
-// entrance is where an area's link leads: to what needs attention, if anything does.
-func (p Page) entrance(a area) (path string, attention bool) {
-	i := slices.IndexFunc(a.tabs, func(t tab) bool { return p.Attention[t.path] })
-	return a.tabs[max(i, 0)].path, i >= 0
+func (p Page) needsAttention(a area) bool {
+	return slices.ContainsFunc(a.tabs, func(t tab) bool { return p.Attention[t.path] })
 }
