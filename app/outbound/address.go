@@ -86,6 +86,9 @@ func ParseAddress(field, raw string) (Address, error) {
 		return refuse("address.host", input.Excerpt(u.Hostname()))
 	}
 	u.Host, u.RawQuery = origin.authority(), escapeLoose(u.RawQuery)
+	if len(u.String()) > MaxAddress { // escaping made it grow, and what is stored must be readable again
+		return refuse("input.too_long", strconv.Itoa(MaxAddress))
+	}
 	return Address{Origin: origin, URL: *u}, nil
 }
 

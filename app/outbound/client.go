@@ -5,9 +5,12 @@ import (
 	"context"
 	"crypto/x509"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptrace"
+	"slices"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -80,17 +83,29 @@ func (o Outcome) OK() bool { return o.Cause.IsZero() }
 // Discreet is the cause without anything that the other side sent, which may
 // quote the address's path. It is what logs and mails may say.
 func (o Outcome) Discreet() i18n.Message {
-	if o.Status != 0 && !o.OK() {
+	mayQuote := func(arg string) bool { return strings.Trim(arg, "0123456789") != "" }
+	if o.Status != 0 && (slices.ContainsFunc(o.Cause.Args, mayQuote) || len(o.Cause.More) > 0) {
 		return i18n.M("outbound.status", strconv.Itoa(o.Status))
 	}
 	return o.Cause
 }
 
+// progress is how far a request got, which tells one time-out from another.
+type progress struct{ resolving, connected atomic.Bool }
+
+func (p *progress) trace() *httptrace.ClientTrace {
+	return &httptrace.ClientTrace{
+		GetConn:  func(string) { p.connected.Store(false) }, // a repeat starts over
+		DNSStart: func(httptrace.DNSStartInfo) { p.resolving.Store(true) },
+		DNSDone:  func(httptrace.DNSDoneInfo) { p.resolving.Store(false) },
+		GotConn:  func(httptrace.GotConnInfo) { p.connected.Store(true) },
+	}
+}
+
 // Do sends a request, bounded by a context from [Within]. Any 2xx is a success.
 func (c *Client) Do(ctx context.Context, r Request) Outcome {
-	var connected atomic.Bool
-	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }}
-	requestCtx, hangUp := context.WithCancel(httptrace.WithClientTrace(ctx, trace))
+	var reached progress
+	requestCtx, hangUp := context.WithCancel(httptrace.WithClientTrace(ctx, reached.trace()))
 	defer hangUp()
 	request, err := http.NewRequestWithContext(requestCtx, r.Method, r.URL, bytes.NewReader(r.Body))
 	if err != nil {
@@ -108,10 +123,16 @@ func (c *Client) Do(ctx context.Context, r Request) Outcome {
 
 	response, err := c.transport.RoundTrip(request)
 	if err != nil {
-		return Outcome{Cause: Diagnose(ctx, err, request.URL.Hostname(), connected.Load())}
+		if reached.resolving.Load() && !reached.connected.Load() { // net/http reports only that time ran out
+			err = &net.DNSError{IsTimeout: true}
+		}
+		return Outcome{Cause: Diagnose(ctx, err, request.URL.Hostname(), reached.connected.Load())}
 	}
 	defer response.Body.Close() //nolint:errcheck // it was only read
 	outcome := Outcome{Status: response.StatusCode, Header: response.Header, Cause: c.judge(response)}
+	if response.StatusCode == http.StatusSwitchingProtocols { // its body is the bare connection, which no context ends
+		return outcome
+	}
 	if r.WholeReply == 0 || !outcome.OK() {
 		defer time.AfterFunc(replyGrace, hangUp).Stop()
 		outcome.Body, _ = io.ReadAll(io.LimitReader(response.Body, KeptReply)) // the status has decided

@@ -23,6 +23,9 @@ import (
 // callers that know a likelier reason. Its argument is the limit in seconds.
 const NoReply = "outbound.no_reply"
 
+// HungUp is the key of the cause "closed without a reply". Its argument is the host.
+const HungUp = "outbound.hung_up"
+
 const maxClockSkew = 2 * time.Minute
 
 // Within bounds one or more requests by a limit that their diagnosis can name.
@@ -42,6 +45,8 @@ func Diagnose(ctx context.Context, err error, host string, connected bool) i18n.
 	switch refusal := fault.Of(err); {
 	case refusal.Kind != fault.Internal:
 		return refusal.Message
+	case isNameServerDown(err):
+		return i18n.M("outbound.no_name_server", host)
 	case is[*net.DNSError](err):
 		return unknownName(host)
 	case timedOut && connected:
@@ -50,7 +55,7 @@ func Diagnose(ctx context.Context, err error, host string, connected bool) i18n.
 		return i18n.M("outbound.refused_localhost")
 	case errors.Is(err, syscall.ECONNREFUSED):
 		return i18n.M("outbound.refused", host)
-	case is[x509.UnknownAuthorityError](err):
+	case is[x509.UnknownAuthorityError](err), is[x509.SystemRootsError](err):
 		return i18n.M("outbound.unknown_authority", host)
 	case is[x509.HostnameError](err):
 		return i18n.M("outbound.wrong_name", host)
@@ -60,9 +65,11 @@ func Diagnose(ctx context.Context, err error, host string, connected bool) i18n.
 		return i18n.M("outbound.not_tls", host)
 	case is[*tls.CertificateVerificationError](err):
 		return i18n.M("outbound.bad_certificate", host)
+	case isTLSAlert(err):
+		return i18n.M("outbound.handshake", host)
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.ErrClosedPipe),
 		errors.Is(err, syscall.ECONNRESET), errors.Is(err, syscall.EPIPE):
-		return i18n.M("outbound.hung_up", host)
+		return i18n.M(HungUp, host)
 	case connected:
 		return i18n.M("outbound.garbled", host)
 	}
@@ -77,6 +84,17 @@ func is[E error](err error) bool {
 func isExpired(err error) bool {
 	invalid, ok := errors.AsType[x509.CertificateInvalidError](err)
 	return ok && invalid.Reason == x509.Expired
+}
+
+func isNameServerDown(err error) bool {
+	failure, ok := errors.AsType[*net.DNSError](err)
+	return ok && failure.IsTimeout
+}
+
+// isTLSAlert reports that the other side broke the handshake off. Package tls has no type for that.
+func isTLSAlert(err error) bool {
+	failure, ok := errors.AsType[*net.OpError](err)
+	return ok && failure.Op == "remote error"
 }
 
 func isLocalhost(host string) bool {

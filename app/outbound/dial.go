@@ -66,7 +66,7 @@ func (c *Client) Resolve(ctx context.Context, host string, encrypted bool) ([]ne
 		return nil, cmp.Or[error](refusal, &net.DNSError{Name: host, IsNotFound: true})
 	}
 	rank := func(ip netip.Addr) int {
-		if ip.Is4() && (ip.IsPrivate() || ip.IsLoopback()) {
+		if isHomeIPv4(ip) {
 			return 0
 		}
 		return 1
@@ -74,6 +74,8 @@ func (c *Client) Resolve(ctx context.Context, host string, encrypted bool) ([]ne
 	slices.SortStableFunc(allowed, func(a, b netip.Addr) int { return rank(a) - rank(b) })
 	return allowed, nil
 }
+
+func isHomeIPv4(ip netip.Addr) bool { return Plain(ip).Is4() && Home{}.holds(Plain(ip)) }
 
 // connect tries the addresses in turn, and reports the first one's failure.
 func (c *Client) connect(ctx context.Context, ips []netip.Addr, port uint16) (net.Conn, error) {

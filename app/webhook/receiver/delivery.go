@@ -1,10 +1,12 @@
 package receiver
 
 import (
+	"encoding/json"
 	"net/http"
 	"strconv"
 	"time"
 
+	"zaehlwerk/app/counter"
 	"zaehlwerk/app/outbound"
 	"zaehlwerk/app/signature"
 )
@@ -45,4 +47,15 @@ func (d Delivery) request(method, url, contentType string, body []byte) outbound
 // signedPost is the request that carries the message as it is.
 func (d Delivery) signedPost() outbound.Request {
 	return d.request(http.MethodPost, d.URL, "application/json", []byte(d.Message.Body))
+}
+
+// data is the message's "daten" alone.
+func (d Delivery) data() []byte {
+	data, _ := json.Marshal(d.Message.Counters) // strings and numbers always marshal
+	return data
+}
+
+// number spells one of the message's numbers.
+func (d Delivery) number(name counter.Name) string {
+	return strconv.FormatInt(d.Message.Counters.Get(name), 10)
 }

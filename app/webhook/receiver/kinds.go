@@ -5,6 +5,13 @@ import "zaehlwerk/app/input"
 // Kinds lists the kinds of receiver in the form's order. The first is the default.
 var Kinds = []Kind{
 	standard{},
+	homeAssistant{},
+	homey{},
+	homeyVariables{},
+	ioBroker{},
+	openHAB{},
+	mqtt{},
+	ntfy{},
 }
 
 // Named finds a kind by the value of "empfaenger".

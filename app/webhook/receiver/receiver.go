@@ -42,6 +42,8 @@ type Traits struct {
 	OneNumber bool
 	// OnlyRises says that numbers of which none has risen need no request.
 	OnlyRises bool
+	// AlwaysAnswers says that a 2xx does not show that the message was taken.
+	AlwaysAnswers bool
 	// Prefix, if the kind has the field "praefix", checks it, or gives the
 	// default for an empty one.
 	Prefix func(typed string, owner Owner) (string, error)
@@ -60,6 +62,11 @@ type Target struct {
 	Counter   counter.Name
 	Language  i18n.Language
 }
+
+// say renders a sentence in the owner's language.
+func (t Target) say(key string, args ...string) string { return i18n.M(key, args...).In(t.Language) }
+
+const plainText = "text/plain; charset=utf-8"
 
 // Handover is a text for the receiver's side. It is empty if none is needed.
 type Handover struct {

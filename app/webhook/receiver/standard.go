@@ -69,12 +69,11 @@ func (standard) Handover(t Target) Handover {
 		sum := sha256.Sum256([]byte("zaehlwerk " + t.WebhookID + " " + role))
 		return hex.EncodeToString(sum[:8])
 	}
-	say := func(key string) string { return i18n.M(key).In(t.Language) }
 	tab := id("tab")
 	verify := flowNode{
-		ID: id("verify"), Type: "function", Tab: tab, Name: say("nodered.verify"), X: 400, Y: 200,
+		ID: id("verify"), Type: "function", Tab: tab, Name: t.say("nodered.verify"), X: 400, Y: 200,
 		Func: verifyScript, Libs: []map[string]string{{"var": "crypto", "module": "crypto"}},
-		Wires: [][]string{{id("answer")}}, OutputLabels: []string{say("nodered.answer")},
+		Wires: [][]string{{id("answer")}}, OutputLabels: []string{t.say("nodered.answer")},
 	}
 	var outputs []flowNode
 	for i, name := range counter.Names {
@@ -89,24 +88,23 @@ func (standard) Handover(t Target) Handover {
 	verify.Outputs = len(verify.Wires)
 	flow, _ := json.Marshal(append([]flowNode{ // plain data always marshals
 		{
-			ID: tab, Type: "tab", Label: "Zählwerk " + t.WebhookID, Info: say("nodered.info"),
+			ID: tab, Type: "tab", Label: "Zählwerk " + t.WebhookID, Info: t.say("nodered.info"),
 			Env: []map[string]string{{"name": "DMS_GEHEIMNIS", "type": "cred"}},
 		},
 		{
 			ID: id("in"), Type: "http in", Tab: tab, Name: "Zählwerk", X: 140, Y: 200,
-			URL: routeOf(t.URL), Method: "post", RawBody: true, Wires: [][]string{{verify.ID}},
+			URL: routeOf(t.location()), Method: "post", RawBody: true, Wires: [][]string{{verify.ID}},
 		},
 		verify,
-		{ID: id("answer"), Type: "http response", Tab: tab, Name: say("nodered.answer"), X: 680, Y: 80},
+		{ID: id("answer"), Type: "http response", Tab: tab, Name: t.say("nodered.answer"), X: 680, Y: 80},
 	}, outputs...))
 	return Handover{ContentType: "application/json", FileName: "zaehlwerk-flow.json", Text: string(flow)}
 }
 
 // routeOf spells an address's path as a route that matches just that path.
 // Node-RED would read some characters as a pattern or a variable.
-func routeOf(address string) string {
-	u, err := url.Parse(address)
-	if err != nil || u.Path == "" {
+func routeOf(u url.URL) string {
+	if u.Path == "" {
 		return "/"
 	}
 	return strings.NewReplacer(

@@ -1,0 +1,83 @@
+package receiver
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"zaehlwerk/app/counter"
+	"zaehlwerk/app/fault"
+	"zaehlwerk/app/outbound"
+)
+
+// homeAssistant takes the signed POST, but cannot verify it: a trigger sees
+// neither headers nor raw bytes. The webhook's id is the secret.
+type homeAssistant struct{}
+
+func (homeAssistant) Traits() Traits {
+	return Traits{
+		Name: "homeassistant", Example: "http://homeassistant.local:8123",
+		SignedPost: true, AlwaysAnswers: true, Address: homeAssistantAddress,
+	}
+}
+
+// An id holds no braces, which Home Assistant would read as a template.
+var homeAssistantPath = regexp.MustCompile(`/api/webhook/[\w.~-]+$`)
+
+// homeAssistantAddress makes up the webhook's id if the address has none.
+func homeAssistantAddress(address outbound.Address) (outbound.Address, error) {
+	segments := segmentsOf(address.URL)
+	if path := strings.Join(segments, "/"); path == "" || path == "api/webhook" {
+		segments = []string{"api", "webhook", unguessable()}
+	}
+	if address = withPath(address, segments); !homeAssistantPath.MatchString(address.URL.Path) {
+		return address, fault.Field("url", "homeassistant.address")
+	}
+	return address, nil
+}
+
+func (homeAssistant) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
+	return d.Client.Do(ctx, d.signedPost())
+}
+
+// sensorIcons are the numbers' icons in Home Assistant.
+var sensorIcons = map[counter.Name]string{
+	counter.NewMail:  "mdi:email",
+	counter.ToDo:     "mdi:checkbox-marked-outline",
+	counter.Upcoming: "mdi:calendar-clock",
+	counter.Overdue:  "mdi:calendar-alert",
+}
+
+// sensorID lets Home Assistant recognise a sensor whatever it is called.
+func (t Target) sensorID(name counter.Name) string {
+	return "zaehlwerk_" + t.WebhookID + "_" + string(name)
+}
+
+// YAML reads what %q writes.
+const (
+	triggerYAML = `template:
+  - triggers:
+      - trigger: webhook
+        webhook_id: %q
+        allowed_methods: [POST]
+        local_only: %t
+    sensor:
+`
+	sensorYAML = `      - name: %q
+        unique_id: %q
+        state: "{{ trigger.json.daten.%s }}"
+        state_class: measurement
+        icon: %q
+`
+)
+
+// Handover is four template sensors, which keep their state over a restart.
+func (homeAssistant) Handover(t Target) Handover {
+	// Only https can come from outside the home network.
+	text := fmt.Appendf(nil, triggerYAML, t.lastSegment(), t.location().Scheme == "http")
+	for _, name := range counter.Names {
+		text = fmt.Appendf(text, sensorYAML, "Zählwerk "+name.Label().In(t.Language), t.sensorID(name), name, sensorIcons[name])
+	}
+	return Handover{ContentType: "application/yaml", FileName: "zaehlwerk.yaml", Text: string(text)}
+}

@@ -1,0 +1,110 @@
+package receiver
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"zaehlwerk/app/counter"
+	"zaehlwerk/app/i18n"
+	"zaehlwerk/app/outbound"
+)
+
+const (
+	homeyVariablesPath = "/api/manager/logic/variable"
+	// maxHomeyVariables is the size of their list, in bytes. Some apps keep whole documents there.
+	maxHomeyVariables = 4 << 20
+)
+
+// homeyVariables keeps four Logic variables up to date, which outlast a restart of the Homey.
+type homeyVariables struct{}
+
+func (homeyVariables) Traits() Traits {
+	return Traits{Name: "homey-variablen", Example: "http://192.168.1.50", Prefix: homeyPrefix, Address: baseAddress("api", "webhook")}
+}
+
+// homeyPrefix takes any line of text, as Homey does.
+func homeyPrefix(typed string, owner Owner) (string, error) {
+	switch {
+	case typed != "":
+		return typed, nil
+	case utf8.RuneCountInString(owner.Name) > maxHandle:
+		return "Zählwerk " + owner.handle(), nil
+	}
+	return "Zählwerk " + owner.Name, nil
+}
+
+// homeyVariableName is German for everyone: a change of language must not cut flows off from their variables.
+func homeyVariableName(t Target, name counter.Name) string {
+	return t.Prefix + " " + name.Label().In(i18n.German)
+}
+
+type homeyVariable struct {
+	Name  string          `json:"name,omitempty"`
+	Type  string          `json:"type,omitempty"`
+	Value json.RawMessage `json:"value"`
+}
+
+func (h homeyVariables) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
+	byID, outcome := h.list(ctx, d)
+	for _, name := range counter.Names {
+		if !outcome.OK() {
+			break
+		}
+		outcome = h.set(ctx, d, byID, homeyVariable{Name: homeyVariableName(d.Target, name), Type: "number", Value: []byte(d.number(name))})
+	}
+	if outcome.Status == http.StatusUnauthorized || outcome.Status == http.StatusForbidden {
+		outcome.Cause = i18n.M("homey.denied", strconv.Itoa(outcome.Status))
+	}
+	return outcome
+}
+
+func (homeyVariables) list(ctx context.Context, d Delivery) (byID map[string]homeyVariable, outcome outbound.Outcome) {
+	request := d.request(http.MethodGet, d.URL+homeyVariablesPath, "", nil)
+	request.WholeReply = maxHomeyVariables
+	if outcome = d.Client.Do(ctx, request); outcome.OK() && json.Unmarshal(outcome.Body, &byID) != nil {
+		outcome.Cause = i18n.M("homey.no_list")
+	}
+	if outcome.Status/100 == 2 {
+		outcome.Body = nil // the household's other variables stay out of the history
+	}
+	return byID, outcome
+}
+
+// set updates every number variable of the wanted name, as Homey allows
+// several, or else creates one.
+func (homeyVariables) set(ctx context.Context, d Delivery, byID map[string]homeyVariable, wanted homeyVariable) outbound.Outcome {
+	send := func(method, path string, variable homeyVariable) outbound.Outcome {
+		body, _ := json.Marshal(variable) // strings and a number always marshal
+		return d.Client.Do(ctx, d.request(method, d.URL+homeyVariablesPath+path, "application/json", body))
+	}
+	var outcome outbound.Outcome
+	for id, variable := range byID {
+		if variable.Name != wanted.Name {
+			continue
+		}
+		if variable.Type != wanted.Type {
+			return outbound.Outcome{Cause: i18n.M("homey.not_a_number", wanted.Name)}
+		}
+		if outcome = send(http.MethodPut, "/"+url.PathEscape(id), homeyVariable{Value: wanted.Value}); !outcome.OK() {
+			return outcome
+		}
+	}
+	if outcome.Status == 0 {
+		return send(http.MethodPost, "", wanted)
+	}
+	return outcome
+}
+
+// Handover says where the key comes from and which variables appear.
+func (homeyVariables) Handover(t Target) Handover {
+	lines := []string{t.say("homey.key_and_variables")}
+	for _, name := range counter.Names {
+		lines = append(lines, homeyVariableName(t, name))
+	}
+	return Handover{ContentType: plainText, FileName: "zaehlwerk-homey.txt", Text: strings.Join(lines, "\n") + "\n"}
+}

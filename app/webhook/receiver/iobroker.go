@@ -1,0 +1,88 @@
+package receiver
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"zaehlwerk/app/counter"
+	"zaehlwerk/app/i18n"
+	"zaehlwerk/app/outbound"
+)
+
+const maxIOBrokerReply = 64 << 10
+
+// ioBroker sets four states through the simple-api adapter.
+type ioBroker struct{}
+
+var ioBrokerPrefix = prefixRule{
+	lead: "0_userdata.0.zaehlwerk.", separator: ".", refusal: "iobroker.prefix",
+	pattern: regexp.MustCompile(`^[\pL\d_-]+(\.[\pL\d_-]+)*$`),
+}
+
+func (ioBroker) Traits() Traits {
+	return Traits{
+		Name: "iobroker", Example: "http://192.168.1.40:8087", Prefix: ioBrokerPrefix.check,
+		Address: baseAddress("get", "getBulk", "getPlainValue", "set", "setBulk", "setValueFromBody", "toggle",
+			"objects", "getObjects", "states", "getStates", "search", "query", "annotations", "help"),
+	}
+}
+
+func ioBrokerState(t Target, name counter.Name) string { return t.Prefix + "." + string(name) }
+
+// ioBrokerResult is what simple-api says about one state.
+type ioBrokerResult struct {
+	Error json.RawMessage `json:"error"`
+}
+
+// Deliver uses GET: with its login on, simple-api never answers a POST.
+func (ioBroker) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
+	var pairs []string
+	for _, name := range counter.Names {
+		pairs = append(pairs, url.QueryEscape(ioBrokerState(d.Target, name))+"="+d.number(name))
+	}
+	request := d.request(http.MethodGet, d.URL+"/setBulk?"+strings.Join(pairs, "&")+"&ack=true", "", nil)
+	request.WholeReply = maxIOBrokerReply
+	outcome := d.Client.Do(ctx, request)
+	if !outcome.OK() {
+		return outcome
+	}
+	// The status is 200 even if no state was set.
+	var results []ioBrokerResult
+	if json.Unmarshal(outcome.Body, &results) != nil {
+		outcome.Cause = i18n.M("iobroker.not_simple_api")
+	} else if slices.ContainsFunc(results, func(r ioBrokerResult) bool { return r.Error != nil }) {
+		outcome.Cause = i18n.M("iobroker.not_set")
+	}
+	return outcome
+}
+
+type ioBrokerObject struct {
+	ID     string `json:"_id"`
+	Type   string `json:"type"`
+	Common struct {
+		Name  string `json:"name"`
+		Type  string `json:"type"`
+		Role  string `json:"role"`
+		Read  bool   `json:"read"`
+		Write bool   `json:"write"`
+	} `json:"common"`
+	Native struct{} `json:"native"`
+}
+
+// Handover is the four states, as the admin adapter's object tree imports them.
+func (ioBroker) Handover(t Target) Handover {
+	objects := map[string]ioBrokerObject{}
+	for _, name := range counter.Names {
+		object := ioBrokerObject{ID: ioBrokerState(t, name), Type: "state"}
+		common := &object.Common
+		common.Name, common.Type, common.Role, common.Read, common.Write = name.Label().In(t.Language), "number", "value", true, true
+		objects[object.ID] = object
+	}
+	text, _ := json.MarshalIndent(objects, "", "  ") // plain data always marshals
+	return Handover{ContentType: "application/json", FileName: "zaehlwerk-iobroker.json", Text: string(text) + "\n"}
+}
