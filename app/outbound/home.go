@@ -54,6 +54,9 @@ func parseRange(text string) (netip.Prefix, bool) {
 		return netip.PrefixFrom(Plain(ip), Plain(ip).BitLen()), true
 	}
 	prefix, err := netip.ParsePrefix(text)
+	if extra := prefix.Bits() - 96; prefix.Addr().Is4In6() && extra >= 0 { // addresses are compared as plain IPv4
+		prefix = netip.PrefixFrom(prefix.Addr().Unmap(), extra)
+	}
 	return prefix.Masked(), err == nil
 }
 
