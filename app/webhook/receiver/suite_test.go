@@ -156,7 +156,7 @@ func TestEveryKindHasItsSentencesAndAnExampleThatItTakes(t *testing.T) {
 			parts = append(parts, "prefix_hint")
 		}
 		for _, part := range parts {
-			if key := "receiver." + traits.Name + "." + part; i18n.M(key).In(i18n.German) == key && traits.Name != "standard" {
+			if key := "receiver." + traits.Name + "." + part; i18n.M(key).In(i18n.German) == key {
 				t.Errorf("the catalog lacks %s", key)
 			}
 		}
