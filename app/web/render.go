@@ -45,8 +45,9 @@ func (v *visit) attention() (map[string]bool, error) {
 		return marks, errors.Join(webhooksErr, sourcesErr)
 	}
 	backups, backupsErr := v.Backups.Status()
-	marks[views.UpkeepPath] = backups.Failing
-	return marks, errors.Join(webhooksErr, sourcesErr, backupsErr)
+	events, eventsErr := v.Events.Attention()
+	marks[views.UpkeepPath], marks[views.EventWebhooksPath] = backups.Failing, events
+	return marks, errors.Join(webhooksErr, sourcesErr, backupsErr, eventsErr)
 }
 
 func (v *visit) render(component templ.Component) error {

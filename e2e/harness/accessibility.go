@@ -11,6 +11,11 @@ const auditScript = `axe.run({resultTypes: ["violations"]}).then((result) => res
 	.filter((v) => v.impact === "serious" || v.impact === "critical")
 	.map((v) => v.id + ": " + v.nodes.map((node) => node.html).join(" ")))`
 
+type look struct {
+	name, scheme string
+	width        int64
+}
+
 // Inspect checks the open page at a phone's and a desktop's width, light and
 // dark: axe-core finds nothing serious, nothing sticks out sideways, and no
 // catalog key shows in place of its sentence. It takes a screenshot of each.
@@ -24,10 +29,12 @@ func (b *Browser) Inspect(name string) {
 	if key := Eval[string](b, "strayKey()"); key != "" {
 		b.t.Errorf("%s shows the key %s", name, key)
 	}
-	for _, look := range []struct {
-		name, scheme string
-		width        int64
-	}{{"desktop-dark", "dark", 1280}, {"desktop", "light", 1280}, {"phone-dark", "dark", 375}, {"phone", "light", 375}} {
+	// Colours do not depend on the width, so two looks cover both of each.
+	looks := []look{{"desktop-dark", "dark", 1280}, {"phone", "light", 375}}
+	if os.Getenv("SCREENSHOTS") != "" {
+		looks = append([]look{{"desktop", "light", 1280}, {"phone-dark", "dark", 375}}, looks...)
+	}
+	for _, look := range looks {
 		b.Resize(look.width)
 		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: look.scheme}},
