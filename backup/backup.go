@@ -1,15 +1,52 @@
-// Package backup creates, verifies and restores backups, and writes exports.
+// Package backup keeps an instance alive beyond its machine: it creates,
+// verifies and restores backups, changes the instance key, and writes exports.
+//
+// A backup is a tar, encrypted with age, of a manifest, the instance key and
+// the database. [Service.Create] writes one. [Unpack] checks one aside, and
+// [Service.Restore] then puts it in place in one transaction. Whatever fails
+// before that transaction has changed nothing.
+//
+// Every step that leaves something on disk is logged at the debug level. The
+// tests cut the power, and fill the disk, after each of those lines.
 package backup
 
-import "zaehlwerk/app/db"
+import (
+	"log/slog"
+
+	"zaehlwerk/app/account"
+	"zaehlwerk/app/config"
+	"zaehlwerk/app/db"
+	"zaehlwerk/app/dispatch"
+	"zaehlwerk/app/maintenance"
+	"zaehlwerk/app/vault"
+)
 
 // Parts are what the service works with.
 type Parts struct {
-	DB *db.DB
+	Config      config.Config
+	Version     string
+	DB          *db.DB
+	Vault       *vault.Vault
+	Accounts    *account.Service
+	Maintenance *maintenance.Mode
+	Log         *slog.Logger
+	// Suspend runs a function while no background work does.
+	Suspend func(func() error) error
+	// ResumeWebhooks readies the counter webhooks of a database that is being
+	// restored. With resend, each sends the current numbers.
+	ResumeWebhooks func(tx *db.Tx, resend bool) error
 }
 
 // Service works on one instance.
-type Service struct{ Parts }
+type Service struct {
+	Parts
+	lane   *dispatch.Lane
+	staged stage
+}
 
-// New makes the service.
-func New(parts Parts) *Service { return &Service{Parts: parts} }
+// New makes the service. The dispatcher runs its daily backup.
+func New(parts Parts, dispatcher *dispatch.Dispatcher) *Service {
+	s := &Service{Parts: parts}
+	s.lane = dispatcher.Add("backup", schedule{s})
+	return s
+}

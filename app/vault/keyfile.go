@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"filippo.io/age"
 
+	"zaehlwerk/app/durable"
 	"zaehlwerk/app/fault"
 )
 
@@ -62,21 +63,8 @@ func (k Key) Text() []byte {
 
 // Save replaces the key file so that a power cut leaves the old or the new one.
 func (k Key) Save(path string) error {
-	file, err := os.CreateTemp(filepath.Dir(path), ".key-*")
-	if err != nil {
+	return durable.Write(path, func(w io.Writer) error {
+		_, err := w.Write(k.Text())
 		return err
-	}
-	defer os.Remove(file.Name()) //nolint:errcheck // gone already unless something failed
-	_, err = file.Write(k.Text())
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(file.Name(), path); err != nil {
-		return err
-	}
-	folder, err := os.Open(filepath.Dir(path))
-	if err != nil {
-		return err
-	}
-	return errors.Join(folder.Sync(), folder.Close())
+	})
 }

@@ -19,8 +19,11 @@ import (
 	"zaehlwerk/app/fault"
 )
 
-// canaryID is a secret that every database has, to tell a wrong key at once.
-const canaryID db.ID = 1
+// The canary is a secret that every database has, to tell a wrong key at once.
+const (
+	canaryID   db.ID = 1
+	canaryText       = "zaehlwerk"
+)
 
 var (
 	// ErrLost answers for a secret whose key was given up.
@@ -57,7 +60,7 @@ func (v *Vault) Check() error {
 		return err
 	}
 	if !found {
-		return v.db.Write(func(tx *db.Tx) error { return v.store(tx, canaryID, "zaehlwerk") })
+		return v.db.Write(func(tx *db.Tx) error { return v.store(tx, canaryID, canaryText) })
 	}
 	if _, err := v.Key().open(sealed); err != nil {
 		return ErrWrongKey

@@ -1,4 +1,96 @@
 package main
 
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"golang.org/x/term"
+
+	"zaehlwerk/app"
+	"zaehlwerk/app/audit"
+	"zaehlwerk/app/config"
+	"zaehlwerk/app/durable"
+	"zaehlwerk/app/fault"
+)
+
 // upkeepCommands are the commands of the maintenance page.
-type upkeepCommands struct{}
+type upkeepCommands struct {
+	Backup backupCommands `cmd:"" help:"Create, verify and restore backups."`
+	Rekey  rekeyCommand   `cmd:"" help:"Change the instance key. The server must be stopped."`
+	Export exportCommand  `cmd:"" help:"Write all data but credentials as a ZIP of JSON and CSV files."`
+}
+
+// standardStream stands for standard input or output in place of a file name.
+const standardStream = "-"
+
+type rekeyCommand struct {
+	Lost bool `help:"The key is lost for good: give up the secrets that it sealed, and keep everything else."`
+}
+
+func (c rekeyCommand) Run(in invocation) error {
+	cfg, err := in.flags.Parse()
+	if err != nil {
+		return err
+	}
+	if err := needInstance(cfg); err != nil {
+		return err
+	}
+	return app.WhileStopped(cfg, app.Options{Version: version}, func(data app.Stopped) error {
+		givenUp, err := data.ChangeKey(c.Lost)
+		if err != nil {
+			return err
+		}
+		outcome := "Older backups still open the secrets in them."
+		if givenUp > 0 {
+			outcome = fmt.Sprintf("Secrets given up: %d. Each webhook and source that needs a new one says so on its page.", givenUp)
+		}
+		_, err = fmt.Printf("The instance key is now the one in %s.\n%s\n", cfg.KeyFile, outcome)
+		return err
+	})
+}
+
+type exportCommand struct {
+	File string `arg:"" help:"The ZIP file to write, or - for standard output."`
+}
+
+func (c exportCommand) Run(in invocation) error {
+	return in.writeFile(c.File, func(a *app.App, w io.Writer) error { return a.Backups.ExportAll(in.ctx, audit.CommandLine, w) })
+}
+
+// needInstance keeps a mistyped data folder from passing for an empty household.
+func needInstance(cfg config.Config) error {
+	if _, err := os.Stat(cfg.Database()); errors.Is(err, fs.ErrNotExist) {
+		return fault.New(fault.NotFound, "backup.no_instance", cfg.Data)
+	}
+	return nil
+}
+
+// writeFile has fill write a file from the instance's data. The file appears whole or not at all.
+func (in invocation) writeFile(path string, fill func(*app.App, io.Writer) error) error {
+	return in.with(func(cfg config.Config, options app.Options) (*app.App, error) {
+		if err := needInstance(cfg); err != nil {
+			return nil, err
+		}
+		if sameFile(path, cfg.Database()) || sameFile(path, cfg.KeyFile) {
+			return nil, fault.New(fault.Invalid, "backup.own_file", path)
+		}
+		return app.Attach(cfg, options)
+	}, func(a *app.App) error {
+		if path != standardStream {
+			return durable.Write(path, func(w io.Writer) error { return fill(a, w) })
+		}
+		if term.IsTerminal(int(os.Stdout.Fd())) {
+			return errors.New("a terminal would garble the file: redirect standard output, and run docker exec without -t")
+		}
+		return fill(a, os.Stdout)
+	})
+}
+
+func sameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}

@@ -1,0 +1,183 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+
+	"zaehlwerk/app/audit"
+	"zaehlwerk/app/config"
+	"zaehlwerk/app/db"
+	"zaehlwerk/app/durable"
+	"zaehlwerk/app/fault"
+	"zaehlwerk/app/vault"
+	"zaehlwerk/backup"
+)
+
+// Stopped is a data folder that no server runs on. It does what must work even
+// when the instance cannot start.
+type Stopped struct {
+	cfg     config.Config
+	options Options
+}
+
+// WhileStopped keeps servers off the data folder while fn runs. It refuses if one is on it.
+func WhileStopped(cfg config.Config, options Options, fn func(Stopped) error) error {
+	unlock, err := Lock(cfg)
+	if fault.Is(err, fault.Conflict) {
+		return fault.New(fault.Conflict, "backup.server_running", cfg.Data)
+	} else if err != nil {
+		return err
+	}
+	return errors.Join(fn(Stopped{cfg, options.orReal()}), unlock())
+}
+
+// errUnusable stands for any reason why an instance's files cannot be opened.
+var errUnusable = errors.New("the instance cannot start")
+
+// with builds the app for fn. open is how its data is opened.
+func (s Stopped) with(open, fn func(*App) error) error {
+	a := &App{Config: s.cfg, options: s.options}
+	err := open(a)
+	if err == nil {
+		err = a.build()
+	}
+	if err == nil {
+		err = fn(a)
+	}
+	return errors.Join(err, a.Close())
+}
+
+// ChangeKey changes the instance key. With lost, a key that is missing or
+// wrong is given up along with its secrets, whose number it returns.
+func (s Stopped) ChangeKey(lost bool) (givenUp int, err error) {
+	if !lost {
+		return 0, s.with((*App).openAndMigrate, func(a *App) error { return a.Backups.ChangeKey(audit.CommandLine) })
+	}
+	err = s.with(func(a *App) error {
+		if _, err := a.openDatabase(); err != nil {
+			return err
+		}
+		key, err := s.anyKey()
+		if err != nil {
+			return err
+		}
+		a.Vault = vault.New(a.DB, key)
+		return a.DB.Migrate()
+	}, func(a *App) error {
+		switch err = a.Vault.Check(); {
+		case err == nil: // it was not lost after all
+			return a.Backups.ChangeKey(audit.CommandLine)
+		case !errors.Is(err, vault.ErrWrongKey):
+			return err
+		}
+		if err := a.Backups.GiveUpSecrets(audit.CommandLine); err != nil {
+			return err
+		}
+		givenUp, err = a.Backups.LostSecrets()
+		return err
+	})
+	return givenUp, err
+}
+
+// anyKey returns the key in the key file, whichever it is: the file may be
+// another's, or read-only. If it holds none, it is set aside and gets a new one.
+func (s Stopped) anyKey() (vault.Key, error) {
+	key, err := vault.ReadKey(s.cfg.KeyFile)
+	switch {
+	case fault.Is(err, fault.Invalid):
+		if err := os.Rename(s.cfg.KeyFile, s.cfg.KeyFile+".unreadable"); err != nil {
+			return nil, err
+		}
+	case !fault.Is(err, fault.NotFound):
+		return key, explainUnwritable(s.cfg, err)
+	}
+	if key, err = vault.NewKey(); err != nil {
+		return nil, err
+	}
+	return key, explainUnwritable(s.cfg, key.Save(s.cfg.KeyFile))
+}
+
+// Restore puts an unpacked backup in place, and returns where the old data is
+// kept. That is a safety copy, or a folder with the files as they were if they
+// are damaged, from a newer version or without their key.
+func (s Stopped) Restore(ctx context.Context, unpacked *backup.Unpacked, resend bool) (kept string, err error) {
+	restore := func(a *App) (err error) {
+		kept, err = a.Backups.Restore(ctx, audit.CommandLine, unpacked, resend)
+		return err
+	}
+	err = s.with(openIfUsable, restore)
+	if !errors.Is(err, errUnusable) {
+		return kept, err
+	}
+	// The backup goes into a new instance beside the old, whose database then takes the old one's name.
+	beside := s
+	if beside.cfg.Data, err = os.MkdirTemp(s.cfg.Data, backup.TemporaryPrefix); err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(beside.cfg.Data) //nolint:errcheck // the server sweeps it up otherwise
+	if _, err := s.anyKey(); err != nil {
+		return "", err
+	}
+	if err := beside.with((*App).openAndMigrate, restore); err != nil {
+		return "", err
+	}
+	return s.swapDatabase(beside.cfg.Database())
+}
+
+func openIfUsable(a *App) error {
+	if !exists(a.Config.Database()) {
+		return errUnusable
+	}
+	err := a.openAndMigrate()
+	if err == nil {
+		err = a.DB.CheckIntegrity()
+	}
+	newer, keyless := fault.Is(err, fault.Conflict), fault.Is(err, fault.NotFound) || fault.Is(err, fault.Invalid)
+	if newer || keyless || db.IsDamage(err) {
+		return errUnusable
+	}
+	return err
+}
+
+// swapDatabase copies the old database aside and renames the new one over it.
+// The old one's log must go first, or SQLite would apply it to the new.
+func (s Stopped) swapDatabase(restored string) (kept string, err error) {
+	if exists(restored + "-wal") {
+		return "", fault.New(fault.Unavailable, "error.disk_full") // closing could not move the log into the file
+	}
+	old := s.cfg.Database()
+	if exists(old) {
+		s.options.Log.Debug("restore: keeping the old files")
+		if kept, err = s.keepFiles(old, old+"-wal"); err != nil {
+			return "", err
+		}
+	}
+	s.options.Log.Debug("restore: renaming the database")
+	if err := errors.Join(os.RemoveAll(old+"-wal"), os.RemoveAll(old+"-shm")); err != nil {
+		return "", err
+	}
+	return kept, durable.Rename(restored, old)
+}
+
+func (s Stopped) keepFiles(paths ...string) (folder string, err error) {
+	parent := filepath.Join(s.cfg.Data, backup.SafetyFolder)
+	if err := os.MkdirAll(parent, 0o700); err != nil {
+		return "", err
+	}
+	durable.Adopt(parent, s.cfg.Data)
+	if folder, err = os.MkdirTemp(parent, "files-"+s.options.Clock().Format(time.DateOnly)+"-"); err != nil {
+		return "", err
+	}
+	for _, path := range append(paths, s.cfg.KeyFile) {
+		if !exists(path) {
+			continue
+		}
+		if err := durable.Copy(path, filepath.Join(folder, filepath.Base(path))); err != nil {
+			return "", errors.Join(err, os.RemoveAll(folder))
+		}
+	}
+	return folder, nil
+}

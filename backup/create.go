@@ -1,0 +1,127 @@
+package backup
+
+import (
+	"archive/tar"
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"time"
+
+	"filippo.io/age"
+
+	"zaehlwerk/app/audit"
+	"zaehlwerk/app/db"
+	"zaehlwerk/app/fault"
+	"zaehlwerk/app/vault"
+)
+
+const actionCreated audit.Action = "sicherung.erstellt"
+
+// ErrLiveDamaged says that the instance's own database cannot be read.
+var ErrLiveDamaged = fault.New(fault.Conflict, "backup.live_damaged")
+
+// Create writes a backup to w, while all other work goes on. Nothing is
+// written until the database has been copied.
+func (s *Service) Create(ctx context.Context, actor string, w io.Writer, to age.Recipient) error {
+	err := exclusively(s.Config.Data, func(work string) error { return s.write(ctx, work, w, to) })
+	if err == nil {
+		s.note(actor, actionCreated, "")
+	}
+	return err
+}
+
+// note records what has left the instance. A database that takes no more
+// writes is the best reason for a backup, so that does not fail it.
+func (s *Service) note(actor string, action audit.Action, subject string) {
+	if err := s.DB.Write(func(tx *db.Tx) error { return audit.Record(tx, actor, action, subject) }); err != nil {
+		s.Log.Warn("the audit log took no entry", "action", action, "error", err)
+	}
+}
+
+func (s *Service) write(ctx context.Context, work string, w io.Writer, to age.Recipient) error {
+	if err := s.Vault.Check(); errors.Is(err, vault.ErrWrongKey) {
+		return ErrBusy // the server has changed the key since this command read it
+	} else if err != nil {
+		return err
+	}
+	s.Log.Debug("backup: copying the database")
+	manifest := Manifest{
+		Program: program, Format: format, Version: s.Version, Created: s.DB.Now().UTC().Truncate(time.Second),
+		Schema: db.LatestVersion(), Settings: publicSettings(s.Config.Flags),
+	}
+	snapshot := filepath.Join(work, "snapshot.db")
+	if err := s.DB.Snapshot(ctx, snapshot); err != nil {
+		return err
+	}
+	defer os.Remove(snapshot) //nolint:errcheck // this only frees its room before the workspace goes
+	s.Log.Debug("backup: encrypting")
+	if err := pack(ctx, w, to, manifest, s.Vault.Key(), snapshot); err != nil {
+		return err
+	}
+	s.Log.Debug("backup: written")
+	return nil
+}
+
+func pack(ctx context.Context, w io.Writer, to age.Recipient, manifest Manifest, key vault.Key, snapshot string) error {
+	database, err := os.Open(snapshot)
+	if err != nil {
+		return err
+	}
+	defer database.Close() //nolint:errcheck // it is only read
+	sum := sha256.New()
+	size, err := io.Copy(sum, cancellable{ctx, database})
+	if err != nil {
+		return err
+	}
+	manifest.SHA256 = hex.EncodeToString(sum.Sum(nil))
+	manifestText, err := json.MarshalIndent(manifest, "", "  ")
+	if err != nil {
+		return err
+	}
+	encrypted, err := age.Encrypt(w, to)
+	if err != nil {
+		return err
+	}
+	debug.FreeOSMemory() // what scrypt took
+	archive := tar.NewWriter(encrypted)
+	for _, member := range []struct {
+		name    string
+		content *io.SectionReader
+	}{
+		{manifestMember, section(append(manifestText, '\n'))},
+		{keyMember, section(key.Text())},
+		{databaseMember, io.NewSectionReader(database, 0, size)},
+	} {
+		if err := archive.WriteHeader(&tar.Header{Name: member.name, Size: member.content.Size(), Mode: 0o600, ModTime: manifest.Created}); err != nil {
+			return err
+		}
+		if _, err := io.Copy(archive, cancellable{ctx, member.content}); err != nil {
+			return err
+		}
+	}
+	return errors.Join(archive.Close(), encrypted.Close())
+}
+
+func section(data []byte) *io.SectionReader {
+	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
+}
+
+// cancellable lets a long copy end with its context.
+type cancellable struct {
+	ctx context.Context
+	io.Reader
+}
+
+func (c cancellable) Read(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.Reader.Read(p)
+}

@@ -1,0 +1,130 @@
+package backup
+
+import (
+	"strconv"
+	"time"
+
+	"zaehlwerk/app/audit"
+	"zaehlwerk/app/db"
+	"zaehlwerk/app/fault"
+	"zaehlwerk/app/i18n"
+	"zaehlwerk/app/input"
+)
+
+const (
+	// DefaultKeep and MaxKeep are numbers of daily backups.
+	DefaultKeep = 14
+	MaxKeep     = 365
+
+	planState = "daily_backup"
+
+	actionDailySet audit.Action = "sicherung.taeglich_eingerichtet"
+	actionDailyOff audit.Action = "sicherung.taeglich_aus"
+)
+
+// plan is the stored state of the daily backup.
+type plan struct {
+	// Recipient is empty while the daily backup is off.
+	Recipient string `json:"recipient,omitzero"`
+	Keep      int    `json:"keep,omitzero"`
+
+	Running bool `json:"running,omitzero"`
+	// LastTry is zero when a backup is wanted at once.
+	LastTry     time.Time    `json:"last_try,omitzero"`
+	LastSuccess time.Time    `json:"last_success,omitzero"`
+	Cause       i18n.Message `json:"cause,omitzero"`
+}
+
+func loadPlan(q db.Querier) (plan, error) { return db.State[plan](q, planState) }
+
+func changePlan(tx *db.Tx, change func(*plan)) error {
+	p, err := loadPlan(tx)
+	if err != nil {
+		return err
+	}
+	change(&p)
+	return db.SetState(tx, planState, p)
+}
+
+// Status is how the daily backup is doing.
+type Status struct {
+	Enabled   bool
+	Recipient string
+	Keep      int
+	// Pending says that a backup is running or about to.
+	Pending     bool
+	LastSuccess time.Time
+	// Failing says that the last try failed, and Cause why.
+	Failing bool
+	Cause   i18n.Message
+}
+
+// Status reads one row, so every page may ask.
+func (s *Service) Status() (Status, error) {
+	p, err := loadPlan(s.DB)
+	enabled := p.Recipient != ""
+	return Status{
+		Enabled: enabled, Recipient: p.Recipient, Keep: p.Keep, Pending: enabled && (p.Running || p.LastTry.IsZero()),
+		LastSuccess: p.LastSuccess, Failing: enabled && !p.Cause.IsZero(), Cause: p.Cause,
+	}, err
+}
+
+// ParseKeep reads how many daily backups to keep.
+func ParseKeep(raw string) (int, error) {
+	keep, err := strconv.Atoi(input.Trim(raw))
+	if err != nil || keep < 1 || keep > MaxKeep {
+		return 0, fault.Field("anzahl", "backup.bad_keep", strconv.Itoa(MaxKeep))
+	}
+	return keep, nil
+}
+
+// SetDaily switches the daily backup on or changes it. A new recipient gets a backup at once.
+func (s *Service) SetDaily(actor, rawRecipient, rawKeep string) error {
+	recipient, err := ParseRecipient("empfaenger", rawRecipient)
+	if err != nil {
+		return err
+	}
+	keep, err := ParseKeep(rawKeep)
+	if err != nil {
+		return err
+	}
+	return s.DB.Write(func(tx *db.Tx) error {
+		tx.AfterCommit(s.lane.Wake)
+		if err := audit.Record(tx, actor, actionDailySet, recipient.String()+" ("+strconv.Itoa(keep)+")"); err != nil {
+			return err
+		}
+		return changePlan(tx, func(p *plan) {
+			if p.Keep = keep; p.Recipient != recipient.String() {
+				p.Recipient, p.LastTry = recipient.String(), time.Time{}
+			}
+		})
+	})
+}
+
+// StopDaily switches the daily backup off. Its files stay.
+func (s *Service) StopDaily(actor string) error {
+	return s.DB.Write(func(tx *db.Tx) error {
+		if err := audit.Record(tx, actor, actionDailyOff, ""); err != nil {
+			return err
+		}
+		return changePlan(tx, func(p *plan) { p.Recipient, p.Cause = "", i18n.Message{} })
+	})
+}
+
+// RunDaily makes the daily backup due now.
+func (s *Service) RunDaily() error {
+	return s.DB.Write(func(tx *db.Tx) error {
+		tx.AfterCommit(s.lane.Wake)
+		return changePlan(tx, func(p *plan) { p.LastTry = time.Time{} })
+	})
+}
+
+// carryOverPlan keeps a daily backup that is set up here through a restore.
+// The sheet for the backup's own recipient may have been thrown away since.
+func (s *Service) carryOverPlan(restored *db.Tx) error {
+	here, err := loadPlan(s.DB)
+	if err != nil || here.Recipient == "" {
+		return err
+	}
+	return db.SetState(restored, planState, here)
+}

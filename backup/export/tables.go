@@ -1,0 +1,60 @@
+package export
+
+// table is one pair of files.
+type table struct {
+	name    string
+	columns []column
+	// from ends the query. Its parameter is the user's id, or NULL for everyone.
+	from string
+	// adminOnly tables belong to no user, and their query has no parameter.
+	adminOnly bool
+}
+
+type column struct {
+	name, expression string
+	kind             kind
+}
+
+var (
+	owner = column{"benutzer", "users.name", text}
+	// A source that has added nothing yet has no row of numbers.
+	numbers = []column{
+		{"neuePost", "coalesce(new_mail, 0)", number}, {"zuErledigen", "coalesce(to_do, 0)", number},
+		{"anstehend", "coalesce(upcoming, 0)", number}, {"ueberfaellig", "coalesce(overdue, 0)", number},
+	}
+)
+
+const (
+	chosen = ` WHERE users.id = coalesce(?, users.id) ORDER BY users.id`
+	owned  = ` JOIN users ON users.id = t.user_id` + chosen
+)
+
+// tables names every column that an export holds, so that no new one gets in by
+// itself. Webhooks stay out altogether: their addresses are often credentials.
+var tables = []table{
+	{name: "benutzer", from: `users` + chosen, columns: []column{
+		{"name", "name", text}, {"email", "nullif(email, '')", text}, {"admin", "admin", flag},
+		{"zeitzone", "nullif(zone, '')", text}, {"sprache", "nullif(language, '')", text}, {"angelegt", "created_at", instant},
+	}},
+	{name: "eintraege", from: `entries t` + owned + `, seq`, columns: []column{
+		owner, {"id", "t.id", text}, {"art", "kind", text}, {"titel", "title", text}, {"faellig", "nullif(due, '')", day}, {"erledigt", "done", flag},
+	}},
+	{name: "zaehler", from: `users LEFT JOIN counters ON user_id = users.id` + chosen, columns: append([]column{
+		owner, {"stand", "coalesce(stand, 0)", number}, {"geaendert", "changed_at", instant},
+	}, numbers...)},
+	{name: "verlauf", from: `counter_days t` + owned + `, day`, columns: append([]column{
+		owner, {"tag", "day", day},
+	}, numbers...)},
+	{name: "quellen", from: `sources t LEFT JOIN shares ON shares.user_id = t.user_id AND source = CAST(t.id AS TEXT)` + owned + `, t.id`, columns: append([]column{
+		owner, {"name", "t.name", text}, {"art", "kind", text}, {"einstellungen", "settings", object},
+	}, numbers...)},
+	{name: "alarme", from: `alerts t` + owned + `, t.id`, columns: []column{
+		owner, {"name", "t.name", text}, {"zaehler", "counter", text}, {"schwelle", "threshold", number}, {"teilen", "shared", flag},
+	}},
+	{name: "freigaben", adminOnly: true, from: `approvals ORDER BY list, position`, columns: []column{
+		{"liste", "iif(list = 'targets', 'ziele', 'quellen')", text}, {"ort", "place", text},
+	}},
+	{name: "protokoll", adminOnly: true, from: `audit_log ORDER BY id`, columns: []column{
+		{"zeit", "at", instant}, {"benutzer", "actor", text}, {"aktion", "action", text}, {"gegenstand", "subject", text},
+	}},
+}

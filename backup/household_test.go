@@ -1,0 +1,132 @@
+package backup_test
+
+import (
+	"bytes"
+	"context"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"filippo.io/age"
+
+	"zaehlwerk/app"
+	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/db"
+	"zaehlwerk/app/fault"
+	"zaehlwerk/app/signature"
+	"zaehlwerk/backup"
+)
+
+// sheet is the key pair that the tests' backups are made for.
+var sheet = must(age.GenerateX25519Identity())
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func sheetSecret() backup.Secret { return must(backup.Identity(sheet.String())) }
+
+// household is an admin with one webhook whose first message has arrived and whose spacing has passed.
+type household struct {
+	*World
+	anna     *Client
+	receiver *Receiver
+	hook     Hook
+}
+
+func inHousehold(t *testing.T, test func(t *testing.T, h household)) {
+	t.Helper()
+	Run(t, func(t *testing.T, w *World) {
+		h := household{World: w, anna: w.Admin("anna"), receiver: w.Receiver("http://nodered.lan:1880/zaehler")}
+		h.hook = h.anna.Webhook(h.receiver.URL)
+		h.receiver.One()
+		w.Sleep(time.Minute)
+		test(t, h)
+	})
+}
+
+// onNewMachine stops the household's instance for good, and gives it an empty data folder.
+func (h household) onNewMachine() {
+	h.Stop()
+	h.Flags.Data = h.T.TempDir()
+}
+
+// failOnce leaves a message waiting, and returns the attempt that failed.
+func (h household) failOnce() Arrival {
+	h.receiver.Answer(Status(http.StatusInternalServerError))
+	h.anna.Push(1)
+	h.Sleep(3 * time.Second)
+	h.receiver.Answer(nil)
+	return h.receiver.One()
+}
+
+func (h household) backUp() []byte {
+	h.T.Helper()
+	var file bytes.Buffer
+	h.Check(h.App.Backups.Create(context.Background(), "anna", &file, sheet.Recipient()))
+	return file.Bytes()
+}
+
+// restore goes the page's way, and returns the safety copy.
+func (h household) restore(file []byte, resend bool) string {
+	h.T.Helper()
+	token, err := h.App.Backups.Stage(context.Background(), bytes.NewReader(file), sheetSecret())
+	h.Check(err)
+	defer h.App.Backups.Unstage(token)
+	safetyCopy, err := h.App.Backups.Restore(context.Background(), "anna", must(h.App.Backups.Staged(token)), resend)
+	h.Check(err)
+	h.Sleep(0)
+	return safetyCopy
+}
+
+// whileStopped goes the command line's way.
+func (h household) whileStopped(fn func(app.Stopped) error) error {
+	return app.WhileStopped(must(h.Flags.Parse()), h.Options(), fn)
+}
+
+func (h household) restoreStopped(file []byte) (kept string) {
+	h.T.Helper()
+	h.Check(h.whileStopped(func(data app.Stopped) error {
+		unpacked, err := backup.Unpack(context.Background(), must(h.Flags.Parse()), bytes.NewReader(file), sheetSecret())
+		if err == nil {
+			kept, err = data.Restore(context.Background(), unpacked, false)
+		}
+		return err
+	}))
+	return kept
+}
+
+func (h household) addEntry(title string) {
+	h.T.Helper()
+	h.anna.Do("POST ich/eintraege", `{"art":"frist","faellig":"2030-01-01","titel":"`+title+`"}`).Want(http.StatusCreated)
+}
+
+func (h household) titles() string {
+	return strings.Join(must(db.All(h.App.DB, db.Column[string], `SELECT title FROM entries ORDER BY seq`)), ", ")
+}
+
+func (h household) wantSigned(arrival Arrival) {
+	h.T.Helper()
+	h.Check(signature.Verify(h.hook.Secret, arrival.Header, []byte(arrival.Body), arrival.At))
+}
+
+// wantDelivery checks that a change still arrives under the webhook's first secret.
+func (h household) wantDelivery() {
+	h.T.Helper()
+	h.Sleep(time.Minute)
+	h.receiver.Take()
+	h.anna.Push(int(h.anna.Counters().NewMail) + 1)
+	h.Sleep(time.Minute)
+	h.wantSigned(h.receiver.One())
+}
+
+func wantFault(t testing.TB, err error, key string) {
+	t.Helper()
+	if err == nil || fault.Of(err).Message.Key != key {
+		t.Errorf("got the error %v, want %s", err, key)
+	}
+}

@@ -1,0 +1,58 @@
+package backup
+
+import (
+	"encoding/json"
+	"time"
+
+	"zaehlwerk/app/config"
+	"zaehlwerk/app/db"
+	"zaehlwerk/app/fault"
+	"zaehlwerk/app/input"
+)
+
+// The members of the tar, in the order in which they are written.
+const (
+	manifestMember = "manifest.json"
+	keyMember      = "key.txt"
+	databaseMember = "zaehlwerk.db"
+)
+
+const (
+	program = "zaehlwerk"
+	// format rises when the members or their meaning change. Every older one stays readable.
+	format = 1
+)
+
+// Manifest says what a backup holds.
+type Manifest struct {
+	Program string    `json:"program"`
+	Format  int       `json:"format"`
+	Version string    `json:"version"`
+	Created time.Time `json:"created"`
+	// Schema is the database's version, and SHA256 its checksum.
+	Schema int    `json:"schema"`
+	SHA256 string `json:"sha256"`
+	// Settings are those that were in force, without the secret ones.
+	Settings map[string]string `json:"settings"`
+}
+
+func parseManifest(text []byte) (m Manifest, err error) {
+	err = json.Unmarshal(text, &m) // a newer format may fit only in part
+	switch {
+	case m.Program == program && (m.Format > format || m.Schema > db.LatestVersion()):
+		return m, fault.New(fault.Invalid, "backup.newer", input.Excerpt(m.Version))
+	case err != nil || m.Program != program || m.Format < 1 || m.Schema < 1:
+		return m, errNotABackup
+	}
+	return m, nil
+}
+
+func publicSettings(flags config.Flags) map[string]string {
+	settings := map[string]string{}
+	for _, setting := range flags.Settings() {
+		if !setting.Secret {
+			settings[setting.Name] = setting.Value
+		}
+	}
+	return settings
+}

@@ -1,0 +1,126 @@
+package backup
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"zaehlwerk/app/config"
+	"zaehlwerk/app/db"
+	"zaehlwerk/app/fault"
+	"zaehlwerk/app/vault"
+)
+
+// Unpacked is a backup that has passed every check and has the current schema.
+// It lies in the data folder until it is restored or discarded.
+type Unpacked struct {
+	Preview
+	folder string
+	key    vault.Key // never on disk
+	secret Secret
+}
+
+func (u *Unpacked) database() string { return filepath.Join(u.folder, databaseMember) }
+
+// Discard removes the unpacked files.
+func (u *Unpacked) Discard() {
+	_ = os.RemoveAll(u.folder) // [Service.Sweep] tries again
+}
+
+// Unpack reads a backup as a stream, checks it and migrates it. It needs the
+// data folder, but neither the database nor the key in it.
+func Unpack(ctx context.Context, cfg config.Config, r io.Reader, secret Secret) (unpacked *Unpacked, err error) {
+	err = exclusively(cfg.Data, func(work string) error {
+		u := &Unpacked{folder: filepath.Join(work, "unpacked"), secret: secret}
+		if err := os.Mkdir(u.folder, 0o700); err != nil {
+			return err
+		}
+		c, err := extract(cancellable{ctx, r}, secret, u.database())
+		if ctx.Err() != nil || err != nil {
+			return cmp.Or(ctx.Err(), err)
+		}
+		u.key = c.key
+		if u.Preview, err = inspect(u.database(), c, work); db.IsDamage(err) || errors.Is(err, vault.ErrWrongKey) {
+			return errDamaged
+		} else if err != nil {
+			return err
+		}
+		u.Settings = differences(c.manifest.Settings, cfg.Flags)
+		kept := filepath.Join(filepath.Dir(work), TemporaryPrefix+rand.Text())
+		if err := os.Rename(u.folder, kept); err != nil {
+			return err
+		}
+		u.folder, unpacked = kept, u
+		return nil
+	})
+	return unpacked, err
+}
+
+// Verify checks a backup as a restore would. On a machine without a data
+// folder it works in the system's temporary one.
+func Verify(ctx context.Context, cfg config.Config, r io.Reader, secret Secret) (Preview, error) {
+	if _, err := os.Stat(cfg.Data); err != nil {
+		if cfg.Data, err = os.MkdirTemp("", "zaehlwerk-"); err != nil {
+			return Preview{}, explain(err)
+		}
+		defer os.RemoveAll(cfg.Data) //nolint:errcheck // the system clears that folder too
+	}
+	unpacked, err := Unpack(ctx, cfg, r, secret)
+	if err != nil {
+		return Preview{}, err
+	}
+	unpacked.Discard()
+	return unpacked.Preview, nil
+}
+
+// inspect writes to the database only once its schema is known to be ours, so
+// no foreign trigger ever runs.
+func inspect(path string, c contents, work string) (_ Preview, err error) {
+	want, err := schemaAt(c.manifest.Schema, filepath.Join(work, "reference.db"))
+	if err != nil {
+		return Preview{}, err
+	}
+	database, err := db.Open(path, time.Now)
+	if err != nil {
+		return Preview{}, err
+	}
+	defer func() { err = errors.Join(err, database.Close()) }()
+	got, err := database.Schema()
+	if err != nil {
+		return Preview{}, err
+	}
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(got)), slices.Sorted(maps.Keys(want))) {
+		if definition, known := want[name]; !known || got[name] != definition {
+			return Preview{}, foreign(name)
+		}
+	}
+	if version, err := database.Version(); fault.Is(err, fault.Conflict) || err == nil && version != c.manifest.Schema {
+		return Preview{}, errDamaged
+	}
+	for _, step := range []func() error{database.CheckIntegrity, vault.New(database, c.key).Check, database.Migrate} {
+		if err := step(); err != nil {
+			return Preview{}, err
+		}
+	}
+	return preview(database, c.manifest)
+}
+
+// schemaAt returns what the migrations up to a version make.
+func schemaAt(version int, path string) (_ map[string]string, err error) {
+	reference, err := db.Open(path, time.Now)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, reference.Close()) }()
+	if err := reference.MigrateTo(version); err != nil {
+		return nil, err
+	}
+	return reference.Schema()
+}

@@ -1,0 +1,176 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"filippo.io/age"
+	"golang.org/x/term"
+
+	"zaehlwerk/app"
+	"zaehlwerk/app/audit"
+	"zaehlwerk/app/config"
+	"zaehlwerk/app/i18n"
+	"zaehlwerk/app/input"
+	"zaehlwerk/backup"
+)
+
+type backupCommands struct {
+	Create  backupCreate  `cmd:"" help:"Write an encrypted backup, also beside a running server."`
+	Verify  backupVerify  `cmd:"" help:"Check a backup as a restore would, and show what it holds."`
+	Restore backupRestore `cmd:"" help:"Replace all data with a backup's. The server must be stopped."`
+}
+
+type backupCreate struct {
+	File            string `arg:"" help:"The file to write, or - for standard output."`
+	PassphraseStdin bool   `xor:"to" required:"" help:"Encrypt with a passphrase from standard input."`
+	Recipient       string `xor:"to" required:"" placeholder:"age1…" help:"Encrypt to this public key."`
+}
+
+func (c backupCreate) Run(in invocation) error {
+	to, err := c.recipient()
+	if err != nil {
+		return err
+	}
+	return in.writeFile(c.File, func(a *app.App, w io.Writer) error { return a.Backups.Create(in.ctx, audit.CommandLine, w, to) })
+}
+
+func (c backupCreate) recipient() (age.Recipient, error) {
+	if !c.PassphraseStdin {
+		return backup.ParseRecipient("--recipient", c.Recipient)
+	}
+	passphrase, err := readSecret("Passphrase")
+	repeated := passphrase
+	if err == nil && atTerminal() {
+		repeated, err = readSecret("Once more")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return backup.NewPassphrase(passphrase, repeated)
+}
+
+func atTerminal() bool { return term.IsTerminal(int(os.Stdin.Fd())) }
+
+// backupFile is a backup to read, and what opens it.
+type backupFile struct {
+	File            string `arg:"" help:"The backup, or - for standard input."`
+	PassphraseStdin bool   `xor:"with" required:"" help:"Read the passphrase, or the recovery sheet's key, from standard input."`
+	Identity        string `xor:"with" required:"" placeholder:"FILE" help:"A file with the secret key, AGE-SECRET-KEY-1…."`
+}
+
+func (f backupFile) secret() (backup.Secret, error) {
+	if f.PassphraseStdin {
+		if f.File == standardStream {
+			return backup.Secret{}, errors.New("standard input cannot carry both the backup and its passphrase")
+		}
+		typed, err := readSecret("Passphrase or key")
+		if err != nil {
+			return backup.Secret{}, err
+		}
+		return backup.ParseSecret(typed)
+	}
+	if _, err := backup.Identity(f.Identity); err == nil { // the error for a missing file would quote it
+		return backup.Secret{}, errors.New("--identity takes a file's name; to type the key itself, use --passphrase-stdin")
+	}
+	text, err := os.ReadFile(f.Identity)
+	if err != nil {
+		return backup.Secret{}, err
+	}
+	return backup.Identity(string(text))
+}
+
+func (f backupFile) read(in invocation, fn func(config.Config, io.Reader, backup.Secret) error) error {
+	cfg, err := in.flags.Parse()
+	if err != nil {
+		return err
+	}
+	file := os.Stdin
+	if f.File != standardStream {
+		if file, err = os.Open(f.File); err != nil {
+			return err
+		}
+		defer file.Close() //nolint:errcheck // it is only read
+	}
+	secret, err := f.secret()
+	if err != nil {
+		return err
+	}
+	return fn(cfg, file, secret)
+}
+
+type backupVerify struct {
+	Backup backupFile `embed:""`
+}
+
+func (c backupVerify) Run(in invocation) error {
+	return c.Backup.read(in, func(cfg config.Config, r io.Reader, secret backup.Secret) error {
+		preview, err := backup.Verify(in.ctx, cfg, r, secret)
+		if err == nil {
+			_, err = fmt.Println(describe(preview, cfg) + "The backup is sound.")
+		}
+		return err
+	})
+}
+
+type backupRestore struct {
+	Backup backupFile `embed:""`
+	NoSend bool       `help:"Do not send every webhook the current numbers afterwards."`
+	Yes    bool       `help:"Do not ask first. Without a terminal it never does."`
+}
+
+func (c backupRestore) Run(in invocation) error {
+	return c.Backup.read(in, func(cfg config.Config, r io.Reader, secret backup.Secret) error {
+		return app.WhileStopped(cfg, app.Options{Version: version}, func(data app.Stopped) error {
+			unpacked, err := backup.Unpack(in.ctx, cfg, r, secret)
+			if err != nil {
+				return err
+			}
+			defer unpacked.Discard()
+			fmt.Print(describe(unpacked.Preview, cfg))
+			if !c.Yes && atTerminal() && !agree("Replace all data in "+cfg.Data+" with this backup?") {
+				return errors.New("nothing was restored")
+			}
+			kept, err := data.Restore(in.ctx, unpacked, !c.NoSend)
+			if err != nil {
+				return err
+			}
+			if kept != "" {
+				fmt.Println("What was here before is kept in", kept)
+			}
+			_, err = fmt.Println("Restored. Start the server and sign in again.")
+			return err
+		})
+	})
+}
+
+func agree(question string) bool {
+	fmt.Fprint(os.Stderr, question, " [y/N] ")
+	var answer string
+	_, _ = fmt.Scanln(&answer) // no answer is a no
+	return slices.Contains([]string{"y", "yes", "j", "ja"}, input.Fold(answer))
+}
+
+// describe lists what a backup holds. Its texts are quoted, so that none can steer the terminal.
+func describe(p backup.Preview, cfg config.Config) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "Made %s by version %q\n", p.Created.In(cfg.Zone).Format("2006-01-02 15:04 MST"), p.Version)
+	fmt.Fprintf(&text, "Users: %d, entries: %d, sources: %d, webhooks: %d\n", p.Users, p.Entries, p.Sources, p.Webhooks)
+	for _, list := range p.Lists {
+		fmt.Fprintf(&text, "%s:\n", list.Title.In(i18n.English))
+		for _, item := range list.Items {
+			fmt.Fprintf(&text, "  %q\n", item)
+		}
+	}
+	if len(p.Settings) > 0 {
+		text.WriteString("Settings that differ here, and that a restore does not change:\n")
+	}
+	for _, setting := range p.Settings {
+		fmt.Fprintf(&text, "  %s was %q, and is %q\n", setting.Name, setting.Then, setting.Here)
+	}
+	return text.String()
+}
