@@ -33,7 +33,7 @@ type Tally struct {
 // approved, which is path or one above it. fileSystem is that of the last
 // count, if there was one.
 func Count(ctx context.Context, approved, path, fileSystem string) (Tally, error) {
-	root, err := os.OpenRoot(approved)
+	root, err := os.OpenRoot(asFolder(approved))
 	if err != nil {
 		return Tally{}, diagnose(err, path)
 	}
@@ -51,6 +51,9 @@ func Count(ctx context.Context, approved, path, fileSystem string) (Tally, error
 	}
 	return w.Tally, nil
 }
+
+// asFolder spells a path so that anything but a folder fails at once. Opening a pipe would block.
+func asFolder(path string) string { return path + string(filepath.Separator) + "." }
 
 type walk struct {
 	Tally
@@ -76,8 +79,7 @@ func (w *walk) visit(ctx context.Context, dir string, depth int) error {
 
 // read counts one folder's files and returns the folders in it.
 func (w *walk) read(ctx context.Context, dir string, top bool) (below []string, err error) {
-	// The final dot makes anything but a folder fail at once; opening a pipe would block.
-	file, err := w.root.Open(dir + string(filepath.Separator) + ".")
+	file, err := w.root.Open(asFolder(dir))
 	if err != nil {
 		return nil, err
 	}

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"slices"
-	"strconv"
+	"strings"
 )
 
 // Title is that of every document, for tests that it is never fetched.
@@ -13,14 +13,12 @@ const Title = "Befund vom Hausarzt"
 type condition func(Document) bool
 
 func (c call) documents() (int, any) {
-	conditions := append(c.tagConditions(), c.visible)
-	if text := c.param("owner__id"); text != "" {
-		owner, err := strconv.Atoi(text)
-		if err != nil {
-			return http.StatusBadRequest, object{"owner__id": []string{"Enter a number."}}
+	for _, name := range []string{"owner__id", "tags__id"} {
+		if c.param(name) != "" && len(c.ids(name)) != 1 {
+			return http.StatusBadRequest, object{name: []string{"Enter a number."}}
 		}
-		conditions = append(conditions, func(d Document) bool { return d.Owner == owner })
 	}
+	conditions := slices.Concat(c.tagConditions(), c.ownerConditions(), []condition{c.visible})
 	if text := c.param("custom_field_query"); text != "" && c.atLeast(2, 13) {
 		var query any
 		if json.Unmarshal([]byte(text), &query) != nil {
@@ -58,16 +56,41 @@ func (c call) visible(d Document) bool {
 	return !d.Trashed && (c.sees(d.Owner) || d.SharedWith == c.account.ID || d.SharedGroup != 0 && d.SharedGroup == c.account.Group)
 }
 
+// flag is the condition of a parameter that is 1 or 0, true or false.
+func (c call) flag(name string, holds condition) condition {
+	switch c.param(name) {
+	case "1", "true":
+		return holds
+	case "0", "false":
+		return not(holds)
+	}
+	return all(nil)
+}
+
+func (c call) ownerConditions() []condition {
+	anyOf := func(ids ...int) condition { return func(d Document) bool { return slices.Contains(ids, d.Owner) } }
+	conditions := []condition{c.flag("owner__isnull", anyOf(0)), not(anyOf(c.ids("owner__id__none")...))}
+	for _, name := range []string{"owner__id", "owner__id__in"} {
+		if ids := c.ids(name); ids != nil {
+			conditions = append(conditions, anyOf(ids...))
+		}
+	}
+	return conditions
+}
+
 func (c call) tagConditions() (conditions []condition) {
 	anyOf := func(ids ...int) condition {
 		return func(d Document) bool {
 			return slices.ContainsFunc(d.Tags, func(id int) bool { return slices.Contains(ids, id) })
 		}
 	}
-	var inbox []int // with those that the account cannot see
+	var inbox, named []int // with those that the account cannot see
 	for _, tag := range c.Tags {
 		if tag.Inbox {
 			inbox = append(inbox, tag.ID)
+		}
+		if strings.EqualFold(tag.Name, c.param("tags__name__iexact")) {
+			named = append(named, tag.ID)
 		}
 	}
 	switch c.param("is_in_inbox") {
@@ -76,9 +99,15 @@ func (c call) tagConditions() (conditions []condition) {
 	case "false":
 		conditions = append(conditions, not(anyOf(inbox...)))
 	}
-	if ids := c.ids("tags__id__in"); ids != nil {
-		conditions = append(conditions, anyOf(ids...))
+	for _, name := range []string{"tags__id", "tags__id__in"} {
+		if ids := c.ids(name); ids != nil {
+			conditions = append(conditions, anyOf(ids...))
+		}
 	}
+	if c.param("tags__name__iexact") != "" {
+		conditions = append(conditions, anyOf(named...))
+	}
+	conditions = append(conditions, c.flag("is_tagged", func(d Document) bool { return len(d.Tags) > 0 }))
 	for _, id := range c.ids("tags__id__all") {
 		conditions = append(conditions, anyOf(id))
 	}

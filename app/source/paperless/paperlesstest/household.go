@@ -11,7 +11,7 @@ const (
 
 	Inbox, ToDo, Done, BensInbox, AdminsTag, DeletedTag, Transfer = 1, 2, 3, 4, 5, 6, 7
 
-	Due, Paid, Note, Status = 1, 2, 3, 4
+	Due, Paid, Note, Stage = 1, 2, 3, 4
 
 	family = 1
 )
@@ -64,6 +64,7 @@ func Household() Data {
 			{ID: Ben, Name: "ben", Group: family, Permissions: slices.Clone(reader)},
 			{ID: 13, Name: "doconly", Permissions: []string{"view_document"}},
 			{ID: 14, Name: "noperm"},
+			{ID: 16, Name: "globalstats", Permissions: []string{"view_document"}},
 			{ID: 15, Name: "inactive", Inactive: true, Permissions: slices.Clone(reader)},
 		},
 		Tags: []Tag{
@@ -74,7 +75,7 @@ func Household() Data {
 			{ID: AdminsTag, Name: "Admin privat", Owner: Admin},
 			{ID: Transfer, Name: "Überweisen", Parent: ToDo},
 		},
-		Fields: []Field{{Due, "Fällig", "date"}, {Paid, "Bezahlt", "boolean"}, {Note, "Notiz", "string"}, {Status, "Status", "select"}},
+		Fields: []Field{{Due, "Fällig", "date"}, {Paid, "Bezahlt", "boolean"}, {Note, "Notiz", "string"}, {Stage, "Status", "select"}},
 	}
 	add := func(owner int, values Values, tags ...int) *Document {
 		return d.Add(Document{Owner: owner, Values: values, Tags: tags})

@@ -56,8 +56,8 @@ type Server struct {
 	data Data
 }
 
-// New makes a server of that version with the [Household].
-func New(version string) *Server {
+// NewServer makes a server of that version with the [Household].
+func NewServer(version string) *Server {
 	s := &Server{data: Household()}
 	s.data.Version = version
 	return s
@@ -120,7 +120,11 @@ func (d *Data) serve(header http.Header, r *http.Request, path string) (int, any
 		oldest, newest = 9, 10
 	}
 	c := call{Data: d, r: r, apiVersion: newest}
-	if _, parameters, _ := mime.ParseMediaType(r.Header.Get("Accept")); parameters["version"] != "" {
+	accepted, parameters, _ := mime.ParseMediaType(r.Header.Get("Accept"))
+	if !slices.Contains([]string{"", "*/*", "application/json"}, accepted) {
+		return http.StatusNotAcceptable, object{"detail": "Could not satisfy the request Accept header."}
+	}
+	if parameters["version"] != "" {
 		if c.apiVersion, _ = strconv.Atoi(parameters["version"]); c.apiVersion < oldest || c.apiVersion > newest {
 			return http.StatusNotAcceptable, object{"detail": `Invalid version in "Accept" header.`}
 		}
