@@ -13,8 +13,9 @@ const maxWatched = 1000
 // Watcher reports when files come or go. It is a hint to count sooner: network
 // shares send no events, so folders are polled as well.
 type Watcher struct {
-	events *fsnotify.Watcher
-	ended  chan struct{}
+	events  *fsnotify.Watcher
+	changed func()
+	ended   chan struct{}
 }
 
 // Watch makes a watcher that calls changed, which must not block.
@@ -23,7 +24,7 @@ func Watch(changed func()) (*Watcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Watcher{events: events, ended: make(chan struct{})}
+	w := &Watcher{events: events, changed: changed, ended: make(chan struct{})}
 	go func() {
 		defer close(w.ended)
 		for {
@@ -54,8 +55,12 @@ func (w *Watcher) Cover(folders []string) {
 			_ = w.events.Remove(watched)
 		}
 	}
+	kept := len(w.events.WatchList())
 	for _, folder := range folders {
 		_ = w.events.Add(folder)
+	}
+	if len(w.events.WatchList()) > kept {
+		w.changed() // a file may have come between the count and the watch
 	}
 }
 
