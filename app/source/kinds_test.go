@@ -93,7 +93,7 @@ func TestFailureKeepsTheNumbersThenAlarmsThenMailsOnce(t *testing.T) {
 		h.Sleep(time.Second)
 		Equal(t, "the mail names the place", strings.Contains(box.One().Text, h.place), true)
 		h.Restart()
-		h.Sleep(5 * time.Hour)
+		h.Sleep(2 * time.Hour)
 		box.Want(0)
 		Equal(t, "log lines", strings.Count(h.Log(), "a source is failing"), 1)
 

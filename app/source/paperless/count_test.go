@@ -138,10 +138,11 @@ func TestRenamingIsHarmlessAndDeletingAnError(t *testing.T) {
 
 func TestDeadlinesMoveWithTheUsersDay(t *testing.T) {
 	inHousehold(t, V3, func(_ *testing.T, h household) {
+		h.SetClock(time.Date(2026, 3, 10, 22, 55, 0, 0, time.UTC))
 		path := h.add("anna", usual)
-		h.Sleep(15*time.Hour - time.Second)
+		h.Sleep(5*time.Minute - time.Second)
 		h.client.Do("GET "+path, "").Has("zahlen", numbers(5, 11, 5, 4))
-		h.Sleep(time.Second) // midnight in Berlin
+		h.Sleep(time.Second + time.Millisecond) // midnight in Berlin
 		h.client.Do("GET "+path, "").Has("zahlen", numbers(5, 11, 5, 5))
 		h.Check(h.App.Accounts.SetProfile(h.client.User.ID, account.Profile{Zone: "America/New_York"}))
 		h.Sleep(0)
