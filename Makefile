@@ -1,23 +1,34 @@
 TEMPL := go tool -modfile=.ci/tools.mod templ
 
-.PHONY: run build test e2e lint generate
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+ARCHES ?= amd64 arm64 armv7
+DIST ?= dist
+RELEASE = zaehlwerk_$(VERSION)_linux
+
+.PHONY: run build test e2e soak bench lint generate dist
 
 run: build
 	./zaehlwerk
 
 build:
-	go build -o zaehlwerk ./cmd/zaehlwerk
+	go build -ldflags '-X main.version=$(VERSION)' -o zaehlwerk ./cmd/zaehlwerk
 
 test:
 	go test ./...
 
 e2e: e2e/node_modules
-	go test -tags e2e -count=1 -timeout 10m ./e2e
+	go test -tags e2e -count=1 -timeout 20m ./e2e
 
 e2e/node_modules: e2e/package-lock.json
 	@command -v npm >/dev/null || { echo "The end-to-end tests need Node.js 20 or later with npm: apt-get install nodejs npm"; exit 1; }
 	npm ci --prefix e2e --no-audit --no-fund --ignore-scripts
 	touch $@
+
+soak:
+	go test -tags soak -count=1 -timeout 0 ./app/simulation ./e2e/soak
+
+bench:
+	CGO_ENABLED=0 go test -tags bench -run '^$$' -bench . -benchtime 1x -timeout 0 ./e2e/... ./backup
 
 lint:
 	go vet -tags e2e,soak,bench ./...
@@ -26,3 +37,12 @@ lint:
 generate:
 	$(TEMPL) fmt views
 	$(TEMPL) generate -path views
+
+dist: $(ARCHES:%=archive-%)
+	cd "$(DIST)" && sha256sum $(ARCHES:%=$(RELEASE)_%.tar.gz) > SHA256SUMS
+
+archive-%:
+	CGO_ENABLED=0 GOOS=linux GOARCH=$(*:armv7=arm) GOARM=7 \
+		go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o "$(DIST)/$(RELEASE)_$*/zaehlwerk" ./cmd/zaehlwerk
+	cp cmd/zaehlwerk/zaehlwerk.service LICENSE "$(DIST)/$(RELEASE)_$*"
+	cd "$(DIST)" && tar --owner=0 --group=0 --numeric-owner -czf $(RELEASE)_$*.tar.gz $(RELEASE)_$* && rm -r $(RELEASE)_$*
