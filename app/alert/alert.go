@@ -31,6 +31,9 @@ type Alert struct {
 
 func (a *Alert) fields() []any { return []any{&a.ID, &a.Name, &a.Counter, &a.Threshold, &a.Shared} }
 
+// Reached reports whether the watched number is at or above the threshold.
+func (a Alert) Reached(numbers counter.Numbers) bool { return numbers.Get(a.Counter) >= a.Threshold }
+
 // Draft is an alert as it was typed or sent.
 type Draft struct {
 	Name      string  `json:"name,omitempty" jsonschema:"at most 80 characters; by default the number and the threshold"`

@@ -15,8 +15,8 @@ import (
 func (s *Service) CountersChanged(tx *db.Tx, change counter.Change) error {
 	alerts, err := list(tx, change.UserID)
 	for _, a := range alerts {
-		if value := change.After.Get(a.Counter); err == nil && change.Before.Get(a.Counter) < a.Threshold && value >= a.Threshold {
-			err = s.trigger(tx, change.UserID, a, value)
+		if err == nil && !a.Reached(change.Before) && a.Reached(change.After) {
+			err = s.trigger(tx, change.UserID, a, change.After.Get(a.Counter))
 		}
 	}
 	return err

@@ -94,6 +94,6 @@ func (s *server) rotateEventSecret(c *call, _ none) (secretJSON, error) {
 }
 
 func (s *server) probeEventWebhook(c *call, _ none) (attemptJSON, error) {
-	_, made, err := s.Events.Probe(c.r.Context(), c.User, c.id())
+	made, err := s.Events.Probe(c.r.Context(), c.User, c.id())
 	return c.showAttempt(made), err
 }

@@ -35,19 +35,19 @@ func (s *Service) finish(tx *db.Tx, to target, p parcel, made attempt.Attempt, c
 	if err != nil || n == 0 { // it was deleted in flight
 		return err
 	}
-	return s.note(tx, to, p.seq, made, cause)
+	return s.note(tx, to, p, made, cause)
 }
 
 // note adds an attempt to a delivery's log and to its webhook's health. A
 // failed test brings the webhook no closer to being given up.
-func (s *Service) note(tx *db.Tx, to target, delivery db.ID, made attempt.Attempt, cause i18n.Message) error {
-	switch err := made.Save(tx, attempt.Delivery, delivery); {
+func (s *Service) note(tx *db.Tx, to target, p parcel, made attempt.Attempt, cause i18n.Message) error {
+	switch err := made.Save(tx, attempt.Delivery, p.seq); {
 	case err != nil:
 		return err
 	case made.OK():
-		return s.succeeded(tx, to)
+		return s.succeeded(tx, to, p.id)
 	case Type(made.Kind) == Test:
 		return nil
 	}
-	return s.failed(tx, to, cause)
+	return s.failed(tx, to, p.id, cause)
 }

@@ -24,14 +24,14 @@ type testData struct {
 }
 
 // Probe sends a test event at once and only once, even to a webhook that is
-// off. It returns the id of the delivery in the log, and how that went.
-func (s *Service) Probe(ctx context.Context, admin account.User, id db.ID) (delivery string, made attempt.Attempt, err error) {
+// off. It returns how that went.
+func (s *Service) Probe(ctx context.Context, admin account.User, id db.ID) (attempt.Attempt, error) {
 	if !s.probes.Allow(admin.ID) {
-		return "", made, fault.New(fault.TooOften, "event.too_often", strconv.Itoa(probesPerMinute))
+		return attempt.Attempt{}, fault.New(fault.TooOften, "event.too_often", strconv.Itoa(probesPerMinute))
 	}
-	delivery = newUUID()
+	delivery := newUUID()
 	result := make(chan attempt.Attempt, 1)
-	err = s.lane.Do(ctx, func(tx *db.Tx) (dispatch.Attempt, error) {
+	err := s.lane.Do(ctx, func(tx *db.Tx) (dispatch.Attempt, error) {
 		w, err := load(tx, id)
 		if err != nil {
 			return nil, err
@@ -48,9 +48,9 @@ func (s *Service) Probe(ctx context.Context, admin account.User, id db.ID) (deli
 		}, err
 	})
 	if err != nil {
-		return "", made, err
+		return attempt.Attempt{}, err
 	}
-	return delivery, <-result, nil
+	return <-result, nil
 }
 
 func testEvent(tx *db.Tx, w Webhook, language i18n.Language) envelope {
@@ -70,9 +70,9 @@ func (s *Service) logProbe(tx *db.Tx, to target, id string, e envelope, body str
 		return err
 	}
 	state, _ := s.after(made)
-	delivery, err := s.add(tx, newDelivery{uuid: id, webhook: to.ID, event: event, state: state, attempts: 1, test: true})
+	seq, err := s.add(tx, newDelivery{uuid: id, webhook: to.ID, event: event, state: state, attempts: 1, test: true})
 	if err != nil {
 		return err
 	}
-	return s.note(tx, to, delivery, made, i18n.Message{})
+	return s.note(tx, to, parcel{seq: seq, id: id}, made, i18n.Message{})
 }

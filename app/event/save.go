@@ -80,11 +80,12 @@ func edit(tx *db.Tx, admin account.User, id db.ID, draft Draft) (Webhook, error)
 	if err != nil || w.URL == old.URL && slices.Equal(w.Types, old.Types) && slices.Equal(w.Surveys, old.Surveys) {
 		return w, err
 	}
-	if w.URL != old.URL { // the failures were another address's
-		w.Failures = 0
+	// How another address did says nothing of this one.
+	if err := tx.Exec(`UPDATE event_webhooks SET failures = 0, last_delivery = NULL WHERE id = ? AND url != ?`, id, w.URL); err != nil {
+		return w, err
 	}
-	if err := tx.Exec(`UPDATE event_webhooks SET url = ?, origin = ?, types = ?, surveys = ?, failures = ? WHERE id = ?`,
-		w.URL, w.Origin, db.JSON(&w.Types), db.JSON(&w.Surveys), w.Failures, id); err != nil {
+	if err := tx.Exec(`UPDATE event_webhooks SET url = ?, origin = ?, types = ?, surveys = ? WHERE id = ?`,
+		w.URL, w.Origin, db.JSON(&w.Types), db.JSON(&w.Surveys), id); err != nil {
 		return w, err
 	}
 	return w, audit.Record(tx, admin.Name, actionEdited, w.subject())

@@ -37,19 +37,20 @@ func turn(tx *db.Tx, actor string, w Webhook, to Switch) error {
 	if w.Switch == to {
 		return nil
 	}
-	if to == On {
-		w.Failures = 0
-	}
-	if err := tx.Exec(`UPDATE event_webhooks SET switch = ?, failures = ? WHERE id = ?`, string(to), w.Failures, w.ID); err != nil {
+	if err := tx.Exec(`UPDATE event_webhooks SET switch = ?1, failures = iif(?2, 0, failures), last_delivery = iif(?2, NULL, last_delivery)
+		WHERE id = ?3`, string(to), to == On, w.ID); err != nil {
 		return err
 	}
 	return audit.Record(tx, actor, switchActions[to], w.subject())
 }
 
 // succeeded ends a run of failures. Like failed, it ignores the result for an address that has been replaced.
-func (s *Service) succeeded(tx *db.Tx, to target) error {
-	n, err := tx.Count(`UPDATE event_webhooks SET failures = 0 WHERE id = ? AND url = ? AND failures > 0`, to.ID, to.URL)
-	if n > 0 {
+func (s *Service) succeeded(tx *db.Tx, to target, delivery string) error {
+	n, err := tx.Count(`UPDATE event_webhooks SET last_delivery = ? WHERE id = ? AND failures = 0`, delivery, to.ID)
+	if err != nil || n > 0 {
+		return err
+	}
+	if n, err = tx.Count(`UPDATE event_webhooks SET last_delivery = ?, failures = 0 WHERE id = ? AND url = ?`, delivery, to.ID, to.URL); n > 0 {
 		s.Log.Info("an event webhook works again", "webhook", to.ID.String())
 	}
 	return err
@@ -62,11 +63,11 @@ type streak struct {
 }
 
 // failed counts a failure, and gives the webhook up if that was one too many.
-func (s *Service) failed(tx *db.Tx, to target, cause i18n.Message) error {
+func (s *Service) failed(tx *db.Tx, to target, delivery string, cause i18n.Message) error {
 	now := s.clock.read()
 	run, counts, err := db.Find(tx, func(r *streak) []any { return []any{&r.origin, &r.failures, &r.since} },
-		`UPDATE event_webhooks SET failures = failures + 1, failing_since = iif(failures = 0, ?, failing_since)
-		WHERE id = ? AND url = ? AND switch = 'aktiv' RETURNING origin, failures, failing_since`, int64(now), to.ID, to.URL)
+		`UPDATE event_webhooks SET last_delivery = ?, failures = failures + 1, failing_since = iif(failures = 0, ?, failing_since)
+		WHERE id = ? AND url = ? AND switch = 'aktiv' RETURNING origin, failures, failing_since`, delivery, int64(now), to.ID, to.URL)
 	if err != nil || !counts {
 		return err
 	}

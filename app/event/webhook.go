@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"zaehlwerk/app/attempt"
 	"zaehlwerk/app/db"
 	"zaehlwerk/app/vault"
 )
@@ -35,6 +36,8 @@ type Webhook struct {
 	Pending, Missed int
 	// Lost says that its secret went with a lost instance key.
 	Lost bool
+	// Last is the latest attempt that tells how the webhook is doing, if there is one.
+	Last *attempt.Attempt
 }
 
 // target is what it takes to send to a webhook.
@@ -70,26 +73,35 @@ func load(q db.Querier, id db.ID) (Webhook, error) {
 // Get returns one webhook.
 func (s *Service) Get(id db.ID) (Webhook, error) {
 	w, err := load(s.DB, id)
-	return s.current(w), err
+	if err == nil {
+		err = s.complete(&w)
+	}
+	return w, err
 }
 
 // List returns all webhooks, oldest first.
 func (s *Service) List() ([]Webhook, error) {
 	webhooks, err := db.All(s.DB, (*Webhook).fields, `SELECT `+webhookColumns+` FROM event_webhooks ORDER BY id`)
-	for i, w := range webhooks {
-		webhooks[i] = s.current(w)
+	for i := 0; i < len(webhooks) && err == nil; i++ {
+		err = s.complete(&webhooks[i])
 	}
 	return webhooks, err
 }
 
-// current adds what the row does not tell.
-func (s *Service) current(w Webhook) Webhook {
+// complete adds what the row does not tell.
+func (s *Service) complete(w *Webhook) error {
 	_, err := s.Vault.Open(s.DB, w.secretID)
 	w.Lost = errors.Is(err, vault.ErrLost)
 	if !s.DB.Now().Before(w.RotationEnd) {
 		w.RotationEnd = time.Time{}
 	}
-	return w
+	last, found, err := db.Find(s.DB, (*attempt.Attempt).Fields, `SELECT `+attempt.Columns+` FROM attempts WHERE id =
+		(SELECT max(id) FROM attempts WHERE delivery_id = (
+			SELECT deliveries.id FROM event_webhooks JOIN deliveries ON uuid = last_delivery WHERE event_webhooks.id = ?))`, w.ID)
+	if found {
+		w.Last = &last
+	}
+	return err
 }
 
 // Attention reports whether a webhook is failing or was given up.

@@ -14,6 +14,7 @@ CREATE TABLE event_webhooks (
   rotation_end  INTEGER,
   failures      INTEGER NOT NULL DEFAULT 0,  -- in a row
   failing_since INTEGER NOT NULL DEFAULT 0,  -- nanoseconds on the work clock
+  last_delivery TEXT,  -- the UUID of the one whose attempt counted last
   -- Running totals, kept by triggers, so that no page has to count a backlog.
   pending       INTEGER NOT NULL DEFAULT 0,
   missed        INTEGER NOT NULL DEFAULT 0,

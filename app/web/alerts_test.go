@@ -1,0 +1,26 @@
+package web_test
+
+import (
+	"testing"
+
+	. "zaehlwerk/app/apptest"
+)
+
+func TestAlertsAreAddedAndDeletedOnThePage(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		const page, alerts = "/profil/benachrichtigungen", "/profil/benachrichtigungen/alarme"
+		ben := w.User("ben")
+		b := ben.Browser()
+		b.Get(page).Want(200, "no mail set up")
+		w.Mailbox()
+		b.Get(page).Want(200, "need your e-mail address")
+		ben.Push(4)
+		b.Post(alerts, "zaehler", "neuePost", "schwelle", "1.000", "name", "Viel Post", "teilen", "1").
+			Want(422, "whole number", `value="Viel Post"`, `value="neuePost" selected`, `value="1" checked`)
+		b.Post(alerts, "zaehler", "neuePost", "schwelle", " 3 ", "name", "<b>Post", "teilen", "1").
+			Want(200, "reached already", "New mail from 3 on, now 4", "&lt;b&gt;Post")
+		ben.Do("GET ich/alarme", "").Has("0.teilen", "true")
+		w.User("cleo").Browser().Post(alerts + "/1/loeschen").Want(404)
+		b.Post(alerts+"/1/loeschen").Want(200, "Deleted.").Lacks("New mail from 3")
+	})
+}
