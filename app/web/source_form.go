@@ -7,40 +7,81 @@ import (
 	"zaehlwerk/views"
 )
 
-func showSourceForm(v *visit) (err error) {
-	var s source.Source
-	if v.param("id") != "" {
-		if s, err = v.Sources.Get(v.user.ID, v.id()); err != nil {
-			return err
-		}
+// formSource is the source that the form changes, or a blank one of the kind asked for.
+func (v *visit) formSource() (source.Source, error) {
+	if v.param("id") == "" {
+		return source.Source{Kind: v.value("art")}, nil
+	}
+	return v.Sources.Get(v.user.ID, v.id())
+}
+
+func showSourceForm(v *visit) error {
+	s, err := v.formSource()
+	if err != nil {
+		return err
 	}
 	lines, err := v.Places.Lines()
 	if err != nil {
 		return err
 	}
-	var folders []string
+	var folders, origins []string
 	for _, line := range lines {
 		if filepath.IsAbs(line.Place) {
 			folders = append(folders, line.Place)
+		} else {
+			origins = append(origins, line.Place)
 		}
+	}
+	switch s.Kind {
+	case source.Paperless, source.DMS:
+		return v.render(views.ServerForm(v.page(), s, origins))
+	case source.Pushed:
+		return v.redirect(views.SourcesPath)
 	}
 	return v.render(views.FolderForm(v.page(), s, folders))
 }
 
-func (v *visit) sourceDraft() source.Draft {
-	return source.Draft{Kind: v.given("art"), Name: v.given("name"), Path: v.given("pfad"), Counter: v.given("zaehler")}
+// showRefusedSource shows the step of the form that the refusal belongs to.
+func showRefusedSource(v *visit) error {
+	switch v.refusal.Field {
+	case "token":
+		v.r.PostForm.Del(views.TicketField)
+	case "url", "name":
+	default:
+		if s, err := v.formSource(); err == nil && v.r.PostForm.Has(views.AskedField) {
+			if choices, err := v.paperlessChoices(s); err == nil {
+				return v.render(views.PaperlessForm(v.page(), choices))
+			}
+		}
+	}
+	return showSourceForm(v)
 }
 
-func createSource(v *visit) error {
+func (v *visit) sourceDraft() source.Draft {
+	return source.Draft{
+		Kind: v.given("art"), Name: v.given("name"), Path: v.given("pfad"), Counter: v.given("zaehler"),
+		URL: v.given("url"), Token: v.given("token"), Ticket: v.r.PostForm.Get(views.TicketField), Choice: v.paperlessChoice(),
+	}
+}
+
+// saveSource takes every step of a source's form.
+func saveSource(v *visit) error {
+	s, err := v.formSource()
+	if err != nil {
+		return err
+	}
+	v.r.PostForm.Set(views.TicketField, v.Sources.Hold(v.user.ID, v.sourceDraft()))
+	if step := v.value(views.StepField); step != "" {
+		return showPaperlessStep(v, s, step)
+	}
+	if s.ID != 0 {
+		if err := v.Sources.Update(v.r.Context(), v.user, s.ID, v.sourceDraft()); err != nil {
+			return err
+		}
+		return v.done(views.SourcesPath, "form.saved")
+	}
 	if _, err := v.Sources.Create(v.r.Context(), v.user, v.sourceDraft()); err != nil {
 		return err
 	}
 	return v.done(views.SourcesPath, "sourcepage.added")
-}
-
-func editSource(v *visit) error {
-	if err := v.Sources.Update(v.r.Context(), v.user, v.id(), v.sourceDraft()); err != nil {
-		return err
-	}
-	return v.done(views.SourcesPath, "form.saved")
 }

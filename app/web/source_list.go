@@ -7,9 +7,9 @@ func (s *server) sourceRoutes() []route {
 	return []route{
 		page(views.SourcesPath, members, showSources),
 		page(views.SourcesPath+"/neu", members, showSourceForm),
-		form(views.SourcesPath+"/neu", members, createSource, showSourceForm),
+		form(views.SourcesPath+"/neu", members, saveSource, showRefusedSource),
 		page(one, members, showSourceForm),
-		form(one, members, editSource, showSourceForm),
+		form(one, members, saveSource, showRefusedSource),
 		form(one+"/loeschen", members, deleteSource, showSources),
 	}
 }
