@@ -265,7 +265,7 @@ func Delivery(p Page, w event.Webhook, d event.Delivery, body string, attempts [
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, string(d.Type)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Layout(p, p.T("eventpage.delivery", string(d.Type))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
