@@ -1,0 +1,111 @@
+//go:build bench
+
+package bench
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"testing"
+	"time"
+
+	"zaehlwerk/app"
+	"zaehlwerk/app/entry"
+	"zaehlwerk/e2e/harness"
+)
+
+var pages = []string{
+	"/", "/?seite=1000", "/profil", "/profil/quellen", "/profil/benachrichtigungen", "/werkbank/webhooks", "/werkbank/webhooks?gestoert=1",
+	"/werkbank/quellen", "/werkbank/ereignis-webhooks", "/werkbank/benutzer", "/werkbank/protokoll", "/werkbank/wartung",
+}
+
+// slowestPage signs in and returns the page whose median of five answers is the longest.
+func slowestPage(b *testing.B, base, name string) (slowest string, took time.Duration) {
+	jar, _ := cookiejar.New(nil)
+	browser := &http.Client{Jar: jar}
+	read := func(response *http.Response, err error) {
+		harness.Check(b, err)
+		_, err = io.Copy(io.Discard, response.Body)
+		harness.Check(b, err)
+		harness.Check(b, response.Body.Close())
+		if response.StatusCode != http.StatusOK || response.Request.URL.Path == "/anmelden" {
+			b.Fatalf("%s: status %d", response.Request.URL, response.StatusCode)
+		}
+	}
+	read(browser.PostForm(base+"/anmelden", url.Values{"name": {name}, "passwort": {harness.Password}})) //nolint:bodyclose // read closes it
+	for _, page := range pages {
+		times := make([]time.Duration, 5)
+		for i := range times {
+			start := time.Now()
+			read(browser.Get(base + page)) //nolint:bodyclose // read closes it
+			times[i] = time.Since(start)
+		}
+		if median := quantile(times, 0.5); median > took {
+			slowest, took = page, median
+		}
+	}
+	return slowest, took
+}
+
+func reportPages(b *testing.B, base, name string) {
+	page, took := slowestPage(b, base, name)
+	b.Log("the slowest page is", page)
+	b.ReportMetric(milliseconds(took), "slowest-page-ms")
+}
+
+func reportGrowth(b *testing.B, unit string, small, large float64) {
+	b.ReportMetric(small, unit+"-small")
+	b.ReportMetric(large, unit+"-large")
+	b.ReportMetric(large/small, "growth")
+	b.ReportMetric(0, "ns/op")
+}
+
+// The same 1,000 deliveries, among 1,000 and among 10,000 webhooks.
+func BenchmarkGrowthOfWebhooks(b *testing.B) {
+	const changed = 100
+	r := newReceiver(b)
+	small, large := newHousehold(b, r, 100, hooksPerUser), newHousehold(b, r, 1000, hooksPerUser)
+	cost := func(h household) float64 {
+		var all []figures
+		for range runs {
+			all = append(all, burst(b, h.start(b), r, changed))
+		}
+		return medians(all)["cpu-ms"] * 1000 / (changed * hooksPerUser)
+	}
+	reportGrowth(b, "cpu-µs/delivery", cost(small), cost(large))
+	server := harness.Serve(b, "ZAEHLWERK_DATA="+large.data)
+	server.Run(harness.Password, "user", "password", "user0", "--password-stdin")
+	settle(b, server.Process)
+	reportPages(b, server.URL, "user0")
+}
+
+// The last 1,000 writes that bring a list to 5,000 and to 50,000 entries.
+func BenchmarkGrowthOfEntries(b *testing.B) {
+	const writes = 1000
+	day := func(i int) string { return time.Now().AddDate(0, 0, i%400-200).Format(time.DateOnly) }
+	cost := func(size int) float64 {
+		server := harness.Serve(b)
+		anna := server.AddUser("anna", true)
+		harness.Check(b, server.Stop())
+		fill(b, server.Data, func(a *app.App) {
+			user, err := a.Accounts.Named("anna")
+			harness.Check(b, err)
+			inBulk(b, size-writes, func(i int) error {
+				_, err := a.Entries.Create(user.ID, entry.Draft{Kind: new("aufgabe"), Title: new("Rechnung"), Due: new(day(i))})
+				return err
+			})
+		})
+		server.Start()
+		settle(b, server.Process)
+		before := cpuTime(b, server.Process)
+		for i := range writes {
+			send(b, "POST", server.URL+"/api/v1/ich/eintraege", anna.Key, fmt.Sprintf(`{"art":"aufgabe","titel":"Rechnung","faellig":%q}`, day(i)))
+		}
+		spent := cpuTime(b, server.Process) - before
+		reportPages(b, server.URL, "anna")
+		return float64(spent.Microseconds()) / writes
+	}
+	reportGrowth(b, "cpu-µs/write", cost(5000), cost(50_000))
+}
