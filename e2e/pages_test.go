@@ -79,7 +79,9 @@ func TestEveryPageIsAccessible(t *testing.T) {
 				harness.Eval[bool](b, `document.querySelectorAll("details:not(.confirm)").forEach((fold) => (fold.open = true)); true`)
 				inspect("open" + pages[i])
 				for _, link := range harness.Eval[[]string](b, `[...document.querySelectorAll("a[href^='/']:not([download])")].map((a) => a.pathname + a.search)`) {
-					alike := func(known string) bool { return digits.ReplaceAllString(known, "/ID") == digits.ReplaceAllString(link, "/ID") }
+					alike := func(known string) bool {
+						return digits.ReplaceAllString(known, "/ID") == digits.ReplaceAllString(link, "/ID")
+					}
 					if !strings.HasPrefix(link, "/api/") && !slices.ContainsFunc(pages, alike) {
 						pages = append(pages, link)
 					}

@@ -175,6 +175,10 @@ func (b *Browser) Screenshot(name string) {
 	b.t.Helper()
 	if folder := os.Getenv("SCREENSHOTS"); folder != "" {
 		Check(b.t, os.MkdirAll(folder, 0o750))
-		Check(b.t, os.WriteFile(filepath.Join(folder, name+".png"), Run(b, chromedp.FullScreenshot(100)), 0o600))
+		// A window as tall as the page keeps a phone's navigation bar off the content.
+		size := Eval[[2]int64](b, "[innerWidth, document.documentElement.scrollHeight]")
+		Run(b, chromedp.EmulateViewport(size[0], size[1]))
+		Check(b.t, os.WriteFile(filepath.Join(folder, name+".png"), Run(b, chromedp.CaptureScreenshot()), 0o600))
+		b.Resize(size[0])
 	}
 }
