@@ -3,6 +3,7 @@ package web
 import (
 	"strings"
 
+	"zaehlwerk/app/counter"
 	"zaehlwerk/app/webhook"
 	"zaehlwerk/app/webhook/receiver"
 	"zaehlwerk/views"
@@ -20,7 +21,8 @@ func (s *server) webhookFormRoutes() []route {
 
 func showNewWebhook(v *visit) error {
 	if kind, unknown := receiver.Named(v.value("empfaenger")); unknown == nil {
-		return v.renderWebhookForm(webhook.Webhook{Route: webhook.Route{Receiver: kind.Traits().Name}})
+		// A single number is preselected, because any flow can use it.
+		return v.renderWebhookForm(webhook.Webhook{Route: webhook.Route{Receiver: kind.Traits().Name, Counter: counter.NewMail}})
 	}
 	return v.render(views.ChooseReceiver(v.page()))
 }

@@ -14,8 +14,8 @@ var (
 	phpExample string
 )
 
-// Examples are shown on the page and, word for word, in the manual.
-var Examples = []Example{
+// examples are shown on the page and, word for word, in the manual.
+var examples = []Example{
 	{"JavaScript", "receiver.mjs", javaScriptExample},
 	{"Python", "receiver.py", pythonExample},
 	{"PHP", "receiver.php", phpExample},

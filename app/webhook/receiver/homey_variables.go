@@ -24,7 +24,10 @@ const (
 type homeyVariables struct{}
 
 func (homeyVariables) Traits() Traits {
-	return Traits{Name: "homey-variablen", Example: "http://192.168.1.50", Prefix: homeyPrefix, Address: baseAddress("api", "webhook")}
+	return Traits{
+		Name: "homey-variablen", Example: "http://192.168.1.50",
+		Login: TokenLogin, Prefix: homeyPrefix, Address: baseAddress("api", "webhook"),
+	}
 }
 
 // homeyPrefix takes any line of text, as Homey does.

@@ -17,6 +17,16 @@ type Login struct {
 	Password string `json:"passwort,omitempty"`
 }
 
+// LoginSort is what a kind of receiver usually asks for.
+type LoginSort int
+
+// The sorts of login.
+const (
+	RarelyAny LoginSort = iota
+	TokenLogin
+	PasswordLogin
+)
+
 // Clean checks a login as it was typed. An empty one is no login.
 func (l Login) Clean() (Login, error) {
 	l.Token = input.Unquote(l.Token)

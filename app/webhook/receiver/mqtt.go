@@ -18,7 +18,7 @@ const discoveryRoot = "homeassistant/"
 type mqtt struct{}
 
 func (mqtt) Traits() Traits {
-	return Traits{Name: "mqtt", Example: "mqtt://192.168.1.40:1883", Broker: true, Prefix: mqttPrefix, Address: mqttAddress}
+	return Traits{Name: "mqtt", Example: "mqtt://192.168.1.40:1883", Broker: true, Login: PasswordLogin, Prefix: mqttPrefix, Address: mqttAddress}
 }
 
 // The pattern leaves out the wildcards, and the $ of a broker's own topics.

@@ -44,6 +44,8 @@ type Traits struct {
 	OnlyRises bool
 	// AlwaysAnswers says that a 2xx does not show that the message was taken.
 	AlwaysAnswers bool
+	// Login is the sort that the form asks for. The API takes either for any kind.
+	Login LoginSort
 	// Prefix, if the kind has the field "praefix", checks it, or gives the
 	// default for an empty one.
 	Prefix func(typed string, owner Owner) (string, error)
@@ -73,4 +75,6 @@ type Handover struct {
 	ContentType string
 	FileName    string
 	Text        string
+	// Examples are for those who write their own receiver.
+	Examples []Example
 }

@@ -98,7 +98,7 @@ func (standard) Handover(t Target) Handover {
 		verify,
 		{ID: id("answer"), Type: "http response", Tab: tab, Name: t.say("nodered.answer"), X: 680, Y: 80},
 	}, outputs...))
-	return Handover{ContentType: "application/json", FileName: "zaehlwerk-flow.json", Text: string(flow)}
+	return Handover{ContentType: "application/json", FileName: "zaehlwerk-flow.json", Text: string(flow), Examples: examples}
 }
 
 // routeOf spells an address's path as a route that matches just that path.

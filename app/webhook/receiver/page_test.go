@@ -1,0 +1,58 @@
+package receiver_test
+
+import (
+	"html"
+	"net/http"
+	"os"
+	"strings"
+	"testing"
+
+	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/webhook/receiver"
+)
+
+const webhookPages = "/profil/benachrichtigungen/"
+
+func TestTheFormShowsOnlyItsKindsFields(t *testing.T) {
+	const login = "zugang.token zugang.benutzer"
+	fields := map[string]string{
+		"standard": login, "homeassistant": login, "homey": "zaehler " + login, "homey-variablen": "praefix zugang.token",
+		"iobroker": "praefix " + login, "openhab": "praefix " + login, "mqtt": "praefix zugang.benutzer", "ntfy": login,
+	}
+	Run(t, func(t *testing.T, w *World) {
+		browser := w.Admin("anna").Browser()
+		choices := browser.Get(webhookPages+"neu").Want(http.StatusOK, "Where should the numbers go?")
+		for kind, want := range fields {
+			choices.Want(http.StatusOK, "neu?empfaenger="+kind+`"`)
+			form := browser.Get(webhookPages+"neu?empfaenger="+kind).Want(http.StatusOK, traitsOf(kind).Example)
+			for _, field := range strings.Fields("praefix zaehler " + login) {
+				Equal(t, kind+" has "+field, strings.Contains(form.Body, `name="`+field+`"`), strings.Contains(want, field))
+			}
+		}
+	})
+}
+
+func TestThePageSaysWhereAnAnswerProvesNothing(t *testing.T) {
+	for kind, warns := range map[string]bool{"homeassistant": true, "homey": true, "openhab": false} {
+		inHome(t, kind, func(t *testing.T, h home) {
+			page := h.anna.Browser().Post(webhookPages+h.hook.ID+"/probe").Want(http.StatusOK, "The receiver answered")
+			Equal(t, kind, strings.Contains(page.Body, "Only the sensor or flow there shows"), warns)
+		})
+	}
+}
+
+func TestPageAndManualHaveTheSameExamples(t *testing.T) {
+	manual, err := os.ReadFile("../../../docs/signatures.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	inHome(t, "standard", func(t *testing.T, h home) {
+		page := html.UnescapeString(h.anna.Browser().Get(webhookPages + h.hook.ID).Body)
+		examples := receiver.Kinds[0].Handover(receiver.Target{}).Examples
+		Equal(t, "examples", len(examples), 3)
+		for _, example := range examples {
+			Equal(t, example.FileName+" on the page", strings.Contains(page, example.Text), true)
+			Equal(t, example.FileName+" in the manual", strings.Contains(string(manual), "\n"+example.Text+"```\n"), true)
+		}
+	})
+}
