@@ -61,6 +61,7 @@ func CheckDepth(text []byte) error {
 // envelope is a checked event.
 type envelope struct {
 	id        string
+	givenID   bool // so it may have been seen before
 	kind      Type
 	createdAt time.Time
 	data      json.RawMessage
@@ -77,7 +78,7 @@ func (p Publication) check(now time.Time) (e envelope, err error) {
 		if err != nil {
 			return e, fault.Field("id", "event.bad_id")
 		}
-		e.id = id.String()
+		e.id, e.givenID = id.String(), true
 	}
 	if text := input.Trim(p.CreatedAt); text != "" {
 		if e.createdAt, err = time.Parse(time.RFC3339, text); err != nil {

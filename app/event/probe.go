@@ -65,7 +65,7 @@ func (s *Service) logProbe(tx *db.Tx, to target, id string, e envelope, body str
 	if _, err := load(tx, to.ID); fault.Is(err, fault.NotFound) { // it was deleted in flight
 		return nil
 	}
-	event, _, err := store(tx, e, body)
+	event, err := store(tx, e, body)
 	if err != nil {
 		return err
 	}

@@ -31,6 +31,11 @@ type subscriber struct {
 }
 
 func (s *Service) publish(tx *db.Tx, e envelope) error {
+	if e.givenID {
+		if seen, err := db.Value[bool](tx, `SELECT EXISTS (SELECT 1 FROM events WHERE uuid = ?)`, e.id); err != nil || seen {
+			return err
+		}
+	}
 	subscribers, err := db.All(tx, func(w *subscriber) []any { return []any{&w.id, &w.on} },
 		`SELECT id, switch = 'aktiv' FROM event_webhooks WHERE switch != 'aus'
 			AND EXISTS (SELECT 1 FROM json_each(types) WHERE value = ?)
@@ -44,8 +49,8 @@ func (s *Service) publish(tx *db.Tx, e envelope) error {
 			return err
 		}
 	}
-	event, fresh, err := store(tx, e, body)
-	if err != nil || !fresh {
+	event, err := store(tx, e, body)
+	if err != nil {
 		return err
 	}
 	for _, w := range subscribers {
@@ -60,14 +65,8 @@ func (s *Service) publish(tx *db.Tx, e envelope) error {
 	return nil
 }
 
-// store adds an event, unless its id has been seen.
-func store(tx *db.Tx, e envelope, body string) (id db.ID, fresh bool, err error) {
-	seen, err := db.Value[bool](tx, `SELECT EXISTS (SELECT 1 FROM events WHERE uuid = ?)`, e.id)
-	if err != nil || seen {
-		return 0, false, err
-	}
-	id, err = tx.Insert(`INSERT INTO events (uuid, type, queued_at, body) VALUES (?, ?, ?, ?)`, e.id, string(e.kind), tx.Now, body)
-	return id, true, err
+func store(tx *db.Tx, e envelope, body string) (db.ID, error) {
+	return tx.Insert(`INSERT INTO events (uuid, type, queued_at, body) VALUES (?, ?, ?, ?)`, e.id, string(e.kind), tx.Now, body)
 }
 
 type newDelivery struct {

@@ -17,7 +17,8 @@ const (
 	windowBytes = MaxSize
 )
 
-var errWindowFull = errors.New("the window is full")
+// errEnough ends the reading of due deliveries.
+var errEnough = errors.New("enough deliveries are claimed")
 
 // queue is the service as the dispatcher sees it.
 type queue struct{ *Service }
@@ -102,24 +103,23 @@ func (q queue) Claim(tx *db.Tx, room int) (attempts []dispatch.Attempt, next tim
 }
 
 // claim takes up to limit of a webhook's due deliveries, oldest first, as far as its window holds them.
-func (q queue) claim(tx *db.Tx, b backlog, limit int) ([]dispatch.Attempt, error) {
-	var attempts []dispatch.Attempt
+func (q queue) claim(tx *db.Tx, b backlog, limit int) (attempts []dispatch.Attempt, err error) {
+	var taken []db.ID
 	send := q.sender(tx, b.target)
-	err := db.Each(tx, func(p *parcel) []any { return []any{&p.seq, &p.id, &p.attempts, &p.eventID, &p.kind, &p.body} },
-		func(p parcel) error {
-			attempts = append(attempts, q.attempt(b.target, p, send))
-			if b.bytes += len(p.body); b.bytes >= windowBytes {
-				return errWindowFull
-			}
-			return nil
-		},
-		`SELECT d.id, d.uuid, attempts, events.uuid, type, body FROM deliveries d INDEXED BY deliveries_by_due JOIN events ON events.id = event_id
-		WHERE webhook_id = ? AND state = 'ausstehend' AND due_at <= ? ORDER BY due_at, d.id LIMIT ?`, b.ID, tx.Now, limit)
-	if err != nil && !errors.Is(err, errWindowFull) {
+	take := func(p parcel) error {
+		taken, attempts = append(taken, p.seq), append(attempts, q.attempt(b.target, p, send))
+		if b.bytes += len(p.body); b.bytes >= windowBytes || len(taken) == limit {
+			return errEnough
+		}
+		return nil
+	}
+	// The index gives the order, so only the rows that are taken are read.
+	if err := db.Each(tx, (*parcel).fields, take, `SELECT d.id, d.uuid, attempts, events.uuid, type, body
+		FROM deliveries d INDEXED BY deliveries_by_due CROSS JOIN events ON events.id = event_id
+		WHERE webhook_id = ? AND state = 'ausstehend' AND due_at <= ? ORDER BY due_at, d.id`, b.ID, tx.Now); err != nil && !errors.Is(err, errEnough) {
 		return nil, err
 	}
-	return attempts, tx.Exec(`UPDATE deliveries SET due_at = NULL WHERE id IN (SELECT id FROM deliveries INDEXED BY deliveries_by_due
-		WHERE webhook_id = ? AND state = 'ausstehend' AND due_at <= ? ORDER BY due_at, id LIMIT ?)`, b.ID, tx.Now, len(attempts))
+	return attempts, tx.Exec(`UPDATE deliveries SET due_at = NULL WHERE id IN (SELECT value FROM json_each(?))`, db.JSON(&taken))
 }
 
 func (q queue) attempt(to target, p parcel, send sendFunc) dispatch.Attempt {

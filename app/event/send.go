@@ -27,6 +27,10 @@ type parcel struct {
 	body     []byte
 }
 
+func (p *parcel) fields() []any {
+	return []any{&p.seq, &p.id, &p.attempts, &p.eventID, &p.kind, &p.body}
+}
+
 type sendFunc func(context.Context, parcel) (attempt.Attempt, outbound.Outcome)
 
 // sender takes a webhook's address and secrets from the transaction that claims its deliveries.
@@ -44,7 +48,7 @@ func (s *Service) sender(tx *db.Tx, to target) sendFunc {
 	}
 }
 
-func (p parcel) header(at time.Time, secrets []signature.Secret) http.Header {
+func (p *parcel) header(at time.Time, secrets []signature.Secret) http.Header {
 	header := http.Header{
 		"Content-Type":      {"application/json"},
 		"User-Agent":        {userAgent},
