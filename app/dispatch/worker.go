@@ -2,13 +2,11 @@ package dispatch
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
 )
 
 const (
@@ -44,6 +42,7 @@ type worker struct {
 	// The rest belongs to whoever takes the turns.
 	recovered  bool
 	failing    bool
+	behind     bool
 	waiting    []*request
 	unrecorded []result
 }
@@ -87,122 +86,6 @@ func (w *worker) run(ctx context.Context, next time.Time) {
 	}
 }
 
-// turn records results and claims due work in one transaction, starts the
-// claimed attempts, and returns when the next turn is due.
-func (w *worker) turn() time.Time {
-	var jobs []job
-	var busy []*request
-	next := time.Now().Add(lookEvery)
-	err := w.dispatcher.db.Write(func(tx *db.Tx) error {
-		if !w.recovered {
-			if err := w.queue.Recover(tx); err != nil {
-				return err
-			}
-		}
-		if err := w.record(tx); err != nil {
-			return err
-		}
-		if paused := w.dispatcher.pause(tx); fault.Is(paused, fault.Unavailable) {
-			w.refuseWaiting(paused)
-			return nil
-		} else if paused != nil {
-			return paused
-		}
-		var err error
-		if jobs, busy, err = w.claimRequests(tx); err != nil {
-			return err
-		}
-		room := burst - int(w.young.Load())
-		if room <= 0 {
-			return nil // the attempt that makes room wakes the lane
-		}
-		attempts, due, err := w.queue.Claim(tx, room)
-		for _, attempt := range attempts {
-			jobs = append(jobs, job{attempt: attempt})
-		}
-		if !due.IsZero() {
-			next = time.Now().Add(min(due.Sub(w.dispatcher.db.Now()), lookEvery))
-		}
-		return err
-	})
-	w.report(err)
-	if err != nil {
-		// Nothing was claimed, so nothing is sent, and results keep until they fit.
-		w.refuseWaiting(err)
-		return time.Now().Add(retryEvery)
-	}
-	w.recovered, w.waiting, w.unrecorded = true, busy, nil
-	for _, j := range jobs {
-		w.start(j)
-	}
-	return next
-}
-
-func (w *worker) record(tx *db.Tx) error {
-	w.mu.Lock()
-	w.unrecorded, w.finished = append(w.unrecorded, w.finished...), nil
-	w.mu.Unlock()
-	for _, r := range w.unrecorded {
-		err := r.record(tx)
-		if db.IsStorageError(err) {
-			return err
-		} else if err != nil { // a defect, which trying again would only turn into a standstill
-			w.log.Error("a result could not be recorded", "error", err)
-		}
-		if r.done != nil {
-			tx.AfterCommit(func() { answer(r.done, err) })
-		}
-	}
-	return nil
-}
-
-func (w *worker) claimRequests(tx *db.Tx) (jobs []job, busy []*request, err error) {
-	for _, r := range w.waiting {
-		switch attempt, err := r.claim(tx); {
-		case err == nil:
-			jobs = append(jobs, job{attempt, r.done})
-		case errors.Is(err, ErrBusy):
-			busy = append(busy, r)
-		case db.IsStorageError(err):
-			return nil, nil, err
-		default:
-			answer(r.done, err)
-		}
-	}
-	return jobs, busy, nil
-}
-
-func (w *worker) refuseWaiting(err error) {
-	for _, r := range w.waiting {
-		answer(r.done, err)
-	}
-	for _, r := range w.unrecorded {
-		if r.done != nil && w.failing {
-			answer(r.done, err)
-		}
-	}
-	w.waiting = nil
-}
-
-// answer never blocks: only a request's first answer counts.
-func answer(done chan<- error, err error) {
-	select {
-	case done <- err:
-	default:
-	}
-}
-
-// report logs a lasting failure once.
-func (w *worker) report(err error) {
-	switch {
-	case err != nil && !w.failing:
-		w.log.Error("work rests until the database takes writes again", "error", err)
-	case err == nil && w.failing:
-		w.log.Info("work resumes")
-	}
-	w.failing = err != nil
-}
-
 func (w *worker) start(j job) {
 	w.young.Add(1)
 	makeRoom := func() {
@@ -231,7 +114,8 @@ func (w *worker) drain() {
 	w.attempts.Wait()
 	patience.Stop()
 	w.abort()
-	if err := w.dispatcher.db.Write(w.record); err != nil {
+	w.collect()
+	if err := w.dispatcher.db.Write(func(tx *db.Tx) error { return w.record(tx, w.unrecorded) }); err != nil {
 		w.log.Error("the last results are lost; those attempts will be repeated", "error", err)
 	}
 }
