@@ -68,10 +68,10 @@ func TestTheManualsReceiversVerifyTheManualsEvents(t *testing.T) {
 	} {
 		t.Run(receiver.program, func(t *testing.T) {
 			t.Parallel()
-			server, folder, address := serveEvents(t), t.TempDir(), harness.FreeAddress(t)
+			server, folder, address := harness.ServeEvents(t), t.TempDir(), harness.FreeAddress(t)
 			anna := server.AddUser("anna", true)
 			types := []string{"alert.triggered", "document.added", "response.completed", "survey.closed", "survey.published"}
-			hook := addEventWebhook(anna, "http://"+address+"/", types...)
+			hook := anna.AddEventWebhook("http://"+address+"/", types...)
 			process := receiver.start(t, folder, address, hook.Secret)
 
 			harness.Program(t, "curl", "apt-get install curl")
@@ -83,7 +83,7 @@ func TestTheManualsReceiversVerifyTheManualsEvents(t *testing.T) {
 					t.Fatalf("%s: %v: %s", call, err, said)
 				}
 			}
-			harness.Eventually(t, "all deliveries", func() bool { return pendingEvents(anna, hook) == 0 })
+			anna.AwaitDeliveries(hook)
 
 			const forged = `{"id":"forged","type":"forged"}`
 			for name, header := range map[string]string{
@@ -107,20 +107,20 @@ func TestTheManualsReceiversVerifyTheManualsEvents(t *testing.T) {
 				var log []struct{ Status int }
 				anna.Call("POST ereignisse", `{"type":"document.added","data":{"title":"Größe 📬", "n":12345678901234567890}}`, nil)
 				harness.Eventually(t, "an attempt "+when, func() bool {
-					anna.Call("GET "+hook.path()+"/zustellungen?limit=1", "", &log)
+					anna.Call("GET "+hook.Path()+"/zustellungen?limit=1", "", &log)
 					return log[0].Status != 0
 				})
 				if log[0].Status != want {
 					t.Errorf("%s: status %d, want %d", when, log[0].Status, want)
 				}
 			}
-			anna.Call("POST "+hook.path()+"/geheimnis", "", &hook)
+			anna.Call("POST "+hook.Path()+"/geheimnis", "", &hook)
 			wantStatus("with the previous secret", http.StatusNoContent)
 			process.Kill()
 			receiver.start(t, folder, address, hook.Secret)
 			wantStatus("with the new secret", http.StatusNoContent)
-			anna.Call("POST "+hook.path()+"/geheimnis", "", nil)
-			anna.Call("POST "+hook.path()+"/geheimnis", "", nil)
+			anna.Call("POST "+hook.Path()+"/geheimnis", "", nil)
+			anna.Call("POST "+hook.Path()+"/geheimnis", "", nil)
 			wantStatus("with a secret that has ended", http.StatusUnauthorized)
 		})
 	}

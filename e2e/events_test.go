@@ -24,7 +24,7 @@ func TestAnEventWebhookIsSetUpAndMendedInTheBrowser(t *testing.T) {
 		}
 	}))
 	defer receiver.Close()
-	server := serveEvents(t, "WEBHOOK_RETRY_DELAYS=1")
+	server := harness.ServeEvents(t, "WEBHOOK_RETRY_DELAYS=1")
 	anna := server.AddUser("anna", true)
 	b := harness.NewBrowser(t, "de")
 	seeAsText := func(html string) {
