@@ -1,10 +1,10 @@
 package api
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"io"
-	"maps"
 	"net/http"
 	"reflect"
 	"slices"
@@ -79,8 +79,9 @@ func decodeValue(field string, data json.RawMessage, value reflect.Value) error 
 }
 
 func decodeObject(field string, data json.RawMessage, object reflect.Value) error {
-	var members map[string]json.RawMessage
-	if json.Unmarshal(data, &members) != nil {
+	// Member by member, since a map would silently keep the last of two with one name.
+	members := json.NewDecoder(bytes.NewReader(data))
+	if opening, _ := members.Token(); opening != json.Delim('{') {
 		return wrongType(field, object.Type())
 	}
 	var names []string
@@ -91,7 +92,13 @@ func decodeObject(field string, data json.RawMessage, object reflect.Value) erro
 		}
 	}
 	seen := make([]bool, len(names))
-	for _, given := range slices.Sorted(maps.Keys(members)) {
+	for members.More() {
+		token, _ := members.Token() // the whole body is valid JSON
+		given, _ := token.(string)
+		var member json.RawMessage
+		if err := members.Decode(&member); err != nil {
+			return err
+		}
 		i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, input.Trim(given)) })
 		path := strings.TrimPrefix(field+"."+input.Excerpt(given), ".")
 		if i < 0 {
@@ -101,7 +108,7 @@ func decodeObject(field string, data json.RawMessage, object reflect.Value) erro
 			return fault.Field(path, "api.field_twice")
 		}
 		seen[i] = true
-		if err := decodeValue(path, members[given], object.FieldByIndex(indexes[i])); err != nil {
+		if err := decodeValue(path, member, object.FieldByIndex(indexes[i])); err != nil {
 			return err
 		}
 	}

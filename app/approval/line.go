@@ -2,6 +2,7 @@ package approval
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -90,12 +91,15 @@ func (l *List) parse(texts []string) (Lines, error) {
 	return lines, nil
 }
 
+// nextAddress finds a second address on a line, which would otherwise vanish with the first one's path.
+var nextAddress = regexp.MustCompile(`\b/?[,;](\w+://)`)
+
 func (l *List) parseLine(text string) (Line, error) {
 	if l.folders && !strings.Contains(text, "://") {
 		folder, err := ParseFolder("", text)
 		return Line{Place: folder}, err
 	}
-	words := strings.Fields(text)
+	words := strings.Fields(nextAddress.ReplaceAllString(text, " $1"))
 	address, _, _ := strings.Cut(strings.TrimRight(words[0], ",;"), "#") // pasted from a browser
 	parsed, err := outbound.ParseAddress("", address)
 	if err != nil {

@@ -46,9 +46,9 @@ func (f Flags) Parse() (Config, error) {
 	var errs []error
 	c := Config{
 		Flags:     f,
-		Data:      f.Data,
-		KeyFile:   cmp.Or(f.KeyFile, filepath.Join(f.Data, "key.txt")),
-		BackupDir: cmp.Or(f.BackupDir, filepath.Join(f.Data, "backups")),
+		Data:      parse(&errs, parsePath, "ZAEHLWERK_DATA", f.Data),
+		KeyFile:   cmp.Or(parse(&errs, parsePath, "ZAEHLWERK_KEY_FILE", f.KeyFile), filepath.Join(f.Data, "key.txt")),
+		BackupDir: cmp.Or(parse(&errs, parsePath, "ZAEHLWERK_BACKUP_DIR", f.BackupDir), filepath.Join(f.Data, "backups")),
 
 		Listen:         parse(&errs, ParseListen, "ZAEHLWERK_LISTEN", f.Listen),
 		URL:            parse(&errs, parseURL, "ZAEHLWERK_URL", f.URL),

@@ -1,10 +1,12 @@
 package config
 
 import (
+	"cmp"
 	"crypto/x509"
 	"net"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -18,6 +20,14 @@ import (
 
 const maxDuration = 30 * 24 * time.Hour
 
+var (
+	unit      = regexp.MustCompile(` *[a-z]+ *`)
+	unitWords = map[string]string{"sec": "s", "sek": "s", "min": "m", "mins": "m", "std": "h"}
+	bare      = regexp.MustCompile(`^[\d.]+$`)
+	// thousands is a number whose dot a German reads as a separator of thousands.
+	thousands = regexp.MustCompile(`^[1-9]\d{0,2}\.\d{3}$`)
+)
+
 // ParseListen reads an address to listen on. A port alone is on loopback.
 func ParseListen(name, text string) (string, error) {
 	address := strings.TrimSuffix(strings.TrimPrefix(input.Fold(text), "http://"), "/")
@@ -29,6 +39,14 @@ func ParseListen(name, text string) (string, error) {
 		return "", fault.Field(name, "config.listen", text)
 	}
 	return address, nil
+}
+
+// parsePath refuses a "~" that no shell has expanded: it would become a folder of that name.
+func parsePath(name, text string) (string, error) {
+	if strings.HasPrefix(text, "~") {
+		return "", fault.Field(name, "config.tilde")
+	}
+	return text, nil
 }
 
 func parseURL(name, text string) (*outbound.Address, error) {
@@ -73,7 +91,10 @@ func readFile(name, path string) (string, error) {
 }
 
 func parseDuration(name, text string) (time.Duration, error) {
-	d, err := time.ParseDuration(strings.NewReplacer(" ", "", "min", "m").Replace(input.Fold(text)))
+	d, err := time.ParseDuration(unit.ReplaceAllStringFunc(input.Fold(text), func(typed string) string {
+		word := strings.Trim(typed, " ")
+		return cmp.Or(unitWords[word], word)
+	}))
 	if err != nil || d < 0 || d > maxDuration {
 		return 0, fault.Field(name, "config.duration", text)
 	}
@@ -89,8 +110,11 @@ func parseInterval(name, text string) (time.Duration, error) {
 }
 
 func parseSeconds(name, text string) (time.Duration, error) {
-	if d, err := parseDuration(name, text+"s"); err == nil && !strings.HasSuffix(input.Fold(text), "m") {
-		return d, nil
+	if thousands.MatchString(text) {
+		return 0, fault.Field(name, "config.thousands", text)
+	}
+	if bare.MatchString(text) {
+		text += "s"
 	}
 	return parseDuration(name, text)
 }
