@@ -20,7 +20,8 @@ type me struct {
 func (s *server) counterRoutes() []route {
 	return []route{
 		op("GET /api/v1/ich", read, http.StatusOK, "Who the key belongs to", s.me),
-		op("GET /api/v1/ich/zaehler", counters, http.StatusOK, "The four numbers; 304 if If-None-Match has their ETag", s.counters),
+		op("GET /api/v1/ich/zaehler", counters, http.StatusOK, "The four numbers; 304 if If-None-Match has their ETag", s.counters).
+			or(http.StatusNotModified),
 		op("PUT /api/v1/ich/zahlen/{name}", write, http.StatusOK, "Push numbers under a name; a missing one is 0", s.push),
 		op("PATCH /api/v1/ich/zahlen/{name}", write, http.StatusOK, "Push numbers under a name; a missing one is kept", s.push),
 		op("DELETE /api/v1/ich/zahlen/{name}", write, http.StatusNoContent, "Remove the numbers under a name", s.deletePushed),

@@ -25,7 +25,8 @@ func (s *server) entryRoutes() []route {
 		op("GET /api/v1/ich/eintraege", read, http.StatusOK, "The entries, oldest first", s.listEntries).paged(nil),
 		op("POST /api/v1/ich/eintraege", write, http.StatusCreated, "Add an entry", s.createEntry),
 		op("GET /api/v1/ich/eintraege/{id}", read, http.StatusOK, "One entry", s.getEntry),
-		op("PUT /api/v1/ich/eintraege/{id}", write, http.StatusOK, "Replace an entry, or create it under your own id (201)", s.putEntry),
+		op("PUT /api/v1/ich/eintraege/{id}", write, http.StatusOK, "Replace an entry, or create it under your own id (201)", s.putEntry).
+			or(http.StatusCreated),
 		op("PATCH /api/v1/ich/eintraege/{id}", write, http.StatusOK, "Change an entry", s.patchEntry),
 		op("DELETE /api/v1/ich/eintraege/{id}", write, http.StatusNoContent, "Delete an entry", s.deleteEntry),
 	}

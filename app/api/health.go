@@ -16,7 +16,9 @@ type Health struct {
 const InMaintenance = "wartung"
 
 func (s *server) healthRoutes() []route {
-	return []route{op("GET /api/gesundheit", anyone, http.StatusOK, "Whether the server works", s.health).evenInMaintenance()}
+	return []route{
+		op("GET /api/gesundheit", anyone, http.StatusOK, "Whether the server works", s.health).or(http.StatusServiceUnavailable).evenInMaintenance(),
+	}
 }
 
 func (s *server) health(c *call, _ none) (Health, error) {

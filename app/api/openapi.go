@@ -79,6 +79,11 @@ func (r route) describe() operation {
 		strconv.Itoa(r.status): contentOf(http.StatusText(r.status), r.out, true),
 		"default":              contentOf("A refusal", reflect.TypeFor[problem](), true),
 	}}
+	if r.other == http.StatusNotModified {
+		o.Responses["304"] = &content{Description: http.StatusText(r.other)}
+	} else if r.other != 0 {
+		o.Responses[strconv.Itoa(r.other)] = contentOf(http.StatusText(r.other), r.out, true)
+	}
 	if r.level != anyone {
 		o.Level, o.Security = string(r.level), []map[string][]string{{"key": {}}}
 	}

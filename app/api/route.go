@@ -28,6 +28,8 @@ type route struct {
 	summary      string
 	status       int
 	in, out      reflect.Type
+	// other is a second status that the handler may set, or 0.
+	other int
 	// query describes the query's parameters.
 	query map[string]string
 	// always keeps the route open in maintenance mode, as Werkbank routes are.
@@ -59,6 +61,11 @@ func op[In, Out any](pattern string, level account.Level, status int, summary st
 		}
 		return err
 	}
+	return r
+}
+
+func (r route) or(status int) route {
+	r.other = status
 	return r
 }
 

@@ -144,13 +144,22 @@ func (n *Network) connect(ctx context.Context, to netip.AddrPort) (net.Conn, err
 	}
 	near, far := net.Pipe()
 	select {
-	case l.conns <- far:
+	case l.conns <- accepted{far}:
 		return near, nil
 	case <-l.closed:
 		return nil, syscall.ECONNREFUSED
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
+}
+
+// ClientAddress is where every connection comes from.
+const ClientAddress = "192.168.99.99"
+
+type accepted struct{ net.Conn }
+
+func (accepted) RemoteAddr() net.Addr {
+	return &net.TCPAddr{IP: net.ParseIP(ClientAddress), Port: 50000}
 }
 
 type listener struct {

@@ -72,6 +72,11 @@ func (o *Outbox) Send(tx *db.Tx, to Recipient, letter Letter) error {
 		to.UserID, e.address, e.subject, textID, e.messageID, tx.Now)
 }
 
+// Failing counts the mails that wait for another try.
+func (o *Outbox) Failing(q db.Querier) (int, error) {
+	return db.Value[int](q, `SELECT count(*) FROM outbox WHERE failures > 0`)
+}
+
 // Test sends a test mail at once, past the outbox. A failure is a fault that
 // names cause and next step.
 func (o *Outbox) Test(ctx context.Context, to Recipient) error {
