@@ -100,7 +100,11 @@ func (s *Site) Caller(r *http.Request) netip.Addr {
 	peer, _ := netip.ParseAddrPort(r.RemoteAddr) // without one, all callers share the zero address
 	caller := peer.Addr()
 	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
-		ip, err := netip.ParseAddr(strings.TrimSpace(hop))
+		hop = strings.TrimSpace(hop)
+		if host, _, err := net.SplitHostPort(hop); err == nil { // IIS adds the port
+			hop = host
+		}
+		ip, err := netip.ParseAddr(hop)
 		if err != nil || !outbound.InRanges(s.proxies, caller) {
 			break
 		}
