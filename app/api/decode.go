@@ -33,12 +33,17 @@ func (c *call) body(limit int64, spelt string) ([]byte, error) {
 	return data, nil
 }
 
-// decode reads a JSON body so that every refusal can name its field.
+// decode reads a JSON body of the usual size.
 func (c *call) decode(target any) error {
 	data, err := c.body(site.MaxBody, "64 KB")
 	if err != nil {
 		return err
 	}
+	return decodeJSON(data, target)
+}
+
+// decodeJSON fills target so that every refusal can name its field.
+func decodeJSON(data []byte, target any) error {
 	var whole json.RawMessage
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &whole)); ok {
 		if input.Trim(string(data)) == "" {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"zaehlwerk/app/event"
 	"zaehlwerk/app/source"
 	"zaehlwerk/app/webhook"
 )
@@ -19,7 +20,7 @@ func (s *server) metricsRoutes() []route {
 // metrics labels by id, kind and origin alone: names, paths, queries and numbers are the users' own.
 func (s *server) metrics(*call, none) (text, error) {
 	var e exposition
-	err := errors.Join(s.instanceMetrics(&e), s.webhookMetrics(&e), s.sourceMetrics(&e), s.backupMetrics(&e))
+	err := errors.Join(s.instanceMetrics(&e), s.webhookMetrics(&e), s.eventMetrics(&e), s.sourceMetrics(&e), s.backupMetrics(&e))
 	return text{"text/plain; version=0.0.4; charset=utf-8", e.String()}, err
 }
 
@@ -40,6 +41,15 @@ func (s *server) webhookMetrics(e *exposition) error {
 	gauge("webhook_failures", "A counter webhook's failed attempts in a row.", func(w webhook.Listing) int64 { return int64(w.Failures) })
 	gauge("webhook_troubled", "1 if a counter webhook fails, lost its target, or was switched off by the ladder or an admin.",
 		func(w webhook.Listing) int64 { return oneIf(w.Troubled) })
+	return err
+}
+
+func (s *server) eventMetrics(e *exposition) error {
+	webhooks, err := s.Events.Figures()
+	gauge := gaugeOver(e, webhooks, func(w event.Figures) string { return fmt.Sprintf("webhook=%q,origin=%q", w.ID, w.Origin) })
+	gauge("event_webhook_active", "1 if an event webhook is on.", func(w event.Figures) int64 { return oneIf(w.Active) })
+	gauge("event_webhook_failures", "An event webhook's failures in a row.", func(w event.Figures) int64 { return int64(w.Failures) })
+	gauge("event_webhook_pending", "An event webhook's pending deliveries.", func(w event.Figures) int64 { return int64(w.Pending) })
 	return err
 }
 

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"filippo.io/age"
+
 	. "zaehlwerk/app/apptest"
 )
 
@@ -37,6 +39,27 @@ func TestMetricsShowAFailingWebhookAndAStaleSourceButNothingPrivate(t *testing.T
 			Equal(t, text+" is in the text format", line.MatchString(text), true)
 		}
 	})
+}
+
+func TestMetricsShowAFailingEventWebhookAndAMissedBackup(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		anna := w.Admin("anna")
+		anna.EventWebhook("http://dead.lan/T0KEN", "vote.created")
+		anna.Publish("vote.created", `{}`)
+		identity, err := age.GenerateX25519Identity()
+		w.Check(err)
+		w.Check(w.App.Backups.SetDaily("anna", identity.Recipient().String(), "7"))
+		w.Sleep(time.Second)
+		const hook = `{webhook="1",origin="http://dead.lan"} 1` + "\n"
+		written := fmt.Sprintln("_backup_last_success_timestamp_seconds", Epoch.Unix())
+		anna.Do("GET /metrics", "").Lacks("T0KEN").Want(200, "_event_webhook_active"+hook, "_event_webhook_failures"+hook,
+			"_event_webhook_pending"+hook, "_backup_enabled 1\n", "_backup_failing 0\n", written)
+
+		w.Check(os.RemoveAll(w.App.Config.BackupDir))
+		w.Check(os.WriteFile(w.App.Config.BackupDir, nil, 0o600))
+		w.Sleep(25 * time.Hour)
+		anna.Do("GET /metrics", "").Want(200, "_backup_failing 1\n", written)
+	}, EventsAtHome)
 }
 
 func TestTheManualNamesJustTheMetricsThatExist(t *testing.T) {

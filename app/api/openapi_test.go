@@ -108,11 +108,12 @@ func TestRealRepliesFitTheDescription(t *testing.T) {
 		anna.numbers()
 		anna.sources(t.TempDir())
 		anna.webhooks()
+		anna.events()
 		anna.workbench()
 		for route := range anna.described {
 			Equal(t, route+" is on the tour", anna.succeeded[route], true)
 		}
-	})
+	}, EventsAtHome)
 }
 
 func (t tour) numbers() {
@@ -162,6 +163,30 @@ func (t tour) webhooks() {
 	t.call(409, "POST ich"+hook+"/probe", "")
 	t.call(204, "DELETE ich"+hook, "")
 	t.call(204, "DELETE werkbank/webhooks/"+t.Webhook(receiver.URL).ID, "")
+}
+
+func (t tour) events() {
+	alert := t.call(201, "POST ich/alarme", `{"name":"Frist","zaehler":"ueberfaellig","schwelle":1,"teilen":false}`).Get("id")
+	t.call(200, "GET ich/alarme", "")
+	t.call(204, "DELETE ich/alarme/"+alert, "")
+
+	const all = "werkbank/ereignis-webhooks"
+	t.World.Receiver("http://n8n.lan").Answer(Status(500))
+	hook := all + "/" + t.call(201, "POST "+all, `{"url":"http://n8n.lan","ereignisse":["vote.created"]}`).Get("id")
+	t.call(202, "POST ereignisse", `{"type":"vote.created","data":{"poll":{"id":"p"}}}`)
+	t.World.Sleep(time.Second)
+	delivery := "/zustellungen/" + t.call(200, "GET "+hook+"/zustellungen", "").Get("0.id")
+	t.call(200, "PATCH "+hook, `{"aktiv":false}`)
+	t.call(200, "PATCH "+hook, `{"aktiv":true}`)
+	for _, request := range []string{
+		"GET " + all, "GET " + hook, "GET " + hook + delivery, "GET " + hook + "/geheimnis",
+		"POST " + hook + "/geheimnis", "POST " + hook + "/probe", "POST " + hook + "/zustellungen/erneut",
+	} {
+		t.call(200, request, "")
+	}
+	t.call(201, "POST "+hook+delivery+"/erneut", "")
+	t.call(201, "POST werkbank"+delivery+"/erneut", "")
+	t.call(204, "DELETE "+hook, "")
 }
 
 func (t tour) workbench() {

@@ -26,6 +26,7 @@ var decisions = []decision{
 	{`GET /api/v1/ich/zaehler`, "zaehler lesen schreiben werkbank", false},
 	{`GET /api/v1/ich(/.+)?`, "lesen schreiben werkbank", false},
 	{`\w+ /api/v1/ich/.+`, "schreiben werkbank", false},
+	{`POST /api/v1/werkbank/.+/probe`, "werkbank", false},
 	{`\w+ /api/v1/werkbank/.+|GET /metrics`, "werkbank", true},
 	{`POST /api/v1/ereignisse`, "werkbank ereignisse", false},
 }
