@@ -59,7 +59,7 @@ func TestARoutineReadIsAtMostSixRequestsForCountsAlone(t *testing.T) {
 				}
 			}
 		})
-		path := h.add("anna", usual+`,"fristTags":[2],"erledigtFeld":2,"nurEigene":true`)
+		path := h.add(usual + `,"fristTags":[2],"erledigtFeld":2,"nurEigene":true`)
 		for _, want := range []int{5, 6} {
 			h.server.Take()
 			h.Sleep(time.Minute)
@@ -75,7 +75,7 @@ func TestARoutineReadIsAtMostSixRequestsForCountsAlone(t *testing.T) {
 
 func TestCountingGoesOnAfterAnUpgrade(t *testing.T) {
 	inHousehold(t, V2, func(_ *testing.T, h household) {
-		path := h.add("anna", usual)
+		path := h.add(usual)
 		h.archive.Change(func(d *Data) {
 			d.Version = V3
 			d.Add(Document{Tags: []int{Inbox}})
@@ -113,7 +113,7 @@ func TestEachCountsOnlyTheirPrivateInbox(t *testing.T) {
 func TestWithoutAnInboxTagNothingIsNewUntilThereIsOne(t *testing.T) {
 	forBothVersions(t, func(_ *testing.T, h household) {
 		h.archive.Change(func(d *Data) { d.Tags[0].Inbox = false })
-		path := h.add("anna", "")
+		path := h.add("")
 		h.later(path).Has("zahlen.neuePost", "0")
 		h.archive.Change(func(d *Data) { d.Tags[0].Inbox = true })
 		h.later(path).Has("zahlen.neuePost", "5")
@@ -122,7 +122,7 @@ func TestWithoutAnInboxTagNothingIsNewUntilThereIsOne(t *testing.T) {
 
 func TestRenamingIsHarmlessAndDeletingAnError(t *testing.T) {
 	forBothVersions(t, func(_ *testing.T, h household) {
-		path := h.add("anna", `,"postTags":"Posteingang","aufgabenTags":"Zu erledigen","erledigtTags":"Erledigt","fristFeld":"Fällig"`)
+		path := h.add(`,"postTags":"Posteingang","aufgabenTags":"Zu erledigen","erledigtTags":"Erledigt","fristFeld":"Fällig"`)
 		h.archive.Change(func(d *Data) { d.Tags[1].Name, d.Fields[0].Name = "To do", "Due" })
 		h.later(path).Has("zahlen", numbers(5, 11, 5, 4), "fehler", "null", "aufgabenTags", "[2]", "fristFeld", "1")
 
@@ -139,7 +139,7 @@ func TestRenamingIsHarmlessAndDeletingAnError(t *testing.T) {
 func TestDeadlinesMoveWithTheUsersDay(t *testing.T) {
 	inHousehold(t, V3, func(_ *testing.T, h household) {
 		h.SetClock(time.Date(2026, 3, 10, 22, 55, 0, 0, time.UTC))
-		path := h.add("anna", usual)
+		path := h.add(usual)
 		h.Sleep(5*time.Minute - time.Second)
 		h.client.Do("GET "+path, "").Has("zahlen", numbers(5, 11, 5, 4))
 		h.Sleep(time.Second + time.Millisecond) // midnight in Berlin
@@ -152,7 +152,7 @@ func TestDeadlinesMoveWithTheUsersDay(t *testing.T) {
 
 func TestAnUnsetClockRecountsNoDeadlines(t *testing.T) {
 	inHousehold(t, V3, func(_ *testing.T, h household) {
-		path := h.add("anna", usual)
+		path := h.add(usual)
 		h.Stop()
 		h.SetClock(time.Unix(0, 0))
 		h.archive.Change(func(d *Data) { d.Add(Document{Tags: []int{Inbox}}) })
@@ -166,7 +166,7 @@ func TestAnUnsetClockRecountsNoDeadlines(t *testing.T) {
 
 func TestOnlyOwnFollowsTheToken(t *testing.T) {
 	inHousehold(t, V3, func(_ *testing.T, h household) {
-		path := h.add("anna", `,"nurEigene":true`)
+		path := h.add(`,"nurEigene":true`)
 		h.client.Do("PATCH "+path, `{"token":"`+Token("ben")+`"}`).Want(200)
 		h.later(path).Has("zahlen.neuePost", "4")
 	})

@@ -11,7 +11,7 @@ import (
 
 func TestTheAddressAndTokenAsPeoplePasteThem(t *testing.T) {
 	inHousehold(t, V3, func(_ *testing.T, h household) {
-		path := h.add("anna", "")
+		path := h.add("")
 		for _, subPath := range []string{"", "/paperless", "/a/b", "/documents"} {
 			h.archive.Change(func(d *Data) { d.SubPath = subPath })
 			for _, rest := range []string{"", "/", "//", "/dashboard", "/api", "/api/", "/api/documents/?page=2", "/documents/12/details#x", "/view/3", "/accounts/login/?next=/"} {
@@ -100,7 +100,7 @@ func redirect(to func(*http.Request) string) func(http.ResponseWriter, *http.Req
 
 func TestAFailureNamesItsCauseAndIsNeverZero(t *testing.T) {
 	forBothVersions(t, func(_ *testing.T, h household) {
-		path := h.add("anna", usual)
+		path := h.add(usual)
 		for _, c := range []struct {
 			proxy func(http.ResponseWriter, *http.Request, http.Handler)
 			want  string

@@ -52,10 +52,10 @@ func (h household) createAt(address, token, more string) Response {
 	return h.client.Do("POST ich/quellen", fmt.Sprintf(`{"art":"paperless","url":%q,"token":%q%s}`, address, token, more))
 }
 
-// add is create for a source that must be accepted. It returns its path.
-func (h household) add(account, more string) string {
+// add is create for a source of Anna's that must be accepted. It returns its path.
+func (h household) add(more string) string {
 	h.T.Helper()
-	return "ich/quellen/" + h.create(account, more).Want(http.StatusCreated).Get("id")
+	return "ich/quellen/" + h.create("anna", more).Want(http.StatusCreated).Get("id")
 }
 
 // later lets one routine read pass, however far it has backed off.

@@ -5,15 +5,30 @@ import "slices"
 // Today is the day that the dates of [Household] are laid around.
 const Today = "2026-03-10"
 
-// The accounts, tags and fields of [Household].
+// The accounts of [Household] that own something, and their group.
 const (
-	Admin, Anna, Ben = 10, 11, 12
-
-	Inbox, ToDo, Done, BensInbox, AdminsTag, DeletedTag, Transfer = 1, 2, 3, 4, 5, 6, 7
-
-	Due, Paid, Note, Stage = 1, 2, 3, 4
-
+	Admin  = 10
+	Anna   = 11
+	Ben    = 12
 	family = 1
+)
+
+// The tags of [Household]. The id 6 is that of a deleted one.
+const (
+	Inbox     = 1
+	ToDo      = 2
+	Done      = 3
+	BensInbox = 4
+	AdminsTag = 5
+	Transfer  = 7
+)
+
+// The custom fields of [Household].
+const (
+	Due = iota + 1
+	Paid
+	Note
+	Stage
 )
 
 // Account is a user of Paperless.
