@@ -68,6 +68,8 @@ func TestNamesAndPasswordsAsAPhoneTypesThem(t *testing.T) {
 		refused(t, failure(accounts.CheckPassword(phone, "Jürgen", "Grüne Wiese")), "name or the password is wrong")
 		refused(t, failure(accounts.CheckPassword(phone, "nobody", password)), "name or the password is wrong")
 		refused(t, failure(accounts.CheckPassword(phone, w.User("invited").User.Name, "")), "name or the password is wrong")
+		create(w, "Anna Maria", false)
+		w.Check(failure(accounts.CheckPassword(phone, "anna\u00a0 maria", password)))
 		Equal(t, "the password is in the files", w.DataHolds(password), false)
 
 		for draft, cause := range map[account.Draft]string{

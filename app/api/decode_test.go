@@ -48,6 +48,7 @@ func TestABadBodyGetsItsCauseAndChangesNothing(t *testing.T) {
 			{`{neuePost:4}`, 400, "from byte 2 on"},
 			{`'{"neuePost":4}'`, 400, "straight double quotes"},
 			{`{“neuePost”:4}`, 400, "straight double quotes"},
+			{"// today\n" + `{"neuePost":4}`, 400, "no comments"},
 			{`{"neuePost":4,}`, 400, "no comma"},
 			{`{"neuePost":4}{"neuePost":5}`, 400, "not valid JSON"},
 			{"{\"\xfcberf\xe4llig\":4}", 400, "UTF-8"},

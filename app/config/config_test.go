@@ -68,6 +68,7 @@ var refusals = []struct{ name, value, cause string }{
 	{"ZAEHLWERK_CA_FILE", "missing.pem", "cannot be read"},
 	{"ZAEHLWERK_CA_FILE", "config.go", "no certificate"},
 	{"ZAEHLWERK_DEBOUNCE", "3", "with a unit"},
+	{"ZAEHLWERK_DEBOUNCE", "3s  # checked", "“3s  # checked” is not a duration"},
 	{"ZAEHLWERK_DEBOUNCE", "1,5s", "with a unit"},
 	{"ZAEHLWERK_DEBOUNCE", "1 5s", "with a unit"},
 	{"ZAEHLWERK_SPACING", "-1s", "with a unit"},

@@ -38,7 +38,9 @@ func Unquote(s string) string {
 }
 
 // Fold makes names comparable whatever their spacing, letter case and Unicode form.
-func Fold(s string) string { return strings.ToLower(norm.NFC.String(Trim(s))) }
+func Fold(s string) string {
+	return strings.ToLower(norm.NFC.String(strings.Join(strings.Fields(Trim(s)), " ")))
+}
 
 // Optional cleans one line of text of at most limit characters.
 func Optional(field, raw string, limit int) (string, error) {
