@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"time"
 
+	"filippo.io/age"
+
 	"zaehlwerk/app/audit"
 	"zaehlwerk/app/db"
 	"zaehlwerk/app/fault"
@@ -12,13 +14,14 @@ import (
 )
 
 const (
-	// DefaultKeep and MaxKeep are numbers of daily backups.
+	// DefaultKeep is how many daily backups the page proposes to keep.
 	DefaultKeep = 14
-	MaxKeep     = 365
+	maxKeep     = 365
 
 	planState = "daily_backup"
 
 	actionDailySet audit.Action = "sicherung.taeglich_eingerichtet"
+	actionKeep     audit.Action = "sicherung.anzahl_geaendert"
 	actionDailyOff audit.Action = "sicherung.taeglich_aus"
 )
 
@@ -69,11 +72,11 @@ func (s *Service) Status() (Status, error) {
 	}, err
 }
 
-// ParseKeep reads how many daily backups to keep.
-func ParseKeep(raw string) (int, error) {
+// parseKeep reads how many daily backups to keep.
+func parseKeep(raw string) (int, error) {
 	keep, err := strconv.Atoi(input.Trim(raw))
-	if err != nil || keep < 1 || keep > MaxKeep {
-		return 0, fault.Field("anzahl", "backup.bad_keep", strconv.Itoa(MaxKeep))
+	if err != nil || keep < 1 || keep > maxKeep {
+		return 0, fault.Field("anzahl", "backup.bad_keep", strconv.Itoa(maxKeep))
 	}
 	return keep, nil
 }
@@ -84,7 +87,7 @@ func (s *Service) SetDaily(actor, rawRecipient, rawKeep string) error {
 	if err != nil {
 		return err
 	}
-	keep, err := ParseKeep(rawKeep)
+	keep, err := parseKeep(rawKeep)
 	if err != nil {
 		return err
 	}
@@ -98,6 +101,30 @@ func (s *Service) SetDaily(actor, rawRecipient, rawKeep string) error {
 				p.Recipient, p.LastTry = recipient.String(), time.Time{}
 			}
 		})
+	})
+}
+
+// NewSheet is [Service.SetDaily] with a new key pair. It returns the secret
+// half, of which the instance keeps nothing.
+func (s *Service) NewSheet(actor, rawKeep string) (secret string, err error) {
+	identity, err := age.GenerateX25519Identity()
+	if err != nil {
+		return "", err
+	}
+	return identity.String(), s.SetDaily(actor, identity.Recipient().String(), rawKeep)
+}
+
+// SetKeep changes how many daily backups are kept, from the next one on.
+func (s *Service) SetKeep(actor, rawKeep string) error {
+	keep, err := parseKeep(rawKeep)
+	if err != nil {
+		return err
+	}
+	return s.DB.Write(func(tx *db.Tx) error {
+		if err := audit.Record(tx, actor, actionKeep, strconv.Itoa(keep)); err != nil {
+			return err
+		}
+		return changePlan(tx, func(p *plan) { p.Keep = keep })
 	})
 }
 

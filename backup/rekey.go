@@ -58,7 +58,10 @@ func (s *Service) moveTo(actor string, key vault.Key) error {
 		return err
 	}
 	s.Log.Debug("key change: dropping the old key from the key file")
-	return key.Save(s.Config.KeyFile)
+	if err := key.Save(s.Config.KeyFile); err != nil {
+		return fault.New(fault.Unavailable, "backup.old_key_left", s.Config.KeyFile, err.Error())
+	}
+	return nil
 }
 
 // GiveUpSecrets ties the database to a key that does not open it. Every

@@ -128,11 +128,19 @@ func (s *Service) Open(name string) (io.ReadCloser, error) {
 	return nil, fault.ErrNotFound
 }
 
+// Folder is where daily backups go.
+func (s *Service) Folder() string {
+	if folder, err := filepath.Abs(s.Config.BackupDir); err == nil {
+		return folder
+	}
+	return s.Config.BackupDir
+}
+
 // SharesDisk reports whether daily backups lie on the database's own file
 // system, so that one failure would take both.
 func (s *Service) SharesDisk() bool {
 	var data, backups syscall.Stat_t
-	folder := s.Config.BackupDir
+	folder := s.Folder()
 	for syscall.Stat(folder, &backups) != nil && folder != filepath.Dir(folder) { // it may not exist yet
 		folder = filepath.Dir(folder)
 	}
