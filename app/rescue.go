@@ -159,7 +159,11 @@ func (s Stopped) swapDatabase(restored string) (kept string, err error) {
 	if err := errors.Join(os.RemoveAll(old+"-wal"), os.RemoveAll(old+"-shm")); err != nil {
 		return "", err
 	}
-	return kept, durable.Rename(restored, old)
+	if err := durable.Rename(restored, old); err != nil {
+		return "", err
+	}
+	s.options.Log.Debug("restore: renamed")
+	return kept, nil
 }
 
 func (s Stopped) keepFiles(paths ...string) (folder string, err error) {

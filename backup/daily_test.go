@@ -1,0 +1,145 @@
+package backup_test
+
+import (
+	"context"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	. "zaehlwerk/app/apptest"
+	"zaehlwerk/backup"
+)
+
+const day = 24 * time.Hour
+
+func (h household) setDaily(keep string) {
+	h.T.Helper()
+	h.Check(h.App.Backups.SetDaily("anna", sheet.Recipient().String(), keep))
+	h.Sleep(0)
+}
+
+func (h household) status() backup.Status { return must(h.App.Backups.Status()) }
+
+// made lists when the backups on the server were made, in Berlin, newest first.
+func (h household) made() string {
+	var times []string
+	for _, file := range h.App.Backups.Files() {
+		times = append(times, file.Made.In(h.App.Config.Zone).Format("2.1. 15:04"))
+	}
+	return strings.Join(times, ", ")
+}
+
+func TestTheDailyBackupRunsAtOnceAndThenEachNight(t *testing.T) {
+	inHousehold(t, func(t *testing.T, h household) {
+		h.SetClock(time.Date(2027, 3, 27, 1, 0, 0, 0, time.UTC)) // summer time begins on the 28th
+		h.setDaily(" 2 ")
+		Equal(t, "backups", h.made(), "27.3. 02:00")
+		Equal(t, "last success", h.status().LastSuccess.Equal(h.Now()), true)
+		own := filepath.Join(h.App.Config.BackupDir, backup.FileName(Epoch))
+		h.Check(os.WriteFile(own, nil, 0o600))
+		h.Sleep(day + time.Hour)
+		Equal(t, "backups", h.made(), "28.3. 03:00, 27.3. 03:00")
+		Equal(t, "whole ones", h.verifyFiles(), 2)
+		_, err := os.Stat(own)
+		Equal(t, "the admin's own file", err, nil)
+
+		h.Check(h.App.Backups.StopDaily("anna"))
+		h.Sleep(day)
+		Equal(t, "backups once it is off", h.made(), "28.3. 03:00, 27.3. 03:00")
+	})
+}
+
+func TestAMissedNightIsMadeUpForOnce(t *testing.T) {
+	inHousehold(t, func(t *testing.T, h household) {
+		h.setDaily("9")
+		h.Restart()
+		h.Stop()
+		h.Sleep(3 * day)
+		h.Start()
+		Equal(t, "backups", h.made(), "15.1. 07:31, 12.1. 07:31")
+		h.Check(h.App.Maintenance.Set("anna", true))
+		h.Sleep(day)
+		h.Check(h.App.Maintenance.Set("anna", false))
+		h.Sleep(time.Hour)
+		Equal(t, "backups after maintenance", h.made(), "16.1. 07:31, 15.1. 07:31, 12.1. 07:31")
+	})
+}
+
+func TestAWrongClockNeitherStopsBackupsNorCostsTheNewest(t *testing.T) {
+	inHousehold(t, func(t *testing.T, h household) {
+		h.SetClock(Epoch.AddDate(5, 1, 0))
+		h.setDaily("1")
+		h.SetClock(time.Unix(0, 0))
+		h.Sleep(time.Hour)
+		Equal(t, "backups while the clock is unset", h.made(), "12.2. 07:30")
+		h.SetClock(Epoch)
+		h.Sleep(time.Minute)
+		Equal(t, "backups", h.made()[:5], "12.1.")
+	})
+}
+
+func TestAFailedBackupIsReportedOnceAndTriedEveryHour(t *testing.T) {
+	inHousehold(t, func(t *testing.T, h household) {
+		stick := filepath.Join(t.TempDir(), "stick")
+		h.Check(os.WriteFile(stick, nil, 0o600))
+		h.Flags.BackupDir = filepath.Join(stick, "backups")
+		box := h.Mailbox()
+		browser := h.anna.WithEmail("en").Browser()
+		h.setDaily("3")
+		h.Sleep(5 * time.Hour)
+		Equal(t, "the mail names the folder", strings.Contains(box.One().Text, stick), true)
+		browser.Get("/").Want(http.StatusOK, `class="mark"`)
+		browser.Get("/werkbank/wartung").Want(http.StatusOK, "not a directory")
+
+		h.Check(os.Remove(stick))
+		h.Sleep(time.Hour)
+		Equal(t, "whole backups", h.verifyFiles(), 1)
+		browser.Get("/").Want(http.StatusOK).Lacks(`class="mark"`)
+		box.Want(0)
+	})
+}
+
+func TestTheDailyBackupWaitsForAnother(t *testing.T) {
+	inHousehold(t, func(t *testing.T, h household) {
+		h.Check(h.App.Backups.Create(context.Background(), "anna", writerFunc(sync.OnceFunc(func() {
+			h.setDaily("3")
+			h.Sleep(5 * time.Second)
+			Equal(t, "failing", h.status().Failing, false)
+			Equal(t, "backups", h.made(), "")
+		})), sheet.Recipient()))
+		h.Sleep(2 * time.Second)
+		Equal(t, "whole backups", h.verifyFiles(), 1)
+	})
+}
+
+func TestARestoreKeepsTheRecipientThatIsSetHere(t *testing.T) {
+	inHousehold(t, func(t *testing.T, h household) {
+		h.setDaily("3")
+		file := must(os.ReadFile(filepath.Join(h.App.Config.BackupDir, h.App.Backups.Files()[0].Name)))
+		must(h.App.Backups.NewSheet("anna", "3"))
+		h.Sleep(0)
+		current := h.status().Recipient
+		h.restore(file, false)
+		Equal(t, "recipient", h.status().Recipient, current)
+
+		h.onNewMachine()
+		h.Start()
+		h.restore(file, false)
+		h.Sleep(2 * time.Second)
+		Equal(t, "recipient on a new machine", h.status().Recipient, sheet.Recipient().String())
+		Equal(t, "whole backups there", h.verifyFiles(), 1)
+	})
+}
+
+func TestTheWarningTellsTheDatabasesDiskFromAnother(t *testing.T) {
+	inHousehold(t, func(t *testing.T, h household) {
+		Equal(t, "in the data folder", h.App.Backups.SharesDisk(), true)
+		h.Flags.BackupDir = "/dev/not/made/yet" // only looked at
+		h.Restart()
+		Equal(t, "on another file system", h.App.Backups.SharesDisk(), false)
+	})
+}

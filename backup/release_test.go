@@ -1,0 +1,124 @@
+package backup_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/signature"
+	"zaehlwerk/backup"
+)
+
+// Each folder in testdata holds what a release wrote: a backup, and a database
+// with its key. Every later release must open both, so a folder never changes
+// once its release is out. Its keys and secrets belong to nothing real.
+
+var keep = flag.String("keep", "", "write this release's test data to testdata/`NAME` first")
+
+const releasePassphrase = "eine Sicherung von früher"
+
+// releaseFacts are what a folder's data must still do.
+type releaseFacts struct {
+	APIKey                 string
+	Secret, EventSecret    signature.Secret
+	MessageBody, EventBody string
+}
+
+// neighbours are the servers that the kept household talks to.
+type neighbours struct{ webhook, events, source *Receiver }
+
+func meetNeighbours(w *World) neighbours {
+	EventsAtHome(&w.Flags)
+	n := neighbours{w.Receiver("http://nodered.lan:1880/zaehler"), w.Receiver("http://n8n.lan:5678/hook"), w.Receiver("http://dms.lan")}
+	n.source.Answer(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, `{"zuErledigen":4}`) })
+	return n
+}
+
+func writeRelease(t *testing.T, folder string) {
+	w := New(t, NewNetwork(), "http://zaehlwerk.lan:8420")
+	n := meetNeighbours(w)
+	w.Start()
+	anna := w.Admin("anna")
+	anna.Browser()
+	anna.Do("POST ich/quellen", fmt.Sprintf(`{"art":"dms","url":%q,"token":"dms_kept"}`, n.source.URL)).Want(http.StatusCreated)
+	anna.Do("POST ich/eintraege", `{"art":"post","titel":"Brief vom Finanzamt"}`).Want(http.StatusCreated)
+	anna.Do("POST ich/eintraege", `{"art":"frist","titel":"Müll","faellig":"2027-01-13"}`).Want(http.StatusCreated)
+	anna.Do("POST ich/alarme", `{"name":"Viel Post","zaehler":"neuePost","schwelle":9}`).Want(http.StatusCreated)
+	n.webhook.Answer(Status(http.StatusServiceUnavailable))
+	n.events.Answer(Status(http.StatusServiceUnavailable))
+	facts := releaseFacts{APIKey: anna.Key, Secret: anna.Webhook(n.webhook.URL).Secret, EventSecret: anna.EventWebhook(n.events.URL, "document.added").Secret}
+	anna.Publish("document.added", `{"title":"Rechnung"}`)
+	facts.MessageBody, facts.EventBody = n.webhook.One().Body, n.events.One().Body
+
+	var file bytes.Buffer
+	w.Check(w.App.Backups.Create(context.Background(), "anna", &file, must(backup.NewPassphrase(releasePassphrase, releasePassphrase))))
+	w.Stop()
+	w.Check(os.MkdirAll(filepath.Join(folder, "data"), 0o755))
+	for name, content := range map[string][]byte{
+		"backup.tar.age":    file.Bytes(),
+		"facts.json":        append(must(json.MarshalIndent(facts, "", "  ")), '\n'),
+		"data/zaehlwerk.db": []byte(w.DataFiles()["zaehlwerk.db"]),
+		"data/key.txt":      []byte(w.DataFiles()["key.txt"]),
+	} {
+		w.Check(os.WriteFile(filepath.Join(folder, name), content, 0o644))
+	}
+}
+
+func TestWhatEveryReleaseWroteStillWorks(t *testing.T) {
+	if *keep != "" {
+		synctest.Test(t, func(t *testing.T) { writeRelease(t, filepath.Join("testdata", *keep)) })
+	}
+	for _, release := range must(os.ReadDir("testdata")) {
+		folder := filepath.Join("testdata", release.Name())
+		for name, open := range map[string]func(*World){
+			"database": func(w *World) {
+				w.Check(os.CopyFS(w.Flags.Data, os.DirFS(filepath.Join(folder, "data"))))
+				w.Start()
+			},
+			"backup": func(w *World) {
+				w.Start()
+				file := bytes.NewReader(must(os.ReadFile(filepath.Join(folder, "backup.tar.age"))))
+				unpacked, err := backup.Unpack(context.Background(), w.App.Config, file, must(backup.Passphrase(releasePassphrase)))
+				w.Check(err)
+				must(w.App.Backups.Restore(context.Background(), "anna", unpacked, false))
+			},
+		} {
+			t.Run(release.Name()+"/"+name, func(t *testing.T) {
+				synctest.Test(t, func(t *testing.T) { checkRelease(t, folder, open) })
+			})
+		}
+	}
+}
+
+func checkRelease(t *testing.T, folder string, open func(*World)) {
+	var facts releaseFacts
+	w := New(t, NewNetwork(), "http://zaehlwerk.lan:8420")
+	w.Check(json.Unmarshal(must(os.ReadFile(filepath.Join(folder, "facts.json"))), &facts))
+	n := meetNeighbours(w)
+	w.SetClock(Epoch.Add(time.Hour))
+	open(w)
+	w.Sleep(2 * time.Minute)
+
+	message, event := n.webhook.One(), n.events.One()
+	Equal(t, "the waiting message", message.Body, facts.MessageBody)
+	Equal(t, "its signature", signature.Verify(facts.Secret, message.Header, []byte(message.Body), message.At), nil)
+	Equal(t, "the pending event", event.Body, facts.EventBody)
+	Equal(t, "its signature", event.Header.Get("PollYou-Signature"), signature.PollYou(event.At, []byte(event.Body), facts.EventSecret))
+	Equal(t, "the source's token", n.source.Take()[0].Header.Get("Authorization"), "Bearer dms_kept")
+
+	anna := &Client{World: w, Key: facts.APIKey}
+	anna.Do("GET ich/zaehler", "").Want(http.StatusOK).Has("neuePost", "1", "zuErledigen", "4", "anstehend", "1")
+	anna.Do("GET ich/eintraege", "").Want(http.StatusOK, "Brief vom Finanzamt", "Müll")
+	anna.Do("GET ich/alarme", "").Want(http.StatusOK, "Viel Post")
+	w.Browser().Post("/anmelden", "name", "anna", "passwort", Password).Want(http.StatusOK, "Signed in as")
+}
