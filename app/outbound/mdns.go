@@ -80,7 +80,7 @@ func (r *localResolver) askMulticast(ctx context.Context, host string) ([]netip.
 		return nil, err
 	}
 	question, err := (&dnsmessage.Message{
-		Header:    dnsmessage.Header{ID: rand.N[uint16](1<<16 - 1)}, //nolint:gosec // the whole network hears it
+		Header:    dnsmessage.Header{ID: rand.N[uint16](1<<16 - 1)},
 		Questions: []dnsmessage.Question{{Name: name, Type: dnsmessage.TypeA, Class: dnsmessage.ClassINET}},
 	}).Pack()
 	if err != nil {

@@ -91,7 +91,7 @@ func (homeyVariables) set(ctx context.Context, d Delivery, byID map[string]homey
 			continue
 		}
 		if variable.Type != wanted.Type {
-			return outbound.Outcome{Cause: i18n.M("homey.not_a_number", wanted.Name)}
+			return outbound.Outcome{Status: http.StatusOK, Cause: i18n.M("homey.not_a_number", wanted.Name)}
 		}
 		if outcome = send(http.MethodPut, "/"+url.PathEscape(id), homeyVariable{Value: wanted.Value}); !outcome.OK() {
 			return outcome

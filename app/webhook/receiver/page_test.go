@@ -25,7 +25,7 @@ func TestTheFormShowsOnlyItsKindsFields(t *testing.T) {
 		for kind, want := range fields {
 			choices.Want(http.StatusOK, "neu?empfaenger="+kind+`"`)
 			form := browser.Get(webhookPages+"neu?empfaenger="+kind).Want(http.StatusOK, traitsOf(kind).Example)
-			for _, field := range strings.Fields("praefix zaehler " + login) {
+			for field := range strings.FieldsSeq("praefix zaehler " + login) {
 				Equal(t, kind+" has "+field, strings.Contains(form.Body, `name="`+field+`"`), strings.Contains(want, field))
 			}
 		}
