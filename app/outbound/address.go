@@ -105,6 +105,9 @@ func normalHost(host string) (string, bool) {
 		return ip.Unmap().String(), ip.Zone() == ""
 	}
 	name, err := hostNames.ToASCII(host)
+	if err == nil { // percent-encoded bytes that are no UTF-8 fail only on the way back
+		_, err = hostNames.ToUnicode(name)
+	}
 	return name, err == nil && hostPattern.MatchString(name)
 }
 

@@ -47,6 +47,7 @@ var refused = map[string]string{
 	"http://nas:65536":                "address.port",
 	"http://nas:99999999999999999999": "address.port",
 	"http://":                         "address.host",
+	"http://%80":                      "address.host",
 	"http://a..lan":                   "address.host",
 	"http://192.168.1.400":            "address.host",
 	"http://192.168.01.4":             "address.host",
