@@ -1,10 +1,3 @@
-//go:build testscript
-
-// The tag goes once go.mod requires golang.org/x/tools, which testscript imports.
-// Until then, copy go.mod and go.sum to a scratch folder and run
-//
-//	go test -tags testscript -mod=mod -modfile=SCRATCH/go.mod ./cmd/zaehlwerk
-
 package main
 
 import (
