@@ -51,12 +51,12 @@ func TestTheExportLeavesEventsOut(t *testing.T) {
 		anna.Publish("a.b", `{"title":"Stromrechnung"}`)
 		var file bytes.Buffer
 		w.Check(w.App.Backups.ExportAll(context.Background(), "anna", &file))
-		var all string
+		var all []byte
 		for _, member := range must(zip.NewReader(bytes.NewReader(file.Bytes()), int64(file.Len()))).File {
-			all += string(must(io.ReadAll(must(member.Open()))))
+			all = append(all, must(io.ReadAll(must(member.Open())))...)
 		}
 		for text, want := range map[string]bool{"anna": true, "Stromrechnung": false, "http://n8n.lan/": false, string(hook.Secret): false} {
-			Equal(t, "the export holds "+text, strings.Contains(all, text), want)
+			Equal(t, "the export holds "+text, bytes.Contains(all, []byte(text)), want)
 		}
 	}, EventsAtHome)
 }

@@ -44,7 +44,7 @@ func TestOnlyASharedAlertIsPublishedAndWithItsNumberAlone(t *testing.T) {
 }
 
 func TestAlertsAreCheckedLimitedAndPrivate(t *testing.T) {
-	Run(t, func(t *testing.T, w *World) {
+	Run(t, func(_ *testing.T, w *World) {
 		anna, ben := w.Admin("anna"), w.User("ben")
 		for _, threshold := range []string{"0", "-1", "1.5", "1e10", `"3"`, "null"} {
 			ben.Do("POST ich/alarme", `{"zaehler":"neuePost","schwelle":`+threshold+`}`).Want(422, "schwelle", "whole number")

@@ -41,7 +41,7 @@ func TestSevenAttemptsClimbTheLadderWithJitter(t *testing.T) {
 }
 
 func TestTheLadderComesFromTheSetting(t *testing.T) {
-	inLab(t, func(t *testing.T, l lab) {
+	inLab(t, func(_ *testing.T, l lab) {
 		l.breakReceiver()
 		l.publish()
 		l.Sleep(4 * time.Second)
@@ -68,7 +68,7 @@ func TestASuccessEndsTheLadder(t *testing.T) {
 }
 
 func TestAnAttemptHasTenSeconds(t *testing.T) {
-	inLab(t, func(t *testing.T, l lab) {
+	inLab(t, func(_ *testing.T, l lab) {
 		l.receiver.Answer(Hang)
 		l.publish()
 		l.Sleep(10 * time.Second)
@@ -110,7 +110,7 @@ func TestTheClockNeitherShortensNorStretchesADelay(t *testing.T) {
 		"back while stopped": func(l lab) { l.Stop(); l.SetClock(l.Now().Add(-day)); l.Start() },
 	} {
 		t.Run(name, func(t *testing.T) {
-			inLab(t, func(t *testing.T, l lab) {
+			inLab(t, func(_ *testing.T, l lab) {
 				l.breakReceiver()
 				l.publish()
 				l.receiver.One()
@@ -126,7 +126,7 @@ func TestTheClockNeitherShortensNorStretchesADelay(t *testing.T) {
 }
 
 func TestDeliveriesRestInMaintenance(t *testing.T) {
-	inLab(t, func(t *testing.T, l lab) {
+	inLab(t, func(_ *testing.T, l lab) {
 		l.breakReceiver()
 		l.publish()
 		l.receiver.One()
@@ -141,7 +141,7 @@ func TestDeliveriesRestInMaintenance(t *testing.T) {
 }
 
 func TestABacklogDelaysNobodyElse(t *testing.T) {
-	inLab(t, func(t *testing.T, l lab) {
+	inLab(t, func(_ *testing.T, l lab) {
 		l.receiver.Answer(Hang)
 		l.publishMany(500, `{}`)
 		l.receiver.Want(32)
@@ -156,7 +156,7 @@ func TestABacklogDelaysNobodyElse(t *testing.T) {
 }
 
 func TestLargeEventsGoOutFewAtATime(t *testing.T) {
-	inLab(t, func(t *testing.T, l lab) {
+	inLab(t, func(_ *testing.T, l lab) {
 		l.receiver.Answer(Hang)
 		l.publishMany(5, `{"text":"`+strings.Repeat("x", 600_000)+`"}`)
 		l.Sleep(time.Second)

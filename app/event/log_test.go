@@ -25,7 +25,7 @@ func TestTheLogIsPagedAndFiltered(t *testing.T) {
 }
 
 func TestTheDetailHasTheBodyAndAKilobyteOfEachReply(t *testing.T) {
-	inLab(t, func(t *testing.T, l lab) {
+	inLab(t, func(_ *testing.T, l lab) {
 		l.receiver.Answer(func(w http.ResponseWriter, _ *http.Request) {
 			w.WriteHeader(http.StatusBadGateway)
 			_, _ = io.WriteString(w, strings.Repeat("x", 2000))
@@ -92,7 +92,7 @@ func TestTheLogAndTheKnownIDsLastThirtyDays(t *testing.T) {
 }
 
 func TestAPendingDeliveryOutlivesTheLog(t *testing.T) {
-	inLab(t, func(t *testing.T, l lab) {
+	inLab(t, func(_ *testing.T, l lab) {
 		l.publish()
 		l.breakReceiver()
 		pending := l.publish()

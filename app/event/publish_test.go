@@ -126,7 +126,7 @@ func TestBadEventsAreRefusedByTheirCause(t *testing.T) {
 }
 
 func TestOnlyAdminsPublishAndManage(t *testing.T) {
-	inLab(t, func(t *testing.T, l lab) {
+	inLab(t, func(_ *testing.T, l lab) {
 		const body = `{"type":"a.b","data":{}}`
 		l.User("ben").Do("POST ereignisse", body).Want(403)
 		l.anna.WithLevel("schreiben").Do("POST ereignisse", body).Want(403)

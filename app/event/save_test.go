@@ -40,7 +40,7 @@ func TestByDefaultOnlyPublicHTTPSIsSaved(t *testing.T) {
 }
 
 func TestARedirectIsNotFollowed(t *testing.T) {
-	inLab(t, func(t *testing.T, l lab) {
+	inLab(t, func(_ *testing.T, l lab) {
 		l.receiver.Answer(http.RedirectHandler("/elsewhere", http.StatusTemporaryRedirect).ServeHTTP)
 		l.nextArrival()
 		l.log("").Has("0.zustand", "ausstehend", "0.status", "307")
@@ -48,7 +48,7 @@ func TestARedirectIsNotFollowed(t *testing.T) {
 }
 
 func TestFiltersAreCleanedAndChecked(t *testing.T) {
-	inLab(t, func(t *testing.T, l lab) {
+	inLab(t, func(_ *testing.T, l lab) {
 		patch := func(body string) Response { return l.anna.Do("PATCH "+l.hook.Path, body) }
 		patch(`{"ereignisse":[" Survey.Closed ","","survey.closed","a.b"],"umfragen":["7","7"]}`).Want(200).
 			Has("ereignisse", `["survey.closed","a.b"]`, "umfragen", `["7"]`)
@@ -61,7 +61,7 @@ func TestFiltersAreCleanedAndChecked(t *testing.T) {
 }
 
 func TestTwentyWebhooksEachGetEveryEvent(t *testing.T) {
-	inLab(t, func(t *testing.T, l lab) {
+	inLab(t, func(_ *testing.T, l lab) {
 		for range 19 {
 			l.anna.EventWebhook(l.receiver.URL, added)
 		}

@@ -18,18 +18,18 @@ import (
 // wantSigned checks both signatures, for just these secrets in this order.
 func wantSigned(t *testing.T, got Arrival, secrets ...signature.Secret) {
 	t.Helper()
-	want := fmt.Sprintf("t=%d", got.At.Unix())
+	want := fmt.Appendf(nil, "t=%d", got.At.Unix())
 	for _, secret := range secrets {
 		mac := hmac.New(sha256.New, []byte(secret))
 		mac.Write(fmt.Appendf(nil, "%d.%s", got.At.Unix(), got.Body))
-		want += fmt.Sprintf(",v1=%x", mac.Sum(nil))
+		want = fmt.Appendf(want, ",v1=%x", mac.Sum(nil))
 		verifier, err := standard.NewWebhook(string(secret))
 		if err == nil {
 			err = verifier.VerifyIgnoringTimestamp([]byte(got.Body), got.Header)
 		}
 		Equal(t, "Standard Webhooks' verdict", err, nil)
 	}
-	Equal(t, "PollYou-Signature", got.Header.Get("PollYou-Signature"), want)
+	Equal(t, "PollYou-Signature", got.Header.Get("PollYou-Signature"), string(want))
 	Equal(t, "standard signatures", len(strings.Fields(got.Header.Get("Webhook-Signature"))), len(secrets))
 }
 

@@ -25,7 +25,7 @@ func (l lab) stateAfterAFailure() Response {
 }
 
 func TestManyFailuresAloneDoNotSwitchOff(t *testing.T) {
-	inLab(t, func(t *testing.T, l lab) {
+	inLab(t, func(_ *testing.T, l lab) {
 		l.failOften()
 		l.Sleep(time.Hour - time.Second)
 		l.stateAfterAFailure().Has("zustand", "aktiv")
@@ -35,7 +35,7 @@ func TestManyFailuresAloneDoNotSwitchOff(t *testing.T) {
 }
 
 func TestADayOfFailingAloneDoesNotSwitchOff(t *testing.T) {
-	inLab(t, func(t *testing.T, l lab) {
+	inLab(t, func(_ *testing.T, l lab) {
 		l.breakReceiver()
 		l.publish()
 		l.Sleep(2 * day)
@@ -46,7 +46,7 @@ func TestADayOfFailingAloneDoesNotSwitchOff(t *testing.T) {
 }
 
 func TestOneSuccessStartsBothCountsAnew(t *testing.T) {
-	inLab(t, func(t *testing.T, l lab) {
+	inLab(t, func(_ *testing.T, l lab) {
 		l.failOften()
 		l.mendReceiver()
 		l.publish()
@@ -70,7 +70,7 @@ func TestOnlyWorkingTimeCountsAsFailing(t *testing.T) {
 		"clock back":    func(l lab) { l.SetClock(l.Now().Add(-3 * day)) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			inLab(t, func(t *testing.T, l lab) {
+			inLab(t, func(_ *testing.T, l lab) {
 				l.failOften()
 				interrupt(l)
 				l.Sleep(58 * time.Minute)
@@ -132,7 +132,7 @@ func TestGivingUpTellsTheAdminsAndKeepsEveryEvent(t *testing.T) {
 }
 
 func TestSwitchingOffByHandFailsThePendingAndLogsNoMore(t *testing.T) {
-	inLab(t, func(t *testing.T, l lab) {
+	inLab(t, func(_ *testing.T, l lab) {
 		l.receiver.Answer(Hang)
 		l.publishMany(600, `{}`)
 		l.turn(false)
@@ -146,9 +146,9 @@ func TestSwitchingOffByHandFailsThePendingAndLogsNoMore(t *testing.T) {
 }
 
 func TestAResultAppliesOnlyToWhatWasSent(t *testing.T) {
-	slowly := func(w http.ResponseWriter, _ *http.Request) { time.Sleep(time.Second) }
+	slowly := func(http.ResponseWriter, *http.Request) { time.Sleep(time.Second) }
 	t.Run("arrived after switching off", func(t *testing.T) {
-		inLab(t, func(t *testing.T, l lab) {
+		inLab(t, func(_ *testing.T, l lab) {
 			l.receiver.Answer(slowly)
 			l.publish()
 			l.turn(false)
@@ -157,7 +157,7 @@ func TestAResultAppliesOnlyToWhatWasSent(t *testing.T) {
 		})
 	})
 	t.Run("failed at a replaced address", func(t *testing.T) {
-		inLab(t, func(t *testing.T, l lab) {
+		inLab(t, func(_ *testing.T, l lab) {
 			l.receiver.Answer(Hang)
 			l.publish()
 			moved := l.Receiver("http://moved.lan/")

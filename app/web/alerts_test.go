@@ -7,7 +7,7 @@ import (
 )
 
 func TestAlertsAreAddedAndDeletedOnThePage(t *testing.T) {
-	Run(t, func(t *testing.T, w *World) {
+	Run(t, func(_ *testing.T, w *World) {
 		const page, alerts = "/profil/benachrichtigungen", "/profil/benachrichtigungen/alarme"
 		ben := w.User("ben")
 		b := ben.Browser()

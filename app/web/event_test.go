@@ -13,7 +13,7 @@ import (
 const eventWebhooks = "/werkbank/ereignis-webhooks"
 
 func TestTheEventWebhookFormKeepsWhatWasTyped(t *testing.T) {
-	Run(t, func(t *testing.T, w *World) {
+	Run(t, func(_ *testing.T, w *World) {
 		anna := w.Admin("anna")
 		b := anna.Browser()
 		b.Get(eventWebhooks).Want(200, "No event webhook yet", w.Base+"/api/v1/ereignisse")
