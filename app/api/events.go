@@ -1,17 +1,12 @@
 package api
 
 import (
-	"encoding/json"
-	"errors"
 	"net/http"
 	"reflect"
 	"slices"
-	"strconv"
 
 	"zaehlwerk/app/account"
 	"zaehlwerk/app/event"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
 )
 
 type acceptedJSON struct {
@@ -43,15 +38,6 @@ func (c *call) publication() (p event.Publication, err error) {
 	if err := event.CheckDepth(text); err != nil {
 		return p, err
 	}
-	var whole json.RawMessage
-	switch syntax, broken := errors.AsType[*json.SyntaxError](json.Unmarshal(text, &whole)); {
-	case broken && input.Trim(string(text)) == "":
-		return p, fault.New(fault.Unreadable, "api.no_body")
-	case broken:
-		return p, fault.New(fault.Unreadable, "api.not_json", strconv.FormatInt(syntax.Offset, 10))
-	case whole[0] != '{':
-		return p, fault.New(fault.Unreadable, "api.want_object")
-	}
-	err = decodeObject("", whole, reflect.ValueOf(&p).Elem())
+	err = decodeJSON(text, &p)
 	return p, err
 }

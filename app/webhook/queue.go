@@ -25,8 +25,9 @@ func (queue) Shift(tx *db.Tx, by time.Duration) error {
 }
 
 func (q queue) Claim(tx *db.Tx, room int) (attempts []dispatch.Attempt, next time.Time, err error) {
+	// With a bare parameter as its limit, SQLite would plan the query anew each time.
 	due, err := db.All(tx, (*Webhook).fields,
-		`SELECT `+columns+` FROM webhooks WHERE due_at <= ? AND flight = 0 ORDER BY due_at LIMIT ?`, tx.Now, room)
+		`SELECT `+columns+` FROM webhooks WHERE due_at <= ? AND flight = 0 ORDER BY due_at LIMIT ? + 0`, tx.Now, room)
 	if err != nil {
 		return nil, next, err
 	}
