@@ -33,13 +33,13 @@ func listing(t *testing.T, page, heading string) string {
 	return code
 }
 
-// signedMessage is a request that can be sent again, or changed first.
-type signedMessage struct {
+// sampleMessage is a request that can be sent again, or changed first.
+type sampleMessage struct {
 	header http.Header
 	body   string
 }
 
-func (m signedMessage) signed(secret signature.Secret, at time.Time) signedMessage {
+func (m sampleMessage) signed(secret signature.Secret, at time.Time) sampleMessage {
 	header := m.header.Clone()
 	header.Set("X-DMS-Zeit", signature.Seconds(at))
 	header.Set("X-DMS-Signatur", signature.DMS(secret, at, []byte(m.body)))
@@ -48,10 +48,10 @@ func (m signedMessage) signed(secret signature.Secret, at time.Time) signedMessa
 	for name, values := range standard {
 		header.Set(name, values[0])
 	}
-	return signedMessage{header, m.body}
+	return sampleMessage{header, m.body}
 }
 
-func (m signedMessage) post(t *testing.T, url string) int {
+func (m sampleMessage) post(t *testing.T, url string) int {
 	var header []string
 	for name, values := range m.header {
 		header = append(header, name, values[0])
@@ -71,10 +71,10 @@ func TestTheManualsExamplesVerifyRealMessages(t *testing.T) {
 		{"With a Standard Webhooks library", "library.cjs", "node", "nodejs"},
 	} {
 		t.Run(example.file, func(t *testing.T) {
-			caught := make(chan signedMessage, 1)
+			caught := make(chan sampleMessage, 1)
 			catcher := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 				body, _ := io.ReadAll(r.Body)
-				caught <- signedMessage{r.Header, string(body)}
+				caught <- sampleMessage{r.Header, string(body)}
 			}))
 			defer catcher.Close()
 			hook := addReceiver(anna, fmt.Sprintf(`{"url":%q}`, catcher.URL))
@@ -92,7 +92,7 @@ func TestTheManualsExamplesVerifyRealMessages(t *testing.T) {
 			program := harness.Start(t, cmd)
 			program.WaitForPort(address)
 
-			for name, message := range map[string]signedMessage{
+			for name, message := range map[string]sampleMessage{
 				"a changed body":  {genuine.header, strings.Replace(genuine.body, `"neuePost":4`, `"neuePost":5`, 1)},
 				"a wrong secret":  genuine.signed(signature.NewSecret(), time.Now()),
 				"6 minutes old":   genuine.signed(hook.Secret, time.Now().Add(-6*time.Minute)),
