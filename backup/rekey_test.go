@@ -96,7 +96,7 @@ func TestALostKeyCostsOnlyTheSecrets(t *testing.T) {
 }
 
 func TestAKeyThatIsNotLostCostsNothing(t *testing.T) {
-	inHousehold(t, func(t *testing.T, h household) {
+	inHousehold(t, func(_ *testing.T, h household) {
 		h.Stop()
 		h.Check(h.whileStopped(func(data app.Stopped) error {
 			_, err := data.ChangeKey(true)

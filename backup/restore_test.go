@@ -67,7 +67,7 @@ func TestReceiversWithNewerNumbersAreSetBackOnlyIfAsked(t *testing.T) {
 }
 
 func TestAnETagFromBeforeARestoreDoesNotMatchOtherNumbers(t *testing.T) {
-	inHousehold(t, func(t *testing.T, h household) {
+	inHousehold(t, func(_ *testing.T, h household) {
 		file := h.backUp()
 		h.anna.Push(1)
 		before := h.anna.Do("GET ich/zaehler", "")
@@ -129,7 +129,7 @@ func TestARestoreEndsSessionsLinksAndMails(t *testing.T) {
 }
 
 func TestMaintenanceModeStaysAsItIsOnTheMachine(t *testing.T) {
-	inHousehold(t, func(t *testing.T, h household) {
+	inHousehold(t, func(_ *testing.T, h household) {
 		running := h.backUp()
 		h.Check(h.App.Maintenance.Set("anna", true))
 		resting := h.backUp()
