@@ -1,0 +1,8 @@
+//go:build !soak
+
+package simulation_test
+
+const (
+	effort = 1
+	seed   = "1"
+)

@@ -1,0 +1,139 @@
+package simulation_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"testing"
+	"time"
+
+	"zaehlwerk/app/apptest"
+)
+
+var (
+	targets      = []string{"http://nodered.lan:1880", "http://homey.lan"}
+	eventOrigins = []string{"http://n8n.lan:5678", "http://crm.lan"}
+	eventTypes   = []string{"document.added", "backup.finished"}
+	origins      = slices.Concat(targets, eventOrigins)
+)
+
+// household is the real app beside its model. A step does the same to both.
+type household struct {
+	model
+	world     *apptest.World
+	receivers *receivers
+	admin     *apptest.Client
+	clients   [userCount]*apptest.Client
+	// paths counts the addresses given out, so that each is used once.
+	paths int
+	// lastJump is when the clock last jumped under the running app.
+	lastJump    time.Time
+	pausedSince time.Time
+	backup      *backupFile
+}
+
+func newHousehold(t testing.TB, reached map[milestone]int) *household {
+	w := apptest.New(t, apptest.NewNetwork(), "http://zaehlwerk.lan:8420")
+	apptest.EventsAtHome(&w.Flags)
+	w.Start()
+	h := &household{
+		model: model{t: t, began: time.Now(), reached: reached, bodies: map[string]string{}, shown: map[string]numbers{}},
+		world: w, receivers: newReceivers(w, origins), admin: w.Admin("anna"),
+		clients: [userCount]*apptest.Client{w.User("ben"), w.User("clara")},
+	}
+	h.approved = map[string]bool{}
+	for _, target := range targets {
+		h.approve(target, true)
+	}
+	for i := range 3 {
+		h.addWebhook(dice{i, i / 2})
+	}
+	for i, origin := range eventOrigins {
+		hook := eventHook{origin: origin, types: eventTypes[:i+1], position: on}
+		made := h.admin.EventWebhookFrom(fmt.Sprintf(`{"url":%q,"ereignisse":%s}`, hook.url(), h.json(hook.types)))
+		hook.id, hook.secret = made.ID, string(made.Secret)
+		h.eventHooks = append(h.eventHooks, hook)
+	}
+	h.pass(0)
+	return h
+}
+
+func (h *household) take(s step) {
+	actions[s.action].do(h, s.dice)
+	h.pass(0)
+	h.pass(s.pause)
+	h.compare()
+}
+
+// say adds a line to the story that a failure prints.
+func (h *household) say(format string, args ...any) {
+	h.t.Logf("%14v  %s", h.clock(time.Now()), fmt.Sprintf(format, args...))
+}
+
+// pass lets time pass, and judges what the app has done.
+func (h *household) pass(d time.Duration) {
+	h.world.Sleep(d)
+	for _, r := range h.receivers.take() {
+		h.t.Logf("%14v      → %s, which %s: %s", h.clock(r.at), r.url, r.mood.name, r.header.Get("webhook-id"))
+		h.see(r)
+	}
+	for i := range h.eventHooks {
+		hook := &h.eventHooks[i]
+		if h.advanceEvents(hook, time.Now()); hook.mayGiveUp && !h.stopped && h.eventSwitch(hook) == givenUp {
+			h.giveUp(hook)
+		}
+	}
+	h.settle(time.Now())
+}
+
+// finish mends the receivers, waits for all that is still owed, and looks at what they hold.
+func (h *household) finish() {
+	h.say("all receivers work again")
+	for _, origin := range origins {
+		h.receivers.set(origin, working)
+	}
+	h.setMaintenance(false)
+	h.pass(10 * time.Minute)
+	if rest := time.Until(h.lastRetry()); rest > 0 { // hours cost nothing while the app is stopped
+		h.shutDown()
+		h.pass(rest.Truncate(time.Second) + time.Second)
+		h.startUp(0)
+		h.pass(time.Minute)
+	}
+	h.compare()
+	for user, client := range h.clients {
+		var got counters
+		client.Do("GET ich/zaehler", "").Want(http.StatusOK).Into(&got)
+		h.require(got == h.users[user], checkState, "%s has %+v, want %+v", client.User.Name, got, h.users[user])
+	}
+	for _, hook := range h.hooks {
+		got, reached := h.shown[hook.url()]
+		want := h.users[hook.owner].numbers
+		h.require(h.status(&hook) != on || hook.unsent || reached && got == want, checkEnd, "%s shows %+v, want %+v", hook.url(), got, want)
+	}
+	for _, hook := range h.eventHooks {
+		h.require(!slices.ContainsFunc(hook.deliveries, func(d delivery) bool { return d.state == pending }),
+			checkEvents, "%s still waits for some of %+v", hook.url(), hook.deliveries)
+	}
+}
+
+func (h *household) lastRetry() (last time.Time) {
+	for _, hook := range h.hooks {
+		last = latest(last, hook.retryAt)
+	}
+	for _, hook := range h.eventHooks {
+		for _, d := range hook.deliveries {
+			if d.state == pending {
+				last = latest(last, d.to)
+			}
+		}
+	}
+	return last
+}
+
+func (h *household) json(texts []string) []byte {
+	data, err := json.Marshal(texts)
+	h.world.Check(err)
+	return data
+}

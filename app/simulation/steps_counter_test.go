@@ -1,0 +1,136 @@
+package simulation_test
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"zaehlwerk/app/apptest"
+)
+
+// asUser calls the API outside the Werkbank. Maintenance must refuse that, and is then ended.
+func (h *household) asUser(client *apptest.Client, request, body string) func() apptest.Response {
+	if h.maintenance {
+		client.Do(request, body).Want(http.StatusServiceUnavailable)
+		h.setMaintenance(false)
+		h.pass(0)
+	}
+	return func() apptest.Response { return client.Do(request, body) }
+}
+
+// asOwner calls a route of one webhook.
+func (h *household) asOwner(hook *hook, method, below, body string) apptest.Response {
+	call := h.asUser(h.clients[hook.owner], method+" ich/webhooks/"+hook.id+below, body)
+	h.say("its owner calls %s %s %s on %s", method, below, body, hook.url())
+	return call()
+}
+
+func (h *household) changeNumbers(d dice) {
+	// So few values that changes are often taken back.
+	user, to := d.which%userCount, numbers{NewMail: d.how % 2, ToDo: d.how % 5 / 4}
+	call := h.asUser(h.clients[user], "PUT ich/zahlen/scanner", fmt.Sprintf(`{"neuePost":%d,"zuErledigen":%d}`, to.NewMail, to.ToDo))
+	h.say("user %d has %+v", user, to)
+	call().Want(http.StatusOK)
+	h.change(user, to, time.Now())
+}
+
+func (h *household) changeMood(d dice) {
+	origin, mood := *pick(origins, d.which), *pick(moods, d.how)
+	h.say("%s now %s", origin, mood.name)
+	h.receivers.set(origin, mood)
+}
+
+func (h *household) addWebhook(d dice) {
+	if len(h.hooks) == 5 {
+		return
+	}
+	h.paths++
+	added := hook{owner: d.how % userCount, origin: *pick(targets, d.which), path: h.paths, position: on, firstAt: time.Now()}
+	call := h.asUser(h.clients[added.owner], "POST ich/webhooks", fmt.Sprintf(`{"name":"Flur","url":%q}`, added.url()))
+	h.say("user %d adds %s", added.owner, added.url())
+	if !h.approved[added.origin] {
+		call().Want(http.StatusUnprocessableEntity)
+		return
+	}
+	reply := call().Want(http.StatusCreated)
+	added.id, added.secret = reply.Get("id"), reply.Get("geheimnis")
+	h.hooks = append(h.hooks, added)
+}
+
+func (h *household) editWebhook(d dice) {
+	h.paths++
+	edited, to := pick(h.hooks, d.which), hook{origin: *pick(targets, d.how), path: h.paths}
+	reply := h.asOwner(edited, "PATCH", "", fmt.Sprintf(`{"url":%q}`, to.url()))
+	if !h.approved[to.origin] {
+		reply.Want(http.StatusUnprocessableEntity)
+		return
+	}
+	reply.Want(http.StatusOK)
+	edited.beginAnew(time.Now())
+	edited.origin, edited.path, edited.unspaced = to.origin, to.path, true
+}
+
+func (h *household) deleteWebhook(d dice) {
+	if i := d.which % len(h.hooks); len(h.hooks) > 1 {
+		h.asOwner(&h.hooks[i], "DELETE", "", "").Want(http.StatusNoContent)
+		h.hooks = slices.Delete(h.hooks, i, i+1)
+	}
+}
+
+func (h *household) renewSecret(d dice) {
+	hook := pick(h.hooks, d.which)
+	hook.secret = h.asOwner(hook, "POST", "/geheimnis", "").Want(http.StatusOK).Get("geheimnis")
+}
+
+func (h *household) probe(d dice) {
+	hook := pick(h.hooks, d.which)
+	reply := h.asOwner(hook, "POST", "/probe", "")
+	if hook.position == locked || !h.approved[hook.origin] {
+		reply.Want(http.StatusConflict)
+		return
+	}
+	h.pass(0)
+	_, arrived := h.bodies[reply.Want(http.StatusOK).Get("ereignis")]
+	h.require(arrived, checkState, "it shows a probe that never came: %s", reply.Body)
+}
+
+func (h *household) switchAsOwner(d dice) {
+	hook, turnOn := pick(h.hooks, d.which), mostly(d.how)
+	reply := h.asOwner(hook, "PATCH", "", fmt.Sprintf(`{"aktiv":%t}`, turnOn))
+	switch {
+	case hook.position == locked && turnOn:
+		reply.Want(http.StatusForbidden)
+		return
+	case turnOn:
+		hook.switchOn(time.Now())
+	case hook.position != locked:
+		hook.switchOff(off)
+	}
+	reply.Want(http.StatusOK)
+}
+
+func (h *household) switchAsAdmin(d dice) {
+	hook, turnOn := pick(h.hooks, d.which), mostly(d.how)
+	h.say("the admin switches %s on: %t", hook.url(), turnOn)
+	h.admin.Do("PATCH werkbank/webhooks/"+hook.id, fmt.Sprintf(`{"aktiv":%t}`, turnOn)).Want(http.StatusOK)
+	if turnOn {
+		hook.switchOn(time.Now())
+	} else {
+		hook.switchOff(locked)
+	}
+}
+
+func (h *household) changeApproval(d dice) { h.approve(*pick(targets, d.which), mostly(d.how)) }
+
+func (h *household) approve(target string, approved bool) {
+	h.say("%s is approved: %t", target, approved)
+	for i := range h.hooks {
+		if hook := &h.hooks[i]; hook.origin == target && approved != h.approved[target] {
+			hook.beginAnew(time.Now())
+		}
+	}
+	h.approved[target] = approved
+	list := slices.DeleteFunc(slices.Clone(targets), func(target string) bool { return !h.approved[target] })
+	h.admin.Do("PUT werkbank/ziele", string(h.json(list))).Want(http.StatusOK)
+}
