@@ -9,7 +9,7 @@ import (
 )
 
 // essentialActions is how many of the first actions every history draws from.
-const essentialActions = 2
+const essentialActions = 3
 
 // actions are what can happen. Shrinking prefers the earlier ones.
 var actions = []struct {
@@ -21,7 +21,8 @@ var actions = []struct {
 	{4, (*household).publish},
 	{4, (*household).probe},
 	{2, (*household).reboot},
-	{3, (*household).crash},
+	{2, (*household).crash},
+	{2, (*household).crashInFlight},
 	{2, (*household).jump},
 	{2, (*household).toggleMaintenance},
 	{2, (*household).changeApproval},

@@ -146,20 +146,40 @@ func (m *model) cutOff() {
 	}
 }
 
-// start follows a start on stored data. The app cannot tell a jump that it did
-// not witness from time that has passed, but no delay may begin in the future.
-func (m *model) start(now time.Time, unwitnessed time.Duration) {
-	m.stopped, m.resumed = false, now
-	move := func(t *time.Time, delay time.Duration) {
-		if !t.IsZero() {
-			*t = earliest(t.Add(-unwitnessed), now.Add(delay))
-		}
-	}
+// start follows a start after a jump of the clock that the app did not witness.
+func (m *model) start(now time.Time, jump time.Duration) {
 	for i := range m.hooks {
-		m.hooks[i].start(now, move)
+		m.hooks[i].start(now, mover(now, jump))
 	}
+	m.resume(now, jump)
+}
+
+// replace follows a restore. It readies the counter webhooks when it begins,
+// and then waits for the attempts in flight.
+func (m *model) replace(with stored, began, now time.Time, jump time.Duration, resend bool) {
+	m.stored = with.clone()
+	for i := range m.hooks {
+		m.hooks[i].start(began, mover(began, jump))
+		m.hooks[i].restored(began, resend)
+	}
+	m.resume(now, jump)
+	m.reached[restored]++
+}
+
+func (m *model) resume(now time.Time, jump time.Duration) {
+	m.stopped, m.resumed = false, now
 	for i := range m.eventHooks {
-		m.eventHooks[i].start(now, move)
+		m.eventHooks[i].start(now, mover(now, jump))
+	}
+}
+
+// mover moves stored times over an unwitnessed jump. The app cannot tell that
+// from time that has passed, but no delay may begin in the future.
+func mover(now time.Time, jump time.Duration) func(t *time.Time, delay time.Duration) {
+	return func(t *time.Time, delay time.Duration) {
+		if !t.IsZero() {
+			*t = earliest(t.Add(-jump), now.Add(delay))
+		}
 	}
 }
 

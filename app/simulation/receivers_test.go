@@ -26,13 +26,14 @@ type mood struct {
 
 var (
 	working  = mood{"works", true, http.StatusOK, 0}
+	slow     = mood{"answers after 4 s", true, http.StatusNoContent, 4 * time.Second}
 	dropping = mood{"takes requests and loses the reply", true, 0, 0}
 	moods    = []mood{
 		working,
 		{"fails", false, http.StatusInternalServerError, 0},
 		{"hangs", false, 0, time.Hour},
 		dropping,
-		{"answers after 4 s", true, http.StatusNoContent, 4 * time.Second},
+		slow,
 		{"answers after 7 s", true, http.StatusOK, 7 * time.Second},
 		{"redirects", false, http.StatusTemporaryRedirect, 0},
 	}

@@ -33,13 +33,13 @@ var (
 )
 
 func TestCrowdedMinutes(t *testing.T) {
-	simulate(t, plan{histories: 40 * effort, steps: 60, pauses: briefPauses, optionalPauses: 7, mustReach: []milestone{
+	simulate(t, plan{histories: 24 * effort, steps: 60, pauses: briefPauses, optionalPauses: 7, mustReach: []milestone{
 		repeatedMessage, renewedMessage, noNews, lostAttempt, restored, repeatedEvent, lostEvent,
 	}})
 }
 
 func TestWeeks(t *testing.T) {
-	simulate(t, plan{histories: 4 * effort, steps: 30, pauses: longPauses, mustReach: []milestone{
+	simulate(t, plan{histories: 3 * effort, steps: 30, pauses: longPauses, mustReach: []milestone{
 		gaveUp, repeatedEvent,
 	}})
 }

@@ -19,7 +19,7 @@ type backupFile struct {
 	skew time.Duration
 }
 
-func (h *household) skew() time.Duration { return h.world.Now().Sub(time.Now()) }
+func (h *household) skew() time.Duration { return time.Until(h.world.Now()) }
 
 func (h *household) backUp(dice) {
 	h.witnessJump()
@@ -49,15 +49,10 @@ func (h *household) restore(d dice) {
 	defer backups.Unstage(token)
 	unpacked, err := backups.Staged(token)
 	h.world.Check(err)
+	began := time.Now()
 	h.halt(func() {
 		_, err = backups.Restore(context.Background(), "anna", unpacked, resend)
 		h.world.Check(err)
 	})
-
-	h.stored = h.backup.stored.clone()
-	h.start(time.Now(), h.skew()-h.backup.skew)
-	for i := range h.hooks {
-		h.hooks[i].restored(time.Now(), resend)
-	}
-	h.reached[restored]++
+	h.replace(h.backup.stored, began, time.Now(), h.skew()-h.backup.skew, resend)
 }

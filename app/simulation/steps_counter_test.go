@@ -35,10 +35,11 @@ func (h *household) changeNumbers(d dice) {
 	h.change(user, to, time.Now())
 }
 
-func (h *household) changeMood(d dice) {
-	origin, mood := *pick(origins, d.which), *pick(moods, d.how)
-	h.say("%s now %s", origin, mood.name)
-	h.receivers.set(origin, mood)
+func (h *household) changeMood(d dice) { h.setMood(*pick(origins, d.which), *pick(moods, d.how)) }
+
+func (h *household) setMood(origin string, m mood) {
+	h.say("%s now %s", origin, m.name)
+	h.receivers.set(origin, m)
 }
 
 func (h *household) addWebhook(d dice) {

@@ -78,6 +78,19 @@ func (h *household) crash(d dice) {
 	h.boot(d)
 }
 
+// crashInFlight aims at the seconds between a request and its reply, which chance rarely hits.
+func (h *household) crashInFlight(d dice) {
+	h.witnessJump()
+	hook := pick(h.hooks, d.which)
+	h.setMood(hook.origin, slow)
+	h.changeNumbers(dice{hook.owner, d.how})
+	if at, _ := h.due(hook); !at.IsZero() && time.Until(at) <= time.Minute {
+		h.pass(max(time.Until(at), 0))
+	}
+	h.pass(time.Second)
+	h.crash(d)
+}
+
 // halt ends the app's work. Attempts that end before stop returns still count.
 func (h *household) halt(stop func()) {
 	h.noteRest()
