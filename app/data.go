@@ -129,6 +129,9 @@ func exists(path string) bool {
 }
 
 func explainUnwritable(cfg config.Config, err error) error {
+	if errors.Is(err, syscall.ENOSPC) || db.IsFull(err) {
+		return fault.New(fault.Unavailable, "start.disk_full", cfg.Data)
+	}
 	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) || errors.Is(err, syscall.ENOTDIR) || db.IsReadOnly(err) {
 		owner := strconv.Itoa(os.Getuid()) + ":" + strconv.Itoa(os.Getgid())
 		return fault.New(fault.Forbidden, "start.unwritable", cfg.Data, err.Error(), owner)
