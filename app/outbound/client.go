@@ -66,6 +66,9 @@ type Request struct {
 	// WholeReply, if not zero, says that the reply's body matters: it must
 	// arrive in time and have at most this many bytes.
 	WholeReply int64
+	// PrivateQuery says that the query holds a user's numbers. Admins see the
+	// cause of a failure, so a redirect is then named without its query.
+	PrivateQuery bool
 }
 
 // Outcome is how a request went.
@@ -129,7 +132,7 @@ func (c *Client) Do(ctx context.Context, r Request) Outcome {
 		return Outcome{Cause: Diagnose(ctx, err, request.URL.Hostname(), reached.connected.Load())}
 	}
 	defer response.Body.Close() //nolint:errcheck // it was only read
-	outcome := Outcome{Status: response.StatusCode, Header: response.Header, Cause: c.judge(response)}
+	outcome := Outcome{Status: response.StatusCode, Header: response.Header, Cause: c.judge(response, r.PrivateQuery)}
 	if response.StatusCode == http.StatusSwitchingProtocols { // its body is the bare connection, which no context ends
 		return outcome
 	}

@@ -113,7 +113,7 @@ func unknownName(host string) i18n.Message {
 }
 
 // judge returns the cause for a reply that is no success.
-func (c *Client) judge(response *http.Response) i18n.Message {
+func (c *Client) judge(response *http.Response, privateQuery bool) i18n.Message {
 	status := strconv.Itoa(response.StatusCode)
 	switch code := response.StatusCode; {
 	case code/100 == 2:
@@ -131,7 +131,9 @@ func (c *Client) judge(response *http.Response) i18n.Message {
 		return i18n.M("outbound.wrong_kind", status)
 	case code/100 == 3:
 		if target, err := response.Location(); err == nil {
-			target.User = nil
+			if target.User = nil; privateQuery {
+				target.RawQuery, target.Fragment = "", ""
+			}
 			if text := target.String(); len(text) <= MaxAddress {
 				return i18n.M("outbound.redirect", status, text)
 			}

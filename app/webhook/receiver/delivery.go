@@ -49,6 +49,13 @@ func (d Delivery) signedPost() outbound.Request {
 	return d.request(http.MethodPost, d.URL, "application/json", []byte(d.Message.Body))
 }
 
+// get is the request that carries numbers in its query.
+func (d Delivery) get(url string) outbound.Request {
+	request := d.request(http.MethodGet, url, "", nil)
+	request.PrivateQuery = true
+	return request
+}
+
 // data is the message's "daten" alone.
 func (d Delivery) data() []byte {
 	data, _ := json.Marshal(d.Message.Counters) // strings and numbers always marshal

@@ -3,7 +3,6 @@ package receiver
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -54,7 +53,7 @@ func (homey) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
 	}
 	u := d.location()
 	u.RawQuery = strings.TrimPrefix(u.RawQuery+"&tag="+url.QueryEscape(tag), "&")
-	return d.Client.Do(ctx, d.request(http.MethodGet, u.String(), "", nil))
+	return d.Client.Do(ctx, d.get(u.String()))
 }
 
 // Handover names the flow's cards.

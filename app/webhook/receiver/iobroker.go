@@ -3,7 +3,6 @@ package receiver
 import (
 	"context"
 	"encoding/json"
-	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -45,7 +44,7 @@ func (ioBroker) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
 	for _, name := range counter.Names {
 		pairs = append(pairs, url.QueryEscape(ioBrokerState(d.Target, name))+"="+d.number(name))
 	}
-	request := d.request(http.MethodGet, d.URL+"/setBulk?"+strings.Join(pairs, "&")+"&ack=true", "", nil)
+	request := d.get(d.URL + "/setBulk?" + strings.Join(pairs, "&") + "&ack=true")
 	request.WholeReply = maxIOBrokerReply
 	outcome := d.Client.Do(ctx, request)
 	if !outcome.OK() {

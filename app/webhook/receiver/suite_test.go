@@ -165,3 +165,21 @@ func TestEveryKindHasItsSentencesAndAnExampleThatItTakes(t *testing.T) {
 		}
 	}
 }
+
+func TestARedirectShowsAdminsNoNumbers(t *testing.T) {
+	for _, kind := range receiver.Kinds {
+		if kind.Traits().Broker {
+			continue
+		}
+		t.Run(kind.Traits().Name, func(t *testing.T) {
+			inHome(t, kind.Traits().Name, func(t *testing.T, h home) {
+				h.wire.Answer(func(w http.ResponseWriter, r *http.Request) {
+					http.Redirect(w, r, "https://moved.lan"+r.RequestURI, http.StatusMovedPermanently)
+				})
+				h.push(counter.Numbers{NewMail: 987654})
+				h.wantFailure("https://moved.lan/")
+				h.Admin("ben").Do("GET werkbank/webhooks", "").Want(http.StatusOK, "https://moved.lan/").Lacks("987654")
+			})
+		})
+	}
+}
