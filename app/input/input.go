@@ -2,6 +2,7 @@
 package input
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -36,6 +37,12 @@ func Unquote(s string) string {
 	}
 	return s
 }
+
+// tokenLead is what comes along when a token is copied from a manual or a script.
+var tokenLead = regexp.MustCompile(`(?i)^(authorization:\s*)?((token|bearer):?\s+)*`)
+
+// Token is Unquote for a token. It also drops a header's name and scheme before it.
+func Token(s string) string { return Unquote(tokenLead.ReplaceAllString(Unquote(s), "")) }
 
 // Fold makes names comparable whatever their spacing, letter case and Unicode form.
 func Fold(s string) string {

@@ -3,7 +3,6 @@ package source
 import (
 	"crypto/rand"
 	"errors"
-	"regexp"
 	"strings"
 	"time"
 
@@ -17,11 +16,8 @@ import (
 // holdFor is how long a form may take from its first step to its last.
 const holdFor = time.Hour
 
-// tokenLead is what comes along when a token is copied from a manual or a script.
-var tokenLead = regexp.MustCompile(`(?i)^(authorization:\s*)?((token|bearer):?\s+)*`)
-
 func parseToken(raw string) (string, error) {
-	token, err := input.Verbatim("token", input.Unquote(tokenLead.ReplaceAllString(input.Unquote(raw), "")), outbound.MaxAddress)
+	token, err := input.Verbatim("token", input.Token(raw), outbound.MaxAddress)
 	if err == nil && strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return "", fault.Field("token", "source.token_garbled")
 	}

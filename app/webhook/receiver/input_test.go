@@ -105,13 +105,14 @@ func TestDefaultPrefixesDifferBetweenUsersAndCanBeSavedAgain(t *testing.T) {
 
 func TestLoginsAsPeoplePasteThem(t *testing.T) {
 	for typed, want := range map[receiver.Login]string{
-		{Token: " Bearer abc\n"}:           `{"token":"abc"}`,
-		{User: " anna ", Password: "a:b"}:  `{"benutzer":"anna","passwort":"a:b"}`,
-		{Token: "abc\r\nX-Admin: 1"}:       "input.one_line",
-		{User: "a\x00", Password: "b"}:     "input.one_line",
-		{Token: "abc", User: "anna"}:       "login.both",
-		{Password: "b"}:                    "login.no_user",
-		{User: "anna:admin", Password: ""}: "login.colon",
+		{Token: `Authorization: Bearer "abc"`}: `{"token":"abc"}`,
+		{Token: " Bearer abc\n"}:               `{"token":"abc"}`,
+		{User: " anna ", Password: "a:b"}:      `{"benutzer":"anna","passwort":"a:b"}`,
+		{Token: "abc\r\nX-Admin: 1"}:           "input.one_line",
+		{User: "a\x00", Password: "b"}:         "input.one_line",
+		{Token: "abc", User: "anna"}:           "login.both",
+		{Password: "b"}:                        "login.no_user",
+		{User: "anna:admin", Password: ""}:     "login.colon",
 	} {
 		login, err := typed.Clean()
 		Equal(t, asJSON(typed), orRefusal(asJSON(login), err), want)

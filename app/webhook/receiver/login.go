@@ -29,10 +29,7 @@ const (
 
 // Clean checks a login as it was typed. An empty one is no login.
 func (l Login) Clean() (Login, error) {
-	l.Token = input.Unquote(l.Token)
-	if scheme, token, ok := strings.Cut(l.Token, " "); ok && strings.EqualFold(scheme, "Bearer") {
-		l.Token = token
-	}
+	l.Token = input.Token(l.Token)
 	for _, part := range []*string{&l.Token, &l.User, &l.Password} {
 		if *part = input.Trim(*part); *part != "" {
 			if _, err := input.Verbatim("zugang", *part, maxCredential); err != nil {
