@@ -7,7 +7,7 @@
 //	                     │                  ├──▶ dispatch ──▶ outbound ──▶ receiver
 //	                   alert ───▶ event ────┘
 //
-// The arrows are data, not imports: [App.build] ties each part to its listeners.
+// The arrows are data, not imports: [App.tieListeners] ties each part to its listeners.
 package app
 
 import (
@@ -35,7 +35,6 @@ import (
 	"zaehlwerk/app/source"
 	"zaehlwerk/app/vault"
 	"zaehlwerk/app/webhook"
-	"zaehlwerk/app/webhook/receiver"
 	"zaehlwerk/backup"
 )
 
@@ -90,13 +89,10 @@ func Attach(cfg config.Config, options Options) (*App, error) { return open(cfg,
 
 func open(cfg config.Config, options Options, exclusive bool) (*App, error) {
 	a := &App{Config: cfg, options: options.orReal()}
-	err := a.openData(exclusive)
-	if err == nil {
-		err = a.build()
-	}
-	if err != nil {
+	if err := a.openData(exclusive); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
+	a.build()
 	return a, nil
 }
 
@@ -109,52 +105,6 @@ func (o Options) orReal() Options {
 		o.Network = outbound.SystemNetwork()
 	}
 	return o
-}
-
-// build makes the parts, in the order in which a number passes them.
-func (a *App) build() error {
-	cfg, log := a.Config, a.options.Log
-	a.Site = site.New(cfg.URL, cfg.Listen, cfg.TrustedProxies)
-	a.Audit = audit.New(a.DB)
-	a.Maintenance = maintenance.New(a.DB)
-	a.dispatcher = dispatch.New(a.DB, log, maintenance.Refuse)
-	a.Outbox = mail.NewOutbox(cfg.Mail, a.Vault, a.dispatcher, a.Site.Link, log)
-	a.Accounts = account.New(a.DB, a.Outbox, cfg.Zone)
-	client := a.newClient(cfg.Home.Guard)
-
-	a.Counters = counter.New(a.DB, a.Accounts)
-	a.Entries = entry.New(a.DB, a.Accounts, a.Counters, a.dispatcher)
-	a.Places = approval.Sources(a.DB, cfg.Home)
-	a.Sources = source.New(source.Parts{
-		DB: a.DB, Vault: a.Vault, Accounts: a.Accounts, Counters: a.Counters, Approvals: a.Places, Client: client, Log: log,
-		Instance: a.Site.Instance, Wait: cfg.Wait, Interval: cfg.PollInterval, WatchFolders: !a.options.NoFolderEvents,
-	})
-	a.Targets = approval.Targets(a.DB, cfg.Home, receiver.NeedsNaming())
-	a.Webhooks = webhook.New(webhook.Parts{
-		DB: a.DB, Vault: a.Vault, Accounts: a.Accounts, Targets: a.Targets, Client: client, Log: log,
-		Rules: webhook.Rules{Wait: cfg.Wait, Spacing: cfg.Spacing, Ladder: cfg.Ladder},
-	}, a.dispatcher)
-
-	a.Accounts.OnZoneChange(a.Entries.ZoneChanged)
-	a.Places.OnChange(a.Sources.ApprovalsChanged)
-	a.Counters.OnChange(a.Webhooks.CountersChanged)
-	a.Targets.OnChange(a.Webhooks.TargetsChanged)
-	a.Maintenance.OnResume(a.dispatcher.Wake)
-	a.Maintenance.OnResume(a.Sources.ReadAll)
-	a.chores = append(a.chores, a.Accounts.Prune, a.Audit.Prune, a.Counters.Prune, a.Webhooks.Prune)
-	if err := a.buildEvents(); err != nil {
-		return err
-	}
-	return a.buildBackups()
-}
-
-func (a *App) newClient(guard outbound.Guard) *outbound.Client {
-	client := outbound.NewClient(a.options.Network, guard, a.Config.Roots, a.options.Clock)
-	a.closers = append(a.closers, func() error {
-		client.Close()
-		return nil
-	})
-	return client
 }
 
 // Close releases the data folder. Run must have returned.

@@ -42,9 +42,7 @@ func (s Stopped) with(open, fn func(*App) error) error {
 	a := &App{Config: s.cfg, options: s.options}
 	err := open(a)
 	if err == nil {
-		err = a.build()
-	}
-	if err == nil {
+		a.build()
 		err = fn(a)
 	}
 	return errors.Join(err, a.Close())

@@ -75,11 +75,6 @@ func (s Source) PokePath() string {
 	return PokePage + s.pokeToken
 }
 
-// Alarming reports whether the source has failed for long enough to raise the "!".
-func (s Source) Alarming(now time.Time) bool {
-	return !s.FailingSince.IsZero() && now.Sub(s.FailingSince) >= alarmAfter
-}
-
 func (s Source) share(numbers counter.Numbers) counter.Share {
 	return counter.Share{UserID: s.UserID, Source: s.ID.String(), Numbers: numbers}
 }
@@ -111,11 +106,7 @@ type Service struct {
 }
 
 // New makes the service. It polls nothing until [Service.Start].
-func New(parts Parts) *Service {
-	s := &Service{Parts: parts}
-	s.Accounts.OnZoneChange(s.zoneChanged)
-	return s
-}
+func New(parts Parts) *Service { return &Service{Parts: parts} }
 
 // Of returns a user's sources, oldest first.
 func (s *Service) Of(user db.ID) ([]Source, error) { return s.list(`user_id = ? ORDER BY id`, user) }
@@ -151,10 +142,10 @@ func (s *Service) list(condition string, args ...any) ([]Source, error) {
 	return sources, err
 }
 
-// Attention reports whether one of a user's sources raises the "!".
+// Attention reports whether one of a user's sources has failed for long enough to raise the "!".
 func (s *Service) Attention(user db.ID) (bool, error) {
 	since, err := db.Value[time.Time](s.DB, `SELECT min(failing_since) FROM sources WHERE user_id = ?`, user)
-	return Source{FailingSince: since}.Alarming(s.DB.Now()), err
+	return !since.IsZero() && s.DB.Now().Sub(since) >= alarmAfter, err
 }
 
 func load(q db.Querier, id db.ID) (Source, error) {
