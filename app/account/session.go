@@ -57,3 +57,12 @@ func (s *Service) Session(token string) (User, error) {
 func (s *Service) EndSession(token string) error {
 	return s.db.Write(func(tx *db.Tx) error { return tx.Exec(`DELETE FROM sessions WHERE token_hash = ?`, hashToken(token)) })
 }
+
+// Restored ends the sessions and password links of a database that is being
+// restored. They may have been ended or used since the backup.
+func Restored(tx *db.Tx) error {
+	if err := tx.Exec(`DELETE FROM sessions`); err != nil {
+		return err
+	}
+	return tx.Exec(`DELETE FROM password_links`)
+}

@@ -33,6 +33,11 @@ func get(q db.Querier, user db.ID, id string) (Entry, error) {
 	return db.One(q, (*Entry).fields, `SELECT `+columns+` FROM entries WHERE user_id = ? AND id = ?`, user, input.Trim(id))
 }
 
+// At returns one of a user's entries by its Seq.
+func (s *Service) At(user, seq db.ID) (Entry, error) {
+	return db.One(s.db, (*Entry).fields, `SELECT `+columns+` FROM entries WHERE seq = ? AND user_id = ?`, seq, user)
+}
+
 // After returns up to limit entries in the order of their creation, after the one with that Seq.
 func (s *Service) After(user, seq db.ID, limit int) ([]Entry, error) {
 	return db.All(s.db, (*Entry).fields,

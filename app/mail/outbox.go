@@ -6,7 +6,6 @@ import (
 	"context"
 	"log/slog"
 	"strings"
-	"time"
 
 	"github.com/google/uuid"
 
@@ -16,11 +15,6 @@ import (
 	"zaehlwerk/app/i18n"
 	"zaehlwerk/app/vault"
 )
-
-// sideBySide is how many connections a mail server has to put up with.
-const sideBySide = 2
-
-var ladder = dispatch.Ladder{time.Minute, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 6 * time.Hour, 12 * time.Hour, 24 * time.Hour}
 
 // Recipient is a user who gets a letter.
 type Recipient struct {
@@ -50,7 +44,7 @@ type Outbox struct {
 // NewOutbox makes the outbox. link words a page's address for a reader outside.
 func NewOutbox(server Server, secrets *vault.Vault, dispatcher *dispatch.Dispatcher, link func(string) i18n.Message, log *slog.Logger) *Outbox {
 	o := &Outbox{server: server, vault: secrets, link: link, log: log}
-	o.lane = dispatcher.Add("mail", o)
+	o.lane = dispatcher.Add("mail", queue{o})
 	return o
 }
 
@@ -71,6 +65,10 @@ func (o *Outbox) Send(tx *db.Tx, to Recipient, letter Letter) error {
 	return tx.Exec(`INSERT INTO outbox (user_id, address, subject, text_id, message_id, due_at) VALUES (?, ?, ?, ?, ?, ?)`,
 		to.UserID, e.address, e.subject, textID, e.messageID, tx.Now)
 }
+
+// Discard drops the mails that wait. Those in a backup are old news, and their
+// links no longer work.
+func Discard(tx *db.Tx) error { return tx.Exec(`DELETE FROM outbox`) }
 
 // Failing counts the mails that wait for another try.
 func (o *Outbox) Failing(q db.Querier) (int, error) {
@@ -102,65 +100,5 @@ func (o *Outbox) compose(to Recipient, letter Letter) envelope {
 		subject:   "Zählwerk: " + letter.Subject.In(to.Language),
 		text:      strings.Join(paragraphs, "\n\n") + "\n",
 		messageID: uuid.NewString() + "@zaehlwerk.invalid",
-	}
-}
-
-type queued struct {
-	envelope
-	id, textID db.ID
-	failures   int
-}
-
-func (q *queued) fields() []any {
-	return []any{&q.id, &q.address, &q.subject, &q.textID, &q.messageID, &q.failures}
-}
-
-// Recover implements [dispatch.Queue]. A start is a good moment to try again:
-// the admin may just have mended the settings.
-func (o *Outbox) Recover(tx *db.Tx) error { return tx.Exec(`UPDATE outbox SET due_at = ?`, tx.Now) }
-
-// Shift implements [dispatch.Queue].
-func (o *Outbox) Shift(tx *db.Tx, by time.Duration) error {
-	return tx.Exec(`UPDATE outbox SET due_at = due_at + ?`, by.Microseconds())
-}
-
-// Claim implements [dispatch.Queue].
-func (o *Outbox) Claim(tx *db.Tx, _ int) (attempts []dispatch.Attempt, next time.Time, err error) {
-	sending, err := db.Value[int](tx, `SELECT count(*) FROM outbox WHERE due_at IS NULL`)
-	if err != nil || !o.Enabled() || sending >= sideBySide {
-		return nil, next, err
-	}
-	due, err := db.All(tx, (*queued).fields, `SELECT id, address, subject, text_id, message_id, failures
-		FROM outbox WHERE due_at <= ? ORDER BY id LIMIT ?`, tx.Now, sideBySide-sending)
-	if err != nil {
-		return nil, next, err
-	}
-	for _, q := range due {
-		if err := tx.Exec(`UPDATE outbox SET due_at = NULL WHERE id = ?`, q.id); err != nil {
-			return nil, next, err
-		}
-		var lost error
-		q.text, lost = o.vault.Open(tx, q.textID)
-		attempts = append(attempts, func(ctx context.Context) dispatch.Record {
-			if lost != nil {
-				return o.record(q, lost)
-			}
-			return o.record(q, o.server.send(ctx, q.envelope))
-		})
-	}
-	next, err = db.Value[time.Time](tx, `SELECT min(due_at) FROM outbox`)
-	return attempts, next, err
-}
-
-func (o *Outbox) record(q queued, failure error) dispatch.Record {
-	delay, again := ladder.After(q.failures + 1)
-	if failure != nil && (q.failures == 0 || !again) {
-		o.log.Warn("a mail could not be sent", "error", failure, "retrying", again)
-	}
-	return func(tx *db.Tx) error {
-		if failure == nil || !again {
-			return tx.Exec(`DELETE FROM outbox WHERE id = ?`, q.id)
-		}
-		return tx.Exec(`UPDATE outbox SET failures = failures + 1, due_at = ? WHERE id = ?`, tx.Now.Add(delay), q.id)
 	}
 }

@@ -5,17 +5,14 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 
 	"filippo.io/age"
-	"golang.org/x/term"
 
 	"zaehlwerk/app"
 	"zaehlwerk/app/audit"
 	"zaehlwerk/app/config"
 	"zaehlwerk/app/i18n"
-	"zaehlwerk/app/input"
 	"zaehlwerk/backup"
 )
 
@@ -53,8 +50,6 @@ func (c backupCreate) recipient() (age.Recipient, error) {
 	}
 	return backup.NewPassphrase(passphrase, repeated)
 }
-
-func atTerminal() bool { return term.IsTerminal(int(os.Stdin.Fd())) }
 
 // backupFile is a backup to read, and what opens it.
 type backupFile struct {
@@ -146,13 +141,6 @@ func (c backupRestore) Run(in invocation) error {
 			return err
 		})
 	})
-}
-
-func agree(question string) bool {
-	fmt.Fprint(os.Stderr, question, " [y/N] ")
-	var answer string
-	_, _ = fmt.Scanln(&answer) // no answer is a no
-	return slices.Contains([]string{"y", "yes", "j", "ja"}, input.Fold(answer))
 }
 
 // describe lists what a backup holds. Its texts are quoted, so that none can steer the terminal.

@@ -4,6 +4,7 @@ package folder
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"zaehlwerk/app/fault"
 )
@@ -111,6 +113,14 @@ func (w *walk) read(ctx context.Context, dir string, top bool) (below []string, 
 		}
 	}
 	return nil, ctx.Err()
+}
+
+func fileSystemOf(folder *os.File) (string, error) {
+	var stat syscall.Statfs_t
+	if err := syscall.Fstatfs(int(folder.Fd()), &stat); err != nil {
+		return "", &os.PathError{Op: "statfs", Path: folder.Name(), Err: err}
+	}
+	return fmt.Sprintf("%x", uint32(stat.Type)), nil //nolint:gosec // the type is 32 bits, whatever holds it
 }
 
 // isFile counts a link only if it leads to a file within the approved folder.

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"os"
+	"slices"
 
 	"golang.org/x/term"
 
@@ -12,13 +13,22 @@ import (
 
 // readSecret reads one line from standard input. At a terminal it prompts and does not echo.
 func readSecret(prompt string) (string, error) {
-	if fd := int(os.Stdin.Fd()); term.IsTerminal(fd) {
+	if atTerminal() {
 		fmt.Fprint(os.Stderr, prompt+": ")
 		defer fmt.Fprintln(os.Stderr)
-		secret, err := term.ReadPassword(fd)
+		secret, err := term.ReadPassword(int(os.Stdin.Fd()))
 		return input.Trim(string(secret)), err
 	}
 	lines := bufio.NewScanner(os.Stdin)
 	lines.Scan()
 	return input.Trim(lines.Text()), lines.Err()
+}
+
+func atTerminal() bool { return term.IsTerminal(int(os.Stdin.Fd())) }
+
+func agree(question string) bool {
+	fmt.Fprint(os.Stderr, question, " [y/N] ")
+	var answer string
+	_, _ = fmt.Scanln(&answer) // no answer is a no
+	return slices.Contains([]string{"y", "yes", "j", "ja"}, input.Fold(answer))
 }
