@@ -42,7 +42,7 @@ type Caller struct {
 }
 
 // Allows reports whether the caller may do what takes the level need.
-func (c Caller) Allows(need Level) bool { return c.Level.Includes(need) }
+func (c Caller) Allows(need Level) bool { return c.Level.includes(need) }
 
 // CreateKey returns the token of a new key. Without a name, its level is its name.
 func (s *Service) CreateKey(actor string, owner User, rawName, rawLevel string) (string, error) {

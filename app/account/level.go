@@ -25,8 +25,8 @@ func (u User) Levels() []Level {
 	return allLevels[:slices.Index(allLevels, LevelWorkbench)]
 }
 
-// Includes reports whether a key of this level may do what takes the level need.
-func (l Level) Includes(need Level) bool {
+// includes reports whether a key of this level may do what takes the level need.
+func (l Level) includes(need Level) bool {
 	switch {
 	case l == need, l == LevelWorkbench:
 		return true

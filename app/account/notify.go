@@ -13,8 +13,8 @@ func (u User) Recipient() mail.Recipient {
 // MailEnabled reports whether a mail server is set up.
 func (s *Service) MailEnabled() bool { return s.outbox.Enabled() }
 
-// Reachable reports whether a mail to the user can go out.
-func (s *Service) Reachable(u User) bool { return s.MailEnabled() && u.Email != "" }
+// reachable reports whether a mail to the user can go out.
+func (s *Service) reachable(u User) bool { return s.MailEnabled() && u.Email != "" }
 
 // Tell mails a user, where mail is set up.
 func (s *Service) Tell(tx *db.Tx, id db.ID, letter mail.Letter) error {

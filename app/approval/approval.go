@@ -13,10 +13,10 @@ import (
 	"zaehlwerk/app/outbound"
 )
 
-// MaxLines is the length limit of each list.
-const MaxLines = 200
+// maxLines is the length limit of each list.
+const maxLines = 200
 
-var errFull = fault.New(fault.Conflict, "approval.full", strconv.Itoa(MaxLines))
+var errFull = fault.New(fault.Conflict, "approval.full", strconv.Itoa(maxLines))
 
 // List is one of the two lists.
 type List struct {
@@ -95,12 +95,12 @@ func (l *List) permit(q db.Querier, user account.User, field string, need Line) 
 	}
 	// Asking an admin makes sense only for a line that the list would take.
 	if _, err := l.parseLine(need.Place); err != nil {
-		return Line{}, nil, &fault.Error{Kind: fault.Invalid, Field: field, Message: fault.Of(err).Message}
+		return Line{}, nil, fault.At(field, fault.Of(err).Message)
 	}
 	if !user.Admin {
 		return Line{}, nil, fault.Field(field, l.refusal, need.String())
 	}
-	if grown = lines.with(need); len(grown) > MaxLines {
+	if grown = lines.with(need); len(grown) > maxLines {
 		return Line{}, nil, errFull
 	}
 	return need, grown, nil

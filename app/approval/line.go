@@ -82,9 +82,9 @@ func (l *List) parse(texts []string) (Lines, error) {
 		line, err := l.parseLine(text)
 		if err != nil {
 			message := i18n.M("approval.bad_line", strconv.Itoa(i+1), input.Excerpt(text))
-			return nil, &fault.Error{Kind: fault.Invalid, Field: l.field, Message: message.Then(fault.Of(err).Message)}
+			return nil, fault.At(l.field, message.Then(fault.Of(err).Message))
 		}
-		if lines = lines.with(line); len(lines) > MaxLines {
+		if lines = lines.with(line); len(lines) > maxLines {
 			return nil, errFull
 		}
 	}

@@ -14,6 +14,9 @@ import (
 // Retention is how long attempts are shown.
 const Retention = 30 * 24 * time.Hour
 
+// ProbesPerMinute is how many attempts of one kind of webhook a user may ask for by hand.
+const ProbesPerMinute = 30
+
 // Attempt is one try at delivering a message.
 type Attempt struct {
 	ID        db.ID

@@ -8,8 +8,8 @@ import (
 	"zaehlwerk/app/db"
 )
 
-// HistoryDays is how many days the history has, today included.
-const HistoryDays = 30
+// historyDays is how many days the history has, today included.
+const historyDays = 30
 
 // Day holds the numbers that a day ended on.
 type Day struct {
@@ -34,24 +34,24 @@ func (s *Service) History(user account.User) ([]Day, error) {
 		return nil, err
 	}
 	today := calendar.DayOf(s.db.Now(), s.accounts.Zone(user))
-	days := make([]Day, HistoryDays)
+	days := make([]Day, historyDays)
 	var numbers Numbers
 	for i := range days {
-		day := today.Add(i + 1 - HistoryDays)
+		day := today.Add(i + 1 - historyDays)
 		for len(changes) > 0 && changes[0].Day <= day {
 			numbers, changes = changes[0].Numbers, changes[1:]
 		}
 		days[i] = Day{day, numbers}
 	}
 	current, err := s.Of(user.ID)
-	days[HistoryDays-1].Numbers = current.Numbers
+	days[historyDays-1].Numbers = current.Numbers
 	return days, err
 }
 
 // Prune drops old days, but for the last one before the history's start,
 // whose numbers hold until the next change.
 func (s *Service) Prune(now time.Time) error {
-	start := calendar.DayOf(now, time.UTC).Add(-HistoryDays - 1)
+	start := calendar.DayOf(now, time.UTC).Add(-historyDays - 1)
 	return s.db.Prune(`DELETE FROM counter_days WHERE (user_id, day) IN (
 		SELECT user_id, day FROM counter_days AS old
 		WHERE EXISTS (SELECT 1 FROM counter_days WHERE user_id = old.user_id AND day > old.day AND day <= ?) LIMIT ?)`, string(start))

@@ -9,8 +9,8 @@ import (
 	"zaehlwerk/app/input"
 )
 
-// MaxTitle is the longest title, in characters.
-const MaxTitle = 200
+// maxTitle is the longest title, in characters.
+const maxTitle = 200
 
 // Kind is what an entry is.
 type Kind string
@@ -71,7 +71,7 @@ func (d Draft) over(e Entry) (_ Entry, err error) {
 	if e.Kind, err = input.Choice("art", input.Or(d.Kind, string(e.Kind)), Kinds...); err != nil {
 		return e, err
 	}
-	if e.Title, err = input.Required("titel", input.Or(d.Title, e.Title), MaxTitle); err != nil {
+	if e.Title, err = input.Required("titel", input.Or(d.Title, e.Title), maxTitle); err != nil {
 		return e, err
 	}
 	if e.Due, err = calendar.ParseDay("faellig", input.Or(d.Due, string(e.Due))); err != nil {

@@ -58,7 +58,7 @@ func (s *Service) Create(user db.ID, draft Draft) (Entry, error) {
 
 // Put creates or replaces the entry with the caller's own id.
 func (s *Service) Put(user db.ID, id string, draft Draft) (entry Entry, created bool, err error) {
-	if entry.ID, err = input.Verbatim("id", id, MaxTitle); err != nil {
+	if entry.ID, err = input.Verbatim("id", id, maxTitle); err != nil {
 		return Entry{}, false, err
 	}
 	if entry, err = draft.over(entry); err != nil {

@@ -13,6 +13,7 @@ import (
 	"log/slog"
 
 	"zaehlwerk/app/account"
+	"zaehlwerk/app/attempt"
 	"zaehlwerk/app/db"
 	"zaehlwerk/app/dispatch"
 	"zaehlwerk/app/limit"
@@ -45,7 +46,7 @@ type Service struct {
 
 // New makes the service and gives its queue to the dispatcher.
 func New(parts Parts, dispatcher *dispatch.Dispatcher) *Service {
-	s := &Service{Parts: parts, probes: limit.New[db.ID](probesPerMinute)}
+	s := &Service{Parts: parts, probes: limit.New[db.ID](attempt.ProbesPerMinute)}
 	s.lane = dispatcher.Add("event webhooks", queue{s})
 	return s
 }

@@ -13,8 +13,6 @@ import (
 	"zaehlwerk/app/i18n"
 )
 
-const probesPerMinute = 30
-
 type testData struct {
 	Message  string `json:"message"`
 	Endpoint struct {
@@ -27,7 +25,7 @@ type testData struct {
 // off. It returns how that went.
 func (s *Service) Probe(ctx context.Context, admin account.User, id db.ID) (attempt.Attempt, error) {
 	if !s.probes.Allow(admin.ID) {
-		return attempt.Attempt{}, fault.New(fault.TooOften, "event.too_often", strconv.Itoa(probesPerMinute))
+		return attempt.Attempt{}, fault.New(fault.TooOften, "event.too_often", strconv.Itoa(attempt.ProbesPerMinute))
 	}
 	delivery := newUUID()
 	result := make(chan attempt.Attempt, 1)

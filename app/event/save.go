@@ -34,8 +34,8 @@ func (s *Service) Create(ctx context.Context, admin account.User, draft Draft) (
 		if err != nil {
 			return err
 		}
-		if count >= MaxWebhooks {
-			return fault.New(fault.Conflict, "event.limit", strconv.Itoa(MaxWebhooks))
+		if count >= maxWebhooks {
+			return fault.New(fault.Conflict, "event.limit", strconv.Itoa(maxWebhooks))
 		}
 		if w.secretID, err = s.Vault.Seal(tx, string(secret)); err != nil {
 			return err

@@ -9,8 +9,8 @@ import (
 	"zaehlwerk/app/vault"
 )
 
-// MaxWebhooks is how many event webhooks an instance may have.
-const MaxWebhooks = 20
+// maxWebhooks is how many event webhooks an instance may have.
+const maxWebhooks = 20
 
 // Switch says whether a webhook delivers, as the API and the database spell it.
 type Switch string

@@ -39,8 +39,11 @@ func New(kind Kind, key string, args ...string) *Error {
 }
 
 // Field makes a fault for an invalid value.
-func Field(name, key string, args ...string) *Error {
-	return &Error{Kind: Invalid, Field: name, Message: i18n.M(key, args...)}
+func Field(name, key string, args ...string) *Error { return At(name, i18n.M(key, args...)) }
+
+// At is Field for a message that is already made.
+func At(field string, message i18n.Message) *Error {
+	return &Error{Kind: Invalid, Field: field, Message: message}
 }
 
 // ErrNotFound answers for anything that does not exist or is someone else's.

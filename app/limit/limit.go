@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// Window is the span that a limit applies to.
-const Window = time.Minute
+// window is the span that a limit applies to.
+const window = time.Minute
 
 // PerMinute counts in a sliding window, so that a stated limit holds exactly.
 type PerMinute[K comparable] struct {
@@ -29,7 +29,7 @@ func New[K comparable](limit int) *PerMinute[K] {
 func (l *PerMinute[K]) Allow(key K) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	expired := func(t time.Time) bool { return time.Since(t) >= Window }
+	expired := func(t time.Time) bool { return time.Since(t) >= window }
 	if expired(l.swept) {
 		maps.DeleteFunc(l.seen, func(_ K, times []time.Time) bool { return expired(times[len(times)-1]) })
 		l.swept = time.Now()

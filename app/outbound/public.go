@@ -68,7 +68,7 @@ func (p Public) Admit(ctx context.Context, client *Client, field string, o Origi
 		err = p.admitScheme(o.Encrypted())
 	}
 	if err != nil {
-		return &fault.Error{Kind: fault.Invalid, Field: field, Message: fault.Of(err).Message}
+		return fault.At(field, fault.Of(err).Message)
 	}
 	return nil
 }

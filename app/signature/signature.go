@@ -18,8 +18,8 @@ import (
 const (
 	secretPrefix = "whsec_"
 	secretLength = 44
-	// Tolerance is how far a message's time may be off.
-	Tolerance = 5 * time.Minute
+	// tolerance is how far a message's time may be off.
+	tolerance = 5 * time.Minute
 )
 
 // Secret is "whsec_" and 44 letters and digits, which are valid base64 in
@@ -67,8 +67,8 @@ func AddStandard(header http.Header, id string, at time.Time, body []byte, secre
 
 // The reasons why [Verify] rejects a message.
 var (
-	ErrMismatch = errors.New("the signature does not match")
-	ErrStale    = errors.New("the message's time is more than 5 minutes off")
+	errMismatch = errors.New("the signature does not match")
+	errStale    = errors.New("the message's time is more than 5 minutes off")
 )
 
 // Verify checks a received counter message as receivers are told to.
@@ -76,10 +76,10 @@ func Verify(secret Secret, header http.Header, body []byte, now time.Time) error
 	seconds, err := strconv.ParseInt(header.Get("X-DMS-Zeit"), 10, 64)
 	at := time.Unix(seconds, 0)
 	if err != nil || !hmac.Equal([]byte(header.Get("X-DMS-Signatur")), []byte(DMS(secret, at, body))) {
-		return ErrMismatch
+		return errMismatch
 	}
-	if now.Sub(at).Abs() > Tolerance {
-		return ErrStale
+	if now.Sub(at).Abs() > tolerance {
+		return errStale
 	}
 	return nil
 }

@@ -56,7 +56,7 @@ func readDMS(ctx context.Context, j job) (reading, error) {
 	case reply.Status == http.StatusUnauthorized, reply.Status == http.StatusForbidden:
 		return reading{}, fault.Field("token", "source.dms.wrong_token", strconv.Itoa(reply.Status))
 	case !reply.OK():
-		return reading{}, &fault.Error{Kind: fault.Invalid, Field: "url", Message: reply.Cause}
+		return reading{}, fault.At("url", reply.Cause)
 	case json.Unmarshal(reply.Body, &given) != nil || given == counter.Partial{}:
 		return reading{}, fault.Field("url", "source.dms.no_numbers")
 	}

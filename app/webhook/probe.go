@@ -13,7 +13,7 @@ import (
 	"zaehlwerk/app/webhook/receiver"
 )
 
-var errTooManyProbes = fault.New(fault.TooOften, "webhook.too_often", strconv.Itoa(probesPerMinute))
+var errTooManyProbes = fault.New(fault.TooOften, "webhook.too_often", strconv.Itoa(attempt.ProbesPerMinute))
 
 // Probe sends the current numbers once, after any attempt in flight, and
 // returns how that went.

@@ -10,6 +10,7 @@ import (
 
 	"zaehlwerk/app/account"
 	"zaehlwerk/app/approval"
+	"zaehlwerk/app/attempt"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/db"
 	"zaehlwerk/app/dispatch"
@@ -20,11 +21,8 @@ import (
 	"zaehlwerk/app/webhook/receiver"
 )
 
-const (
-	// MaxPerUser is how many webhooks a user may have.
-	MaxPerUser      = 10
-	probesPerMinute = 30
-)
+// MaxPerUser is how many webhooks a user may have.
+const MaxPerUser = 10
 
 // Webhook is one counter webhook.
 type Webhook struct {
@@ -95,7 +93,7 @@ type Service struct {
 
 // New makes the service and gives its queue to the dispatcher.
 func New(parts Parts, dispatcher *dispatch.Dispatcher) *Service {
-	s := &Service{Parts: parts, probes: limit.New[db.ID](probesPerMinute), creations: limit.New[db.ID](probesPerMinute)}
+	s := &Service{Parts: parts, probes: limit.New[db.ID](attempt.ProbesPerMinute), creations: limit.New[db.ID](attempt.ProbesPerMinute)}
 	s.lane = dispatcher.Add("counter webhooks", queue{s})
 	return s
 }

@@ -104,7 +104,7 @@ func (w *walk) read(ctx context.Context, dir string, top bool) (below []string, 
 		}
 		for _, entry := range entries {
 			switch path := filepath.Join(dir, entry.Name()); {
-			case Ignored(entry.Name()):
+			case ignored(entry.Name()):
 			case entry.IsDir():
 				below = append(below, path)
 			case w.isFile(entry, path):
@@ -138,8 +138,8 @@ var (
 	unfinished = []string{".part", ".tmp", ".partial", ".crdownload", ".filepart"}
 )
 
-// Ignored reports whether a file or folder is hidden, unfinished or system litter.
-func Ignored(name string) bool {
+// ignored reports whether a file or folder is hidden, unfinished or system litter.
+func ignored(name string) bool {
 	name = strings.ToLower(name)
 	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") ||
 		slices.Contains(litter, name) || slices.Contains(unfinished, filepath.Ext(name))

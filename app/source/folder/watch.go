@@ -33,7 +33,7 @@ func Watch(changed func()) (*Watcher, error) {
 				if !open {
 					return
 				}
-				if event.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename) && !Ignored(filepath.Base(event.Name)) {
+				if event.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename) && !ignored(filepath.Base(event.Name)) {
 					changed()
 				}
 			case _, open := <-events.Errors:

@@ -37,7 +37,7 @@ func diagnose(reply outbound.Outcome) error {
 	case status/100 == 3:
 		return redirected(reply.Header.Get("Location"))
 	}
-	return &fault.Error{Kind: fault.Invalid, Field: "url", Message: reply.Cause}
+	return fault.At("url", reply.Cause)
 }
 
 func turnedAway(reply outbound.Outcome) bool {
