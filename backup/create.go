@@ -24,8 +24,8 @@ import (
 
 const actionCreated audit.Action = "sicherung.erstellt"
 
-// ErrLiveDamaged says that the instance's own database cannot be read.
-var ErrLiveDamaged = fault.New(fault.Conflict, "backup.live_damaged")
+// errLiveDamaged says that the instance's own database cannot be read.
+var errLiveDamaged = fault.New(fault.Conflict, "backup.live_damaged")
 
 // Create writes a backup to w, while all other work goes on. Nothing is
 // written until the database has been copied.

@@ -55,7 +55,7 @@ func explain(err error) error {
 		return explainFile(failed.New, failed.Err)
 	}
 	if db.IsDamage(err) {
-		return ErrLiveDamaged
+		return errLiveDamaged
 	}
 	if db.IsStorageError(err) {
 		return fault.New(fault.Unavailable, "backup.data_disk", err.Error())

@@ -19,16 +19,10 @@ type pollers struct {
 // Start begins to poll, with a first read of every source. The returned
 // function stops that. After it, Start may be called again.
 func (s *Service) Start() (stop func(), err error) {
-	sources, err := s.Outside()
-	if err != nil {
-		return nil, err
-	}
 	ctx, cancel := context.WithCancel(context.Background())
-	s.pollers.mu.Lock()
-	s.pollers.ctx, s.pollers.byID = ctx, map[db.ID]*poller{}
-	s.pollers.mu.Unlock()
-	for _, source := range sources {
-		s.poll(source, nil)
+	if err := s.pollAll(ctx); err != nil {
+		cancel()
+		return nil, err
 	}
 	s.ReadAll()
 	return func() {
@@ -43,14 +37,36 @@ func (s *Service) Start() (stop func(), err error) {
 	}, nil
 }
 
-// poll gives a source that was just read a poller, in place of any it had.
-func (s *Service) poll(source Source, watch []string) {
-	s.pollers.end(source.ID)
+// pollAll lists the sources under the lock. Requests go on while a restore
+// starts the work again, and a source saved just then must not miss its poller.
+func (s *Service) pollAll(ctx context.Context) error {
 	s.pollers.mu.Lock()
 	defer s.pollers.mu.Unlock()
-	if s.pollers.ctx == nil {
-		return
+	sources, err := s.Outside()
+	if err != nil {
+		return err
 	}
+	s.pollers.ctx, s.pollers.byID = ctx, map[db.ID]*poller{}
+	for _, source := range sources {
+		s.startPoller(source, nil)
+	}
+	return nil
+}
+
+// poll gives a source that was just read a poller, in place of any it had.
+func (s *Service) poll(source Source, watch []string) {
+	s.pollers.mu.Lock()
+	defer s.pollers.mu.Unlock()
+	if old, ok := s.pollers.byID[source.ID]; ok {
+		old.cancel()
+	}
+	if s.pollers.ctx != nil {
+		s.startPoller(source, watch)
+	}
+}
+
+// startPoller needs the lock of the pollers.
+func (s *Service) startPoller(source Source, watch []string) {
 	ctx, cancel := context.WithCancel(s.pollers.ctx)
 	p := &poller{Service: s, id: source.ID, user: source.UserID, place: source.Place, cancel: cancel, wake: make(chan struct{}, 1)}
 	s.pollers.byID[source.ID] = p
