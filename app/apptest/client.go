@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"time"
 
 	"zaehlwerk/app/account"
 	"zaehlwerk/app/audit"
@@ -107,4 +108,15 @@ func (c *Client) WebhookFrom(body string) Hook {
 	created := c.Do("POST ich/webhooks", body).Want(http.StatusCreated)
 	c.World.Sleep(0)
 	return Hook{ID: created.Get("id"), Path: "ich/webhooks/" + created.Get("id"), Secret: signature.Secret(created.Get("geheimnis"))}
+}
+
+// MoveIn adds the admin anna with one webhook, whose first message has arrived
+// and whose spacing has passed.
+func (w *World) MoveIn() (anna *Client, receiver *Receiver, hook Hook) {
+	w.T.Helper()
+	anna, receiver = w.Admin("anna"), w.Receiver("http://nodered.lan:1880/zaehler")
+	hook = anna.Webhook(receiver.URL)
+	receiver.One()
+	w.Sleep(time.Minute)
+	return anna, receiver, hook
 }

@@ -10,7 +10,7 @@ import (
 	. "zaehlwerk/app/apptest"
 )
 
-// household is an admin with one webhook whose first message has arrived and whose spacing has passed.
+// household is a world after [World.MoveIn].
 type household struct {
 	*World
 	anna     *Client
@@ -21,10 +21,8 @@ type household struct {
 func inHousehold(t *testing.T, test func(t *testing.T, h household)) {
 	t.Helper()
 	Run(t, func(t *testing.T, w *World) {
-		h := household{World: w, anna: w.Admin("anna"), receiver: w.Receiver("http://nodered.lan:1880/zaehler")}
-		h.hook = h.anna.Webhook(h.receiver.URL)
-		h.receiver.One()
-		w.Sleep(time.Minute)
+		h := household{World: w}
+		h.anna, h.receiver, h.hook = w.MoveIn()
 		test(t, h)
 	})
 }
