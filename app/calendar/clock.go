@@ -1,6 +1,7 @@
 package calendar
 
 import (
+	"path"
 	"sync"
 	"time"
 	_ "time/tzdata" // a scratch image and some NAS systems have no zone files
@@ -28,7 +29,8 @@ func ParseZone(field, raw string) (*time.Location, error) {
 		return cached.(*time.Location), nil
 	}
 	zone, err := time.LoadLocation(name)
-	if err != nil {
+	// The system's files open under endless spellings of a path, which another machine may not know.
+	if err != nil || name != "" && name != path.Clean(name) {
 		return nil, fault.Field(field, "date.zone", input.Excerpt(name))
 	}
 	zones.Store(name, zone)

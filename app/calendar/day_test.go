@@ -61,3 +61,11 @@ func TestEveryDayStartsWhereTheLastOneEnds(t *testing.T) {
 		}
 	}
 }
+
+func TestAZoneHasOneSpelling(t *testing.T) {
+	for _, name := range []string{"Europe//Berlin", "Europe/./Berlin", "./Europe/Berlin"} {
+		if _, err := calendar.ParseZone("zeitzone", name); err == nil {
+			t.Errorf("%s was taken", name)
+		}
+	}
+}
