@@ -120,3 +120,15 @@ func TestALongListIsPaged(t *testing.T) {
 		b.Post("/eintraege", "titel", strings.Repeat("x", 70_000)).Want(413, "64 KB")
 	})
 }
+
+func TestTheFirstSourceLeadsOnToAReceiver(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		const next, unneeded = "Next: choose a receiver", "do not need the secret"
+		b := w.Admin("anna").Browser()
+		b.Get("/profil/quellen").Want(200).Lacks(next)
+		b.Post("/profil/quellen/neu", "art", "ordner", "name", "Flur", "pfad", t.TempDir()).Want(200, next)
+		b.Post("/profil/benachrichtigungen/neu", "empfaenger", "homeassistant", "url", "http://ha.lan:8123").Want(200, unneeded)
+		b.Post("/profil/benachrichtigungen/neu", "url", "http://nodered.lan/x").Want(200, "Copy the secret").Lacks(unneeded)
+		b.Get("/profil/quellen").Want(200).Lacks(next)
+	})
+}

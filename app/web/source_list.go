@@ -19,7 +19,11 @@ func showSources(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(views.Sources(v.page(), sources, v.Site.Absolute(v.r, "")))
+	hasWebhook, _, err := v.Webhooks.Progress(v.user.ID)
+	if err != nil {
+		return err
+	}
+	return v.render(views.Sources(v.page(), sources, hasWebhook, v.Site.Absolute(v.r, "")))
 }
 
 func deleteSource(v *visit) error {

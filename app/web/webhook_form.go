@@ -67,7 +67,15 @@ func createWebhook(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.doneWith(views.WebhookPath(id), secretFlash("webhookpage.created", secret))
+	w, err := v.Webhooks.Get(v.user.ID, id)
+	if err != nil {
+		return err
+	}
+	confirmation := "webhookpage.created"
+	if w.Handover(v.language()).Examples == nil { // they show how to verify the signature
+		confirmation = "webhookpage.created_unverified"
+	}
+	return v.doneWith(views.WebhookPath(id), secretFlash(confirmation, secret))
 }
 
 func editWebhook(v *visit) error {
