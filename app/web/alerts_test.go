@@ -18,7 +18,7 @@ func TestAlertsAreAddedAndDeletedOnThePage(t *testing.T) {
 		b.Post(alerts, "zaehler", "neuePost", "schwelle", "1.000", "name", "Viel Post", "teilen", "1").
 			Want(422, "whole number", `value="Viel Post"`, `value="neuePost" selected`, `value="1" checked`)
 		b.Post(alerts, "zaehler", "neuePost", "schwelle", " 3 ", "name", "<b>Post", "teilen", "1").
-			Want(200, "reached already", "New mail from 3 on, now 4", "&lt;b&gt;Post")
+			Want(200, "reached already", "New mail: alert at 3, now 4", "&lt;b&gt;Post")
 		ben.Do("GET ich/alarme", "").Has("0.teilen", "true")
 		w.User("cleo").Browser().Post(alerts + "/1/loeschen").Want(404)
 		b.Post(alerts+"/1/loeschen").Want(200, "Deleted.").Lacks("New mail from 3")
