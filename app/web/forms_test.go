@@ -75,9 +75,11 @@ func TestASecretIsShownOnceAndSurvivesALiveUpdate(t *testing.T) {
 		b.Get("/profil/benachrichtigungen/1/vorlage").Want(200, "DMS_GEHEIMNIS").Lacks(first)
 
 		b.Header = append(b.Header, "Zaehlwerk-Live", "1") // as another tab's script asks
-		b.Post("/profil/benachrichtigungen/1/geheimnis").Want(200).Lacks("whsec_")
+		live := b.Post("/profil/benachrichtigungen/1/geheimnis").Want(200)
 		b.Header = b.Header[:2]
-		Equal(t, "a new secret", shownSecret(t, b.Get("/profil/benachrichtigungen/1")) != first, true)
+		second := shownSecret(t, b.Get("/profil/benachrichtigungen/1"))
+		Equal(t, "a new secret", second != first, true)
+		live.Lacks(second)
 	})
 }
 
