@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/go-chi/chi/v5"
-	"github.com/go-chi/chi/v5/middleware"
 
 	"zaehlwerk/app/account"
 	"zaehlwerk/app/alert"
@@ -66,9 +65,11 @@ func (s *server) routes() []route {
 func New(parts Parts) http.Handler {
 	s := &server{parts}
 	router := chi.NewRouter()
-	router.Use(middleware.GetHead)
 	for _, route := range s.routes() {
 		router.Method(route.method, route.path, s.serve(route))
+		if route.method == http.MethodGet { // for monitors; chi's middleware for it would link in half a megabyte
+			router.Head(route.path, s.serve(route))
+		}
 	}
 	router.NotFound(func(w http.ResponseWriter, r *http.Request) {
 		s.newCall(w, r).fail(fault.New(fault.NotFound, "api.no_route"))
