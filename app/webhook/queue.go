@@ -38,8 +38,9 @@ func (q queue) Claim(tx *db.Tx, room int) (attempts []dispatch.Attempt, next tim
 				return nil, next, err
 			}
 		}
-		w.State = q.Rules.Fired(w.State, tx.Now, user.counters, w.Kind().Traits().OnlyRises)
-		if err := saveState(tx, w.ID, w.State); err != nil {
+		before := w.State
+		w.State = q.Rules.Fired(before, tx.Now, user.counters, w.Kind().Traits().OnlyRises)
+		if err := saveChange(tx, w.ID, before, w.State); err != nil {
 			return nil, next, err
 		}
 		if w.Flight == Sending {

@@ -40,6 +40,22 @@ func saveState(tx *db.Tx, id db.ID, s State) error {
 		s.Confirmed.NewMail, s.Confirmed.ToDo, s.Confirmed.Upcoming, s.Confirmed.Overdue, id)
 }
 
+// saveChange is saveState for the steps that every message takes. It writes
+// only the columns that these change, which makes a rush a good deal cheaper.
+func saveChange(tx *db.Tx, id db.ID, before, s State) error {
+	if before == s {
+		return nil
+	}
+	if before.Due = s.Due; before == s {
+		return tx.Exec(`UPDATE webhooks SET due_at = ? WHERE id = ?`, s.Due, id)
+	}
+	if before.Flight, before.LastStart, before.Waiting, before.Knowledge = s.Flight, s.LastStart, s.Waiting, s.Knowledge; before == s {
+		return tx.Exec(`UPDATE webhooks SET due_at = ?, flight = ?, last_start = ?, message_id = ?, message_body = ?, message_stand = ?,
+			knowledge = ? WHERE id = ?`, s.Due, int64(s.Flight), s.LastStart, s.Waiting.ID, s.Waiting.Body, s.Waiting.Stand, int64(s.Knowledge), id)
+	}
+	return saveState(tx, id, s)
+}
+
 // apply runs a rule on the webhooks that meet a condition, and stores the states that it changed.
 func apply(tx *db.Tx, rule func(State) State, condition string, args ...any) error {
 	type row struct {
@@ -49,8 +65,8 @@ func apply(tx *db.Tx, rule func(State) State, condition string, args ...any) err
 	rows, err := db.All(tx, func(r *row) []any { return append(r.state.fields(), &r.id) },
 		`SELECT `+stateColumns+`, id FROM webhooks WHERE `+condition, args...)
 	for _, r := range rows {
-		if next := rule(r.state); err == nil && next != r.state {
-			err = saveState(tx, r.id, next)
+		if err == nil {
+			err = saveChange(tx, r.id, r.state, rule(r.state))
 		}
 	}
 	return err
