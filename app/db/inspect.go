@@ -7,12 +7,12 @@ import (
 	codes "modernc.org/sqlite/lib"
 )
 
-// ErrDamaged says that a file's contents contradict themselves.
-var ErrDamaged = errors.New("the database is damaged")
+// errDamaged says that a file's contents contradict themselves.
+var errDamaged = errors.New("the database is damaged")
 
 // IsDamage reports whether err says that a file is not a sound database.
 func IsDamage(err error) bool {
-	return errors.Is(err, ErrDamaged) || resultCode(err) == codes.SQLITE_CORRUPT || resultCode(err) == codes.SQLITE_NOTADB
+	return errors.Is(err, errDamaged) || resultCode(err) == codes.SQLITE_CORRUPT || resultCode(err) == codes.SQLITE_NOTADB
 }
 
 // Schema returns the definition of each table, index, trigger and view, under
@@ -32,7 +32,7 @@ func (d *DB) Schema() (map[string]string, error) {
 	return schema, err
 }
 
-// CheckIntegrity reads the whole file, and fails with [ErrDamaged] unless it is sound.
+// CheckIntegrity reads the whole file, and fails with an error that [IsDamage] knows unless it is sound.
 func (d *DB) CheckIntegrity() error {
 	verdict, err := Value[string](d, `PRAGMA integrity_check(1)`)
 	if err != nil {
@@ -40,7 +40,7 @@ func (d *DB) CheckIntegrity() error {
 	}
 	orphans, err := Value[bool](d, `SELECT EXISTS (SELECT 1 FROM pragma_foreign_key_check)`)
 	if verdict != "ok" || orphans {
-		return ErrDamaged
+		return errDamaged
 	}
 	return err
 }

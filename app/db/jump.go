@@ -26,7 +26,7 @@ func (j *jumpWatch) follow(d *DB) error {
 	wall, monotonic := d.Now(), time.Now()
 	by := wall.Sub(j.wall) - monotonic.Sub(j.monotonic)
 	if by.Abs() >= jumpTolerance && j.shift != nil {
-		if err := d.transact([]*write{{run: func(tx *Tx) error { return j.shift(tx, by) }}}); err != nil {
+		if _, err := d.transact(&write{run: func(tx *Tx) error { return j.shift(tx, by) }}, nil); err != nil {
 			return err
 		}
 	}

@@ -44,6 +44,13 @@ func IsReadOnly(err error) bool {
 	return resultCode(err) == codes.SQLITE_READONLY || resultCode(err) == codes.SQLITE_CANTOPEN
 }
 
+// IsFull reports whether err says that the disk has no room, be it for data or
+// for the index file that opening a database makes.
+func IsFull(err error) bool {
+	e, ok := errors.AsType[*sqlite.Error](err)
+	return ok && (e.Code() == codes.SQLITE_FULL || e.Code() == codes.SQLITE_IOERR_SHMSIZE)
+}
+
 func resultCode(err error) int {
 	if e, ok := errors.AsType[*sqlite.Error](err); ok {
 		return e.Code() & 0xff // without the extended part
@@ -56,7 +63,7 @@ func (d *DB) noteTrouble(err error) error {
 	if !IsStorageError(err) {
 		return err
 	}
-	full := resultCode(err) == codes.SQLITE_FULL
+	full := IsFull(err)
 	d.trouble.CompareAndSwap(nil, &Trouble{Since: d.Now(), Full: full})
 	cause := fault.New(fault.Unavailable, "error.disk_broken")
 	if full {

@@ -1,7 +1,6 @@
 package db
 
 import (
-	"database/sql"
 	"fmt"
 	"runtime/debug"
 	"time"
@@ -9,19 +8,14 @@ import (
 	"zaehlwerk/app/fault"
 )
 
-const maxBatch = 256
+// A commit takes along the writes that arrive while it is being put together,
+// up to maxBatch of them and for at most gatherFor.
+const (
+	maxBatch  = 256
+	gatherFor = 10 * time.Millisecond
+)
 
 var errClosed = fault.New(fault.Unavailable, "error.stopping")
-
-// Tx is one write. It happens whole or not at all.
-type Tx struct {
-	// Now is the wall clock at the write's start.
-	Now time.Time
-
-	db        *DB
-	changed   bool
-	committed []func()
-}
 
 type write struct {
 	run  func(*Tx) error
@@ -56,85 +50,24 @@ func Get[T any](d *DB, fn func(*Tx) (T, error)) (T, error) {
 	return result, nil
 }
 
-// AfterCommit runs fn once the write is on disk, before Write returns. fn must not block.
-func (tx *Tx) AfterCommit(fn func()) { tx.committed = append(tx.committed, fn) }
-
-// Exec runs a statement.
-func (tx *Tx) Exec(query string, args ...any) error {
-	_, err := tx.Count(query, args...)
-	return err
-}
-
-// Count runs a statement and returns how many rows it changed.
-func (tx *Tx) Count(query string, args ...any) (int, error) {
-	result, err := tx.exec(query, args)
-	if err != nil {
-		return 0, err
-	}
-	n, err := result.RowsAffected()
-	tx.changed = tx.changed || n > 0
-	return int(n), err
-}
-
-// Change runs a statement that must find a row, or fails with [fault.ErrNotFound].
-func (tx *Tx) Change(query string, args ...any) error {
-	n, err := tx.Count(query, args...)
-	if err == nil && n == 0 {
-		return fault.ErrNotFound
-	}
-	return err
-}
-
-// Insert adds a row and returns its id.
-func (tx *Tx) Insert(query string, args ...any) (ID, error) {
-	result, err := tx.exec(query, args)
-	if err != nil {
-		return 0, err
-	}
-	tx.changed = true
-	id, err := result.LastInsertId()
-	return ID(id), err
-}
-
-func (tx *Tx) exec(query string, args []any) (sql.Result, error) {
-	stmt, err := tx.statement(query)
-	if err != nil {
-		return nil, err
-	}
-	return stmt.Exec(bind(args)...)
-}
-
 func (d *DB) runWriter() {
 	defer close(d.closed)
 	for {
 		select {
 		case first := <-d.queue:
-			d.commit(d.gather(first))
+			d.commit(first)
 		case <-d.closing:
 			return
 		}
 	}
 }
 
-// gather takes along the writes that came in during the last commit.
-func (d *DB) gather(first *write) []*write {
+func (d *DB) commit(first *write) {
 	batch := []*write{first}
-	for len(batch) < maxBatch {
-		select {
-		case next := <-d.queue:
-			batch = append(batch, next)
-		default:
-			return batch
-		}
-	}
-	return batch
-}
-
-func (d *DB) commit(batch []*write) {
 	d.writing.Lock()
 	err := d.jumps.follow(d)
 	if err == nil {
-		err = d.transact(batch)
+		batch, err = d.transact(first, d.queue)
 	}
 	d.writing.Unlock()
 	err = d.noteTrouble(err)
@@ -154,27 +87,33 @@ func (d *DB) commit(batch []*write) {
 	}
 }
 
-// transact runs the batch in one transaction, each write under a savepoint.
-func (d *DB) transact(batch []*write) (err error) {
+// transact runs first, and whatever waits in more, in one transaction.
+func (d *DB) transact(first *write, more <-chan *write) (batch []*write, err error) {
+	batch = []*write{first}
 	if err := d.control("BEGIN IMMEDIATE"); err != nil {
-		return err
+		return batch, err
 	}
 	defer func() {
 		if err != nil {
 			_ = d.control("ROLLBACK") // after a storage error SQLite may have done so itself
 		}
 	}()
-	for _, w := range batch {
-		if len(batch) > 1 {
-			err = d.isolate(w)
-		} else {
-			err = d.call(w)
-		}
-		if err != nil {
-			return err
+	begun := time.Now()
+	if err := d.call(first); err != nil { // it is alone so far, and needs no savepoint
+		return batch, err
+	}
+	for len(batch) < maxBatch && time.Since(begun) < gatherFor {
+		select {
+		case next := <-more:
+			batch = append(batch, next)
+			if err := d.isolate(next); err != nil {
+				return batch, err
+			}
+		default:
+			return batch, d.control("COMMIT")
 		}
 	}
-	return d.control("COMMIT")
+	return batch, d.control("COMMIT")
 }
 
 // isolate keeps one write's failure from the others. It fails only if the
