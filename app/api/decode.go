@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -22,12 +23,12 @@ import (
 
 // body reads the request's text, whatever its Content-Type. spelt is the limit in words.
 func (c *call) body(limit int64, spelt string) ([]byte, error) {
-	// Windows programs lead with a byte order mark.
-	data, err := io.ReadAll(transform.NewReader(http.MaxBytesReader(c.w, c.r.Body, limit), unicode.BOMOverride(transform.Nop)))
+	data, err := io.ReadAll(http.MaxBytesReader(c.w, c.r.Body, limit))
 	if err != nil {
 		return nil, site.BodyFault(err, spelt)
 	}
-	if !utf8.Valid(data) {
+	// Windows programs lead with a byte order mark.
+	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil || !utf8.Valid(data) {
 		return nil, fault.New(fault.Unreadable, "input.encoding")
 	}
 	return data, nil
@@ -89,13 +90,8 @@ func decodeObject(field string, data json.RawMessage, object reflect.Value) erro
 	if opening, _ := members.Token(); opening != json.Delim('{') {
 		return wrongType(field, object.Type())
 	}
-	var names []string
-	var indexes [][]int
-	for _, f := range reflect.VisibleFields(object.Type()) {
-		if name, _, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" && name != "-" {
-			names, indexes = append(names, name), append(indexes, f.Index)
-		}
-	}
+	known := membersOf(object.Type())
+	names := known.names
 	seen := make([]bool, len(names))
 	for members.More() {
 		token, _ := members.Token() // the whole body is valid JSON
@@ -113,11 +109,32 @@ func decodeObject(field string, data json.RawMessage, object reflect.Value) erro
 			return fault.Field(path, "api.field_twice")
 		}
 		seen[i] = true
-		if err := decodeValue(path, member, object.FieldByIndex(indexes[i])); err != nil {
+		if err := decodeValue(path, member, object.FieldByIndex(known.indexes[i])); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// memberList has a struct's JSON names, and where each one's field is.
+type memberList struct {
+	names   []string
+	indexes [][]int
+}
+
+var memberLists sync.Map // reflect.Type → memberList
+
+func membersOf(t reflect.Type) (list memberList) {
+	if cached, ok := memberLists.Load(t); ok {
+		return cached.(memberList)
+	}
+	for _, f := range reflect.VisibleFields(t) {
+		if name, _, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" && name != "-" {
+			list.names, list.indexes = append(list.names, name), append(list.indexes, f.Index)
+		}
+	}
+	memberLists.Store(t, list)
+	return list
 }
 
 func wrongType(field string, want reflect.Type) *fault.Error {

@@ -16,7 +16,7 @@ import (
 // The limits of a published event, with all that stands around its data.
 const (
 	MaxSize  = 1 << 20
-	MaxDepth = 64
+	maxDepth = 64
 )
 
 // Publication is an event as a program sends it.
@@ -36,7 +36,7 @@ func (d *Data) UnmarshalJSON(text []byte) error { return (*json.RawMessage)(d).U
 // JSONTypes describes the type to OpenAPI.
 func (*Data) JSONTypes() []string { return []string{"object"} }
 
-// CheckDepth refuses JSON that nests deeper than [MaxDepth]. It takes text that
+// CheckDepth refuses JSON that nests deeper than maxDepth. It takes text that
 // has not been parsed yet, so that no parser meets such nesting.
 func CheckDepth(text []byte) error {
 	depth, quoted := 0, false
@@ -50,8 +50,8 @@ func CheckDepth(text []byte) error {
 		case c == '}' || c == ']':
 			depth--
 		case c == '{' || c == '[':
-			if depth++; depth > MaxDepth {
-				return fault.New(fault.Invalid, "event.too_deep", strconv.Itoa(MaxDepth))
+			if depth++; depth > maxDepth {
+				return fault.New(fault.Invalid, "event.too_deep", strconv.Itoa(maxDepth))
 			}
 		}
 	}
