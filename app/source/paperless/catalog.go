@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"net/url"
 	"slices"
+	"strings"
 
-	"golang.org/x/text/collate"
-	"golang.org/x/text/language"
+	"golang.org/x/text/unicode/norm"
 )
 
 // The types of custom field that a [Filter] can use.
@@ -71,9 +71,10 @@ func (c Client) Catalog(ctx context.Context) (catalog Catalog, err error) {
 	if catalog.Fields, err = c.listing(ctx, "custom_fields", url.Values{}); err != nil {
 		return Catalog{}, err
 	}
-	alphabet := collate.New(language.Und)
+	// Taken apart, an umlaut sorts beside its vowel. A collator would add a megabyte to the binary.
+	key := func(name string) string { return norm.NFD.String(strings.ToLower(name)) }
 	for _, items := range [][]Item{catalog.Tags.Items, catalog.Fields.Items} {
-		slices.SortStableFunc(items, func(a, b Item) int { return alphabet.CompareString(a.Name, b.Name) })
+		slices.SortStableFunc(items, func(a, b Item) int { return strings.Compare(key(a.Name), key(b.Name)) })
 	}
 	catalog.Account, err = c.Account(ctx)
 	return catalog, err
