@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/go-chi/chi/v5"
-	"github.com/go-chi/chi/v5/middleware"
 
 	"zaehlwerk/app/account"
 	"zaehlwerk/app/alert"
@@ -75,12 +74,14 @@ func New(parts Parts) http.Handler {
 		_ = s.origins.AddTrustedOrigin(origin) // it was checked at the start
 	}
 	router := chi.NewRouter()
-	router.Use(middleware.GetHead)
 	for _, asset := range []static.Asset{static.Style, static.Script, static.Icon} {
 		router.Get(asset.Path, asset.ServeHTTP)
 	}
 	for _, route := range s.routes() {
 		router.Method(route.method, route.path, s.serve(route))
+		if route.method == http.MethodGet { // for monitors; chi's middleware for it would link in half a megabyte
+			router.Head(route.path, s.serve(route))
+		}
 	}
 	router.Get("/werkbank", s.serve(page("", admins, func(v *visit) error { return v.redirect(views.AllWebhooksPath) })))
 	unknown := s.serve(page("", anyone, func(*visit) error { return fault.ErrNotFound }))
