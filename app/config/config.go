@@ -62,7 +62,7 @@ func (f Flags) Parse() (Config, error) {
 		PollInterval: parse(&errs, parseInterval, "ZAEHLWERK_POLL_INTERVAL", f.PollInterval),
 		Ladder:       parse(&errs, ladderOf(parseDuration), "ZAEHLWERK_RETRY_DELAYS", f.RetryDelays),
 
-		EventsAllowHTTP: parse(&errs, parseSwitch, "WEBHOOK_ALLOW_HTTP", string(f.WebhookAllowHTTP)),
+		EventsAllowHTTP: parse(&errs, parseSwitch, "WEBHOOK_ALLOW_HTTP", f.WebhookAllowHTTP),
 		EventsPrivate:   parse(&errs, outbound.ParseRanges, "WEBHOOK_ALLOWED_PRIVATE_NETWORKS", f.WebhookAllowedPrivateNetworks),
 		EventLadder:     parse(&errs, ladderOf(parseSeconds), "WEBHOOK_RETRY_DELAYS", f.WebhookRetryDelays),
 	}

@@ -16,16 +16,10 @@ import (
 	"zaehlwerk/backup"
 )
 
-type backupCommands struct {
-	Create  backupCreate  `cmd:"" help:"Write an encrypted backup, also beside a running server."`
-	Verify  backupVerify  `cmd:"" help:"Check a backup as a restore would, and show what it holds."`
-	Restore backupRestore `cmd:"" help:"Replace all data with a backup's. The server must be stopped."`
-}
-
 type backupCreate struct {
-	File            string `arg:"" help:"The file to write, or - for standard output."`
-	PassphraseStdin bool   `xor:"to" required:"" help:"Encrypt with a passphrase from standard input."`
-	Recipient       string `xor:"to" required:"" placeholder:"age1…" help:"Encrypt to this public key."`
+	File            string
+	PassphraseStdin bool
+	Recipient       string
 }
 
 func (c backupCreate) Run(in invocation) error {
@@ -53,9 +47,9 @@ func (c backupCreate) recipient() (age.Recipient, error) {
 
 // backupFile is a backup to read, and what opens it.
 type backupFile struct {
-	File            string `arg:"" help:"The backup, or - for standard input."`
-	PassphraseStdin bool   `xor:"with" required:"" help:"Read the passphrase, or the recovery sheet's key, from standard input."`
-	Identity        string `xor:"with" required:"" placeholder:"FILE" help:"A file with the secret key, AGE-SECRET-KEY-1…."`
+	File            string
+	PassphraseStdin bool
+	Identity        string
 }
 
 func (f backupFile) secret() (backup.Secret, error) {
@@ -99,7 +93,7 @@ func (f backupFile) read(in invocation, fn func(config.Config, io.Reader, backup
 }
 
 type backupVerify struct {
-	Backup backupFile `embed:""`
+	Backup backupFile
 }
 
 func (c backupVerify) Run(in invocation) error {
@@ -113,9 +107,9 @@ func (c backupVerify) Run(in invocation) error {
 }
 
 type backupRestore struct {
-	Backup backupFile `embed:""`
-	NoSend bool       `help:"Do not send every webhook the current numbers afterwards."`
-	Yes    bool       `help:"Do not ask first. Without a terminal it never does."`
+	Backup backupFile
+	NoSend bool
+	Yes    bool
 }
 
 func (c backupRestore) Run(in invocation) error {

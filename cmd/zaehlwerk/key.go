@@ -8,14 +8,10 @@ import (
 	"zaehlwerk/app/audit"
 )
 
-type keyCommands struct {
-	Add keyAdd `cmd:"" help:"Print a new API key of a user."`
-}
-
 type keyAdd struct {
-	Name  string `arg:"" help:"The user's name."`
-	Level string `required:"" help:"zaehler, lesen, schreiben, werkbank or ereignisse."`
-	Label string `help:"What the profile page calls the key."`
+	Name  string
+	Level string
+	Label string
 }
 
 func (c keyAdd) Run(in invocation) error {

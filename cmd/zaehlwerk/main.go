@@ -8,12 +8,9 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
-	"reflect"
-	"slices"
 	"strings"
 	"syscall"
 
-	"github.com/alecthomas/kong"
 	_ "golang.org/x/crypto/x509roots/fallback" // for systems without root certificates
 
 	"zaehlwerk/app"
@@ -25,37 +22,22 @@ import (
 // version is set by the linker in a release.
 var version = "dev"
 
-type commandLine struct {
-	config.Flags `group:"Settings:"`
-
-	Serve   serveCommand   `cmd:"" default:"withargs" help:"Run the server (the default)."`
-	Demo    demoCommand    `cmd:"" help:"Run a throwaway household that scans some letters."`
-	Listen  listenCommand  `cmd:"" help:"Receive messages, and print whether their signature holds."`
-	User    userCommands   `cmd:"" help:"Manage users."`
-	Key     keyCommands    `cmd:"" help:"Manage API keys."`
-	Upkeep  upkeepCommands `embed:""`
-	Health  healthCommand  `cmd:"" help:"Ask the running server whether it works."`
-	Version versionCommand `cmd:"" help:"Print the version."`
-}
-
 // invocation is what every command gets.
 type invocation struct {
-	ctx    context.Context // ends with SIGINT or SIGTERM
-	flags  config.Flags
-	parsed *kong.Context
+	ctx   context.Context // ends with SIGINT or SIGTERM
+	flags config.Flags
+	// given reports whether a flag was on the command line.
+	given func(flag string) bool
 }
 
 func main() { os.Exit(run()) }
 
 func run() int {
-	var cli commandLine
-	parsed := kong.Parse(&cli, kong.Name("zaehlwerk"), kong.NamedMapper("switch", switchFlag{}),
-		kong.Description("Zählwerk pushes a household's document counters to its smart home."))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends it at once
 	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, nil)))
-	if err := parsed.Run(invocation{ctx, cli.Flags, parsed}); err != nil {
+	if err := commandLine().ExecuteContext(ctx); err != nil {
 		report(err)
 		return 1
 	}
@@ -64,7 +46,7 @@ func run() int {
 
 // report prints each error on a line, a fault in the locale's language.
 func report(err error) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // only the top is taken apart
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		for _, part := range joined.Unwrap() {
 			report(part)
 		}
@@ -75,11 +57,6 @@ func report(err error) {
 		text = f.In(i18n.German)
 	}
 	fmt.Fprintln(os.Stderr, "zaehlwerk:", text)
-}
-
-// given reports whether a flag was on the command line.
-func (in invocation) given(flag string) bool {
-	return slices.ContainsFunc(in.parsed.Path, func(p *kong.Path) bool { return p.Flag != nil && p.Flag.Name == flag })
 }
 
 // with runs fn on the data folder, opened by app.Open or app.Attach.
@@ -95,22 +72,9 @@ func (in invocation) with(open func(config.Config, app.Options) (*app.App, error
 	return errors.Join(fn(a), a.Close())
 }
 
-// switchFlag reads a [config.Switch], whose value may be left out.
-type switchFlag struct{}
-
-func (switchFlag) IsBool() bool { return true }
-
-func (switchFlag) Decode(ctx *kong.DecodeContext, target reflect.Value) error {
-	target.SetString("true")
-	if ctx.Scan.Peek().Type == kong.FlagValueToken {
-		target.SetString(ctx.Scan.Pop().String())
-	}
-	return nil
-}
-
 type versionCommand struct{}
 
-func (versionCommand) Run() error {
+func (versionCommand) Run(invocation) error {
 	_, err := fmt.Println("zaehlwerk", version)
 	return err
 }

@@ -11,7 +11,7 @@ import (
 )
 
 type listenCommand struct {
-	Secret string `required:"" help:"The webhook's secret, whsec_…. The receiver listens on --listen, by default 127.0.0.1:8421."`
+	Secret string
 }
 
 func (c listenCommand) Run(in invocation) error {

@@ -16,18 +16,11 @@ import (
 	"zaehlwerk/app/fault"
 )
 
-// upkeepCommands are the commands of the maintenance page.
-type upkeepCommands struct {
-	Backup backupCommands `cmd:"" help:"Create, verify and restore backups."`
-	Rekey  rekeyCommand   `cmd:"" help:"Change the instance key. The server must be stopped."`
-	Export exportCommand  `cmd:"" help:"Write all data but credentials as a ZIP of JSON and CSV files."`
-}
-
 // standardStream stands for standard input or output in place of a file name.
 const standardStream = "-"
 
 type rekeyCommand struct {
-	Lost bool `help:"The key is lost for good: give up the secrets that it sealed, and keep everything else."`
+	Lost bool
 }
 
 func (c rekeyCommand) Run(in invocation) error {
@@ -53,7 +46,7 @@ func (c rekeyCommand) Run(in invocation) error {
 }
 
 type exportCommand struct {
-	File string `arg:"" help:"The ZIP file to write, or - for standard output."`
+	File string
 }
 
 func (c exportCommand) Run(in invocation) error {

@@ -10,18 +10,11 @@ import (
 	"zaehlwerk/app/audit"
 )
 
-type userCommands struct {
-	Add      userAdd      `cmd:"" help:"Add a user. Without a password, print an invitation link."`
-	List     userList     `cmd:"" help:"List the users."`
-	Password userPassword `cmd:"" help:"Set a user's password. Without one, print a link that sets it."`
-	Delete   userDelete   `cmd:"" help:"Delete a user and everything of theirs."`
-}
-
 type userAdd struct {
-	Name          string `arg:"" help:"The name to sign in with."`
-	Admin         bool   `help:"Make the user an admin."`
-	Email         string `help:"Where notices go."`
-	PasswordStdin bool   `help:"Read the password from standard input."`
+	Name          string
+	Admin         bool
+	Email         string
+	PasswordStdin bool
 }
 
 func (c userAdd) Run(in invocation) error {
@@ -75,8 +68,8 @@ func (userList) Run(in invocation) error {
 }
 
 type userPassword struct {
-	Name          string `arg:"" help:"The user's name."`
-	PasswordStdin bool   `help:"Read the password from standard input."`
+	Name          string
+	PasswordStdin bool
 }
 
 func (c userPassword) Run(in invocation) error {
@@ -94,7 +87,7 @@ func (c userPassword) Run(in invocation) error {
 }
 
 type userDelete struct {
-	Name string `arg:"" help:"The user's name."`
+	Name string
 }
 
 func (c userDelete) Run(in invocation) error {
