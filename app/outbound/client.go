@@ -136,6 +136,9 @@ func (c *Client) Do(ctx context.Context, r Request) Outcome {
 	if response.StatusCode == http.StatusSwitchingProtocols { // its body is the bare connection, which no context ends
 		return outcome
 	}
+	if response.Body == http.NoBody {
+		return outcome
+	}
 	if r.WholeReply == 0 || !outcome.OK() {
 		defer time.AfterFunc(replyGrace, hangUp).Stop()
 		outcome.Body, _ = io.ReadAll(io.LimitReader(response.Body, KeptReply)) // the status has decided
