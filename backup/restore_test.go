@@ -153,7 +153,7 @@ func TestNoIDIsHandedOutAgainAfterARestore(t *testing.T) {
 }
 
 func TestAResultInFlightDoesNotTouchRestoredData(t *testing.T) {
-	inHousehold(t, func(t *testing.T, h household) {
+	inHousehold(t, func(_ *testing.T, h household) {
 		file := h.backUp()
 		h.receiver.Answer(Hang)
 		h.anna.Push(5)

@@ -120,10 +120,10 @@ func (l *List) store(tx *db.Tx, actor string, lines Lines) error {
 			return err
 		}
 	}
-	if err := recordMissing(tx, actor, l.removed, old.Strings(), lines.Strings()); err != nil {
+	if err := recordMissing(tx, actor, l.removed, old, lines); err != nil {
 		return err
 	}
-	if err := recordMissing(tx, actor, l.added, lines.Strings(), old.Strings()); err != nil {
+	if err := recordMissing(tx, actor, l.added, lines, old); err != nil {
 		return err
 	}
 	for _, listener := range l.listeners {
@@ -134,11 +134,11 @@ func (l *List) store(tx *db.Tx, actor string, lines Lines) error {
 	return nil
 }
 
-// recordMissing logs the lines that others lacks.
-func recordMissing(tx *db.Tx, actor string, action audit.Action, lines, others []string) error {
+// recordMissing logs the lines that allow something which others do not.
+func recordMissing(tx *db.Tx, actor string, action audit.Action, lines, others Lines) error {
 	for _, line := range lines {
-		if !slices.Contains(others, line) {
-			if err := audit.Record(tx, actor, action, line); err != nil {
+		if !slices.ContainsFunc(others, func(other Line) bool { return other.Place == line.Place && other.covers(line) }) {
+			if err := audit.Record(tx, actor, action, line.String()); err != nil {
 				return err
 			}
 		}
