@@ -39,6 +39,7 @@ linters:
       dot-import-whitelist: [zaehlwerk/app/apptest]
     thelper:
       test: {begin: false}
+      benchmark: {begin: false}
       tb: {name: false, begin: false}
     depguard:
       rules:

@@ -2,6 +2,7 @@ package views
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -24,8 +25,8 @@ func (p Page) Form(action string, namesAndValues ...string) Form {
 		return Form{Page: p, Action: action, Values: p.Refusal.Values, Refused: true}
 	}
 	values := url.Values{}
-	for i := 0; i < len(namesAndValues); i += 2 {
-		values.Add(namesAndValues[i], namesAndValues[i+1])
+	for pair := range slices.Chunk(namesAndValues, 2) {
+		values.Add(pair[0], pair[1])
 	}
 	return Form{Page: p, Action: action, Values: values}
 }

@@ -42,7 +42,7 @@ func TestMetricsShowAFailingWebhookAndAStaleSourceButNothingPrivate(t *testing.T
 }
 
 func TestMetricsShowAFailingEventWebhookAndAMissedBackup(t *testing.T) {
-	Run(t, func(t *testing.T, w *World) {
+	Run(t, func(_ *testing.T, w *World) {
 		anna := w.Admin("anna")
 		anna.EventWebhook("http://dead.lan/T0KEN", "vote.created")
 		anna.Publish("vote.created", `{}`)

@@ -57,11 +57,11 @@ func TestEachDayOfTheHistoryHasTheNumbersThatItEndedOn(t *testing.T) {
 		w.Sleep(time.Hour)
 		days, err := w.App.Counters.History(ben.User)
 		w.Check(err)
-		digits := ""
+		var digits []rune
 		for _, day := range days {
-			digits += string(rune('0' + day.NewMail))
+			digits = append(digits, rune('0'+day.NewMail))
 		}
-		Equal(t, "neuePost", digits, "111111111111111111122222222223")
+		Equal(t, "neuePost", string(digits), "111111111111111111122222222223")
 		Equal(t, "span", days[0].Day+" "+days[29].Day, "2026-12-14 2027-01-12")
 		stored, err := db.Value[int](w.App.DB, `SELECT count(*) FROM counter_days`)
 		w.Check(err)

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 
@@ -62,12 +63,7 @@ func (v *visit) fail(err error) {
 	status, f := site.Refusal(v.w, v.r, v.Log, err)
 	v.status, v.refusal = status, views.Refusal{}
 	v.w.Header().Del("Content-Disposition")
-	title := "nav.refused"
-	if f.Kind == fault.NotFound {
-		title = "nav.not_found"
-	} else if f.Kind == fault.Unavailable {
-		title = "nav.back_soon"
-	}
+	title := cmp.Or(map[fault.Kind]string{fault.NotFound: "nav.not_found", fault.Unavailable: "nav.back_soon"}[f.Kind], "nav.refused")
 	p := v.page()
 	_ = v.render(views.Message(p, p.T(title), p.Say(f.Message)))
 }

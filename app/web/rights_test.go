@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"net/http"
 	"regexp"
 	"strings"
 	"testing"
@@ -27,7 +28,7 @@ func TestEveryRouteTurnsTheWrongVisitorAway(t *testing.T) {
 			if route.Admins {
 				member.Send(route.Method, path, formType, "").Want(403, "Only admins")
 			}
-			if route.Method == "POST" {
+			if route.Method == http.MethodPost {
 				forger.Send("POST", path, formType, "").Want(403, "ZAEHLWERK_URL")
 			}
 		}
@@ -44,7 +45,7 @@ func TestNobodySeesAnothersThings(t *testing.T) {
 		admin := anna.Browser()
 		for _, route := range web.Routes() {
 			path := parameter.ReplaceAllString(route.Path, "1")
-			if route.Method == "GET" {
+			if route.Method == http.MethodGet {
 				admin.Get(path).Lacks("Arztbrief", "4711", "4,711", string(hook.Secret))
 			}
 			if strings.Contains(route.Path, "{id}") && !route.Admins && !strings.Contains(path, "schluessel") {

@@ -18,7 +18,7 @@ import (
 const (
 	actionCreated   audit.Action = "webhook.angelegt"
 	actionEdited    audit.Action = "webhook.geaendert"
-	actionNewSecret audit.Action = "webhook.neues_geheimnis"
+	actionNewSecret audit.Action = "webhook.neues_geheimnis" //nolint:gosec // it is the name of an action
 )
 
 // Create adds a webhook, which gets the current numbers at once. Its secret

@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"sync"
 	"syscall"
 	"testing"
@@ -40,9 +39,13 @@ func Eventually(t testing.TB, what string, done func() bool) {
 
 // InRepo returns the absolute path of a file of the repository.
 func InRepo(path string) string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..", path)
+	return filepath.Join(repoRoot(), path)
 }
+
+var repoRoot = sync.OnceValue(func() string {
+	modfile, _ := exec.Command("go", "env", "GOMOD").Output() // without it, the first file is not found
+	return filepath.Dir(string(bytes.TrimSpace(modfile)))
+})
 
 // Program finds a program on PATH, or fails with how to install it.
 func Program(t testing.TB, name, install string) string {

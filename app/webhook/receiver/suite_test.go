@@ -172,7 +172,7 @@ func TestARedirectShowsAdminsNoNumbers(t *testing.T) {
 			continue
 		}
 		t.Run(kind.Traits().Name, func(t *testing.T) {
-			inHome(t, kind.Traits().Name, func(t *testing.T, h home) {
+			inHome(t, kind.Traits().Name, func(_ *testing.T, h home) {
 				h.wire.Answer(func(w http.ResponseWriter, r *http.Request) {
 					http.Redirect(w, r, "https://moved.lan"+r.RequestURI, http.StatusMovedPermanently)
 				})
