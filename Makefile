@@ -5,7 +5,10 @@ ARCHES ?= amd64 arm64 armv7
 DIST ?= dist
 RELEASE = zaehlwerk_$(VERSION)_linux
 
-.PHONY: run build test e2e soak bench lint generate dist
+# Static, as the releases are.
+export CGO_ENABLED ?= 0
+
+.PHONY: run build test race e2e soak bench lint generate dist
 
 run: build
 	./zaehlwerk
@@ -16,8 +19,11 @@ build:
 test:
 	go test ./...
 
+race:
+	CGO_ENABLED=1 go test -race -timeout 1h ./...
+
 e2e: e2e/node_modules
-	go test -tags e2e -count=1 -timeout 20m ./e2e
+	go test -tags e2e -count=1 -timeout 10m ./e2e
 
 e2e/node_modules: e2e/package-lock.json
 	@command -v npm >/dev/null || { echo "The end-to-end tests need Node.js 20 or later with npm: apt-get install nodejs npm"; exit 1; }
@@ -28,7 +34,7 @@ soak:
 	go test -tags soak -count=1 -timeout 0 ./app/simulation ./e2e/soak
 
 bench:
-	CGO_ENABLED=0 go test -tags bench -run '^$$' -bench . -benchtime 1x -timeout 0 ./e2e/... ./backup
+	go test -tags bench -run '^$$' -bench . -benchtime 1x -timeout 0 ./e2e/... ./backup
 
 lint:
 	go vet -tags e2e,soak,bench ./...

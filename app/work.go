@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"errors"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -54,7 +53,6 @@ func (a *App) keepHouse(ctx context.Context) {
 				a.logFailure(chore(now))
 			}
 		}
-		debug.FreeOSMemory() // an idle instance would keep what the start or the last rush took
 		select {
 		case <-ctx.Done():
 			return

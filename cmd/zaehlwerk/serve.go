@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"net"
+	"runtime/debug"
+	"time"
 
 	"zaehlwerk/app"
 	"zaehlwerk/app/fault"
@@ -16,8 +18,18 @@ func (serveCommand) Run(in invocation) error {
 		if err != nil {
 			return err
 		}
+		go returnMemory()
 		return a.Run(in.ctx, listener)
 	})
+}
+
+// returnMemory hands unused heap back to the system. An idle process allocates
+// too little for the runtime to get round to that.
+func returnMemory() {
+	for pause := time.Second; ; pause = time.Minute {
+		time.Sleep(pause)
+		debug.FreeOSMemory()
+	}
 }
 
 func listenOn(address string) (net.Listener, error) {
