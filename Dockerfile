@@ -5,10 +5,11 @@ RUN go mod download
 COPY . .
 ARG VERSION=dev
 RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X main.version=$VERSION" -o /image/usr/local/bin/zaehlwerk ./cmd/zaehlwerk \
+    && install -D -m 644 /etc/ssl/certs/ca-certificates.crt /image/etc/ssl/certs/ca-certificates.crt \
     && mkdir -m 1777 /image/tmp \
     && mkdir /empty
 
-# The binary carries its own time zones and root certificates.
+# The binary carries its own time zones.
 FROM scratch
 COPY --from=build /image/ /
 # A new volume takes its owner from this folder. 1000 is a host's first user,

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"syscall"
 
-	_ "golang.org/x/crypto/x509roots/fallback" // for systems without root certificates
 
 	"zaehlwerk/app"
 	"zaehlwerk/app/config"
