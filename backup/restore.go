@@ -70,7 +70,9 @@ func (s *Service) replace(actor string, u *Unpacked, database string, resend boo
 		s.Maintenance.CarryOver,
 		s.carryOverPlan,
 		func(tx *db.Tx) error { return s.ResumeWebhooks(tx, resend) },
-		func(tx *db.Tx) error { return audit.Record(tx, actor, actionRestored, u.Created.Format("2006-01-02 15:04 MST")) },
+		func(tx *db.Tx) error {
+			return audit.Record(tx, actor, actionRestored, u.Created.Format("2006-01-02 15:04 MST"))
+		},
 	)); err != nil {
 		return err
 	}

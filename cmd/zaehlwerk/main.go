@@ -11,7 +11,6 @@ import (
 	"strings"
 	"syscall"
 
-
 	"zaehlwerk/app"
 	"zaehlwerk/app/config"
 	"zaehlwerk/app/fault"
