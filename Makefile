@@ -36,9 +36,10 @@ soak:
 bench:
 	go test -tags bench -run '^$$' -bench . -benchtime 1x -timeout 0 ./e2e/... ./backup
 
+# The linter's cache holds findings under absolute paths, so checkouts must not share one.
 lint:
 	go vet -tags e2e,soak,bench ./...
-	golangci-lint run
+	GOLANGCI_LINT_CACHE="$(CURDIR)/.tools/lint-cache" golangci-lint run
 
 generate:
 	$(TEMPL) fmt views
