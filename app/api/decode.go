@@ -45,18 +45,22 @@ func (c *call) decode(target any) error {
 
 // decodeJSON fills target so that every refusal can name its field.
 func decodeJSON(data []byte, target any) error {
-	var whole json.RawMessage
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &whole)); ok {
-		if input.Trim(string(data)) == "" {
-			return fault.New(fault.Unreadable, "api.no_body")
-		}
-		return fault.New(fault.Unreadable, "api.not_json", strconv.FormatInt(syntax.Offset, 10))
+	if !json.Valid(data) {
+		return syntaxFault(data)
 	}
-	value := reflect.ValueOf(target).Elem()
+	whole, value := bytes.TrimSpace(data), reflect.ValueOf(target).Elem()
 	if opening := map[reflect.Kind]byte{reflect.Struct: '{', reflect.Slice: '['}[value.Kind()]; whole[0] != opening {
 		return &fault.Error{Kind: fault.Unreadable, Message: wrongType("", value.Type()).Message}
 	}
 	return decodeValue("", whole, value)
+}
+
+func syntaxFault(data []byte) error {
+	syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage)))
+	if !ok || input.Trim(string(data)) == "" {
+		return fault.New(fault.Unreadable, "api.no_body")
+	}
+	return fault.New(fault.Unreadable, "api.not_json", strconv.FormatInt(syntax.Offset, 10))
 }
 
 // decodeValue fills a value. A pointer stays nil only if its field is left out.
@@ -66,16 +70,20 @@ func decodeValue(field string, data json.RawMessage, value reflect.Value) error 
 		value.Set(reflect.New(value.Type().Elem()))
 		value = value.Elem()
 	}
-	_, custom := value.Addr().Interface().(json.Unmarshaler)
+	var err error
+	custom, isCustom := value.Addr().Interface().(json.Unmarshaler)
 	switch isNull := string(data) == "null"; {
 	case isNull && (value.CanInt() || value.CanFloat() || value.Kind() == reflect.Bool):
 		return wrongType(field, value.Type())
 	case isNull:
 		return nil
-	case value.Kind() == reflect.Struct && !custom:
+	case isCustom:
+		err = custom.UnmarshalJSON(data)
+	case value.Kind() == reflect.Struct:
 		return decodeObject(field, data, value)
+	default:
+		err = json.Unmarshal(data, value.Addr().Interface())
 	}
-	err := json.Unmarshal(data, value.Addr().Interface())
 	if own, ok := errors.AsType[*fault.Error](err); ok {
 		return &fault.Error{Kind: own.Kind, Field: field, Message: own.Message}
 	} else if err != nil {

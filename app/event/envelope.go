@@ -2,7 +2,6 @@ package event
 
 import (
 	"encoding/json"
-	"fmt"
 	"strconv"
 	"time"
 
@@ -91,11 +90,12 @@ func (p Publication) check(now time.Time) (e envelope, err error) {
 
 // body is what receivers get. Encoding data anew would change it, and the
 // other members are of a form that needs no escaping.
-func (e envelope) body(q db.Querier) (string, error) {
-	organization, err := db.State[string](q, "organization_id")
-	return fmt.Sprintf(`{"id":%q,"type":%q,"created_at":%q,"organization_id":%q,"data":%s}`,
-		e.id, e.kind, Stamp(e.createdAt), organization, []byte(e.data)), err
+func (e envelope) body(organization string) string {
+	return `{"id":"` + e.id + `","type":"` + string(e.kind) + `","created_at":"` + Stamp(e.createdAt) +
+		`","organization_id":"` + organization + `","data":` + string(e.data) + `}`
 }
+
+func organizationID(q db.Querier) (string, error) { return db.State[string](q, "organization_id") }
 
 // Stamp spells an instant as events do.
 func Stamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05-07:00") }

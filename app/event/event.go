@@ -39,14 +39,16 @@ type Parts struct {
 // Service manages event webhooks and delivers to them.
 type Service struct {
 	Parts
-	lane   *dispatch.Lane
-	clock  workClock
-	probes *limit.PerMinute[db.ID]
+	publications *db.Group[envelope]
+	lane         *dispatch.Lane
+	clock        workClock
+	probes       *limit.PerMinute[db.ID]
 }
 
 // New makes the service and gives its queue to the dispatcher.
 func New(parts Parts, dispatcher *dispatch.Dispatcher) *Service {
 	s := &Service{Parts: parts, probes: limit.New[db.ID](attempt.ProbesPerMinute)}
+	s.publications = db.NewGroup(s.DB, s.publish)
 	s.lane = dispatcher.Add("event webhooks", queue{s})
 	return s
 }

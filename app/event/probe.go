@@ -35,8 +35,8 @@ func (s *Service) Probe(ctx context.Context, admin account.User, id db.ID) (atte
 			return nil, err
 		}
 		e := testEvent(tx, w, admin.Speaks())
-		body, err := e.body(tx)
-		send := s.sender(tx, w.target)
+		organization, err := organizationID(tx)
+		body, send := e.body(organization), s.sender(tx, w.target)
 		return func(ctx context.Context) dispatch.Record {
 			made, _ := send(ctx, parcel{id: delivery, eventID: e.id, kind: Test, body: []byte(body)})
 			shown := made

@@ -2,6 +2,7 @@ package event
 
 import (
 	"encoding/json"
+	"slices"
 	"time"
 
 	"zaehlwerk/app/db"
@@ -13,7 +14,7 @@ func (s *Service) Publish(p Publication) (id string, err error) {
 	if err != nil {
 		return "", err
 	}
-	return e.id, s.DB.Write(func(tx *db.Tx) error { return s.publish(tx, e) })
+	return e.id, s.publications.Write(e)
 }
 
 // Raise publishes an event of Zählwerk's own, with the write that caused it.
@@ -22,32 +23,48 @@ func (s *Service) Raise(tx *db.Tx, kind Type, data json.RawMessage) error {
 	if err != nil {
 		return err
 	}
-	return s.publish(tx, e)
+	return s.publish(tx, []envelope{e})
 }
 
+// subscriber is a webhook that takes events, if only to log them.
 type subscriber struct {
-	id db.ID
-	on bool
+	id      db.ID
+	on      bool
+	types   []Type
+	surveys []string
 }
 
-func (s *Service) publish(tx *db.Tx, e envelope) error {
+func (w *subscriber) fields() []any {
+	return []any{&w.id, &w.on, db.JSON(&w.types), db.JSON(&w.surveys)}
+}
+
+func (w subscriber) wants(e envelope) bool {
+	return slices.Contains(w.types, e.kind) && (len(w.surveys) == 0 || slices.Contains(w.surveys, e.survey))
+}
+
+func (s *Service) publish(tx *db.Tx, events []envelope) error {
+	organization, err := organizationID(tx)
+	if err != nil {
+		return err
+	}
+	subscribers, err := db.All(tx, (*subscriber).fields, `SELECT id, switch = 'aktiv', types, surveys FROM event_webhooks WHERE switch != 'aus'`)
+	for i := 0; i < len(events) && err == nil; i++ {
+		err = s.fanOut(tx, events[i], organization, subscribers)
+	}
+	return err
+}
+
+// fanOut stores an event, with a delivery for each subscriber that wants it.
+func (s *Service) fanOut(tx *db.Tx, e envelope, organization string, subscribers []subscriber) error {
 	if e.givenID {
 		if seen, err := db.Value[bool](tx, `SELECT EXISTS (SELECT 1 FROM events WHERE uuid = ?)`, e.id); err != nil || seen {
 			return err
 		}
 	}
-	subscribers, err := db.All(tx, func(w *subscriber) []any { return []any{&w.id, &w.on} },
-		`SELECT id, switch = 'aktiv' FROM event_webhooks WHERE switch != 'aus'
-			AND EXISTS (SELECT 1 FROM json_each(types) WHERE value = ?)
-			AND (surveys = '[]' OR EXISTS (SELECT 1 FROM json_each(surveys) WHERE value = ?))`, string(e.kind), e.survey)
-	if err != nil {
-		return err
-	}
+	subscribers = slices.DeleteFunc(slices.Clone(subscribers), func(w subscriber) bool { return !w.wants(e) })
 	var body string
 	if len(subscribers) > 0 {
-		if body, err = e.body(tx); err != nil {
-			return err
-		}
+		body = e.body(organization)
 	}
 	event, err := store(tx, e, body)
 	if err != nil {

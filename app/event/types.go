@@ -69,7 +69,9 @@ func (t Type) inspect(data json.RawMessage) (survey string, err error) {
 	if members == nil {
 		return "", fault.Field("data", "api.want_object")
 	}
-	survey = surveyID(asObject(members["survey"])["id"])
+	if member, ok := members["survey"]; ok {
+		survey = surveyID(asObject(member)["id"])
+	}
 	for _, name := range requiredMembers[t] {
 		var reason string
 		switch field, value := "data."+name, members[name]; {
