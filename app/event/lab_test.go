@@ -32,17 +32,7 @@ func inLab(t *testing.T, test func(t *testing.T, l lab), configure ...func(*conf
 		l := lab{World: w, anna: w.Admin("anna"), receiver: w.Receiver("http://n8n.lan:5678/hook/TOKEN")}
 		l.hook = l.anna.EventWebhook(l.receiver.URL, added)
 		test(t, l)
-		if w.App != nil {
-			l.checkTotals()
-		}
 	}, append(configure, EventsAtHome)...)
-}
-
-// checkTotals compares the running totals with a count.
-func (l lab) checkTotals() {
-	Equal(l.T, "webhooks whose totals are off", l.count(`event_webhooks w WHERE
-		pending != (SELECT count(*) FROM deliveries WHERE webhook_id = w.id AND state = 'ausstehend') OR
-		missed != (SELECT count(*) FROM deliveries WHERE webhook_id = w.id AND state = 'fehlgeschlagen' AND NOT test AND NOT resent)`), 0)
 }
 
 func (l lab) count(rows string) int {

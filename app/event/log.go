@@ -75,12 +75,16 @@ func (d *Delivery) fields() []any {
 // Deliveries returns up to limit of a webhook's deliveries, newest first: in one
 // state unless that is empty, and below the Seq before unless that is zero.
 func (s *Service) Deliveries(webhook db.ID, state State, before db.ID, limit int) ([]Delivery, error) {
-	const page = `WHERE d.webhook_id = ? AND d.id < ? `
-	before = cmp.Or(before, math.MaxInt64)
-	if state == "" {
-		return db.All(s.DB, (*Delivery).fields, selectDeliveries+page+`ORDER BY d.id DESC LIMIT ?`, webhook, before, limit)
+	states := States
+	if state != "" {
+		states = []State{state}
 	}
-	return db.All(s.DB, (*Delivery).fields, selectDeliveries+page+`AND state = ? ORDER BY d.id DESC LIMIT ?`, webhook, before, string(state), limit)
+	// The index has a run per state. Each gives its newest, so no more than those are sorted.
+	return db.All(s.DB, (*Delivery).fields, selectDeliveries+`WHERE d.id IN (
+		SELECT deliveries.id FROM json_each(?1) wanted CROSS JOIN deliveries ON deliveries.id IN (
+			SELECT id FROM deliveries INDEXED BY deliveries_by_state
+			WHERE webhook_id = ?2 AND state = wanted.value AND id < ?3 ORDER BY id DESC LIMIT ?4))
+		ORDER BY d.id DESC LIMIT ?4`, db.JSON(&states), webhook, cmp.Or(before, math.MaxInt64), limit)
 }
 
 // Delivery returns one delivery.

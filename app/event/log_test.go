@@ -3,6 +3,7 @@ package event_test
 import (
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -21,6 +22,30 @@ func TestTheLogIsPagedAndFiltered(t *testing.T) {
 		Equal(t, "link after the last page", l.anna.Do("GET "+next, "").Has("0.ereignis", first).Header.Get("Link"), "")
 		l.anna.Do("GET "+l.hook.Path+"/zustellungen?zustand=weg", "").Want(422, "fehlgeschlagen")
 		l.anna.Do("GET werkbank/ereignis-webhooks/99/zustellungen", "").Want(404)
+	})
+}
+
+func TestTheWholeLogIsInOrderAcrossStatesAndPages(t *testing.T) {
+	inLab(t, func(t *testing.T, l lab) {
+		var published []string
+		for range 3 {
+			l.receiver.Answer(func(http.ResponseWriter, *http.Request) {})
+			published = append(published, l.publish(), l.publish())
+			l.breakReceiver()
+			published = append(published, l.publish())
+			l.turn(false)
+			l.turn(true)
+		}
+		published = append(published, l.publish())
+		l.state().Has("ausstehend", "1", "fehlgeschlagen", "3")
+		var logged []string
+		for next := l.hook.Path + "/zustellungen?limit=2"; next != ""; {
+			page := l.anna.Do("GET "+next, "").Want(200)
+			logged = append(logged, page.Get("0.ereignis"), page.Get("1.ereignis"))
+			next, _, _ = strings.Cut(strings.TrimPrefix(page.Header.Get("Link"), "<"+l.Base), ">")
+		}
+		slices.Reverse(logged)
+		Equal(t, "the log", strings.Join(logged, " "), strings.Join(published, " "))
 	})
 }
 

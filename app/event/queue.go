@@ -60,7 +60,7 @@ const backlogs = `SELECT ` + targetColumns + `, switch = 'aktiv',
 	(SELECT count(*) FROM deliveries INDEXED BY deliveries_by_due WHERE webhook_id = w.id AND state = 'ausstehend' AND due_at IS NULL) AS in_flight,
 	(SELECT coalesce(sum(octet_length(body)), 0) FROM deliveries INDEXED BY deliveries_by_due JOIN events ON events.id = event_id
 		WHERE webhook_id = w.id AND state = 'ausstehend' AND due_at IS NULL)
-	FROM event_webhooks w WHERE pending > 0 ORDER BY in_flight`
+	FROM event_webhooks w WHERE EXISTS (SELECT 1 FROM deliveries WHERE webhook_id = w.id AND state = 'ausstehend') ORDER BY in_flight`
 
 // Claim shares the room among the webhooks. For one that has something due it
 // names no next time, since the end of an attempt wakes the lane.

@@ -37,38 +37,22 @@ func (s *Service) Resend(d Delivery) (Delivery, error) {
 // resent yet, oldest first and without test events. It returns how many.
 func (s *Service) ResendMissed(webhook db.ID) (count int, err error) {
 	newest, err := db.Value[db.ID](s.DB, `SELECT max(id) FROM deliveries`) // what fails from now on is not meant
-	for after, more := int64(0), true; more && err == nil; {
-		// The search may pass many that were resent before, so it holds up no writer.
-		var missed []original
-		if missed, err = db.All(s.DB, (*original).fields, selectOriginals+`INDEXED BY deliveries_by_state
-			WHERE webhook_id = ? AND state = 'fehlgeschlagen' AND id > ? AND id <= ? AND missed ORDER BY id LIMIT ?`, webhook, after, newest, batch); err != nil {
-			break
-		}
-		var n int
-		n, err = db.Get(s.DB, func(tx *db.Tx) (int, error) { return s.resendBatch(tx, webhook, missed) })
-		count += n
-		if more = len(missed) == batch; more {
-			after = int64(missed[batch-1].seq)
-		}
+	for n := batch; n == batch && err == nil; count += n {
+		n, err = db.Get(s.DB, func(tx *db.Tx) (int, error) { return s.resendBatch(tx, webhook, newest) })
 	}
 	return count, err
 }
 
-func (s *Service) resendBatch(tx *db.Tx, webhook db.ID, missed []original) (count int, err error) {
+func (s *Service) resendBatch(tx *db.Tx, webhook, newest db.ID) (int, error) {
 	if err := requireOn(tx, webhook); err != nil {
 		return 0, err
 	}
-	for _, o := range missed {
-		still, err := db.Value[bool](tx, `SELECT EXISTS (SELECT 1 FROM deliveries WHERE id = ? AND missed)`, o.seq)
-		if still { // else a second click was quicker
-			_, err = s.resend(tx, o)
-			count++
-		}
-		if err != nil {
-			return 0, err
-		}
+	missed, err := db.All(tx, (*original).fields, selectOriginals+`INDEXED BY deliveries_missed
+		WHERE webhook_id = ? AND missed AND id <= ? ORDER BY id LIMIT ?`, webhook, newest, batch)
+	for i := 0; i < len(missed) && err == nil; i++ {
+		_, err = s.resend(tx, missed[i])
 	}
-	return count, nil
+	return len(missed), err
 }
 
 func (s *Service) resend(tx *db.Tx, o original) (id string, err error) {

@@ -52,7 +52,11 @@ type target struct {
 
 const (
 	targetColumns  = `id, url, rotation_end, secret_id, old_secret_id`
-	webhookColumns = targetColumns + `, origin, types, surveys, switch, failures, pending, missed`
+	webhookColumns = targetColumns + `, origin, types, surveys, switch, failures`
+
+	// These count one index each, for the webhook of the query around them.
+	countPending = `(SELECT count(*) FROM deliveries INDEXED BY deliveries_by_due WHERE webhook_id = event_webhooks.id AND state = 'ausstehend')`
+	countMissed  = `(SELECT count(*) FROM deliveries INDEXED BY deliveries_missed WHERE webhook_id = event_webhooks.id AND missed)`
 )
 
 func (t *target) fields() []any {
@@ -60,19 +64,24 @@ func (t *target) fields() []any {
 }
 
 func (w *Webhook) fields() []any {
-	return append(w.target.fields(), &w.Origin, db.JSON(&w.Types), db.JSON(&w.Surveys), &w.Switch, &w.Failures, &w.Pending, &w.Missed)
+	return append(w.target.fields(), &w.Origin, db.JSON(&w.Types), db.JSON(&w.Surveys), &w.Switch, &w.Failures)
 }
 
 // subject names the webhook in the audit log, without path or query.
 func (w Webhook) subject() string { return "#" + w.ID.String() + " (" + w.Origin + ")" }
 
+// load leaves out what only [Service.Get] and [Service.List] tell, since a write must not wait for a count.
 func load(q db.Querier, id db.ID) (Webhook, error) {
 	return db.One(q, (*Webhook).fields, `SELECT `+webhookColumns+` FROM event_webhooks WHERE id = ?`, id)
 }
 
+const selectCounted = `SELECT ` + webhookColumns + `, ` + countPending + `, ` + countMissed + ` FROM event_webhooks `
+
+func (w *Webhook) countedFields() []any { return append(w.fields(), &w.Pending, &w.Missed) }
+
 // Get returns one webhook.
 func (s *Service) Get(id db.ID) (Webhook, error) {
-	w, err := load(s.DB, id)
+	w, err := db.One(s.DB, (*Webhook).countedFields, selectCounted+`WHERE id = ?`, id)
 	if err == nil {
 		err = s.complete(&w)
 	}
@@ -81,7 +90,7 @@ func (s *Service) Get(id db.ID) (Webhook, error) {
 
 // List returns all webhooks, oldest first.
 func (s *Service) List() ([]Webhook, error) {
-	webhooks, err := db.All(s.DB, (*Webhook).fields, `SELECT `+webhookColumns+` FROM event_webhooks ORDER BY id`)
+	webhooks, err := db.All(s.DB, (*Webhook).countedFields, selectCounted+`ORDER BY id`)
 	for i := 0; i < len(webhooks) && err == nil; i++ {
 		err = s.complete(&webhooks[i])
 	}
@@ -122,5 +131,5 @@ type Figures struct {
 // Figures returns those of every webhook.
 func (s *Service) Figures() ([]Figures, error) {
 	return db.All(s.DB, func(f *Figures) []any { return []any{&f.ID, &f.Origin, &f.Active, &f.Failures, &f.Pending} },
-		`SELECT id, origin, switch = 'aktiv', failures, pending FROM event_webhooks ORDER BY id`)
+		`SELECT id, origin, switch = 'aktiv', failures, `+countPending+` FROM event_webhooks ORDER BY id`)
 }

@@ -15,9 +15,6 @@ CREATE TABLE event_webhooks (
   failures      INTEGER NOT NULL DEFAULT 0,  -- in a row
   failing_since INTEGER NOT NULL DEFAULT 0,  -- nanoseconds on the work clock
   last_delivery TEXT,  -- the UUID of the one whose attempt counted last
-  -- Running totals, kept by triggers, so that no page has to count a backlog.
-  pending       INTEGER NOT NULL DEFAULT 0,
-  missed        INTEGER NOT NULL DEFAULT 0,
   types         TEXT NOT NULL,  -- JSON list
   surveys       TEXT NOT NULL   -- JSON list; empty for any event
 ) STRICT;
@@ -50,25 +47,10 @@ CREATE TABLE deliveries (
   resent     INTEGER NOT NULL DEFAULT 0,
   missed     INTEGER AS (state = 'fehlgeschlagen' AND NOT test AND NOT resent)
 ) STRICT;
-CREATE INDEX deliveries_by_webhook ON deliveries (webhook_id);
 CREATE INDEX deliveries_by_state ON deliveries (webhook_id, state);
 CREATE INDEX deliveries_by_event ON deliveries (event_id);
 CREATE INDEX deliveries_by_due ON deliveries (webhook_id, due_at) WHERE state = 'ausstehend';
-
-CREATE TRIGGER deliveries_count_new AFTER INSERT ON deliveries BEGIN
-  UPDATE event_webhooks SET pending = pending + (new.state = 'ausstehend'), missed = missed + new.missed
-  WHERE id = new.webhook_id;
-END;
-CREATE TRIGGER deliveries_count_changed AFTER UPDATE OF state, resent ON deliveries
-WHEN new.state != old.state OR new.resent != old.resent BEGIN
-  UPDATE event_webhooks SET pending = pending + (new.state = 'ausstehend') - (old.state = 'ausstehend'),
-    missed = missed + new.missed - old.missed
-  WHERE id = new.webhook_id;
-END;
-CREATE TRIGGER deliveries_count_gone AFTER DELETE ON deliveries WHEN old.state != 'zugestellt' BEGIN
-  UPDATE event_webhooks SET pending = pending - (old.state = 'ausstehend'), missed = missed - old.missed
-  WHERE id = old.webhook_id;
-END;
+CREATE INDEX deliveries_missed ON deliveries (webhook_id) WHERE missed;
 
 -- A delivery's attempts leave "body" empty: it is the event's.
 ALTER TABLE attempts ADD COLUMN delivery_id INTEGER REFERENCES deliveries ON DELETE CASCADE;
