@@ -39,10 +39,22 @@ func publishEvents(b *testing.B, publisher harness.Client, n int64) {
 	publishers.Wait()
 }
 
-// BenchmarkEventThroughput runs from the first publication until every event
-// has arrived and is logged as delivered. Publishers and receiver share the
-// server's machine.
 func BenchmarkEventThroughput(b *testing.B) {
+	var all []figures
+	for range 5 {
+		all = append(all, throughput(b))
+		b.Log(all[len(all)-1])
+	}
+	for unit, value := range medians(all) {
+		b.ReportMetric(value, unit)
+	}
+	b.ReportMetric(0, "ns/op")
+}
+
+// throughput runs on a fresh server, from the first publication until every
+// event has arrived and is logged as delivered. Publishers and receiver share
+// the server's machine.
+func throughput(b *testing.B) figures {
 	const events = 30_000
 	var arrived sync.Map
 	target := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
@@ -50,22 +62,25 @@ func BenchmarkEventThroughput(b *testing.B) {
 	}))
 	defer target.Close()
 	server := harness.ServeEvents(b)
+	defer server.Kill()
 	anna := server.AddUser("anna", true)
 	hook := anna.AddEventWebhook(target.URL, "document.added")
-	for b.Loop() {
-		publishEvents(b, anna, events)
-		anna.AwaitDeliveries(hook)
+	cpuBefore, begin := cpuTime(b, server.Process), time.Now()
+	publishEvents(b, anna, events)
+	anna.AwaitDeliveries(hook)
+	result := figures{
+		"events/s":     events / time.Since(begin).Seconds(),
+		"cpu-ms/event": milliseconds(cpuTime(b, server.Process)-cpuBefore) / events,
+		"peak-MiB":     memory(b, server.Process, "VmHWM"),
 	}
 	distinct := 0
 	for range arrived.Range {
 		distinct++
 	}
-	if distinct != b.N*events {
-		b.Fatalf("%d of %d events arrived", distinct, b.N*events)
+	if distinct != events {
+		b.Fatalf("%d of %d events arrived", distinct, events)
 	}
-	b.ReportMetric(milliseconds(cpuTime(b, server.Process))/float64(distinct), "cpu-ms/event")
-	b.ReportMetric(float64(distinct)/b.Elapsed().Seconds(), "events/s")
-	b.ReportMetric(memory(b, server.Process, "VmHWM"), "peak-MiB")
+	return result
 }
 
 // BenchmarkEventBacklog queues 100,000 deliveries for a receiver that refuses
