@@ -69,7 +69,10 @@ func ParseFolder(field, raw string) (string, error) {
 	if err == nil && !filepath.IsAbs(path) {
 		err = fault.Field(field, "approval.relative_folder")
 	}
-	return filepath.Clean(path), err
+	if path = filepath.Clean(path); err == nil && path != raw {
+		return ParseFolder(field, path) // a dropped slash may have laid bare a space
+	}
+	return path, err
 }
 
 // parse reads the list as typed. Its error names the first bad line.

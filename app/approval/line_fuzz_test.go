@@ -13,7 +13,7 @@ import (
 func FuzzLines(f *testing.F) {
 	for _, seed := range []string{
 		"HTTP://Homey.LAN.:80/x homey\r\n\r\nhttps://büro.example.org,", "http://[::ffff:10.0.0.1]:1880/#x", "\u200b \u00a0", `""`, "#",
-		"mqtt://broker;mqtts://b", "/srv/../scans/", "http://a.lan:0080", "/a://b",
+		"mqtt://broker;mqtts://b", "/srv/../scans/", "http://a.lan:0080", "/a://b", "/00 /", "/a / /",
 	} {
 		f.Add(seed)
 	}
