@@ -59,7 +59,8 @@ func ParseRecipient(field, raw string) (*age.X25519Recipient, error) {
 	return recipient, nil
 }
 
-// Secret opens a backup: a passphrase or an identity.
+// Secret opens a backup: a passphrase or an identity. One that does not fit
+// gives a fault of kind [fault.Unauthenticated].
 type Secret struct {
 	identities []age.Identity
 	// recipient encrypts what the secret is to open.
@@ -96,7 +97,7 @@ func Identity(text string) (secret Secret, err error) {
 		}
 	}
 	if secret.recipient == nil {
-		return secret, fault.New(fault.Invalid, "backup.bad_identity")
+		return secret, fault.New(fault.Unauthenticated, "backup.bad_identity")
 	}
 	return secret, nil
 }
@@ -123,9 +124,9 @@ func (o *opener) Unwrap(stanzas []*age.Stanza) ([]byte, error) {
 	needsPassphrase := len(stanzas) == 1 && stanzas[0].Type == "scrypt" && len(stanzas[0].Args) == 2
 	switch {
 	case needsPassphrase && !o.isPassphrase:
-		return nil, fault.New(fault.Invalid, "backup.needs_passphrase")
+		return nil, fault.New(fault.Unauthenticated, "backup.needs_passphrase")
 	case !needsPassphrase && o.isPassphrase:
-		return nil, fault.New(fault.Invalid, "backup.needs_identity")
+		return nil, fault.New(fault.Unauthenticated, "backup.needs_identity")
 	case needsPassphrase:
 		if factor, _ := strconv.Atoi(stanzas[0].Args[1]); factor > maxReadFactor {
 			return nil, fault.New(fault.Invalid, "backup.too_costly", strconv.Itoa(factor), strconv.Itoa(maxReadFactor))
@@ -138,7 +139,7 @@ func (o *opener) Unwrap(stanzas []*age.Stanza) ([]byte, error) {
 		}
 	}
 	if needsPassphrase {
-		return nil, fault.New(fault.Invalid, "backup.wrong_passphrase")
+		return nil, fault.New(fault.Unauthenticated, "backup.wrong_passphrase")
 	}
-	return nil, fault.New(fault.Invalid, "backup.wrong_identity")
+	return nil, fault.New(fault.Unauthenticated, "backup.wrong_identity")
 }

@@ -5,6 +5,7 @@ import (
 
 	"zaehlwerk/app/account"
 	"zaehlwerk/app/audit"
+	"zaehlwerk/app/fault"
 	"zaehlwerk/backup"
 	"zaehlwerk/views"
 )
@@ -66,14 +67,22 @@ func stageStored(v *visit) error {
 func (v *visit) stage(file io.Reader) error {
 	secret, err := backup.ParseSecret(v.value("passphrase"))
 	if err != nil {
-		return err // a key with a typing error stays in its field, to be mended
+		return atSecret(err) // a key with a typing error stays in its field, to be mended
 	}
 	v.r.PostForm.Del("passphrase")
 	upload, err := v.Backups.Stage(v.r.Context(), file, secret)
 	if err != nil {
-		return err
+		return atSecret(err)
 	}
 	return v.redirect(v.restoreHome() + views.RestoreStep + "/" + upload)
+}
+
+// atSecret shows a secret's refusal beside its field.
+func atSecret(err error) error {
+	if fault.Is(err, fault.Unauthenticated) {
+		return fault.At("passphrase", fault.Of(err).Message)
+	}
+	return err
 }
 
 func showStaged(v *visit) error {

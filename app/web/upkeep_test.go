@@ -63,7 +63,7 @@ func TestAnAdminDownloadsABackupAndRestoresIt(t *testing.T) {
 		Equal(t, "name", file.Header.Get("Content-Disposition"), "attachment; filename=zaehlwerk-2027-01-12T063000Z.tar.age")
 
 		anna.Push(5)
-		uploadBackup(t, b, restoreForm, "rote Gießkanne", file.Body).Want(http.StatusUnprocessableEntity, "passphrase is wrong").Lacks("rote")
+		uploadBackup(t, b, restoreForm, "rote Gießkanne", file.Body).Want(http.StatusUnprocessableEntity, "passphrase is wrong", `aria-invalid="true"`).Lacks("rote")
 		preview := uploadBackup(t, b, restoreForm, passphrase, file.Body).Want(http.StatusOK, "anna: werkbank", `value="1" checked`)
 		confirm := strings.TrimPrefix(preview.URL, w.Base)
 		b.Post(confirm, "passwort", "wrong").Want(http.StatusUnprocessableEntity, "anna: werkbank")
