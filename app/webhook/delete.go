@@ -46,8 +46,11 @@ func (s *Service) DeleteAsAdmin(ctx context.Context, admin account.User, id db.I
 // receiver, or nil if there is nothing to clear or no right to.
 func (s *Service) cleaning(tx *db.Tx, w Webhook) dispatch.Attempt {
 	cleaner, leavesTraces := w.Kind().(receiver.Cleaner)
+	if !leavesTraces || !w.Approved || w.Switch == Locked {
+		return nil
+	}
 	delivery, err := s.delivery(tx, w, i18n.German)
-	if !leavesTraces || err != nil || !w.Approved || w.Switch == Locked {
+	if err != nil { // its login went with a lost key
 		return nil
 	}
 	return func(ctx context.Context) dispatch.Record {

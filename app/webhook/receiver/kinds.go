@@ -1,6 +1,10 @@
 package receiver
 
-import "zaehlwerk/app/input"
+import (
+	"slices"
+
+	"zaehlwerk/app/input"
+)
 
 // Kinds lists the kinds of receiver in the form's order. The first is the default.
 var Kinds = []Kind{
@@ -14,13 +18,17 @@ var Kinds = []Kind{
 	ntfy{},
 }
 
+var names = func() (all []string) {
+	for _, kind := range Kinds {
+		all = append(all, kind.Traits().Name)
+	}
+	return all
+}()
+
 // Named finds a kind by the value of "empfaenger".
 func Named(raw string) (Kind, error) {
-	names := make([]string, len(Kinds))
-	for i, kind := range Kinds {
-		if names[i] = kind.Traits().Name; names[i] == raw {
-			return kind, nil
-		}
+	if i := slices.Index(names, raw); i >= 0 { // as it is stored, and asked for with every delivery
+		return Kinds[i], nil
 	}
 	name, err := input.Choice("empfaenger", raw, names...)
 	if err != nil {
