@@ -18,24 +18,13 @@ import (
 	"sync"
 	"time"
 
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/alert"
-	"zaehlwerk/app/approval"
-	"zaehlwerk/app/audit"
 	"zaehlwerk/app/config"
-	"zaehlwerk/app/counter"
 	"zaehlwerk/app/db"
 	"zaehlwerk/app/dispatch"
-	"zaehlwerk/app/entry"
-	"zaehlwerk/app/event"
-	"zaehlwerk/app/mail"
-	"zaehlwerk/app/maintenance"
+	"zaehlwerk/app/domain"
 	"zaehlwerk/app/outbound"
 	"zaehlwerk/app/site"
-	"zaehlwerk/app/source"
 	"zaehlwerk/app/vault"
-	"zaehlwerk/app/webhook"
-	"zaehlwerk/backup"
 )
 
 // Options are the app's ties to the world. The zero value is the real one.
@@ -51,24 +40,11 @@ type Options struct {
 
 // App is one instance on one data folder.
 type App struct {
+	domain.Services
 	Config config.Config
 	DB     *db.DB
 	Vault  *vault.Vault
 	Site   *site.Site
-
-	Accounts    *account.Service
-	Audit       *audit.Log
-	Maintenance *maintenance.Mode
-	Outbox      *mail.Outbox
-	Counters    *counter.Service
-	Entries     *entry.Service
-	Places      *approval.List
-	Sources     *source.Service
-	Targets     *approval.List
-	Webhooks    *webhook.Service
-	Events      *event.Service
-	Alerts      *alert.Service
-	Backups     *backup.Service
 
 	options    Options
 	dispatcher *dispatch.Dispatcher

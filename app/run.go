@@ -84,18 +84,8 @@ func (a *App) announce() error {
 }
 
 func (a *App) handler() http.Handler {
-	interfaces := api.New(api.Parts{
-		DB: a.DB, Site: a.Site, Log: a.options.Log, Version: a.options.Version,
-		Accounts: a.Accounts, Audit: a.Audit, Maintenance: a.Maintenance, Outbox: a.Outbox,
-		Counters: a.Counters, Entries: a.Entries, Places: a.Places, Sources: a.Sources,
-		Targets: a.Targets, Webhooks: a.Webhooks, Events: a.Events, Alerts: a.Alerts, Backups: a.Backups,
-	})
-	pages := web.New(web.Parts{
-		Now: a.DB.Now, Site: a.Site, Log: a.options.Log, Version: a.options.Version,
-		Accounts: a.Accounts, Audit: a.Audit, Maintenance: a.Maintenance, Outbox: a.Outbox,
-		Counters: a.Counters, Entries: a.Entries, Places: a.Places, Sources: a.Sources,
-		Targets: a.Targets, Webhooks: a.Webhooks, Events: a.Events, Alerts: a.Alerts, Backups: a.Backups,
-	})
+	interfaces := api.New(api.Parts{Services: a.Services, DB: a.DB, Site: a.Site, Log: a.options.Log, Version: a.options.Version})
+	pages := web.New(web.Parts{Services: a.Services, Now: a.DB.Now, Site: a.Site, Log: a.options.Log, Version: a.options.Version})
 	return a.Site.Mount(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasPrefix(r.URL.Path+"/", "/api/") || r.URL.Path == "/metrics" {
 			interfaces.ServeHTTP(w, r)

@@ -12,44 +12,20 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/alert"
-	"zaehlwerk/app/approval"
-	"zaehlwerk/app/audit"
-	"zaehlwerk/app/counter"
 	"zaehlwerk/app/db"
-	"zaehlwerk/app/entry"
-	"zaehlwerk/app/event"
+	"zaehlwerk/app/domain"
 	"zaehlwerk/app/fault"
 	"zaehlwerk/app/i18n"
-	"zaehlwerk/app/mail"
-	"zaehlwerk/app/maintenance"
 	"zaehlwerk/app/site"
-	"zaehlwerk/app/source"
-	"zaehlwerk/app/webhook"
-	"zaehlwerk/backup"
 )
 
 // Parts are what the API calls.
 type Parts struct {
+	domain.Services
 	DB      *db.DB
 	Site    *site.Site
 	Log     *slog.Logger
 	Version string
-
-	Accounts    *account.Service
-	Audit       *audit.Log
-	Maintenance *maintenance.Mode
-	Outbox      *mail.Outbox
-	Counters    *counter.Service
-	Entries     *entry.Service
-	Places      *approval.List
-	Sources     *source.Service
-	Targets     *approval.List
-	Webhooks    *webhook.Service
-	Events      *event.Service
-	Alerts      *alert.Service
-	Backups     *backup.Service
 }
 
 type server struct{ Parts }
