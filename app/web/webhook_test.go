@@ -1,0 +1,35 @@
+package web_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	. "zaehlwerk/app/apptest"
+)
+
+const webhooks = "/profil/benachrichtigungen"
+
+func TestTheSetupStepsStayOpenUntilAReplyProvesSomething(t *testing.T) {
+	const steps, caveat = " open><summary>Set up the receiver", "always answers"
+	for _, c := range []struct {
+		kind, path    string
+		alwaysAnswers bool
+	}{
+		{"standard", "/x", false},
+		{"ntfy", "", false},
+		{"homeassistant", "", true},
+		{"homey", "/webhook?event=x", true},
+	} {
+		Run(t, func(t *testing.T, w *World) {
+			b, url := w.Admin("anna").Browser(), "http://box.lan"+c.path
+			w.Receiver(url)
+			b.Post(webhooks+"/neu", "empfaenger", c.kind, "url", url).Want(200, steps)
+			w.Sleep(time.Minute)
+			b.Get(webhooks+"/1").Want(200, "Last delivered", steps)
+			probed := b.Post(webhooks + "/1/probe").Want(200).Body
+			Equal(t, c.kind+": open steps after a probe", strings.Contains(probed, steps), c.alwaysAnswers)
+			Equal(t, c.kind+": the caveat", strings.Contains(probed, caveat), c.alwaysAnswers)
+		})
+	}
+}
