@@ -25,8 +25,8 @@ type OverviewData struct {
 	Sources   []source.Source
 	ListShare counter.Numbers
 	List      EntryList
-	// HasWebhook and Delivered are the checklist's later steps.
-	HasWebhook, Delivered bool
+	// Counts, HasWebhook and Delivered are the checklist's steps.
+	Counts, HasWebhook, Delivered bool
 }
 
 // Overview shows a user's four numbers, their list, and what each source adds.
@@ -73,7 +73,7 @@ func Overview(p Page, d OverviewData) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if !d.Delivered {
+			if !d.Counts || !d.Delivered {
 				templ_7745c5c3_Err = checklist(p, d).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -316,7 +316,7 @@ func checklist(p Page, d OverviewData) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = step(p, len(d.Sources) > 0 || d.List.Size > 0, SourcesPath, "overview.step_source").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = step(p, d.Counts, SourcesPath, "overview.step_source").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -324,7 +324,7 @@ func checklist(p Page, d OverviewData) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = step(p, false, NotificationsPath, "overview.step_delivered").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = step(p, d.Delivered, NotificationsPath, "overview.step_delivered").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

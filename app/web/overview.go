@@ -27,5 +27,11 @@ func showOverview(v *visit) (err error) {
 	if list.More = len(list.Entries) > pageSize; list.More {
 		list.Entries = list.Entries[:pageSize]
 	}
+	counters, err := v.Counters.Of(v.user.ID)
+	if err != nil {
+		return err
+	}
+	// Stand remembers a list that has been emptied since.
+	d.Counts = len(d.Sources) > 0 || list.Size > 0 || counters.Stand > 0
 	return v.render(views.Overview(v.page(), d))
 }
