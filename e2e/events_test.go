@@ -46,6 +46,7 @@ func TestAnEventWebhookIsSetUpAndMendedInTheBrowser(t *testing.T) {
 	b.See("Wähle mindestens einen Ereignistyp")
 	b.Fill("Alarm ausgelöst", "1")
 	b.Fill("Eigene Ereignistypen", "document.added")
+	b.Click("Für Umfrage-Programme")
 	b.Inspect("events-form")
 	b.Click("Speichern")
 	secret := b.Text("#secret")

@@ -39,6 +39,18 @@ func TestTheEventWebhookFormKeepsWhatWasTyped(t *testing.T) {
 	})
 }
 
+func TestTheSurveyFieldsAreFoldedAwayUnlessInUse(t *testing.T) {
+	Run(t, func(_ *testing.T, w *World) {
+		const open, form = " open><summary>For survey tools", eventWebhooks + "/neu"
+		b := w.Admin("anna").Browser()
+		b.Get(form).Want(200, "no surveys of its own").Lacks(open)
+		b.Post(form, "url", "x", "bekannte", "alert.triggered").Want(422).Lacks(open)
+		b.Post(form, "url", "x", "bekannte", "survey.closed").Want(422, open)
+		b.Post(form, "url", "https://example.org/a", "bekannte", "alert.triggered", "umfragen", "7").Want(200)
+		b.Get(eventWebhooks+"/1/bearbeiten").Want(200, open)
+	})
+}
+
 func TestTheDeliveryLogShowsAndResendsFailures(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
 		anna, receiver := w.Admin("anna"), w.Receiver("http://n8n.lan/")
