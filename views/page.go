@@ -43,6 +43,8 @@ type Flash struct {
 	// Secret is shown for copying, under SecretLabel.
 	Secret      string
 	SecretLabel i18n.Message
+	// Unneeded folds the secret away, so that it does not look like the next step.
+	Unneeded bool
 	Probe       *attempt.Attempt
 }
 

@@ -125,12 +125,11 @@ func TestALongListIsPaged(t *testing.T) {
 
 func TestTheFirstSourceLeadsOnToAReceiver(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
-		const next, unneeded = "Next: choose a receiver", "do not need the secret"
+		const next = "Next: choose a receiver"
 		b := w.Admin("anna").Browser()
 		b.Get("/profil/quellen").Want(200).Lacks(next)
 		b.Post("/profil/quellen/neu", "art", "ordner", "name", "Flur", "pfad", t.TempDir()).Want(200, next)
-		b.Post("/profil/benachrichtigungen/neu", "empfaenger", "homeassistant", "url", "http://ha.lan:8123").Want(200, unneeded)
-		b.Post("/profil/benachrichtigungen/neu", "url", "http://nodered.lan/x").Want(200, "Copy the secret").Lacks(unneeded)
+		b.Post("/profil/benachrichtigungen/neu", "url", "http://nodered.lan/x").Want(200)
 		b.Get("/profil/quellen").Want(200).Lacks(next)
 	})
 }

@@ -3,6 +3,7 @@ package web
 import (
 	"io"
 
+	"zaehlwerk/app/db"
 	"zaehlwerk/app/fault"
 	"zaehlwerk/app/i18n"
 	"zaehlwerk/app/signature"
@@ -97,7 +98,20 @@ func renewWebhookSecret(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.doneWith(views.WebhookPath(v.id()), secretFlash("webhookpage.secret_renewed", secret))
+	return v.showSecret(v.id(), secret, "webhookpage.secret_renewed", "form.saved")
+}
+
+// showSecret leads to a webhook's page, with the confirmation that fits whether its receiver needs the secret.
+func (v *visit) showSecret(id db.ID, secret signature.Secret, ifNeeded, ifUnneeded string) error {
+	w, err := v.Webhooks.Get(v.user.ID, id)
+	if err != nil {
+		return err
+	}
+	flash := secretFlash(ifNeeded, secret)
+	if !views.Verifies(w) {
+		flash.Message, flash.Unneeded = i18n.M(ifUnneeded), true
+	}
+	return v.doneWith(views.WebhookPath(id), flash)
 }
 
 func secretFlash(key string, secret signature.Secret) views.Flash {

@@ -67,15 +67,7 @@ func createWebhook(v *visit) error {
 	if err != nil {
 		return err
 	}
-	w, err := v.Webhooks.Get(v.user.ID, id)
-	if err != nil {
-		return err
-	}
-	confirmation := "webhookpage.created"
-	if w.Handover(v.language()).Examples == nil { // they show how to verify the signature
-		confirmation = "webhookpage.created_unverified"
-	}
-	return v.doneWith(views.WebhookPath(id), secretFlash(confirmation, secret))
+	return v.showSecret(id, secret, "webhookpage.created", "webhookpage.created_unverified")
 }
 
 func editWebhook(v *visit) error {
