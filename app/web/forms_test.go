@@ -133,3 +133,13 @@ func TestTheFirstSourceLeadsOnToAReceiver(t *testing.T) {
 		b.Get("/profil/quellen").Want(200).Lacks(next)
 	})
 }
+
+func TestTheOnlyAdminIsNotOfferedToLeave(t *testing.T) {
+	Run(t, func(_ *testing.T, w *World) {
+		const users = "/werkbank/benutzer"
+		b := w.Admin("anna").Browser()
+		w.User("ben")
+		b.Get(users).Want(200, users+"/2/rolle", users+"/2/loeschen").Lacks(users+"/1/rolle", users+"/1/loeschen")
+		b.Post(users+"/2/rolle", "admin", "1").Want(200, users+"/1/rolle", users+"/1/loeschen")
+	})
+}

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"slices"
 	"strconv"
 
 	"zaehlwerk/app/account"
@@ -24,6 +25,7 @@ func showUsers(v *visit) error {
 	if err != nil {
 		return err
 	}
+	onlyAdmin := !slices.ContainsFunc(users, func(u account.User) bool { return u.Admin && u.ID != v.user.ID })
 	var previous, next string
 	n := v.pageNumber()
 	if n > 0 {
@@ -32,7 +34,7 @@ func showUsers(v *visit) error {
 	if users = users[min(n*pageSize, len(users)):]; len(users) > pageSize {
 		users, next = users[:pageSize], views.UsersPath+"?seite="+strconv.Itoa(n+2)
 	}
-	return v.render(views.Users(v.page(), users, previous, next))
+	return v.render(views.Users(v.page(), users, onlyAdmin, previous, next))
 }
 
 func inviteUser(v *visit) error {
