@@ -196,6 +196,11 @@ func TestEveryKindIsSetUpInTheBrowser(t *testing.T) {
 			b.Click("Ohne Node-RED: Beispiel in Python")
 			b.Inspect("receiver-handover")
 		}
+		if traits.Name == "homeassistant" {
+			b.Click("Geheimnis (hier nicht nötig)")
+			b.See("whsec_")
+			b.Inspect("receiver-unneeded-secret")
+		}
 		b.Click("Probe senden")
 		b.See("Das kam nicht an")
 		b.See("In einem Container ist localhost der Container selbst")
