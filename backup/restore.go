@@ -9,6 +9,7 @@ import (
 	"zaehlwerk/app/account"
 	"zaehlwerk/app/audit"
 	"zaehlwerk/app/db"
+	"zaehlwerk/app/fault"
 	"zaehlwerk/app/mail"
 	"zaehlwerk/app/vault"
 )
@@ -19,6 +20,8 @@ const (
 	keptSafetyCopies = 3
 )
 
+var errRestoring = &fault.Error{Kind: fault.Unavailable, Message: ErrBusy.Message}
+
 // Restore replaces all data with an unpacked backup's, and ends all sessions.
 // With resend, every active webhook then sends the current numbers.
 //
@@ -28,7 +31,7 @@ const (
 // The key file is never touched, as the backup's secrets are sealed to the key
 // in it. So the one transaction that replaces the database is the whole change.
 func (s *Service) Restore(ctx context.Context, actor string, u *Unpacked, resend bool) (safetyCopy string, err error) {
-	err = exclusively(s.Config.Data, func(work string) error {
+	err = s.atStandstill(func(work string) error {
 		if safetyCopy, err = s.keepSafetyCopy(ctx, work, u.secret); err != nil {
 			return err
 		}
@@ -47,6 +50,16 @@ func (s *Service) Restore(ctx context.Context, actor string, u *Unpacked, resend
 		s.prune(s.safetyCopies(), safetyCopy, keptSafetyCopies)
 	}
 	return safetyCopy, nil
+}
+
+// atStandstill runs fn while nothing is sent or written. A write between the
+// safety copy and the replacing would be acknowledged, and then be in neither.
+func (s *Service) atStandstill(fn func(work string) error) error {
+	return exclusively(s.Config.Data, func(work string) error {
+		return s.Suspend(func() error {
+			return s.DB.Freeze(errRestoring, func() error { return fn(work) })
+		})
+	})
 }
 
 func (s *Service) keepSafetyCopy(ctx context.Context, work string, secret Secret) (string, error) {
@@ -76,14 +89,12 @@ func (s *Service) replace(actor string, u *Unpacked, database string, resend boo
 	)); err != nil {
 		return err
 	}
-	return s.Suspend(func() error {
-		s.Log.Debug("restore: replacing the database")
-		if err := s.DB.Replace(restored); err != nil {
-			return err
-		}
-		s.Log.Debug("restore: replaced")
-		return nil
-	})
+	s.Log.Debug("restore: replacing the database")
+	if err := s.DB.Replace(restored); err != nil {
+		return err
+	}
+	s.Log.Debug("restore: replaced")
+	return nil
 }
 
 // inOrder makes one write of several. It ends at the first that fails.

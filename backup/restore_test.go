@@ -267,3 +267,25 @@ func TestDuringABackupDeliveryGoesOnAndUpkeepWaits(t *testing.T) {
 		h.Check(h.App.Backups.ChangeKey("anna"))
 	})
 }
+
+func TestAWriteDuringARestoreIsRefusedOrInTheSafetyCopy(t *testing.T) {
+	inHousehold(t, func(t *testing.T, h household) {
+		restore := func(file []byte) string {
+			unpacked := must(backup.Unpack(context.Background(), h.App.Config, bytes.NewReader(file), sheetSecret()))
+			return must(h.App.Backups.Restore(context.Background(), "anna", unpacked, false))
+		}
+		const entry = `{"art":"post","titel":"Brief"}`
+		file := h.backUp()
+		h.receiver.Answer(Hang) // so the restore has an attempt to wait for
+		h.anna.Push(1)
+		h.Sleep(3 * time.Second)
+		safetyCopy := make(chan string)
+		go func() { safetyCopy <- restore(file) }()
+		h.Sleep(time.Second)
+		h.anna.Do("PUT ich/eintraege/early", entry).Want(http.StatusCreated)
+		kept := must(os.ReadFile(<-safetyCopy))
+		h.anna.Do("GET ich/eintraege", "").Has("#", "0")
+		restore(kept)
+		h.anna.Do("GET ich/eintraege", "").Has("#", "1", "0.id", "early")
+	})
+}

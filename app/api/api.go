@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-chi/chi/v5"
 
@@ -26,6 +27,8 @@ type Parts struct {
 	Site    *site.Site
 	Log     *slog.Logger
 	Version string
+	// Stalled returns since when delivery has stood still, or the zero time.
+	Stalled func() time.Time
 }
 
 type server struct{ Parts }

@@ -8,7 +8,7 @@ import (
 // Health is the reply of /api/gesundheit.
 type Health struct {
 	OK    bool    `json:"ok"`
-	State string  `json:"zustand" jsonschema:"laeuft; or, with status 503, wartung, speicher_voll or speicher_fehler"`
+	State string  `json:"zustand" jsonschema:"laeuft; or, with status 503, wartung, speicher_voll, speicher_fehler or zustellung_steht"`
 	Since *string `json:"seit,omitempty"`
 }
 
@@ -31,6 +31,9 @@ func (s *server) health(c *call, _ none) (Health, error) {
 		return unwell("speicher_voll", trouble.Since)
 	} else if trouble != nil {
 		return unwell("speicher_fehler", trouble.Since)
+	}
+	if since := s.Stalled(); !since.IsZero() {
+		return unwell("zustellung_steht", since)
 	}
 	since, err := s.Maintenance.Since()
 	if !since.IsZero() {

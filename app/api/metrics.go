@@ -29,7 +29,7 @@ func (s *server) instanceMetrics(e *exposition) error {
 	mails, mailErr := s.Outbox.Failing(s.DB)
 	e.gauge("info", "The running version.")(1, fmt.Sprintf("version=%q", s.Version))
 	e.gauge("maintenance", "1 in maintenance mode.")(oneIf(!since.IsZero()))
-	e.gauge("storage_failing", "1 while the disk refuses writes.")(oneIf(s.DB.Trouble() != nil))
+	e.gauge("storage_failing", "1 while the disk refuses writes, or delivery stands still.")(oneIf(s.DB.Trouble() != nil || !s.Stalled().IsZero()))
 	e.gauge("mails_failing", "Mails that wait for another try.")(int64(mails))
 	return errors.Join(sinceErr, mailErr)
 }

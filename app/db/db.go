@@ -42,6 +42,7 @@ type DB struct {
 	writing   sync.Mutex // held by whoever uses conn
 	conn      *sql.Conn
 	writes    statements
+	refusal   error // see Freeze
 	queue     chan *write
 	closing   chan struct{}
 	closed    chan struct{}

@@ -174,3 +174,10 @@ func TestMigrationsRunOnceAndANewerFileIsRefused(t *testing.T) {
 	must(t, d.Write(func(tx *db.Tx) error { return tx.Exec(`PRAGMA user_version = 999`) }))
 	Equal(t, "cause", fault.Of(d.Migrate()).Message.Key, "start.newer_database")
 }
+
+func TestAFrozenDatabaseRefusesWritesUntilItIsThawed(t *testing.T) {
+	d := open(t)
+	write := func() error { return d.Write(func(tx *db.Tx) error { return note(tx, 1) }) }
+	Equal(t, "refused", fault.Is(d.Freeze(fault.ErrNotFound, write), fault.NotFound), true)
+	must(t, write())
+}

@@ -22,10 +22,15 @@ type jumpWatch struct {
 
 func (j *jumpWatch) settle(wall time.Time) { j.wall, j.monotonic = wall, time.Now() }
 
+// at is what the wall clock read at t, had it not jumped since the last look.
+// Writes go by this, or one that met a jump would have its times moved twice.
+func (j *jumpWatch) at(t time.Time) time.Time {
+	return j.wall.Add(t.Sub(j.monotonic)).Truncate(time.Microsecond)
+}
+
 func (j *jumpWatch) follow(d *DB) error {
-	wall, monotonic := d.Now(), time.Now()
-	by := wall.Sub(j.wall) - monotonic.Sub(j.monotonic)
-	if by.Abs() >= jumpTolerance && j.shift != nil {
+	wall, monotonic := d.clock().Round(0), time.Now()
+	if by := wall.Sub(j.at(monotonic)); by.Abs() >= jumpTolerance && j.shift != nil {
 		if _, err := d.transact(&write{run: func(tx *Tx) error { return j.shift(tx, by) }}, nil); err != nil {
 			return err
 		}

@@ -17,6 +17,10 @@ type Tx struct {
 	committed []func()
 }
 
+// When turns a reading of [time.Now] into a time to store. That holds even if
+// the wall clock has jumped since.
+func (tx *Tx) When(t time.Time) time.Time { return tx.db.jumps.at(t) }
+
 // AfterCommit runs fn once the write is on disk, before Write returns. fn must not block.
 func (tx *Tx) AfterCommit(fn func()) { tx.committed = append(tx.committed, fn) }
 

@@ -50,6 +50,18 @@ func Get[T any](d *DB, fn func(*Tx) (T, error)) (T, error) {
 	return result, nil
 }
 
+// Freeze fails every write with refusal while fn runs. [DB.Replace] still works.
+func (d *DB) Freeze(refusal error, fn func() error) error {
+	refuse := func(with error) {
+		d.writing.Lock()
+		defer d.writing.Unlock()
+		d.refusal = with
+	}
+	refuse(refusal)
+	defer refuse(nil)
+	return fn()
+}
+
 func (d *DB) runWriter() {
 	defer close(d.closed)
 	for {
@@ -65,7 +77,10 @@ func (d *DB) runWriter() {
 func (d *DB) commit(first *write) {
 	batch := []*write{first}
 	d.writing.Lock()
-	err := d.jumps.follow(d)
+	err := d.refusal
+	if err == nil {
+		err = d.jumps.follow(d)
+	}
 	if err == nil {
 		batch, err = d.transact(first, d.queue)
 	}
@@ -139,7 +154,7 @@ func (d *DB) call(w *write) (err error) {
 			err = fmt.Errorf("panic in a write: %v\n%s", p, debug.Stack())
 		}
 	}()
-	w.tx = Tx{Now: d.Now(), db: d}
+	w.tx = Tx{Now: d.jumps.at(time.Now()), db: d}
 	return w.run(&w.tx)
 }
 

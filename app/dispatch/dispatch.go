@@ -59,9 +59,7 @@ type Dispatcher struct {
 // New makes a dispatcher. Nothing is claimed while pause returns a fault of
 // kind Unavailable; [Dispatcher.Wake] says that it may have ended.
 func New(database *db.DB, log *slog.Logger, pause func(db.Querier) error) *Dispatcher {
-	d := &Dispatcher{db: database, log: log, pause: pause}
-	database.OnClockJump(d.shift)
-	return d
+	return &Dispatcher{db: database, log: log, pause: pause}
 }
 
 // Add gives a queue its lane. All queues are added before the first Start.
@@ -75,6 +73,7 @@ func (d *Dispatcher) Add(name string, queue Queue) *Lane {
 // that: it gives attempts in flight a little over 5 s, and waits for them.
 // After it, Start may be called again.
 func (d *Dispatcher) Start() (stop func()) {
+	d.db.OnClockJump(d.shift) // only now: a command beside the server must not move the times as well
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	for _, lane := range d.lanes {
@@ -93,6 +92,18 @@ func (d *Dispatcher) Wake() {
 	for _, lane := range d.lanes {
 		lane.Wake()
 	}
+}
+
+// Stalled returns since when a lane's turns have been failing, or the zero time.
+func (d *Dispatcher) Stalled() time.Time {
+	for _, lane := range d.lanes {
+		if w := lane.worker.Load(); w != nil {
+			if since := w.failingSince.Load(); since != nil {
+				return *since
+			}
+		}
+	}
+	return time.Time{}
 }
 
 func (d *Dispatcher) shift(tx *db.Tx, by time.Duration) error {

@@ -84,7 +84,7 @@ func (w *worker) plan(tx *db.Tx) (p plan, err error) {
 		p.jobs = append(p.jobs, job{attempt: attempt})
 	}
 	if !due.IsZero() {
-		p.next = time.Now().Add(min(due.Sub(w.dispatcher.db.Now()), lookEvery))
+		p.next = time.Now().Add(min(due.Sub(tx.When(time.Now())), lookEvery))
 	}
 	return p, err
 }
@@ -144,11 +144,12 @@ func answer(done chan<- error, err error) {
 
 // report logs a lasting failure once.
 func (w *worker) report(err error) {
-	switch {
-	case err != nil && !w.failing:
+	switch failing := w.failingSince.Load() != nil; {
+	case err != nil && !failing:
+		w.failingSince.Store(new(w.dispatcher.db.Now()))
 		w.log.Error("work rests until the database takes writes again", "error", err)
-	case err == nil && w.failing:
+	case err == nil && failing:
+		w.failingSince.Store(nil)
 		w.log.Info("work resumes")
 	}
-	w.failing = err != nil
 }

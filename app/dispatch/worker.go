@@ -36,12 +36,13 @@ type worker struct {
 	attempts   sync.WaitGroup
 	young      atomic.Int32
 
+	failingSince atomic.Pointer[time.Time] // nil while turns succeed
+
 	mu       sync.Mutex
 	finished []result
 
 	// The rest belongs to whoever takes the turns.
 	recovered  bool
-	failing    bool
 	behind     bool
 	waiting    []*request
 	unrecorded []result
@@ -71,7 +72,7 @@ func (w *worker) run(ctx context.Context, next time.Time) {
 	for ctx.Err() == nil {
 		timer.Reset(time.Until(next))
 		wake := w.wake
-		if w.failing {
+		if w.failingSince.Load() != nil {
 			wake = nil
 		}
 		select {

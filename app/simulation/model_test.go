@@ -154,13 +154,12 @@ func (m *model) start(now time.Time, jump time.Duration) {
 	m.resume(now, jump)
 }
 
-// replace follows a restore. It readies the counter webhooks when it begins,
-// and then waits for the attempts in flight.
-func (m *model) replace(with stored, began, now time.Time, jump time.Duration, resend bool) {
+// replace follows a restore, which has waited for the attempts in flight.
+func (m *model) replace(with stored, now time.Time, jump time.Duration, resend bool) {
 	m.stored = with.clone()
 	for i := range m.hooks {
-		m.hooks[i].start(began, mover(began, jump))
-		m.hooks[i].restored(began, resend)
+		m.hooks[i].start(now, mover(now, jump))
+		m.hooks[i].restored(now, resend)
 	}
 	m.resume(now, jump)
 	m.reached[restored]++

@@ -49,10 +49,9 @@ func (h *household) restore(d dice) {
 	defer backups.Unstage(token)
 	unpacked, err := backups.Staged(token)
 	h.world.Check(err)
-	began := time.Now()
 	h.halt(func() {
 		_, err = backups.Restore(context.Background(), "anna", unpacked, resend)
 		h.world.Check(err)
 	})
-	h.replace(h.backup.stored, began, time.Now(), h.skew()-h.backup.skew, resend)
+	h.replace(h.backup.stored, time.Now(), h.skew()-h.backup.skew, resend)
 }

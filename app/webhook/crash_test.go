@@ -3,9 +3,12 @@ package webhook_test
 import (
 	"strconv"
 	"testing"
+	"testing/synctest"
 	"time"
 
+	"zaehlwerk/app"
 	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/db"
 )
 
 func TestAChangeOutlivesACrashASecondLater(t *testing.T) {
@@ -121,6 +124,39 @@ func TestABootWithAWrongClockDelaysNoLongerThanTheStep(t *testing.T) {
 				h.SetClock(right.Add(10 * time.Second))
 				h.Sleep(50 * time.Second)
 				Equal(t, "number", h.receiver.One().Header.Get("X-DMS-Versuch"), "3")
+			})
+		})
+	}
+}
+
+func TestAJumpMovesTheTimesOnlyOnce(t *testing.T) {
+	jump := func(h household) { h.SetClock(h.Now().Add(72 * time.Hour)) }
+	for name, pushAndJump := range map[string]func(household){
+		"with a command beside the server": func(h household) {
+			command, err := app.Attach(h.App.Config, h.Options())
+			h.Check(err)
+			h.anna.Push(7)
+			jump(h)
+			h.Check(command.DB.Write(func(*db.Tx) error { return nil }))
+			h.Check(command.Close())
+		},
+		"amid a commit": func(h household) {
+			release := make(chan struct{})
+			go func() { h.Check(h.App.DB.Write(func(*db.Tx) error { <-release; return nil })) }()
+			synctest.Wait()
+			go h.anna.Push(7)
+			synctest.Wait()
+			jump(h)
+			close(release)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inHousehold(t, func(t *testing.T, h household) {
+				pushAndJump(h)
+				h.Sleep(3*time.Second - time.Millisecond)
+				h.receiver.Want(0)
+				h.Sleep(time.Millisecond)
+				Equal(t, "neuePost", h.receiver.One().Counters.NewMail, 7)
 			})
 		})
 	}

@@ -61,11 +61,8 @@ func (q queue) attempt(tx *db.Tx, w Webhook, language i18n.Language, current cou
 		made, outcome := send(ctx)
 		ended, cause := time.Now(), outcome.Discreet()
 		return func(tx *db.Tx) error {
-			// Reckoned back from now, these times hold even if the wall clock has jumped since.
-			now := q.DB.Now()
-			start, end := now.Add(-time.Since(started)), now.Add(-time.Since(ended))
 			return q.finish(tx, id, made, cause, func(state State) State {
-				return q.Rules.Finished(state, start, end, message, made.OK())
+				return q.Rules.Finished(state, tx.When(started), tx.When(ended), message, made.OK())
 			})
 		}
 	}
