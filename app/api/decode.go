@@ -81,6 +81,8 @@ func decodeValue(field string, data json.RawMessage, value reflect.Value) error 
 		err = custom.UnmarshalJSON(data)
 	case value.Kind() == reflect.Struct:
 		return decodeObject(field, data, value)
+	case value.Kind() == reflect.Slice && holdsNull(data): // it would pass for an empty item, and so for none
+		return wrongType(field, value.Type().Elem())
 	default:
 		err = json.Unmarshal(data, value.Addr().Interface())
 	}
@@ -90,6 +92,11 @@ func decodeValue(field string, data json.RawMessage, value reflect.Value) error 
 		return wrongType(field, value.Type())
 	}
 	return nil
+}
+
+func holdsNull(list json.RawMessage) bool {
+	var items []*json.RawMessage
+	return json.Unmarshal(list, &items) == nil && slices.Contains(items, nil)
 }
 
 func decodeObject(field string, data json.RawMessage, object reflect.Value) error {

@@ -64,17 +64,13 @@ func (s *server) deliveryRoutes() []route {
 }
 
 func (s *server) listDeliveries(c *call, _ none) ([]deliveryJSON, error) {
-	w, err := s.Events.Get(c.id())
-	if err != nil {
-		return nil, err
-	}
 	state, err := event.ParseState("zustand", c.r.URL.Query().Get("zustand"))
 	if err != nil {
 		return nil, err
 	}
 	deliveries, err := page(c,
 		func(before db.ID, limit int) ([]event.Delivery, error) {
-			return s.Events.Deliveries(w.ID, state, before, limit)
+			return s.Events.Deliveries(c.id(), state, before, limit)
 		},
 		func(d event.Delivery) db.ID { return d.Seq })
 	return each(deliveries, c.showDelivery), err

@@ -6,6 +6,7 @@ import (
 	"math"
 	"time"
 
+	"zaehlwerk/app/calendar"
 	"zaehlwerk/app/db"
 	"zaehlwerk/app/i18n"
 )
@@ -56,7 +57,9 @@ func (l *Log) List(before db.ID, limit int) ([]Line, error) {
 		cmp.Or(before, math.MaxInt64), limit)
 }
 
-// Prune drops what is older than a year.
+// Prune drops what is older than a year. A line from before the clock was set
+// has no age, and goes with the next one that has.
 func (l *Log) Prune(now time.Time) error {
-	return l.db.Prune(`DELETE FROM audit_log WHERE id IN (SELECT id FROM audit_log WHERE at < ? LIMIT ?)`, now.Add(-retention))
+	return l.db.Prune(`DELETE FROM audit_log WHERE id IN (SELECT id FROM audit_log WHERE at < ?1
+		AND id <= (SELECT id FROM audit_log WHERE at < ?1 AND at >= ?2 ORDER BY at DESC, id DESC LIMIT 1) LIMIT ?3)`, now.Add(-retention), calendar.Earliest)
 }

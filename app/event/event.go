@@ -21,7 +21,7 @@ import (
 	"zaehlwerk/app/vault"
 )
 
-// batch is how many deliveries one transaction fails or resends.
+// batch is how many rows one transaction fails, resends or prunes.
 const batch = 250
 
 // Parts are what the service works with.

@@ -75,6 +75,9 @@ func (d *Delivery) fields() []any {
 // Deliveries returns up to limit of a webhook's deliveries, newest first: in one
 // state unless that is empty, and below the Seq before unless that is zero.
 func (s *Service) Deliveries(webhook db.ID, state State, before db.ID, limit int) ([]Delivery, error) {
+	if _, err := load(s.DB, webhook); err != nil {
+		return nil, err
+	}
 	states := States
 	if state != "" {
 		states = []State{state}
@@ -101,14 +104,4 @@ func (s *Service) Detail(d Delivery) (body string, attempts []attempt.Attempt, e
 	}
 	attempts, err = attempt.Newest(s.DB, attempt.Delivery, d.Seq, d.Attempts)
 	return body, attempts, err
-}
-
-// Prune drops each event, with its deliveries and their attempts, 30 days after
-// it was last queued. One that is still pending stays, as after a long stop.
-func (s *Service) Prune(now time.Time) error {
-	if err := s.DB.Write(dropOldSecrets); err != nil {
-		return err
-	}
-	return s.DB.Prune(`DELETE FROM events WHERE id IN (SELECT id FROM events WHERE queued_at < ?
-		AND NOT EXISTS (SELECT 1 FROM deliveries WHERE event_id = events.id AND +state = 'ausstehend') LIMIT ?)`, now.Add(-attempt.Retention))
 }

@@ -97,33 +97,3 @@ func TestTheTestEventGoesOutOnceAndCountsAsNoFailure(t *testing.T) {
 		l.anna.Do("POST "+l.hook.Path+"/probe", "").Want(429)
 	})
 }
-
-func TestTheLogAndTheKnownIDsLastThirtyDays(t *testing.T) {
-	inLab(t, func(t *testing.T, l lab) {
-		repeat := `{"id":"` + l.nextArrival().ID + `","type":"document.added","data":{}}`
-		l.Stop()
-		l.Sleep(29 * day)
-		l.Start()
-		l.Sleep(day)
-		l.anna.Do("POST ereignisse", repeat).Want(202)
-		l.log("").Has("#", "1")
-		l.Sleep(time.Hour)
-		l.receiver.Want(0)
-		Equal(t, "rows left", l.count("events")+l.count("deliveries")+l.count("attempts"), 0)
-		l.anna.Do("POST ereignisse", repeat).Want(202)
-		l.Sleep(0)
-		l.receiver.One()
-	})
-}
-
-func TestAPendingDeliveryOutlivesTheLog(t *testing.T) {
-	inLab(t, func(_ *testing.T, l lab) {
-		l.publish()
-		l.breakReceiver()
-		pending := l.publish()
-		l.Stop()
-		l.Sleep(40 * day)
-		l.Start()
-		l.log("").Has("#", "1", "0.ereignis", pending, "0.versuche", "2")
-	})
-}

@@ -48,10 +48,15 @@ func (s *Service) publish(tx *db.Tx, events []envelope) error {
 		return err
 	}
 	subscribers, err := db.All(tx, (*subscriber).fields, `SELECT id, switch = 'aktiv', types, surveys FROM event_webhooks WHERE switch != 'aus'`)
-	for i := 0; i < len(events) && err == nil; i++ {
-		err = s.fanOut(tx, events[i], organization, subscribers)
+	if err != nil {
+		return err
 	}
-	return err
+	for _, e := range events {
+		if err := s.fanOut(tx, e, organization, subscribers); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // fanOut stores an event, with a delivery for each subscriber that wants it.
@@ -83,7 +88,7 @@ func (s *Service) fanOut(tx *db.Tx, e envelope, organization string, subscribers
 }
 
 func store(tx *db.Tx, e envelope, body string) (db.ID, error) {
-	return tx.Insert(`INSERT INTO events (uuid, type, queued_at, body) VALUES (?, ?, ?, ?)`, e.id, string(e.kind), tx.Now, body)
+	return tx.Insert(`INSERT INTO events (uuid, type, kept_since, body) VALUES (?, ?, ?, ?)`, e.id, string(e.kind), tx.Now, body)
 }
 
 type newDelivery struct {

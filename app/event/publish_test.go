@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/uuid"
 
 	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/db"
 )
 
 func organization(t *testing.T, a Arrival) string {
@@ -131,5 +133,35 @@ func TestOnlyAdminsPublishAndManage(t *testing.T) {
 		l.User("ben").Do("POST ereignisse", body).Want(403)
 		l.anna.WithLevel("schreiben").Do("POST ereignisse", body).Want(403)
 		l.anna.WithLevel("ereignisse").Do("GET "+l.hook.Path+"/geheimnis", "").Want(403)
+	})
+}
+
+func TestEventsThatArriveTogetherEachFindTheirOwnWebhooks(t *testing.T) {
+	inLab(t, func(t *testing.T, l lab) {
+		other := l.Receiver("http://crm.lan/")
+		l.anna.EventWebhook(other.URL, "backup.finished")
+		const repeated = `{"type":"document.added","data":{},"id":"0190c6a2-0000-7000-8000-000000000001"}`
+		release := make(chan struct{})
+		go func() { l.Check(l.App.DB.Write(func(*db.Tx) error { <-release; return nil })) }()
+		for _, event := range []string{`{"type":"backup.finished","data":{}}`, repeated, `{"type":"nobody.cares","data":{}}`, repeated,
+			`{"type":"document.added","data":{}}`, `{"type":"backup.finished","data":{}}`} {
+			l.Sleep(0)
+			go func() { l.anna.Do("POST ereignisse", event).Want(202) }()
+		}
+		l.Sleep(0)
+		close(release)
+		l.Sleep(time.Second)
+		l.receiver.Want(2)
+		other.Want(2)
+		Equal(t, "events", l.count("events"), 5)
+	})
+}
+
+func TestNullInAListDoesNotEmptyIt(t *testing.T) {
+	inLab(t, func(_ *testing.T, l lab) {
+		l.anna.Do("PATCH "+l.hook.Path, `{"umfragen":["s1"]}`).Want(200)
+		l.anna.Do("PATCH "+l.hook.Path, `{"umfragen":[null]}`).Want(422, "umfragen", "text in quotes")
+		l.state().Has("umfragen.0", "s1")
+		l.anna.Do("PUT werkbank/ziele", `[ null ]`).Want(422, "text in quotes")
 	})
 }

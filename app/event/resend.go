@@ -37,10 +37,15 @@ func (s *Service) Resend(d Delivery) (Delivery, error) {
 // resent yet, oldest first and without test events. It returns how many.
 func (s *Service) ResendMissed(webhook db.ID) (count int, err error) {
 	newest, err := db.Value[db.ID](s.DB, `SELECT max(id) FROM deliveries`) // what fails from now on is not meant
-	for n := batch; n == batch && err == nil; count += n {
-		n, err = db.Get(s.DB, func(tx *db.Tx) (int, error) { return s.resendBatch(tx, webhook, newest) })
+	if err != nil {
+		return 0, err
 	}
-	return count, err
+	for {
+		n, err := db.Get(s.DB, func(tx *db.Tx) (int, error) { return s.resendBatch(tx, webhook, newest) })
+		if count += n; err != nil || n < batch {
+			return count, err
+		}
+	}
 }
 
 func (s *Service) resendBatch(tx *db.Tx, webhook, newest db.ID) (int, error) {
@@ -48,18 +53,20 @@ func (s *Service) resendBatch(tx *db.Tx, webhook, newest db.ID) (int, error) {
 		return 0, err
 	}
 	missed, err := db.All(tx, (*original).fields, selectOriginals+`INDEXED BY deliveries_missed
-		WHERE webhook_id = ? AND missed AND id <= ? ORDER BY id LIMIT ?`, webhook, newest, batch)
-	for i := 0; i < len(missed) && err == nil; i++ {
-		_, err = s.resend(tx, missed[i])
+		WHERE webhook_id = ? AND missed = 1 AND id <= ? ORDER BY id LIMIT ?`, webhook, newest, batch)
+	if err != nil {
+		return 0, err
 	}
-	return len(missed), err
+	for _, o := range missed {
+		if _, err := s.resend(tx, o); err != nil {
+			return 0, err
+		}
+	}
+	return len(missed), nil
 }
 
 func (s *Service) resend(tx *db.Tx, o original) (id string, err error) {
 	if err := tx.Exec(`UPDATE deliveries SET resent = true WHERE id = ?`, o.seq); err != nil {
-		return "", err
-	}
-	if err := tx.Exec(`UPDATE events SET queued_at = ? WHERE id = ?`, tx.Now, o.event); err != nil {
 		return "", err
 	}
 	id = newUUID()

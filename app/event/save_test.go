@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/db"
 )
 
 const webhooks = "werkbank/ereignis-webhooks"
@@ -91,5 +93,17 @@ func TestEveryActionIsAudited(t *testing.T) {
 			}
 		}
 		Equal(t, "actions", strings.Join(actions, " "), "angelegt geaendert ausgeschaltet eingeschaltet geheimnis_angezeigt geheimnis_erneuert geloescht")
+	})
+}
+
+func TestASuccessAtAReplacedAddressSaysNothingOfTheNew(t *testing.T) {
+	inLab(t, func(t *testing.T, l lab) {
+		l.receiver.Answer(func(http.ResponseWriter, *http.Request) { time.Sleep(2 * time.Second) })
+		l.publish()
+		l.anna.Do("PATCH "+l.hook.Path, `{"url":"http://crm.lan/"}`).Want(200)
+		l.Sleep(time.Minute)
+		hook, err := l.App.Events.Get(db.ParseID(l.hook.ID))
+		l.Check(err)
+		Equal(t, "the last attempt", hook.Last, nil)
 	})
 }

@@ -46,7 +46,7 @@ func turn(tx *db.Tx, actor string, w Webhook, to Switch) error {
 
 // succeeded ends a run of failures. Like failed, it ignores the result for an address that has been replaced.
 func (s *Service) succeeded(tx *db.Tx, to target, delivery string) error {
-	n, err := tx.Count(`UPDATE event_webhooks SET last_delivery = ? WHERE id = ? AND failures = 0`, delivery, to.ID)
+	n, err := tx.Count(`UPDATE event_webhooks SET last_delivery = ? WHERE id = ? AND url = ? AND failures = 0`, delivery, to.ID, to.URL)
 	if err != nil || n > 0 {
 		return err
 	}

@@ -56,7 +56,7 @@ const (
 
 	// These count one index each, for the webhook of the query around them.
 	countPending = `(SELECT count(*) FROM deliveries INDEXED BY deliveries_by_due WHERE webhook_id = event_webhooks.id AND state = 'ausstehend')`
-	countMissed  = `(SELECT count(*) FROM deliveries INDEXED BY deliveries_missed WHERE webhook_id = event_webhooks.id AND missed)`
+	countMissed  = `(SELECT count(*) FROM deliveries INDEXED BY deliveries_missed WHERE webhook_id = event_webhooks.id AND missed = 1)`
 )
 
 func (t *target) fields() []any {
@@ -91,10 +91,15 @@ func (s *Service) Get(id db.ID) (Webhook, error) {
 // List returns all webhooks, oldest first.
 func (s *Service) List() ([]Webhook, error) {
 	webhooks, err := db.All(s.DB, (*Webhook).countedFields, selectCounted+`ORDER BY id`)
-	for i := 0; i < len(webhooks) && err == nil; i++ {
-		err = s.complete(&webhooks[i])
+	if err != nil {
+		return nil, err
 	}
-	return webhooks, err
+	for i := range webhooks {
+		if err := s.complete(&webhooks[i]); err != nil {
+			return nil, err
+		}
+	}
+	return webhooks, nil
 }
 
 // complete adds what the row does not tell.

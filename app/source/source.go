@@ -132,14 +132,19 @@ func (s *Service) Outside() ([]Source, error) {
 
 func (s *Service) list(condition string, args ...any) ([]Source, error) {
 	sources, err := db.All(s.DB, (*Source).fields, `SELECT `+columns+` FROM sources WHERE `+condition, args...)
-	for i := 0; i < len(sources) && err == nil; i++ {
+	if err != nil {
+		return nil, err
+	}
+	for i := range sources {
 		source := &sources[i]
 		if read, ok := s.lastRead.Load(source.ID); ok {
 			source.Read = read.(time.Time)
 		}
-		source.Numbers, err = counter.ShareOf(s.DB, source.UserID, source.ID.String())
+		if source.Numbers, err = counter.ShareOf(s.DB, source.UserID, source.ID.String()); err != nil {
+			return nil, err
+		}
 	}
-	return sources, err
+	return sources, nil
 }
 
 // Attention reports whether one of a user's sources has failed for long enough to raise the "!".

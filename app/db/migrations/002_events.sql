@@ -24,13 +24,13 @@ END;
 
 -- An event that no webhook wanted has no body. Its row only tells a repetition.
 CREATE TABLE events (
-  id        INTEGER PRIMARY KEY,
-  uuid      TEXT NOT NULL UNIQUE,
-  type      TEXT NOT NULL,
-  queued_at INTEGER NOT NULL,  -- when it was published or last resent
-  body      TEXT NOT NULL
+  id         INTEGER PRIMARY KEY,
+  uuid       TEXT NOT NULL UNIQUE,
+  type       TEXT NOT NULL,
+  kept_since INTEGER NOT NULL,  -- when it was published, until pruning finds later work on it
+  body       TEXT NOT NULL
 ) STRICT;
-CREATE INDEX events_by_time ON events (queued_at);
+CREATE INDEX events_by_time ON events (kept_since);
 
 -- One event on its way to one webhook.
 CREATE TABLE deliveries (
@@ -50,7 +50,7 @@ CREATE TABLE deliveries (
 CREATE INDEX deliveries_by_state ON deliveries (webhook_id, state);
 CREATE INDEX deliveries_by_event ON deliveries (event_id);
 CREATE INDEX deliveries_by_due ON deliveries (webhook_id, due_at) WHERE state = 'ausstehend';
-CREATE INDEX deliveries_missed ON deliveries (webhook_id) WHERE missed;
+CREATE INDEX deliveries_missed ON deliveries (webhook_id) WHERE missed = 1;
 
 -- A delivery's attempts leave "body" empty: it is the event's.
 ALTER TABLE attempts ADD COLUMN delivery_id INTEGER REFERENCES deliveries ON DELETE CASCADE;
