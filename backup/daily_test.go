@@ -11,6 +11,7 @@ import (
 	"time"
 
 	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/db"
 	"zaehlwerk/backup"
 )
 
@@ -141,5 +142,17 @@ func TestTheWarningTellsTheDatabasesDiskFromAnother(t *testing.T) {
 		h.Flags.BackupDir = "/dev/not/made/yet" // only looked at
 		h.Restart()
 		Equal(t, "on another file system", h.App.Backups.SharesDisk(), false)
+	})
+}
+
+func TestKeepingFewerMakesRoomBeforeTheNextBackup(t *testing.T) {
+	inHousehold(t, func(t *testing.T, h household) {
+		h.setDaily("9")
+		h.Sleep(3 * day)
+		h.setDaily("2")
+		h.Check(h.App.DB.Write(func(tx *db.Tx) error { return tx.Exec(`ALTER TABLE secrets RENAME TO gone`) }))
+		h.Sleep(20 * time.Hour)
+		Equal(t, "the backup fails", h.status().Failing, true)
+		Equal(t, "backups", h.made(), "15.1. 03:00, 14.1. 03:00")
 	})
 }

@@ -79,6 +79,7 @@ func (s schedule) backUp(ctx context.Context, p plan) (name string, err error) {
 		return "", err
 	}
 	err = exclusively(s.Config.Data, func(work string) error {
+		s.prune(s.dailyBackups(), "", p.Keep+1) // so that keeping fewer frees a full disk
 		path, err := s.dailyBackups().add(s.DB.Now(), func(w io.Writer) error { return s.write(ctx, work, w, recipient) })
 		if err == nil {
 			s.Log.Debug("backup: removing old ones")
