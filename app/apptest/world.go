@@ -155,11 +155,26 @@ func cutWhenDone(powered context.Context, network outbound.Network) outbound.Net
 			return nil, syscall.ENETDOWN
 		}
 		conn, err := network.Dial(ctx, to)
-		if err == nil {
-			context.AfterFunc(powered, func() { _ = conn.Close() })
+		if err != nil {
+			return nil, err
 		}
-		return conn, err
+		context.AfterFunc(powered, func() { _ = conn.Close() })
+		return poweredConn{conn, powered}, nil
 	}}
+}
+
+// poweredConn is silent from the instant of the cut. Connections close one by
+// one, and a request that lost its own would be repeated over the next.
+type poweredConn struct {
+	net.Conn
+	powered context.Context
+}
+
+func (c poweredConn) Write(p []byte) (int, error) {
+	if c.powered.Err() != nil {
+		return 0, syscall.ENETDOWN
+	}
+	return c.Conn.Write(p)
 }
 
 type syncBuffer struct {

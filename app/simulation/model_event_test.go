@@ -33,6 +33,8 @@ type eventHook struct {
 	// mayGiveUp says that the failures allow the app to switch it off. When it
 	// does is open after a crash, which leaves no record of the time it ran.
 	mayGiveUp bool
+	// gaveUpAt is the end of the failure that switched it off.
+	gaveUpAt time.Time
 }
 
 // delivery is an event's latest way to one webhook.
@@ -95,6 +97,7 @@ func (m *model) landEvent(h *eventHook, d *delivery) {
 		h.mayGiveUp = true
 		if end.Sub(latest(h.failingSince, m.resumed)) >= day {
 			m.giveUp(h)
+			h.gaveUpAt = end
 		}
 	}
 }
@@ -127,10 +130,13 @@ func (m *model) seeEvent(h *eventHook, r request) {
 	m.advanceEvents(h, r.at)
 	m.requireNoEventDue(h, r.at.Add(-time.Nanosecond))
 	event, seconds := r.header.Get("webhook-id"), strconv.FormatInt(r.wall.Unix(), 10)
-	m.require(h.position == on, checkSwitch, "%s is %s and got %s at %v", r.url, h.position, event, m.clock(r.at))
+	beside := h.position == givenUp && r.at.Equal(h.gaveUpAt) // it set out together with the last failure
+	m.require(h.position == on || beside, checkSwitch, "%s is %s and got %s at %v", r.url, h.position, event, m.clock(r.at))
 	m.require(strings.HasPrefix(r.header.Get("PollYou-Signature"), "t="+seconds+",v1="+r.mac(h.secret, seconds)),
 		checkSignature, "%s got %v", r.url, r.header)
-	i := slices.IndexFunc(h.deliveries, func(d delivery) bool { return d.event == event && d.state == pending && !d.flight.underWay })
+	i := slices.IndexFunc(h.deliveries, func(d delivery) bool {
+		return d.event == event && (d.state == pending || beside && d.state == failed) && !d.flight.underWay
+	})
 	m.require(i >= 0, checkLadder, "%s got %s at %v, which was not waiting", r.url, event, m.clock(r.at))
 	d := &h.deliveries[i]
 	m.require(!r.at.Before(d.from), checkLadder, "%s got %s at %v, before %v", r.url, event, m.clock(r.at), m.clock(d.from))
