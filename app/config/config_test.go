@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"zaehlwerk/app/config"
 )
@@ -61,10 +62,12 @@ func TestSettingsAsPeopleAndWindowsWriteThem(t *testing.T) {
 var refusals = []struct{ name, value, cause string }{
 	{"ZAEHLWERK_DATA", "~/zaehlwerk", "whole path"},
 	{"ZAEHLWERK_LISTEN", "nas.lan", "address with a port"},
-	{"ZAEHLWERK_URL", "nas.lan/zw", "must start with http"},
+	{"ZAEHLWERK_URL", "nas.lan/zw", "such as https://"},
 	{"ZAEHLWERK_URL", "https://nas.lan/?a", "without a “?”"},
 	{"ZAEHLWERK_TRUSTED_PROXIES", "10.0.0.0/33", "nor a range"},
 	{"TZ", "Berlin", "Europe/Berlin"},
+	{"TZ", "/Europe/Berlin", "cannot be read"},
+	{"TZ", "/dev/null", "Europe/Berlin"},
 	{"ZAEHLWERK_CA_FILE", "missing.pem", "cannot be read"},
 	{"ZAEHLWERK_CA_FILE", "config.go", "no certificate"},
 	{"ZAEHLWERK_DEBOUNCE", "3", "with a unit"},
@@ -91,6 +94,21 @@ func TestABadSettingIsNamedWithItsCause(t *testing.T) {
 	}
 }
 
+func TestTheZoneMayBeAFile(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "localtime")
+	counts := strings.Repeat("\x00", 16) + "\x00\x00\x00\x01" + "\x00\x00\x00\x04" // one kind of time, four bytes of names
+	if err := os.WriteFile(file, []byte("TZif"+strings.Repeat("\x00", 16)+counts+"\x00\x00\x0e\x10\x00\x00"+"CET\x00"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	cfg, err := parse("TZ", ":"+file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if name, offset := time.Now().In(cfg.Zone).Zone(); name != "CET" || offset != 3600 {
+		t.Errorf("got %s at %d s", name, offset)
+	}
+}
+
 func TestThePasswordKeepsItsQuotesAndLosesItsLineEnd(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "password")
 	if err := os.WriteFile(file, []byte("\ufeff\"a b\"\r\n"), 0o600); err != nil {
@@ -112,7 +130,7 @@ func FuzzSettings(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, value string) {
 		for _, setting := range (config.Flags{}).Settings() {
-			if strings.HasSuffix(setting.Name, "_FILE") { // it would read whatever file the value names
+			if strings.HasSuffix(setting.Name, "_FILE") || setting.Name == "TZ" && strings.Contains(value, "/dev") { // it would read that file
 				continue
 			}
 			cfg, err := parse(setting.Name, value)

@@ -54,17 +54,27 @@ func parseURL(name, text string) (*outbound.Address, error) {
 		return nil, nil //nolint:nilnil // the setting is optional
 	}
 	address, err := outbound.ParseAddress(name, text)
-	if err == nil && (!address.Origin.IsHTTP() || address.URL.RawQuery != "") {
+	if !strings.Contains(text, "://") || err == nil && (!address.Origin.IsHTTP() || address.URL.RawQuery != "") {
 		err = fault.Field(name, "config.url")
 	}
 	return &address, err
 }
 
 func parseZone(name, text string) (*time.Location, error) {
-	if text = strings.TrimPrefix(text, ":"); text == "" || filepath.IsAbs(text) {
-		return time.Local, nil // Go has read such a TZ itself
+	if text = strings.TrimPrefix(text, ":"); text == "" {
+		return time.Local, nil
+	} else if !filepath.IsAbs(text) {
+		return calendar.ParseZone(name, text)
 	}
-	return calendar.ParseZone(name, text)
+	data, err := os.ReadFile(text)
+	if err != nil {
+		return nil, fault.Field(name, "config.file", err.Error())
+	}
+	zone, err := time.LoadLocationFromTZData("Local", data)
+	if err != nil {
+		return nil, fault.Field(name, "date.zone", text)
+	}
+	return zone, nil
 }
 
 func readRoots(name, path string) (*x509.CertPool, error) {
