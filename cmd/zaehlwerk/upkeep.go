@@ -61,16 +61,21 @@ func needInstance(cfg config.Config) error {
 	return nil
 }
 
+// attachExisting is [app.Attach] for commands that must not found an instance.
+func attachExisting(cfg config.Config, options app.Options) (*app.App, error) {
+	if err := needInstance(cfg); err != nil {
+		return nil, err
+	}
+	return app.Attach(cfg, options)
+}
+
 // writeFile has fill write a file from the instance's data. The file appears whole or not at all.
 func (in invocation) writeFile(path string, fill func(*app.App, io.Writer) error) error {
 	return in.with(func(cfg config.Config, options app.Options) (*app.App, error) {
-		if err := needInstance(cfg); err != nil {
-			return nil, err
-		}
 		if sameFile(path, cfg.Database()) || sameFile(path, cfg.KeyFile) {
 			return nil, fault.New(fault.Invalid, "backup.own_file", path)
 		}
-		return app.Attach(cfg, options)
+		return attachExisting(cfg, options)
 	}, func(a *app.App) error {
 		if path != standardStream {
 			return durable.Write(path, func(w io.Writer) error { return fill(a, w) })

@@ -47,7 +47,7 @@ func printLink(a *app.App, link account.Link, err error) error {
 type userList struct{}
 
 func (userList) Run(in invocation) error {
-	return in.with(app.Attach, func(a *app.App) error {
+	return in.with(attachExisting, func(a *app.App) error {
 		users, err := a.Accounts.List()
 		if err != nil {
 			return err
@@ -95,7 +95,7 @@ func (c userDelete) Run(in invocation) error {
 }
 
 func (in invocation) withUser(name string, fn func(*app.App, account.User) error) error {
-	return in.with(app.Attach, func(a *app.App) error {
+	return in.with(attachExisting, func(a *app.App) error {
 		user, err := a.Accounts.Named(name)
 		if err != nil {
 			return err
