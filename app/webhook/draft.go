@@ -29,10 +29,11 @@ func (d Draft) over(w Webhook, user account.User) (Webhook, error) {
 		return w, err
 	}
 	traits := kind.Traits()
+	typed := input.Or(d.URL, w.URL)
 	if traits.Name != w.Receiver { // another kind's fields mean nothing here
-		w.Receiver, w.Prefix, w.Counter = traits.Name, "", ""
+		w.Route = Route{Receiver: traits.Name}
 	}
-	address, err := parseAddress(traits, input.Or(d.URL, w.URL))
+	address, err := parseAddress(traits, typed, w.Route)
 	if err != nil {
 		return w, err
 	}
@@ -49,7 +50,7 @@ func (d Draft) over(w Webhook, user account.User) (Webhook, error) {
 	return w, err
 }
 
-func parseAddress(traits receiver.Traits, raw string) (outbound.Address, error) {
+func parseAddress(traits receiver.Traits, raw string, stored Route) (outbound.Address, error) {
 	address, err := outbound.ParseAddress("url", raw)
 	switch {
 	case err != nil:
@@ -58,6 +59,8 @@ func parseAddress(traits receiver.Traits, raw string) (outbound.Address, error) 
 		return address, fault.Field("url", "webhook.needs_broker")
 	case !traits.Broker && !address.Origin.IsHTTP():
 		return address, fault.Field("url", "address.http_only")
+	case traits.Unnamed != nil && traits.Unnamed(address) && address.Origin.String() == stored.Origin:
+		return outbound.ParseAddress("url", stored.URL) // a new name would cut off whatever listens to the old
 	case traits.Address != nil:
 		return traits.Address(address)
 	}

@@ -1,6 +1,7 @@
 package webhook_test
 
 import (
+	"path"
 	"strings"
 	"testing"
 	"time"
@@ -23,6 +24,19 @@ func TestANewWebhookGetsTheNumbersAtOnceUnlessItIsOff(t *testing.T) {
 		receiver.Want(0)
 		anna.Do("GET "+off.Path, "").Has("zustand", "aus", "letzteZustellung", "null", "naechsterVersuch", "null")
 	})
+}
+
+func TestSavingTheBareAddressAgainKeepsTheMadeUpName(t *testing.T) {
+	for _, kind := range []string{"homeassistant", "ntfy"} {
+		Run(t, func(t *testing.T, w *World) {
+			anna := w.Admin("anna")
+			hook := anna.WebhookFrom(`{"empfaenger":"` + kind + `","url":"http://box.lan"}`)
+			named := anna.Do("GET "+hook.Path, "").Get("url")
+			anna.Do("PATCH "+hook.Path, `{"url":"http://box.lan/"}`).Has("url", named)
+			moved := anna.Do("PATCH "+hook.Path, `{"url":"http://other.lan"}`).Want(200).Get("url")
+			Equal(t, "another host learns the name", path.Base(moved) == path.Base(named), false)
+		})
+	}
 }
 
 func TestAFirstMessageResetsTheLadder(t *testing.T) {

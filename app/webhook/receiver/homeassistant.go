@@ -18,17 +18,22 @@ type homeAssistant struct{}
 func (homeAssistant) Traits() Traits {
 	return Traits{
 		Name: "homeassistant", Example: "http://homeassistant.local:8123",
-		SignedPost: true, AlwaysAnswers: true, Address: homeAssistantAddress,
+		SignedPost: true, AlwaysAnswers: true, Address: homeAssistantAddress, Unnamed: lacksWebhookID,
 	}
 }
 
 // An id holds no braces, which Home Assistant would read as a template.
 var homeAssistantPath = regexp.MustCompile(`/api/webhook/[\w.~-]+$`)
 
+func lacksWebhookID(address outbound.Address) bool {
+	path := strings.Join(segmentsOf(address.URL), "/")
+	return path == "" || path == "api/webhook"
+}
+
 // homeAssistantAddress makes up the webhook's id if the address has none.
 func homeAssistantAddress(address outbound.Address) (outbound.Address, error) {
 	segments := segmentsOf(address.URL)
-	if path := strings.Join(segments, "/"); path == "" || path == "api/webhook" {
+	if lacksWebhookID(address) {
 		segments = []string{"api", "webhook", unguessable()}
 	}
 	if address = withPath(address, segments); !homeAssistantPath.MatchString(address.URL.Path) {

@@ -17,15 +17,17 @@ import (
 type ntfy struct{}
 
 func (ntfy) Traits() Traits {
-	return Traits{Name: "ntfy", Example: "https://ntfy.sh", OnlyRises: true, Address: ntfyAddress}
+	return Traits{Name: "ntfy", Example: "https://ntfy.sh", OnlyRises: true, Address: ntfyAddress, Unnamed: lacksTopic}
 }
 
 var ntfyTopic = regexp.MustCompile(`^[\w-]{1,64}$`)
 
+func lacksTopic(address outbound.Address) bool { return len(segmentsOf(address.URL)) == 0 }
+
 // ntfyAddress makes up the topic if the address has none.
 func ntfyAddress(address outbound.Address) (outbound.Address, error) {
 	segments := segmentsOf(address.URL)
-	if len(segments) == 0 {
+	if lacksTopic(address) {
 		segments = []string{unguessable()}
 	}
 	if !ntfyTopic.MatchString(segments[len(segments)-1]) {

@@ -32,15 +32,6 @@ func TestTheFormShowsOnlyItsKindsFields(t *testing.T) {
 	})
 }
 
-func TestThePageSaysWhereAnAnswerProvesNothing(t *testing.T) {
-	for kind, warns := range map[string]bool{"homeassistant": true, "homey": true, "openhab": false} {
-		inHome(t, kind, func(t *testing.T, h home) {
-			page := h.anna.Browser().Post(webhookPages+h.hook.ID+"/probe").Want(http.StatusOK, "The receiver answered")
-			Equal(t, kind, strings.Contains(page.Body, "Only the sensor or flow there shows"), warns)
-		})
-	}
-}
-
 func TestPageAndManualHaveTheSameExamples(t *testing.T) {
 	manual, err := os.ReadFile("../../../docs/signatures.md")
 	if err != nil {

@@ -51,6 +51,8 @@ type Traits struct {
 	Prefix func(typed string, owner Owner) (string, error)
 	// Address, if set, checks and tidies an address further.
 	Address func(outbound.Address) (outbound.Address, error)
+	// Unnamed, if set, says that Address would make up a name for this address.
+	Unnamed func(outbound.Address) bool
 }
 
 // Owner is the user whose numbers a webhook carries.
