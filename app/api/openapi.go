@@ -115,6 +115,8 @@ func contentOf(about string, t reflect.Type, mayGrow bool) *content {
 	}
 	if mayGrow {
 		allowMoreFields(schema)
+	} else {
+		narrowToAccepted(schema)
 	}
 	return &content{about, map[string]map[string]*jsonschema.Schema{"application/json": {"schema": schema}}}
 }
@@ -130,6 +132,19 @@ func findDescribed(t reflect.Type, schemas map[reflect.Type]*jsonschema.Schema) 
 	} else if t.Kind() == reflect.Struct {
 		for field := range t.Fields() {
 			findDescribed(field.Type, schemas)
+		}
+	}
+}
+
+// narrowToAccepted follows [decodeValue], for which a pointer means "may be
+// left out" and not "may be null". Numbers are floats only to take 4.0.
+func narrowToAccepted(request *jsonschema.Schema) {
+	for _, property := range request.Properties {
+		switch types := append([]string{property.Type}, property.Types...); {
+		case slices.Contains(types, "number"):
+			property.Type, property.Types = "integer", nil
+		case slices.Contains(types, "boolean"):
+			property.Type, property.Types = "boolean", nil
 		}
 	}
 }

@@ -198,3 +198,17 @@ func (t tour) workbench() {
 	t.call(503, "GET /api/gesundheit", "")
 	t.call(503, "GET ich", "")
 }
+
+func TestTheDescriptionRefusesTheValuesThatTheServerDoes(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		anna, described := w.Admin("anna"), operations(w)
+		for _, c := range []struct{ route, body string }{
+			{"PUT /api/v1/ich/zahlen/{name}", `{"neuePost":null}`},
+			{"PUT /api/v1/ich/zahlen/{name}", `{"neuePost":1.5}`},
+			{"POST /api/v1/ich/eintraege", `{"art":"post","titel":"x","erledigt":null}`},
+		} {
+			anna.Do(pathParameter.ReplaceAllString(c.route, "x"), c.body).Want(422)
+			Equal(t, c.body+" fits", described[c.route].RequestBody.check(c.body) == nil, false)
+		}
+	})
+}

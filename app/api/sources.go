@@ -1,11 +1,13 @@
 package api
 
 import (
+	"io"
 	"net/http"
 
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/db"
 	"zaehlwerk/app/source"
+	"zaehlwerk/app/source/paperless"
 )
 
 type sourceJSON struct {
@@ -16,12 +18,29 @@ type sourceJSON struct {
 	Read    *string         `json:"gelesen"`
 	Cause   *string         `json:"fehler"`
 	PokeURL *string         `json:"anstossUrl"`
-	source.Settings
+
+	// The fields of other kinds are null.
+	Path         *string        `json:"pfad"`
+	Counter      *counter.Name  `json:"zaehler"`
+	URL          *string        `json:"url"`
+	MailTags     []paperless.ID `json:"postTags"`
+	ToDoTags     []paperless.ID `json:"aufgabenTags"`
+	DueField     *paperless.ID  `json:"fristFeld"`
+	DeadlineTags []paperless.ID `json:"fristTags"`
+	DoneTags     []paperless.ID `json:"erledigtTags"`
+	DoneField    *paperless.ID  `json:"erledigtFeld"`
+	OnlyOwn      *bool          `json:"nurEigene"`
 }
 
 func (c *call) showSource(s source.Source) sourceJSON {
 	out := sourceJSON{
-		ID: s.ID.String(), Kind: s.Kind, Name: s.Name, Numbers: s.Numbers, Read: stamp(s.Read), Cause: c.say(s.Cause), Settings: s.Settings,
+		ID: s.ID.String(), Kind: s.Kind, Name: s.Name, Numbers: s.Numbers, Read: stamp(s.Read), Cause: c.say(s.Cause),
+		Path: orNull(s.Settings.Path), Counter: orNull(s.Settings.Counter), URL: orNull(s.Settings.URL),
+	}
+	if f := s.Settings.Filter; s.Kind == source.Paperless {
+		list := func(ids []paperless.ID) []paperless.ID { return append([]paperless.ID{}, ids...) }
+		out.MailTags, out.ToDoTags, out.DeadlineTags, out.DoneTags = list(f.MailTags), list(f.ToDoTags), list(f.DeadlineTags), list(f.DoneTags)
+		out.DueField, out.DoneField, out.OnlyOwn = orNull(f.DueField), orNull(f.DoneField), &f.OnlyOwn
 	}
 	if s.PokePath() != "" {
 		out.PokeURL = new(c.server.Site.Absolute(c.r, s.PokePath()))
@@ -73,4 +92,10 @@ func (s *server) deleteSource(c *call, _ none) (none, error) {
 	return none{}, s.Sources.Delete(c.User, c.id())
 }
 
-func (s *server) poke(c *call, _ none) (none, error) { return none{}, s.Sources.Poke(c.param("token")) }
+func (s *server) poke(c *call, _ none) (none, error) {
+	err := s.Sources.Poke(c.param("token"))
+	if err == nil { // a sender that is cut off in mid-document would miss the reply
+		_, _ = io.Copy(io.Discard, c.r.Body) // the server's read time-out bounds this
+	}
+	return none{}, err
+}

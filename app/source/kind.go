@@ -68,7 +68,7 @@ func (d Draft) checkFieldsOf(kind string) error {
 	return nil
 }
 
-// Settings are a source's checked fields, as they are stored and as the API shows them.
+// Settings are a source's checked fields, as they are stored.
 type Settings struct {
 	Path    string       `json:"pfad,omitempty"`
 	Counter counter.Name `json:"zaehler,omitempty"`

@@ -3,6 +3,7 @@ package source
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"slices"
 	"strconv"
@@ -49,7 +50,6 @@ func readDMS(ctx context.Context, j job) (reading, error) {
 		Method: http.MethodGet, URL: j.URL + counterEndpoint, WholeReply: maxCounterReply,
 		Header: http.Header{"Authorization": {"Bearer " + j.token}, "Accept": {"application/json"}},
 	})
-	var given counter.Partial
 	switch {
 	case reply.Header.Get(site.InstanceHeader) == j.instance:
 		return reading{}, fault.Field("url", "source.dms.itself")
@@ -57,7 +57,12 @@ func readDMS(ctx context.Context, j job) (reading, error) {
 		return reading{}, fault.Field("token", "source.dms.wrong_token", strconv.Itoa(reply.Status))
 	case !reply.OK():
 		return reading{}, fault.At("url", reply.Cause)
-	case json.Unmarshal(reply.Body, &given) != nil || given == counter.Partial{}:
+	}
+	var given counter.Partial
+	err := json.Unmarshal([]byte(input.Trim(string(reply.Body))), &given) // a PHP script may lead with a byte order mark
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		return reading{}, fault.Field("url", "source.dms.bad_number", wrong.Field)
+	} else if err != nil || given == (counter.Partial{}) {
 		return reading{}, fault.Field("url", "source.dms.no_numbers")
 	}
 	numbers, err := given.Over(counter.Numbers{})

@@ -175,6 +175,18 @@ func TestAPokeLeadsToAMessageAfterOneWait(t *testing.T) {
 	}, rarelyPolled)
 }
 
+func TestAPokeMayCarryAWholeDocument(t *testing.T) {
+	inHousehold(t, "dms", func(_ *testing.T, h household) {
+		h.Anonymous().Do("POST "+add(h.anna, h.fields).pokePath, strings.Repeat("%PDF", 2<<20)).Want(202)
+	})
+}
+
+func TestTheFieldsOfOtherKindsAreNull(t *testing.T) {
+	inHousehold(t, "dms", func(_ *testing.T, h household) {
+		add(h.anna, h.fields).get().Has("url", h.place, "pfad", "null", "postTags", "null", "nurEigene", "null")
+	})
+}
+
 func TestAPokeCountsForOthersOnTheSamePlace(t *testing.T) {
 	forKinds(t, everyKind, func(_ *testing.T, h household) {
 		annas, bens := add(h.anna, h.fields), add(h.User("ben"), h.fields)

@@ -88,7 +88,7 @@ func TestThePaperlessFormFromTokenToWorkflow(t *testing.T) {
 		g.send("url", paperlessOrigin, "token", "", "name", "Archiv").Want(200, `name="aufgabenTags" value="2" checked`)
 		Equal(t, "preview", g.preview("fristFeld", ""), "5 12 0 0")
 		g.send().Want(200, "Saved.")
-		g.anna.Do("GET ich/quellen", "").Has("#", "1", "0.zahlen.zuErledigen", "12").Lacks("fristFeld", "erledigtTags", "nurEigene")
+		g.anna.Do("GET ich/quellen", "").Has("#", "1", "0.zahlen.zuErledigen", "12", "0.fristFeld", "null", "0.erledigtTags", "[]", "0.nurEigene", "false")
 	})
 }
 
