@@ -41,20 +41,21 @@ func TestABadLineIsNamedAndNothingIsSaved(t *testing.T) {
 		anna := w.Admin("anna")
 		put(anna, "ziele", "http://old.lan").Want(200)
 		for typed, cause := range map[string]string{
-			"homey.lan":                    "must start with http://",
-			"ftp://nas.lan":                "does not work here",
-			"http://example.org":           "ZAEHLWERK_HOME_NETWORKS",
-			"http://203.0.113.9":           "only in the home network",
-			"http://homey.lan@example.org": "before the @",
-			"http://192.168.1.400":         "neither a valid host name",
-			"http://homey.lan:99999":       "between 1 and 65535",
-			"http://homey.lan hommy":       "not a kind of receiver",
-			"http://a.lan http://b.lan":    "a line of its own",
-			"http://a.lan,http://b.lan":    "a line of its own",
-			"http://a.lan/;http://b.lan/":  "a line of its own",
+			"homey.lan":                   "must start with http://",
+			"ftp://nas.lan":               "does not work here",
+			"http://example.org":          "ZAEHLWERK_HOME_NETWORKS",
+			"http://203.0.113.9":          "only in the home network",
+			"http://192.168.1.400":        "neither a valid host name",
+			"http://homey.lan:99999":      "between 1 and 65535",
+			"http://homey.lan hommy":      "not a kind of receiver",
+			"http://a.lan http://b.lan":   "a line of its own",
+			"http://a.lan,http://b.lan":   "a line of its own",
+			"http://a.lan/;http://b.lan/": "a line of its own",
 		} {
 			put(anna, "ziele", "http://new.lan", "", typed).Want(422, "Line 3, “"+typed+"”", cause)
 		}
+		put(anna, "ziele", "http://anna:secret@example.org").Want(422, "“http://…@example.org”", "before the @")
+		put(anna, "ziele", "ftp://nas.lan/?token=secret").Want(422, "“ftp://nas.lan/?…”")
 		anna.Do("GET werkbank/ziele", "").Has("#", "1", "0", "http://old.lan")
 	})
 }

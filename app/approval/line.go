@@ -1,6 +1,7 @@
 package approval
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -75,6 +76,9 @@ func ParseFolder(field, raw string) (string, error) {
 	return path, err
 }
 
+// credentials finds where an address may hold a password or a token, which no error repeats.
+var credentials = regexp.MustCompile(`(://)[^/\s]*(@)|(\?)\S*`)
+
 // parse reads the list as typed. Its error names the first bad line.
 func (l *List) parse(texts []string) (Lines, error) {
 	var lines Lines
@@ -84,7 +88,7 @@ func (l *List) parse(texts []string) (Lines, error) {
 		}
 		line, err := l.parseLine(text)
 		if err != nil {
-			message := i18n.M("approval.bad_line", strconv.Itoa(i+1), input.Excerpt(text))
+			message := i18n.M("approval.bad_line", strconv.Itoa(i+1), input.Excerpt(credentials.ReplaceAllString(text, "$1$3…$2")))
 			return nil, fault.At(l.field, message.Then(fault.Of(err).Message))
 		}
 		if lines = lines.with(line); len(lines) > maxLines {
@@ -104,7 +108,7 @@ func (l *List) parseLine(text string) (Line, error) {
 	}
 	words := strings.Fields(nextAddress.ReplaceAllString(text, " $1"))
 	address, _, _ := strings.Cut(strings.TrimRight(words[0], ",;"), "#") // pasted from a browser
-	parsed, err := outbound.ParseAddress("", address)
+	parsed, err := outbound.ParseAddress("", cmp.Or(address, text))
 	if err != nil {
 		return Line{}, err
 	}
