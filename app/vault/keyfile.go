@@ -1,17 +1,18 @@
 package vault
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 
 	"filippo.io/age"
 
 	"zaehlwerk/app/durable"
 	"zaehlwerk/app/fault"
+	"zaehlwerk/app/input"
 )
 
 // Key is the instance key. It has several identities only while a key change
@@ -42,7 +43,11 @@ func ReadKey(path string) (Key, error) {
 // ParseKey reads the text of an identity file. It gives no reason for a
 // failure, since age's could quote the key.
 func ParseKey(text []byte) (Key, bool) {
-	identities, err := age.ParseIdentities(bytes.NewReader(bytes.TrimPrefix(text, []byte("\ufeff"))))
+	lines := input.Lines(string(text))
+	for i, line := range lines {
+		lines[i] = input.Trim(line)
+	}
+	identities, err := age.ParseIdentities(strings.NewReader(strings.Join(lines, "\n")))
 	key := make(Key, 0, len(identities))
 	for _, identity := range identities {
 		if x, ok := identity.(*age.X25519Identity); ok {
