@@ -87,7 +87,10 @@ func (o Outcome) OK() bool { return o.Cause.IsZero() }
 // quote the address's path. It is what logs and mails may say.
 func (o Outcome) Discreet() i18n.Message {
 	mayQuote := func(arg string) bool { return strings.Trim(arg, "0123456789") != "" }
-	if o.Status != 0 && (slices.ContainsFunc(o.Cause.Args, mayQuote) || len(o.Cause.More) > 0) {
+	switch {
+	case o.Status/100 == 3:
+		return i18n.M("outbound.redirects", strconv.Itoa(o.Status))
+	case o.Status != 0 && (slices.ContainsFunc(o.Cause.Args, mayQuote) || len(o.Cause.More) > 0):
 		return i18n.M("outbound.status", strconv.Itoa(o.Status))
 	}
 	return o.Cause

@@ -93,7 +93,8 @@ func TestRepliesAreDiagnosed(t *testing.T) {
 			outcome := n.post("http://nas.lan" + secretPath)
 			wantCause(t, outcome, c.want)
 			Equal(t, "status", outcome.Status, c.status)
-			Equal(t, "a mail has the advice too", outcome.Discreet().Key == outcome.Cause.Key, c.status != 308)
+			advice := strings.TrimSuffix(c.want, " to http://nas.lan/new/TOKEN")
+			Equal(t, "a mail has the advice too", strings.Contains(outcome.Discreet().In(i18n.English), advice), true)
 		})
 	}
 }
