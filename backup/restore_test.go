@@ -269,7 +269,7 @@ func TestDuringABackupDeliveryGoesOnAndUpkeepWaits(t *testing.T) {
 }
 
 func TestAWriteDuringARestoreIsRefusedOrInTheSafetyCopy(t *testing.T) {
-	inHousehold(t, func(t *testing.T, h household) {
+	inHousehold(t, func(_ *testing.T, h household) {
 		restore := func(file []byte) string {
 			unpacked := must(backup.Unpack(context.Background(), h.App.Config, bytes.NewReader(file), sheetSecret()))
 			return must(h.App.Backups.Restore(context.Background(), "anna", unpacked, false))

@@ -45,7 +45,7 @@ type Flash struct {
 	SecretLabel i18n.Message
 	// Unneeded folds the secret away, so that it does not look like the next step.
 	Unneeded bool
-	Probe       *attempt.Attempt
+	Probe    *attempt.Attempt
 }
 
 // Refusal is a form that was sent and not taken.

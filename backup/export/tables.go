@@ -40,7 +40,7 @@ var tables = []table{
 		owner, {"id", "t.id", text}, {"art", "kind", text}, {"titel", "title", text}, {"faellig", "nullif(due, '')", day}, {"erledigt", "done", flag},
 	}},
 	{name: "zaehler", from: `users LEFT JOIN counters ON user_id = users.id` + chosen, columns: append([]column{
-		owner, {"stand", "coalesce(stand, 0)", number}, {"geaendert", "changed_at", instant},
+		owner, {"stand", "coalesce(stand, 0)", number}, {"geaendert", "coalesce(changed_at, created_at)", instant},
 	}, numbers...)},
 	{name: "verlauf", from: `counter_days t` + owned + `, day`, columns: append([]column{
 		owner, {"tag", "day", day},
