@@ -22,16 +22,23 @@ func (s *Service) after(made attempt.Attempt) (State, time.Duration) {
 	if !again || Type(made.Kind) == Test {
 		return Failed, 0
 	}
-	return Pending, time.Duration(float64(delay) * (1 + jitter*(2*rand.Float64()-1))) //nolint:gosec // it need not be secret
+	return Pending, delay
+}
+
+// vary adds the jitter. The same history gets the same delays, so that a failed simulation can be replayed.
+func vary(delay time.Duration, delivery db.ID, number int) time.Duration {
+	dice := rand.New(rand.NewPCG(uint64(delivery), uint64(number))) //nolint:gosec // it need not be secret
+	return time.Duration(float64(delay) * (1 + jitter*(2*dice.Float64()-1)))
 }
 
 // finish records an attempt. A delivery that was failed in flight, by switching
 // its webhook off, stays failed unless it has arrived after all.
-func (s *Service) finish(tx *db.Tx, to target, p parcel, made attempt.Attempt, cause i18n.Message) error {
+func (s *Service) finish(tx *db.Tx, to target, p parcel, made attempt.Attempt, ended time.Time, cause i18n.Message) error {
 	state, delay := s.after(made)
+	delay = vary(delay, p.seq, made.Number)
 	n, err := tx.Count(`UPDATE deliveries SET attempts = ?1, delay = ?2,
 			state = iif(?3 = 'ausstehend', state, ?3), due_at = iif(?3 = 'ausstehend' AND state = ?3, ?4 + ?2, NULL)
-		WHERE id = ?5 AND uuid = ?6`, made.Number, delay.Microseconds(), string(state), tx.Now, p.seq, p.id)
+		WHERE id = ?5 AND uuid = ?6`, made.Number, delay.Microseconds(), string(state), tx.When(ended), p.seq, p.id)
 	if err != nil || n == 0 { // it was deleted in flight
 		return err
 	}

@@ -103,6 +103,22 @@ func TestADeliveryInFlightAtACrashIsRepeated(t *testing.T) {
 	})
 }
 
+func TestADelayRunsFromTheAttemptsEndEvenIfItsResultIsStoredLater(t *testing.T) {
+	inLab(t, func(t *testing.T, l lab) {
+		l.receiver.Answer(Hang)
+		l.publish()
+		first := l.receiver.One()
+		l.Sleep(9 * time.Second)
+		l.publish() // this one holds up the stop, and with it the first one's result
+		l.receiver.One()
+		l.Restart()
+		l.receiver.One()
+		l.Sleep(7 * time.Second)
+		delay := l.receiver.One().At.Sub(first.At) - 10*time.Second
+		Equal(t, "the delay is 10 s ± 10 %", (delay-10*time.Second).Abs() <= time.Second, true)
+	}, func(f *config.Flags) { f.WebhookRetryDelays = "10" })
+}
+
 func TestTheClockNeitherShortensNorStretchesADelay(t *testing.T) {
 	for name, upset := range map[string]func(lab){
 		"forward":            func(l lab) { l.SetClock(l.Now().Add(day)) },

@@ -125,7 +125,7 @@ func (q queue) claim(tx *db.Tx, b backlog, limit int) (attempts []dispatch.Attem
 func (q queue) attempt(to target, p parcel, send sendFunc) dispatch.Attempt {
 	return func(ctx context.Context) dispatch.Record {
 		made, outcome := send(ctx, p)
-		cause := outcome.Discreet()
-		return func(tx *db.Tx) error { return q.finish(tx, to, p, made, cause) }
+		ended, cause := time.Now(), outcome.Discreet()
+		return func(tx *db.Tx) error { return q.finish(tx, to, p, made, ended, cause) }
 	}
 }

@@ -61,6 +61,7 @@ func (o queue) Claim(tx *db.Tx, _ int) (attempts []dispatch.Attempt, next time.T
 }
 
 func (o queue) record(q queued, failure error) dispatch.Record {
+	ended := time.Now()
 	delay, again := ladder.After(q.failures + 1)
 	if failure != nil && (q.failures == 0 || !again) {
 		o.log.Warn("a mail could not be sent", "error", failure, "retrying", again)
@@ -69,6 +70,6 @@ func (o queue) record(q queued, failure error) dispatch.Record {
 		if failure == nil || !again {
 			return tx.Exec(`DELETE FROM outbox WHERE id = ?`, q.id)
 		}
-		return tx.Exec(`UPDATE outbox SET failures = failures + 1, due_at = ? WHERE id = ?`, tx.Now.Add(delay), q.id)
+		return tx.Exec(`UPDATE outbox SET failures = failures + 1, due_at = ? WHERE id = ?`, tx.When(ended).Add(delay), q.id)
 	}
 }
