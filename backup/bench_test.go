@@ -21,6 +21,7 @@ import (
 	"zaehlwerk/app/config"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/db"
+	"zaehlwerk/app/fault"
 	"zaehlwerk/app/webhook"
 	"zaehlwerk/backup"
 )
@@ -47,7 +48,10 @@ func BenchmarkLargeDatabase(b *testing.B) {
 	running.Go(func() {
 		for n := int64(1); ctx.Err() == nil; n++ {
 			share := counter.Share{UserID: anna.ID, Source: "bench", Numbers: counter.Numbers{NewMail: n}}
-			must(0, a.DB.Write(func(tx *db.Tx) error { return a.Counters.Set(tx, share) }))
+			err := a.DB.Write(func(tx *db.Tx) error { return a.Counters.Set(tx, share) })
+			if !fault.Is(err, fault.Unavailable) { // a restore refuses writes
+				must(0, err)
+			}
 			time.Sleep(50 * time.Millisecond)
 		}
 	})
