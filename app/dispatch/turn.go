@@ -84,9 +84,18 @@ func (w *worker) plan(tx *db.Tx) (p plan, err error) {
 		p.jobs = append(p.jobs, job{attempt: attempt})
 	}
 	if !due.IsZero() {
-		p.next = time.Now().Add(min(due.Sub(tx.When(time.Now())), lookEvery))
+		p.next = time.Now().Add(min(shortOf(due.Sub(tx.When(time.Now()))), lookEvery))
 	}
 	return p, err
+}
+
+// shortOf ends a long sleep a little early, since Linux lets it overrun by a
+// thousandth. The turn after it finds nothing due, and sleeps the rest.
+func shortOf(sleep time.Duration) time.Duration {
+	if sleep < time.Second {
+		return sleep
+	}
+	return sleep - lookEvery/1000
 }
 
 // collect takes over the results of the attempts that have ended.
