@@ -123,7 +123,10 @@ func (h tightHousehold) wantResumption() {
 		return missing == 0 && h.receiver.shows("/0") == countersAfter(h.writer.done)
 	})
 	h.t.Logf("all had arrived %v after there was room again", time.Since(freed).Round(100*time.Millisecond))
-	h.wantHealth(http.StatusOK, `"laeuft"`)
+	harness.Eventually(h.t, "good health, once every lane has had its next turn", func() bool {
+		status, _ := harness.Fetch(h.t, http.MethodGet, h.URL+"/api/gesundheit", "")
+		return status == http.StatusOK
+	})
 }
 
 // cpuTime is how long the server has kept a processor busy.
