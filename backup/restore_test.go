@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -285,7 +286,13 @@ func TestAWriteDuringARestoreIsRefusedOrInTheSafetyCopy(t *testing.T) {
 		h.anna.Do("PUT ich/eintraege/early", entry).Want(http.StatusCreated)
 		kept := must(os.ReadFile(<-safetyCopy))
 		h.anna.Do("GET ich/eintraege", "").Has("#", "0")
+
+		var late Response
+		h.App.Backups.Log = slog.New(&saboteur{Handler: slog.DiscardHandler, stepsLeft: 1, mishap: func() { // the safety copy has its snapshot
+			late = h.anna.Do("PUT ich/eintraege/late", entry)
+		}})
 		restore(kept)
+		late.Want(http.StatusServiceUnavailable)
 		h.anna.Do("GET ich/eintraege", "").Has("#", "1", "0.id", "early")
 	})
 }
