@@ -12,6 +12,7 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"log/slog"
 	"slices"
@@ -49,7 +50,7 @@ type App struct {
 	options    Options
 	dispatcher *dispatch.Dispatcher
 	// chores run once an hour, if the clock is set.
-	chores []func(now time.Time) error
+	chores []func(ctx context.Context, now time.Time) error
 	// closers run in reverse at Close.
 	closers []func() error
 

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"time"
 
 	"zaehlwerk/app/account"
@@ -80,8 +81,8 @@ func (a *App) buildBackups() {
 		Log: a.options.Log, Suspend: a.Suspend, ResumeWebhooks: a.Webhooks.Restored,
 	}, a.dispatcher)
 	a.chores = append(a.chores,
-		func(time.Time) error { return a.Backups.Sweep() },
-		func(time.Time) error { return a.Backups.FinishKeyChange() },
+		func(context.Context, time.Time) error { return a.Backups.Sweep() },
+		func(context.Context, time.Time) error { return a.Backups.FinishKeyChange() },
 	)
 	a.closers = append(a.closers, a.Backups.Close)
 }

@@ -50,7 +50,7 @@ func (a *App) keepHouse(ctx context.Context) {
 		a.logFailure(a.Accounts.SaveKeyUse())
 		for _, chore := range a.chores {
 			if now := a.DB.Now(); calendar.Plausible(now) && ctx.Err() == nil {
-				a.logFailure(chore(now))
+				a.logFailure(chore(ctx, now))
 			}
 		}
 		select {
@@ -62,7 +62,7 @@ func (a *App) keepHouse(ctx context.Context) {
 }
 
 func (a *App) logFailure(err error) {
-	if err != nil {
+	if err != nil && !errors.Is(err, context.Canceled) {
 		a.options.Log.Error("housekeeping failed", "error", err)
 	}
 }

@@ -34,7 +34,7 @@ func TestFiftyWritersBesidePruningBackupAndDelivery(t *testing.T) {
 		w.Check(err)
 
 		var running sync.WaitGroup
-		running.Go(func() { Equal(t, "pruning", w.App.Webhooks.Prune(w.Now()), nil) })
+		running.Go(func() { Equal(t, "pruning", w.App.Webhooks.Prune(t.Context(), w.Now()), nil) })
 		running.Go(func() {
 			Equal(t, "backup", w.App.Backups.Create(t.Context(), audit.CommandLine, io.Discard, identity.Recipient()), nil)
 		})

@@ -4,6 +4,7 @@ package account
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"net/netip"
@@ -94,7 +95,7 @@ func Get(q db.Querier, id db.ID) (User, error) {
 }
 
 // Prune drops expired sessions and links.
-func (s *Service) Prune(now time.Time) error {
+func (s *Service) Prune(_ context.Context, now time.Time) error {
 	return s.db.Write(func(tx *db.Tx) error {
 		if err := tx.Exec(`DELETE FROM sessions WHERE expires_at < ?`, now); err != nil {
 			return err

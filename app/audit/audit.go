@@ -3,6 +3,7 @@ package audit
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"time"
 
@@ -59,7 +60,7 @@ func (l *Log) List(before db.ID, limit int) ([]Line, error) {
 
 // Prune drops what is older than a year. A line from before the clock was set
 // has no age, and goes with the next one that has.
-func (l *Log) Prune(now time.Time) error {
-	return l.db.Prune(`DELETE FROM audit_log WHERE id IN (SELECT id FROM audit_log WHERE at < ?1
+func (l *Log) Prune(ctx context.Context, now time.Time) error {
+	return l.db.Prune(ctx, `DELETE FROM audit_log WHERE id IN (SELECT id FROM audit_log WHERE at < ?1
 		AND id <= (SELECT id FROM audit_log WHERE at < ?1 AND at >= ?2 ORDER BY at DESC, id DESC LIMIT 1) LIMIT ?3)`, now.Add(-retention), calendar.Earliest)
 }

@@ -1,6 +1,7 @@
 package counter
 
 import (
+	"context"
 	"time"
 
 	"zaehlwerk/app/account"
@@ -50,9 +51,9 @@ func (s *Service) History(user account.User) ([]Day, error) {
 
 // Prune drops old days, but for the last one before the history's start,
 // whose numbers hold until the next change.
-func (s *Service) Prune(now time.Time) error {
+func (s *Service) Prune(ctx context.Context, now time.Time) error {
 	start := calendar.DayOf(now, time.UTC).Add(-historyDays - 1)
-	return s.db.Prune(`DELETE FROM counter_days WHERE (user_id, day) IN (
+	return s.db.Prune(ctx, `DELETE FROM counter_days WHERE (user_id, day) IN (
 		SELECT user_id, day FROM counter_days AS old
 		WHERE EXISTS (SELECT 1 FROM counter_days WHERE user_id = old.user_id AND day > old.day AND day <= ?) LIMIT ?)`, string(start))
 }

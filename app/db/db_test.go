@@ -149,7 +149,7 @@ func TestPruningLetsOtherWritesInBetweenItsBatches(t *testing.T) {
 		var running sync.WaitGroup
 		must(t, d.Write(func(*db.Tx) error {
 			running.Go(func() {
-				Equal(t, "pruning", d.Prune(`DELETE FROM notes WHERE n IN (SELECT n FROM notes WHERE n > ? LIMIT ?)`, 1), nil)
+				Equal(t, "pruning", d.Prune(t.Context(), `DELETE FROM notes WHERE n IN (SELECT n FROM notes WHERE n > ? LIMIT ?)`, 1), nil)
 			})
 			synctest.Wait()
 			running.Go(func() {

@@ -1,6 +1,7 @@
 package db
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 
@@ -80,14 +81,15 @@ func Value[T any](q Querier, query string, args ...any) (T, error) {
 }
 
 // Prune repeats a DELETE, whose last parameter must be the LIMIT of its rows,
-// until none is left. Other writes get their turn between the batches.
-func (d *DB) Prune(query string, args ...any) error {
+// until none is left or ctx ends. Other writes get their turn between the batches.
+func (d *DB) Prune(ctx context.Context, query string, args ...any) error {
 	const batch = 500
 	args = append(args, batch)
-	for {
+	for ctx.Err() == nil {
 		n, err := Get(d, func(tx *Tx) (int, error) { return tx.Count(query, args...) })
 		if err != nil || n < batch {
 			return err
 		}
 	}
+	return ctx.Err()
 }

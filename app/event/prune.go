@@ -1,6 +1,7 @@
 package event
 
 import (
+	"context"
 	"time"
 
 	"zaehlwerk/app/attempt"
@@ -13,16 +14,17 @@ const pruneBytes = 8 * MaxSize
 
 // Prune drops each event, with its deliveries and their attempts, 30 days after
 // the last work on it. So one that fails after a long stop can still be resent.
-func (s *Service) Prune(now time.Time) error {
+func (s *Service) Prune(ctx context.Context, now time.Time) error {
 	if err := s.DB.Write(dropOldSecrets); err != nil {
 		return err
 	}
-	for {
+	for ctx.Err() == nil {
 		n, err := db.Get(s.DB, func(tx *db.Tx) (int, error) { return review(tx, now) })
 		if err != nil || n == 0 {
 			return err
 		}
 	}
+	return ctx.Err()
 }
 
 // aged is an event that has been kept for 30 days.

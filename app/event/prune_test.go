@@ -1,6 +1,7 @@
 package event_test
 
 import (
+	"context"
 	"strings"
 	"testing"
 	"time"
@@ -87,7 +88,11 @@ func TestPruningGetsThroughManyAndLargeEvents(t *testing.T) {
 		l.publishMany(10, `{"text":"`+strings.Repeat("x", 1_000_000)+`"}`)
 		l.publishMany(300, `{}`)
 		l.Sleep(time.Second)
-		l.Check(l.App.Events.Prune(l.Now().Add(31 * day)))
+		stopping, stop := context.WithCancel(t.Context())
+		stop()
+		Equal(t, "at a stop", l.App.Events.Prune(stopping, l.Now().Add(31*day)), context.Canceled)
+		Equal(t, "events left for later", l.count("events"), 310)
+		l.Check(l.App.Events.Prune(t.Context(), l.Now().Add(31*day)))
 		Equal(t, "events left", l.count("events"), 0)
 	})
 }

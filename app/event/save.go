@@ -68,7 +68,7 @@ func (s *Service) Update(ctx context.Context, admin account.User, id db.ID, draf
 	if err != nil {
 		return err
 	}
-	return s.DB.Prune(failStranded, id)
+	return s.DB.Prune(context.Background(), failStranded, id)
 }
 
 func edit(tx *db.Tx, admin account.User, id db.ID, draft Draft) (Webhook, error) {
@@ -98,7 +98,8 @@ func (s *Service) Delete(admin account.User, id db.ID) error {
 	}); err != nil {
 		return err
 	}
-	if err := s.DB.Prune(`DELETE FROM deliveries WHERE id IN (SELECT id FROM deliveries WHERE webhook_id = ? LIMIT ?)`, id); err != nil {
+	if err := s.DB.Prune(context.Background(),
+		`DELETE FROM deliveries WHERE id IN (SELECT id FROM deliveries WHERE webhook_id = ? LIMIT ?)`, id); err != nil {
 		return err
 	}
 	return s.DB.Write(func(tx *db.Tx) error {
