@@ -60,7 +60,9 @@ func parseAddress(traits receiver.Traits, raw string, stored Route) (outbound.Ad
 	case !traits.Broker && !address.Origin.IsHTTP():
 		return address, fault.Field("url", "address.http_only")
 	case traits.Unnamed != nil && traits.Unnamed(address) && address.Origin.String() == stored.Origin:
-		return outbound.ParseAddress("url", stored.URL) // a new name would cut off whatever listens to the old
+		named, err := outbound.ParseAddress("url", stored.URL) // a new name would cut off whatever listens to the old
+		named.URL.RawQuery = address.URL.RawQuery
+		return named, err
 	case traits.Address != nil:
 		return traits.Address(address)
 	}

@@ -33,6 +33,7 @@ func TestSavingTheBareAddressAgainKeepsTheMadeUpName(t *testing.T) {
 			hook := anna.WebhookFrom(`{"empfaenger":"` + kind + `","url":"http://box.lan"}`)
 			named := anna.Do("GET "+hook.Path, "").Get("url")
 			anna.Do("PATCH "+hook.Path, `{"url":"http://box.lan/"}`).Has("url", named)
+			anna.Do("PATCH "+hook.Path, `{"url":"http://box.lan?auth=new"}`).Has("url", named+"?auth=new")
 			moved := anna.Do("PATCH "+hook.Path, `{"url":"http://other.lan"}`).Want(200).Get("url")
 			Equal(t, "another host learns the name", path.Base(moved) == path.Base(named), false)
 		})
