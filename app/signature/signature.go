@@ -10,6 +10,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -71,11 +72,17 @@ var (
 	errStale    = errors.New("the message's time is more than 5 minutes off")
 )
 
-// Verify checks a received counter message as receivers are told to.
+// Verify checks a received counter message or event as receivers are told to.
 func Verify(secret Secret, header http.Header, body []byte, now time.Time) error {
-	seconds, err := strconv.ParseInt(header.Get("X-DMS-Zeit"), 10, 64)
+	signed, signatures := header.Get("X-DMS-Zeit"), header.Values("X-DMS-Signatur")
+	if parts, isEvent := strings.CutPrefix(header.Get("PollYou-Signature"), "t="); isEvent {
+		signatures = strings.Split(parts, ",")
+		signed, signatures = signatures[0], signatures[1:]
+	}
+	seconds, err := strconv.ParseInt(signed, 10, 64)
 	at := time.Unix(seconds, 0)
-	if err != nil || !hmac.Equal([]byte(header.Get("X-DMS-Signatur")), []byte(DMS(secret, at, body))) {
+	want := []byte(DMS(secret, at, body))
+	if err != nil || !slices.ContainsFunc(signatures, func(got string) bool { return hmac.Equal([]byte(got), want) }) {
 		return errMismatch
 	}
 	if now.Sub(at).Abs() > tolerance {

@@ -13,10 +13,12 @@ import (
 	"time"
 	"unicode"
 
+	"zaehlwerk/app/event"
 	"zaehlwerk/app/signature"
 )
 
-const maxMessage = 1 << 20
+// maxMessage leaves room for the largest event with its envelope.
+const maxMessage = 2 * event.MaxSize
 
 // Listen prints each message and whether its signature holds, until ctx ends.
 // It answers 200 if it does and 401 if not.
