@@ -120,10 +120,11 @@ func (l *List) store(tx *db.Tx, actor string, lines Lines) error {
 			return err
 		}
 	}
-	if err := recordMissing(tx, actor, l.removed, old, lines); err != nil {
+	if err := recordMissing(tx, actor, l.removed, old, lines, Line.covers); err != nil {
 		return err
 	}
-	if err := recordMissing(tx, actor, l.added, lines, old); err != nil {
+	// A line that has lost a kind is logged as approved again, or its place would seem gone.
+	if err := recordMissing(tx, actor, l.added, lines, old, Line.sameKinds); err != nil {
 		return err
 	}
 	for _, listener := range l.listeners {
@@ -134,10 +135,10 @@ func (l *List) store(tx *db.Tx, actor string, lines Lines) error {
 	return nil
 }
 
-// recordMissing logs the lines that allow something which others do not.
-func recordMissing(tx *db.Tx, actor string, action audit.Action, lines, others Lines) error {
+// recordMissing logs the lines for which none of the others stands in.
+func recordMissing(tx *db.Tx, actor string, action audit.Action, lines, others Lines, standsIn func(other, line Line) bool) error {
 	for _, line := range lines {
-		if !slices.ContainsFunc(others, func(other Line) bool { return other.Place == line.Place && other.covers(line) }) {
+		if !slices.ContainsFunc(others, func(other Line) bool { return other.Place == line.Place && standsIn(other, line) }) {
 			if err := audit.Record(tx, actor, action, line.String()); err != nil {
 				return err
 			}

@@ -48,6 +48,7 @@ func TestABadLineIsNamedAndNothingIsSaved(t *testing.T) {
 			"http://192.168.1.400":        "neither a valid host name",
 			"http://homey.lan:99999":      "between 1 and 65535",
 			"http://homey.lan hommy":      "not a kind of receiver",
+			"http://pi.lan node-red":      "the address is enough",
 			"http://a.lan http://b.lan":   "a line of its own",
 			"http://a.lan,http://b.lan":   "a line of its own",
 			"http://a.lan/;http://b.lan/": "a line of its own",
@@ -55,6 +56,9 @@ func TestABadLineIsNamedAndNothingIsSaved(t *testing.T) {
 			put(anna, "ziele", "http://new.lan", "", typed).Want(422, "Line 3, “"+typed+"”", cause)
 		}
 		put(anna, "ziele", "http://anna:secret@example.org").Want(422, "“http://…@example.org”", "before the @")
+		for _, typed := range []string{"anna:secret@nas.lan", "mqtt://anna:se/secret@nas.lan", "http://a.lan http://anna:secret@b.lan", "http://a.lan b.lan?secret"} {
+			put(anna, "ziele", typed).Want(422).Lacks("secret")
+		}
 		put(anna, "ziele", "ftp://nas.lan/?token=secret").Want(422, "“ftp://nas.lan/?…”")
 		anna.Do("GET werkbank/ziele", "").Has("#", "1", "0", "http://old.lan")
 	})
@@ -92,6 +96,9 @@ func TestTheListsAreApartAndTheAuditLogHasTheirChanges(t *testing.T) {
 		anna := w.Admin("anna")
 		put(anna, "quellen", "/srv//scans/../Scans 2027/", "HTTP://paperless:8000/dashboard").Has("0", "/srv/Scans 2027", "1", "http://paperless:8000")
 		put(anna, "quellen", `C:\Scans`).Want(422, "full path")
+		for _, two := range []string{"/srv/a, /srv/b", "/srv/a;/srv/b", "/srv/a /srv/b"} {
+			put(anna, "quellen", two).Want(422, "a line of its own")
+		}
 		put(anna, "quellen", "mqtt://broker.lan").Want(422, "Only http")
 		put(anna, "ziele", "/srv/scans").Want(422)
 		w.User("ben").Do("POST ich/webhooks", `{"url":"http://paperless:8000"}`).Want(422, "not approved")
@@ -101,5 +108,10 @@ func TestTheListsAreApartAndTheAuditLogHasTheirChanges(t *testing.T) {
 		log := anna.Do("GET werkbank/protokoll", "").Lacks("T0KEN").Has("0.benutzer", "anna",
 			"0.aktion", "ziel.freigegeben", "0.gegenstand", "http://c.lan", "1.aktion", "ziel.entzogen", "1.gegenstand", "http://a.lan")
 		Equal(t, "lines on the target that stayed", strings.Count(log.Body, "http://b.lan"), 1)
+
+		put(anna, "ziele", "http://b.lan homey ntfy")
+		put(anna, "ziele", "http://b.lan homey")
+		anna.Do("GET werkbank/protokoll", "").Has("0.aktion", "ziel.freigegeben", "0.gegenstand", "http://b.lan homey",
+			"1.aktion", "ziel.entzogen", "1.gegenstand", "http://b.lan homey ntfy")
 	})
 }

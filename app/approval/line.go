@@ -2,6 +2,7 @@ package approval
 
 import (
 	"cmp"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -31,6 +32,8 @@ func (l Line) covers(need Line) bool {
 	}
 	return samePlace && !slices.ContainsFunc(need.Kinds, func(kind string) bool { return !slices.Contains(l.Kinds, kind) })
 }
+
+func (l Line) sameKinds(other Line) bool { return slices.Equal(l.Kinds, other.Kinds) }
 
 // Lines is a whole list.
 type Lines []Line
@@ -76,8 +79,11 @@ func ParseFolder(field, raw string) (string, error) {
 	return path, err
 }
 
-// credentials finds where an address may hold a password or a token, which no error repeats.
-var credentials = regexp.MustCompile(`(://)[^/\s]*(@)|(\?)\S*`)
+// credentials finds where an address may hold a password or a token.
+var credentials = regexp.MustCompile(`(\w+://)?\S*(@)|(\?)\S*`)
+
+// quote is what an error may repeat of a line.
+func quote(text string) string { return input.Excerpt(credentials.ReplaceAllString(text, "$1$3…$2")) }
 
 // parse reads the list as typed. Its error names the first bad line.
 func (l *List) parse(texts []string) (Lines, error) {
@@ -88,7 +94,7 @@ func (l *List) parse(texts []string) (Lines, error) {
 		}
 		line, err := l.parseLine(text)
 		if err != nil {
-			message := i18n.M("approval.bad_line", strconv.Itoa(i+1), input.Excerpt(credentials.ReplaceAllString(text, "$1$3…$2")))
+			message := i18n.M("approval.bad_line", strconv.Itoa(i+1), quote(text))
 			return nil, fault.At(l.field, message.Then(fault.Of(err).Message))
 		}
 		if lines = lines.with(line); len(lines) > maxLines {
@@ -98,12 +104,22 @@ func (l *List) parse(texts []string) (Lines, error) {
 	return lines, nil
 }
 
-// nextAddress finds a second address on a line, which would otherwise vanish with the first one's path.
-var nextAddress = regexp.MustCompile(`\b/?[,;](\w+://)`)
+// These find a second place on a line, which would otherwise pass for part of the first one's path.
+var (
+	nextAddress = regexp.MustCompile(`\b/?[,;](\w+://)`)
+	nextFolder  = regexp.MustCompile(`[\s,;]/[^\s/]`)
+)
+
+var errTwoPlaces = fault.Field("", "approval.two_places")
 
 func (l *List) parseLine(text string) (Line, error) {
 	if l.folders && !strings.Contains(text, "://") {
 		folder, err := ParseFolder("", text)
+		if !filepath.IsAbs(text) { // it may as well be meant as an address
+			err = fault.Field("", "approval.neither")
+		} else if nextFolder.MatchString(folder) {
+			err = errTwoPlaces
+		}
 		return Line{Place: folder}, err
 	}
 	words := strings.Fields(nextAddress.ReplaceAllString(text, " $1"))
@@ -119,12 +135,18 @@ func (l *List) parseLine(text string) (Line, error) {
 	for _, word := range input.List(strings.Join(words[1:], " ")) {
 		kind := input.Fold(word)
 		needsNaming, known := l.kinds[kind]
-		if !known {
-			return Line{}, fault.Field("", "approval.unknown_word", input.Excerpt(word))
-		}
-		if needsNaming {
+		switch {
+		case !known && (l.folders || strings.Contains(word, "://")):
+			return Line{}, errTwoPlaces
+		case !known:
+			return Line{}, fault.Field("", "approval.unknown_word", quote(word), strings.Join(l.namedKinds(), ", "))
+		case needsNaming:
 			line.Kinds = append(line.Kinds, kind)
 		}
 	}
 	return line, l.home.Admit("", parsed.Origin)
+}
+
+func (l *List) namedKinds() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(l.kinds)), func(kind string) bool { return !l.kinds[kind] })
 }
