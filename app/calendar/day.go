@@ -3,7 +3,6 @@ package calendar
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
 
@@ -63,8 +62,10 @@ func ParseDay(field, raw string) (Day, error) {
 		return refuse("date.unreadable")
 	}
 	t, err := time.Parse("2006-1-2", strings.Join(parts[1:], "-"))
-	if year, _ := strconv.Atoi(parts[1]); err != nil || year < 1900 {
+	if err != nil {
 		return refuse("date.impossible")
+	} else if t.Year() < 1900 { // a browser's date field sends 27 as 0027
+		return refuse("date.too_early")
 	}
 	return DayOf(t, time.UTC), nil
 }

@@ -15,7 +15,7 @@ var dates = map[string]string{
 	"3.11.2026": "2026-11-03", "03. 11. 2026": "2026-11-03", "„3.11.2026“": "2026-11-03", "29.2.2028": "2028-02-29",
 	"03/11/2026": "ambiguous", "3-11-26": "ambiguous", "3.11.26": "four-digit year", "3.11.": "four-digit year",
 	"2026-11-03T23:00:00Z": "holds a time", "3.11.2026 0:00": "holds a time",
-	"29.2.2027": "no day", "2026-13-01": "no day", "0026-11-03": "no day", "morgen": "not a readable date", "46329": "not a readable date",
+	"29.2.2027": "no day", "2026-13-01": "no day", "0026-11-03": "year in full", "morgen": "not a readable date", "46329": "not a readable date",
 }
 
 func TestDatesAsPeopleTypeThem(t *testing.T) {

@@ -76,6 +76,9 @@ func parseFilter[T comparable](field string, items []string, parse func(field, r
 			return nil, fault.Field(field, "event.long_filter", strconv.Itoa(maxFilter))
 		}
 	}
+	if len(filter) == 0 && len(items) > 0 { // a script's unset variable must not lift the filter
+		return nil, fault.Field(field, "event.blank_filter")
+	}
 	return filter, nil
 }
 

@@ -80,7 +80,8 @@ func (p Publication) check(now time.Time) (e envelope, err error) {
 		e.id, e.givenID = id.String(), true
 	}
 	if text := input.Trim(p.CreatedAt); text != "" {
-		if e.createdAt, err = time.Parse(time.RFC3339, text); err != nil {
+		e.createdAt, err = time.Parse(time.RFC3339, text)
+		if year := e.createdAt.UTC().Year(); err != nil || year < 0 || year > 9999 {
 			return e, fault.Field("created_at", "event.bad_time")
 		}
 	}

@@ -108,6 +108,7 @@ func TestBadEventsAreRefusedByTheirCause(t *testing.T) {
 			{of("webhook.test", `{}`), 422, "neither published"},
 			{`{"type":"a.b","data":{},"id":"7"}`, 422, "UUID"},
 			{`{"type":"a.b","data":{},"created_at":"2027-01-12 06:30"}`, 422, "with its zone"},
+			{`{"type":"a.b","data":{},"created_at":"9999-12-31T23:59:59-14:00"}`, 422, "created_at"},
 			{`{"type":"a.b","data":{},"payload":{}}`, 422, "payload: This field is unknown"},
 			{of("response.completed", `{"survey":{"id":1}}`), 422, "data.response"},
 			{of("survey.published", `{"survey":{"id":1},"version":3}`), 422, "data.version"},
@@ -161,6 +162,7 @@ func TestNullInAListDoesNotEmptyIt(t *testing.T) {
 	inLab(t, func(_ *testing.T, l lab) {
 		l.anna.Do("PATCH "+l.hook.Path, `{"umfragen":["s1"]}`).Want(200)
 		l.anna.Do("PATCH "+l.hook.Path, `{"umfragen":[null]}`).Want(422, "umfragen", "text in quotes")
+		l.anna.Do("PATCH "+l.hook.Path, `{"umfragen":[""]}`).Want(422, "umfragen", "only empty items")
 		l.state().Has("umfragen.0", "s1")
 		l.anna.Do("PUT werkbank/ziele", `[ null ]`).Want(422, "text in quotes")
 	})
