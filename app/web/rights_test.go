@@ -61,6 +61,7 @@ func TestMaintenanceShowsUsersANoticeAndLetsAdminsIn(t *testing.T) {
 		anna, ben := w.Admin("anna"), w.User("ben").Browser()
 		anna.Do("PUT werkbank/wartung", `{"aktiv":true}`).Want(200)
 		ben.Get("/").Want(503, "maintenance mode")
+		ben.Post("/eintraege", "art", "post", "titel", "Brief").Want(503, "Try again afterwards", `value="Brief"`)
 		admin := anna.Browser()
 		admin.Get("/werkbank/benutzer").Want(200, "Maintenance mode is on")
 		admin.Post("/eintraege", "art", "post", "titel", "Brief").Want(503, `value="Brief"`)

@@ -77,7 +77,7 @@ func (v *visit) run(route route) error {
 	switch resting := route.access == members && v.inMaintenance; {
 	case route.access == 0, route.access == admins && !v.user.Admin:
 		return fault.New(fault.Forbidden, "error.admins_only")
-	case resting && !v.user.Admin:
+	case resting && !v.user.Admin && route.again == nil: // a form comes back with what was typed
 		return maintenance.ErrActive
 	case route.again == nil:
 		return route.handle(v)
