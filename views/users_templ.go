@@ -108,7 +108,7 @@ func Users(p Page, users []account.User, onlyAdmin bool, previous, next string) 
 				return templ_7745c5c3_Err
 			}
 			for _, user := range users {
-				templ_7745c5c3_Err = userRow(p, user, onlyAdmin && user.Admin).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = userRow(p, user, onlyAdmin && user.ID == p.User.ID).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -103,6 +103,14 @@ func (s *Service) Delete(actor string, id db.ID) error {
 	return s.alter(actor, id, actionDeleted, false, `DELETE FROM users WHERE id = ?`, id)
 }
 
+// IsLastAdmin reports whether the user can be neither deleted nor demoted.
+func (s *Service) IsLastAdmin(user User) (bool, error) { return isLastAdmin(s.db, user) }
+
+func isLastAdmin(q db.Querier, user User) (bool, error) {
+	others, err := db.Value[int](q, `SELECT count(*) FROM users WHERE admin AND (password_hash != '' OR ?) AND id != ?`, user.Invited, user.ID)
+	return user.Admin && others == 0, err
+}
+
 // alter changes a user, unless that would leave no admin who can sign in.
 func (s *Service) alter(actor string, id db.ID, action audit.Action, staysAdmin bool, statement string, args ...any) error {
 	return s.db.Write(func(tx *db.Tx) error {
@@ -110,11 +118,9 @@ func (s *Service) alter(actor string, id db.ID, action audit.Action, staysAdmin 
 		if err != nil {
 			return err
 		}
-		others, err := db.Value[int](tx, `SELECT count(*) FROM users WHERE admin AND (password_hash != '' OR ?) AND id != ?`, user.Invited, id)
-		if err != nil {
+		if last, err := isLastAdmin(tx, user); err != nil {
 			return err
-		}
-		if user.Admin && !staysAdmin && others == 0 {
+		} else if last && !staysAdmin {
 			return fault.New(fault.Conflict, "account.last_admin")
 		}
 		if err := tx.Exec(statement, args...); err != nil {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	. "zaehlwerk/app/apptest"
 )
@@ -49,6 +50,17 @@ func TestTheSurveyFieldsAreFoldedAwayUnlessInUse(t *testing.T) {
 		b.Post(form, "url", "https://example.org/a", "bekannte", "alert.triggered", "umfragen", "7").Want(200)
 		b.Get(eventWebhooks+"/1/bearbeiten").Want(200, open)
 	})
+}
+
+func TestADeliveryWithoutAReplySaysSo(t *testing.T) {
+	Run(t, func(_ *testing.T, w *World) {
+		anna, receiver := w.Admin("anna"), w.Receiver("http://n8n.lan/")
+		receiver.Answer(Hang)
+		hook := anna.EventWebhook(receiver.URL, "a.b")
+		anna.Publish("a.b", `{}`)
+		w.Sleep(10 * time.Second)
+		anna.Browser().Get("/"+hook.Path).Want(200, "1 attempt · no answer")
+	}, EventsAtHome)
 }
 
 func TestTheDeliveryLogShowsAndResendsFailures(t *testing.T) {

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"slices"
 	"strconv"
 
 	"zaehlwerk/app/account"
@@ -25,7 +24,10 @@ func showUsers(v *visit) error {
 	if err != nil {
 		return err
 	}
-	onlyAdmin := !slices.ContainsFunc(users, func(u account.User) bool { return u.Admin && u.ID != v.user.ID })
+	onlyAdmin, err := v.Accounts.IsLastAdmin(v.user)
+	if err != nil {
+		return err
+	}
 	var previous, next string
 	n := v.pageNumber()
 	if n > 0 {
