@@ -11,6 +11,7 @@ import (
 
 // startWork starts delivery, source reads and housekeeping. The caller holds a.working.
 func (a *App) startWork() error {
+	a.logFailure(a.Backups.NoteSettings())
 	stopSources, err := a.Sources.Start()
 	if err != nil {
 		return err

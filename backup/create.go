@@ -51,10 +51,14 @@ func (s *Service) write(ctx context.Context, work string, w io.Writer, to age.Re
 	} else if err != nil {
 		return err
 	}
+	settings, err := s.serverSettings()
+	if err != nil {
+		return err
+	}
 	s.Log.Debug("backup: copying the database")
 	manifest := Manifest{
 		Program: program, Format: format, Version: s.Version, Created: s.DB.Now().UTC().Truncate(time.Second),
-		Schema: db.LatestVersion(), Settings: publicSettings(s.Config.Flags),
+		Schema: db.LatestVersion(), Settings: settings,
 	}
 	snapshot := filepath.Join(work, "snapshot.db")
 	if err := s.DB.Snapshot(ctx, snapshot); err != nil {

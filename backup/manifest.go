@@ -2,6 +2,7 @@ package backup
 
 import (
 	"encoding/json"
+	"maps"
 	"time"
 
 	"zaehlwerk/app/config"
@@ -45,6 +46,29 @@ func parseManifest(text []byte) (m Manifest, err error) {
 		return m, errNotABackup
 	}
 	return m, nil
+}
+
+// settingsState keeps the server's settings for a command, whose shell seldom has them.
+const settingsState = "server_settings"
+
+// NoteSettings stores this server's public settings, if they have changed.
+func (s *Service) NoteSettings() error {
+	return s.DB.Write(func(tx *db.Tx) error {
+		own := publicSettings(s.Config.Flags)
+		if noted, err := db.State[map[string]string](tx, settingsState); err != nil || maps.Equal(noted, own) {
+			return err
+		}
+		return db.SetState(tx, settingsState, own)
+	})
+}
+
+// serverSettings are those of the last server that ran, or else this process's.
+func (s *Service) serverSettings() (map[string]string, error) {
+	noted, err := db.State[map[string]string](s.DB, settingsState)
+	if noted == nil {
+		noted = publicSettings(s.Config.Flags)
+	}
+	return noted, err
 }
 
 func publicSettings(flags config.Flags) map[string]string {

@@ -3,6 +3,7 @@ package backup_test
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"zaehlwerk/app"
 	. "zaehlwerk/app/apptest"
 	"zaehlwerk/app/db"
 	"zaehlwerk/app/i18n"
@@ -187,6 +189,20 @@ func TestThePreviewShowsWhatWouldReturn(t *testing.T) {
 		}
 		Equal(t, "preview", cmp.Diff(want, got), "")
 		Equal(t, "the manifest holds the mail password", bytes.Contains(membersOf(file)[0].content, []byte("streng-geheim")), false)
+	})
+}
+
+func TestACommandsBackupListsTheServersSettings(t *testing.T) {
+	inHousehold(t, func(t *testing.T, h household) {
+		h.Flags.Spacing = "45s"
+		h.Restart()
+		h.Flags.Spacing = ""
+		cfg := must(h.Flags.Parse())
+		command := must(app.Attach(cfg, h.Options()))
+		var file bytes.Buffer
+		h.Check(errors.Join(command.Backups.Create(t.Context(), "anna", &file, sheet.Recipient()), command.Close()))
+		got := must(backup.Verify(t.Context(), cfg, &file, sheetSecret())).Settings
+		Equal(t, "settings", cmp.Diff([]backup.Difference{{Name: "ZAEHLWERK_SPACING", Then: "45s", Here: "30s"}}, got), "")
 	})
 }
 
