@@ -94,6 +94,13 @@ func (s *Service) store(tx *db.Tx, user account.User, t trial) (db.ID, error) {
 	return source.ID, audit.Record(tx, user.Name, action, source.subject())
 }
 
+// Twin returns the name of another source of the same user with the same
+// settings. That is allowed, since two tokens may see different documents.
+func (s *Service) Twin(id db.ID) (name string, found bool, err error) {
+	return db.Find(s.DB, db.Column[string], `SELECT twin.name FROM sources own JOIN sources twin USING (user_id, kind, settings)
+		WHERE own.id = ? AND twin.id != own.id`, id)
+}
+
 func checkRoom(q db.Querier, user db.ID) error {
 	count, err := db.Value[int](q, `SELECT count(*) FROM sources WHERE user_id = ?`, user)
 	if err == nil && count >= MaxPerUser {

@@ -144,3 +144,11 @@ func TestTheOnlyAdminIsNotOfferedToLeave(t *testing.T) {
 		b.Post(users+"/2/rolle", "admin", "1").Want(200, users+"/1/rolle", users+"/1/loeschen")
 	})
 }
+
+func TestAFolderThatIsAddedTwiceGetsAWarning(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		b, folder := w.Admin("anna").Browser(), t.TempDir()
+		b.Post("/profil/quellen/neu", "art", "ordner", "name", "Flur", "pfad", folder).Want(200).Lacks("counts twice")
+		b.Post("/profil/quellen/neu", "art", "ordner", "name", "Büro", "pfad", folder+"/").Want(200, "“Flur” reads the same")
+	})
+}

@@ -74,14 +74,18 @@ func saveSource(v *visit) error {
 	if step := v.value(views.StepField); step != "" {
 		return showPaperlessStep(v, s, step)
 	}
-	if s.ID != 0 {
-		if err := v.Sources.Update(v.r.Context(), v.user, s.ID, v.sourceDraft()); err != nil {
-			return err
-		}
-		return v.done(views.SourcesPath, "form.saved")
+	id, outcome := s.ID, "form.saved"
+	if id != 0 {
+		err = v.Sources.Update(v.r.Context(), v.user, id, v.sourceDraft())
+	} else {
+		id, err = v.Sources.Create(v.r.Context(), v.user, v.sourceDraft())
+		outcome = "sourcepage.added"
 	}
-	if _, err := v.Sources.Create(v.r.Context(), v.user, v.sourceDraft()); err != nil {
+	if err != nil {
 		return err
 	}
-	return v.done(views.SourcesPath, "sourcepage.added")
+	if twin, found, _ := v.Sources.Twin(id); found { // it is saved, whether or not this can be told
+		return v.done(views.SourcesPath, "sourcepage.counts_twice", twin)
+	}
+	return v.done(views.SourcesPath, outcome)
 }
