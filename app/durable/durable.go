@@ -27,7 +27,7 @@ func Write(path string, fill func(io.Writer) error) error {
 	}
 	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*"+Partial)
 	if err != nil {
-		return err
+		return &fs.PathError{Op: "create", Path: path, Err: errors.Unwrap(err)} // the temporary name would puzzle
 	}
 	defer os.Remove(file.Name()) //nolint:errcheck // gone already unless something failed
 	if err := fill(file); err != nil {

@@ -31,7 +31,7 @@ func commandLine() *cobra.Command {
 	var listen listenCommand
 	receive := t.command("listen", "Receive messages on --listen, by default 127.0.0.1:8421, and print whether their signature holds.", &listen)
 	receive.Flags().StringVar(&listen.Secret, "secret", "", "The webhook's secret, whsec_….")
-	receive.MarkFlagsOneRequired("secret")
+	cobra.CheckErr(receive.MarkFlagRequired("secret"))
 
 	var rekey rekeyCommand
 	changeKey := t.command("rekey", "Change the instance key. The server must be stopped.", &rekey)
@@ -71,7 +71,7 @@ func (t *tree) keys() *cobra.Command {
 	add := t.command("add NAME", "Print a new API key of a user.", &added, &added.Name)
 	add.Flags().StringVar(&added.Level, "level", "", "zaehler, lesen, schreiben, werkbank or ereignisse.")
 	add.Flags().StringVar(&added.Label, "label", "", "What the profile page calls the key.")
-	add.MarkFlagsOneRequired("level")
+	cobra.CheckErr(add.MarkFlagRequired("level"))
 	return group("key", "Manage API keys.", add)
 }
 
