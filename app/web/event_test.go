@@ -59,7 +59,7 @@ func TestADeliveryWithoutAReplySaysSo(t *testing.T) {
 		hook := anna.EventWebhook(receiver.URL, "a.b")
 		anna.Publish("a.b", `{}`)
 		w.Sleep(10 * time.Second)
-		anna.Browser().Get("/"+hook.Path).Want(200, "1 attempt · no answer")
+		anna.Browser().Get("/"+hook.Path).Want(200, "1 attempt · no reply")
 	}, EventsAtHome)
 }
 

@@ -138,7 +138,7 @@ func TestTheOnlyAdminIsNotOfferedToLeave(t *testing.T) {
 	Run(t, func(_ *testing.T, w *World) {
 		const users = "/werkbank/benutzer"
 		b := w.Admin("anna").Browser()
-		w.User("ben")
+		w.User("ben").Browser()
 		b.Get(users).Want(200, users+"/2/rolle", users+"/2/loeschen").Lacks(users+"/1/rolle", users+"/1/loeschen")
 		b.Post(users, "name", "carla", "admin", "1").Want(200, users+"/3/loeschen").Lacks(users + "/1/rolle") // she is only invited
 		b.Post(users+"/2/rolle", "admin", "1").Want(200, users+"/1/rolle", users+"/1/loeschen")
