@@ -50,6 +50,24 @@ func memory(b *testing.B, p *harness.Process, name string) float64 {
 	return procNumber(b, p, "status", name) / 1024
 }
 
+// reportSteal reports, when the benchmark ends, which share of the CPU time
+// that a virtual machine asked for its host gave to others. Times depend on it.
+func reportSteal(b *testing.B) {
+	ticks := func() (used, stolen float64) {
+		text, err := os.ReadFile("/proc/stat")
+		harness.Check(b, err)
+		var user, nice, system, idle, iowait, irq, softirq float64
+		_, err = fmt.Sscanf(string(text), "cpu %g %g %g %g %g %g %g %g", &user, &nice, &system, &idle, &iowait, &irq, &softirq, &stolen)
+		harness.Check(b, err)
+		return user + nice + system + irq + softirq, stolen
+	}
+	usedBefore, stolenBefore := ticks()
+	b.Cleanup(func() {
+		used, stolen := ticks()
+		b.ReportMetric(100*(stolen-stolenBefore)/(used-usedBefore+stolen-stolenBefore), "stolen-%")
+	})
+}
+
 // cpuTime sums what the scheduler has given the process's threads.
 func cpuTime(b *testing.B, p *harness.Process) (sum time.Duration) {
 	files, err := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", p.PID()))

@@ -54,6 +54,7 @@ func medians(all []figures) figures {
 func BenchmarkBurst(b *testing.B) {
 	for _, users := range []int{200, 1000} {
 		b.Run(strconv.Itoa(users*hooksPerUser)+"-deliveries", func(b *testing.B) {
+			reportSteal(b)
 			r := newReceiver(b)
 			h := newHousehold(b, r, users, hooksPerUser)
 			var ours, theirs []figures

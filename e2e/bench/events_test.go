@@ -40,6 +40,7 @@ func publishEvents(b *testing.B, publisher harness.Client, n int64) {
 }
 
 func BenchmarkEventThroughput(b *testing.B) {
+	reportSteal(b)
 	var all []figures
 	for range 5 {
 		all = append(all, throughput(b))

@@ -13,6 +13,7 @@ import (
 // One change at a time, each to a receiver that is not connected yet.
 func BenchmarkOneChange(b *testing.B) {
 	const changes = 21
+	reportSteal(b)
 	r := newReceiver(b)
 	r.Config.SetKeepAlivesEnabled(false)
 	p := newHousehold(b, r, changes, 1).start(b)
