@@ -71,8 +71,12 @@ func New(t testing.TB, network *Network, base string) *World {
 // Now reads the wall clock.
 func (w *World) Now() time.Time { return time.Now().Add(time.Duration(w.offset.Load())).UTC() }
 
-// SetClock makes the wall clock jump. Timers are not affected.
-func (w *World) SetClock(to time.Time) { w.offset.Store(int64(time.Until(to))) }
+// SetClock makes the wall clock jump. Timers are not affected. It lets work in
+// progress end, since a write that joins an open commit goes by the old time.
+func (w *World) SetClock(to time.Time) {
+	w.offset.Store(int64(time.Until(to)))
+	synctest.Wait()
+}
 
 // Sleep lets time pass, and then everything come to rest.
 func (w *World) Sleep(d time.Duration) {
