@@ -124,8 +124,8 @@ func (h tightHousehold) wantResumption() {
 	})
 	h.t.Logf("all had arrived %v after there was room again", time.Since(freed).Round(100*time.Millisecond))
 	harness.Eventually(h.t, "good health, once every lane has had its next turn", func() bool {
-		status, _ := harness.Fetch(h.t, http.MethodGet, h.URL+"/api/gesundheit", "")
-		return status == http.StatusOK
+		status, reply := harness.Fetch(h.t, http.MethodGet, h.URL+"/api/gesundheit", "")
+		return status == http.StatusOK && strings.Contains(reply, `"laeuft"`)
 	})
 }
 
