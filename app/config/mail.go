@@ -27,7 +27,7 @@ func (f Flags) mailServer() (s mail.Server, err error) {
 		if s.Password != "" {
 			return s, fault.Field("ZAEHLWERK_SMTP_PASSWORD_FILE", "config.both_passwords")
 		}
-		if s.Password, err = readFile("ZAEHLWERK_SMTP_PASSWORD_FILE", f.SMTPPasswordFile); err != nil {
+		if s.Password, err = readText("ZAEHLWERK_SMTP_PASSWORD_FILE", f.SMTPPasswordFile); err != nil {
 			return s, err
 		}
 	}

@@ -66,9 +66,9 @@ func parseZone(name, text string) (*time.Location, error) {
 	} else if !filepath.IsAbs(text) {
 		return calendar.ParseZone(name, text)
 	}
-	data, err := os.ReadFile(text)
+	data, err := readFile(name, text)
 	if err != nil {
-		return nil, fault.Field(name, "config.file", err.Error())
+		return nil, err
 	}
 	zone, err := time.LoadLocationFromTZData("Local", data)
 	if err != nil {
@@ -81,7 +81,7 @@ func readRoots(name, path string) (*x509.CertPool, error) {
 	if path == "" {
 		return nil, nil //nolint:nilnil // the setting is optional
 	}
-	text, err := readFile(name, path)
+	text, err := readText(name, path)
 	if err != nil {
 		return nil, err
 	}
@@ -92,12 +92,17 @@ func readRoots(name, path string) (*x509.CertPool, error) {
 	return roots, err
 }
 
-func readFile(name, path string) (string, error) {
+func readFile(name, path string) ([]byte, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return "", fault.Field(name, "config.file", err.Error())
+		return nil, fault.Field(name, "config.file", err.Error())
 	}
-	return input.Trim(string(data)), nil
+	return data, nil
+}
+
+func readText(name, path string) (string, error) {
+	data, err := readFile(name, path)
+	return input.Trim(string(data)), err
 }
 
 func parseDuration(name, text string) (time.Duration, error) {
