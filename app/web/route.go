@@ -74,7 +74,8 @@ func signInFor(r *http.Request) string {
 }
 
 func (v *visit) run(route route) error {
-	switch resting := route.access == members && v.inMaintenance; {
+	resting := route.access == members && v.inMaintenance
+	switch {
 	case route.access == 0, route.access == admins && !v.user.Admin:
 		return fault.New(fault.Forbidden, "error.admins_only")
 	case resting && !v.user.Admin && route.again == nil: // a form comes back with what was typed
@@ -91,7 +92,7 @@ func (v *visit) run(route route) error {
 		}
 	}
 	var err error = maintenance.ErrActive
-	if route.access != members || !v.inMaintenance {
+	if !resting {
 		err = route.handle(v)
 	}
 	if err == nil || fault.Is(err, fault.NotFound) {
