@@ -114,13 +114,7 @@ var errTwoPlaces = fault.Field("", "approval.two_places")
 
 func (l *List) parseLine(text string) (Line, error) {
 	if l.folders && !strings.Contains(text, "://") {
-		folder, err := ParseFolder("", text)
-		if !filepath.IsAbs(text) { // it may as well be meant as an address
-			err = fault.Field("", "approval.neither")
-		} else if nextFolder.MatchString(folder) {
-			err = errTwoPlaces
-		}
-		return Line{Place: folder}, err
+		return parseFolderLine(text)
 	}
 	words := strings.Fields(nextAddress.ReplaceAllString(text, " $1"))
 	address, _, _ := strings.Cut(strings.TrimRight(words[0], ",;"), "#") // pasted from a browser
@@ -145,6 +139,17 @@ func (l *List) parseLine(text string) (Line, error) {
 		}
 	}
 	return line, l.home.Admit("", parsed.Origin)
+}
+
+func parseFolderLine(text string) (Line, error) {
+	if !filepath.IsAbs(text) { // it may as well be meant as an address
+		return Line{}, fault.Field("", "approval.neither")
+	}
+	folder, err := ParseFolder("", text)
+	if nextFolder.MatchString(folder) {
+		return Line{}, errTwoPlaces
+	}
+	return Line{Place: folder}, err
 }
 
 func (l *List) namedKinds() []string {
