@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -74,13 +73,17 @@ func forbidMore(schema *jsonschema.Schema) {
 // tour calls routes, and holds each request and reply against the description.
 type tour struct {
 	*Client
-	described map[string]operation
-	succeeded map[string]bool
+	described  map[string]operation
+	succeeded  map[string]bool
+	transcript *strings.Builder
 }
 
 func (t tour) call(status int, request, body string, header ...string) Response {
 	t.World.T.Helper()
 	got := t.Do(request, body, header...).Want(status)
+	if request != "GET /api/openapi.json" { // it has a file of its own
+		t.note(request, body, got)
+	}
 	method, _, _ := strings.Cut(request, " ")
 	for route, o := range t.described {
 		if !regexp.MustCompile("^" + pathParameter.ReplaceAllString(route, "[^/]+") + "$").MatchString(method + " " + strings.TrimPrefix(got.URL, t.World.Base)) {
@@ -102,101 +105,31 @@ func (t tour) call(status int, request, body string, header ...string) Response 
 	return got
 }
 
-func TestRealRepliesFitTheDescription(t *testing.T) {
-	Run(t, func(t *testing.T, w *World) {
-		anna := tour{w.Admin("anna"), operations(w), map[string]bool{}}
-		anna.numbers()
-		anna.sources(t.TempDir())
-		anna.webhooks()
-		anna.events()
-		anna.workbench()
-		for route := range anna.described {
-			Equal(t, route+" is on the tour", anna.succeeded[route], true)
+// legs are the parts of the tour. Each starts in an empty world, and has its replies pinned.
+var legs = map[string]func(tour){
+	"numbers":   tour.numbers,
+	"sources":   tour.sources,
+	"webhooks":  tour.webhooks,
+	"events":    tour.events,
+	"workbench": tour.workbench,
+}
+
+func TestRealRepliesArePinnedAndFitTheDescription(t *testing.T) {
+	var described map[string]operation
+	succeeded := map[string]bool{}
+	for name, leg := range legs {
+		Run(t, func(t *testing.T, w *World) {
+			described = operations(w)
+			anna := tour{w.Admin("anna"), described, succeeded, new(strings.Builder)}
+			leg(anna)
+			pin(t, name+".txt", anna.transcript.String())
+		}, EventsAtHome)
+	}
+	for route := range described {
+		if !succeeded[route] {
+			t.Errorf("%s is not on the tour", route)
 		}
-	}, EventsAtHome)
-}
-
-func (t tour) numbers() {
-	t.call(200, "GET ich", "")
-	t.call(304, "GET ich/zaehler", "", "If-None-Match", t.call(200, "GET ich/zaehler", "").Header.Get("ETag"))
-	t.call(200, "PUT ich/zahlen/x", `{"neuePost":1}`)
-	t.call(200, "PATCH ich/zahlen/x", `{"anstehend":1}`)
-	t.call(422, "PATCH ich/zahlen/x", `{"anstehend":-1}`)
-	t.call(200, "GET ich/quellen", "")
-	t.call(204, "DELETE ich/zahlen/x", "")
-	t.call(200, "GET ich/eintraege", "")
-	t.call(201, "POST ich/eintraege", `{"art":"post","titel":"Brief"}`)
-	t.call(201, "PUT ich/eintraege/a", `{"art":"frist","titel":"Steuer","faellig":"2027-01-31"}`)
-	t.call(200, "PUT ich/eintraege/a", `{"art":"aufgabe","titel":"Steuer","faellig":null}`)
-	t.call(200, "PATCH ich/eintraege/a", `{"erledigt":true}`)
-	t.call(200, "GET ich/eintraege/a", "")
-	t.call(200, "GET ich/eintraege", "")
-	t.call(204, "DELETE ich/eintraege/a", "")
-	t.call(404, "GET ich/eintraege/a", "")
-}
-
-func (t tour) sources(folder string) {
-	created := t.call(201, "POST ich/quellen", fmt.Sprintf(`{"art":"ordner","name":"Scanner","pfad":%q}`, folder))
-	source, poke := "ich/quellen/"+created.Get("id"), strings.TrimPrefix(created.Get("anstossUrl"), t.World.Base)
-	t.call(200, "GET "+source, "")
-	t.call(200, "PATCH "+source, `{"name":"Flur"}`)
-	t.call(202, "GET "+poke, "")
-	t.call(202, "POST "+poke, "")
-	t.call(200, "GET werkbank/quellen", "")
-	t.call(200, "PUT werkbank/quellen", `[]`)
-	t.call(200, "GET ich/quellen", "")
-	t.call(204, "DELETE "+source, "")
-}
-
-func (t tour) webhooks() {
-	receiver := t.World.Receiver("http://nodered.lan")
-	hook := "/webhooks/" + t.call(201, "POST ich/webhooks", `{"url":"http://nodered.lan","zugang":{"token":"abc"}}`).Get("id")
-	t.call(200, "POST ich"+hook+"/probe", "")
-	receiver.Answer(Reset)
-	t.call(200, "PATCH ich"+hook, `{"url":"http://nodered.lan/neu"}`)
-	t.World.Sleep(time.Second)
-	for _, path := range []string{"ich/webhooks", "ich" + hook, "ich" + hook + "/zustellungen", "ich" + hook + "/vorlage", "werkbank/webhooks"} {
-		t.call(200, "GET "+path, "")
 	}
-	t.call(200, "POST ich"+hook+"/geheimnis", "")
-	t.call(200, "PATCH werkbank"+hook, `{"aktiv":false}`)
-	t.call(409, "POST ich"+hook+"/probe", "")
-	t.call(204, "DELETE ich"+hook, "")
-	t.call(204, "DELETE werkbank/webhooks/"+t.Webhook(receiver.URL).ID, "")
-}
-
-func (t tour) events() {
-	alert := t.call(201, "POST ich/alarme", `{"name":"Frist","zaehler":"ueberfaellig","schwelle":1,"teilen":false}`).Get("id")
-	t.call(200, "GET ich/alarme", "")
-	t.call(204, "DELETE ich/alarme/"+alert, "")
-
-	const all = "werkbank/ereignis-webhooks"
-	t.World.Receiver("http://n8n.lan").Answer(Status(500))
-	hook := all + "/" + t.call(201, "POST "+all, `{"url":"http://n8n.lan","ereignisse":["vote.created"]}`).Get("id")
-	t.call(202, "POST ereignisse", `{"type":"vote.created","data":{"poll":{"id":"p"}}}`)
-	t.World.Sleep(time.Second)
-	delivery := "/zustellungen/" + t.call(200, "GET "+hook+"/zustellungen", "").Get("0.id")
-	t.call(200, "PATCH "+hook, `{"aktiv":false}`)
-	t.call(200, "PATCH "+hook, `{"aktiv":true}`)
-	for _, request := range []string{
-		"GET " + all, "GET " + hook, "GET " + hook + delivery, "GET " + hook + "/geheimnis",
-		"POST " + hook + "/geheimnis", "POST " + hook + "/probe", "POST " + hook + "/zustellungen/erneut",
-	} {
-		t.call(200, request, "")
-	}
-	t.call(201, "POST "+hook+delivery+"/erneut", "")
-	t.call(201, "POST werkbank"+delivery+"/erneut", "")
-	t.call(204, "DELETE "+hook, "")
-}
-
-func (t tour) workbench() {
-	t.call(200, "PUT werkbank/ziele", `["http://homey.lan"]`)
-	for _, path := range []string{"werkbank/ziele", "werkbank/protokoll", "werkbank/wartung", "/metrics", "/api/gesundheit", "/api/openapi.json"} {
-		t.call(200, "GET "+path, "")
-	}
-	t.call(200, "PUT werkbank/wartung", `{"aktiv":true}`)
-	t.call(503, "GET /api/gesundheit", "")
-	t.call(503, "GET ich", "")
 }
 
 func TestTheDescriptionRefusesTheValuesThatTheServerDoes(t *testing.T) {

@@ -1,0 +1,20 @@
+package api_test
+
+func (t tour) numbers() {
+	t.call(200, "GET ich", "")
+	t.call(304, "GET ich/zaehler", "", "If-None-Match", t.call(200, "GET ich/zaehler", "").Header.Get("ETag"))
+	t.call(200, "PUT ich/zahlen/x", `{"neuePost":1}`)
+	t.call(200, "PATCH ich/zahlen/x", `{"anstehend":1}`)
+	t.call(422, "PATCH ich/zahlen/x", `{"anstehend":-1}`)
+	t.call(200, "GET ich/quellen", "")
+	t.call(204, "DELETE ich/zahlen/x", "")
+	t.call(200, "GET ich/eintraege", "")
+	t.call(201, "POST ich/eintraege", `{"art":"post","titel":"Brief"}`)
+	t.call(201, "PUT ich/eintraege/a", `{"art":"frist","titel":"Steuer","faellig":"2027-01-31"}`)
+	t.call(200, "PUT ich/eintraege/a", `{"art":"aufgabe","titel":"Steuer","faellig":null}`)
+	t.call(200, "PATCH ich/eintraege/a", `{"erledigt":true}`)
+	t.call(200, "GET ich/eintraege/a", "")
+	t.call(200, "GET ich/eintraege", "")
+	t.call(204, "DELETE ich/eintraege/a", "")
+	t.call(404, "GET ich/eintraege/a", "")
+}
