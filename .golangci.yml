@@ -42,34 +42,53 @@ linters:
       benchmark: {begin: false}
       tb: {name: false, begin: false}
     depguard:
+      # One order of layers: a package imports its own layer and those below it.
+      #   cmd > app > server, views > backup, config > the number's way > household > transport > base
       rules:
-        domain:
-          files: ["**/app/*/**", "**/backup/**", "!$test", "!**/app/api/**", "!**/app/web/**", "!**/app/apptest/**", "!**/app/tryout/**"]
+        base:
+          files: ["**/app/base/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: zaehlwerk/, desc: base knows nothing of the product}]
+          allow: [zaehlwerk/app/base]
+        transport:
+          files: ["**/app/transport/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: zaehlwerk/, desc: transport leans on base alone}]
+          allow: [zaehlwerk/app/base, zaehlwerk/app/transport]
+        household:
+          files: ["**/app/household/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: zaehlwerk/, desc: household knows nothing of the number's way}]
+          allow: [zaehlwerk/app/base, zaehlwerk/app/transport, zaehlwerk/app/household]
+        counter:
+          files: ["**/app/counter/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: zaehlwerk/, desc: counter knows neither its sources nor its listeners}]
+          allow: [zaehlwerk/app/base, zaehlwerk/app/household, zaehlwerk/app/counter]
+        into-counter:
+          files: ["**/app/source/**", "**/app/entry/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: zaehlwerk/, desc: numbers go on through counter alone}]
+          allow:
+            [zaehlwerk/app/base, zaehlwerk/app/transport, zaehlwerk/app/household, zaehlwerk/app/counter, zaehlwerk/app/source]
+        out-of-counter:
+          files: ["**/app/webhook/**", "**/app/reminder/**", "**/app/alert/**", "**/app/event/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: zaehlwerk/, desc: numbers come through counter alone}]
+          allow:
+            [zaehlwerk/app/base, zaehlwerk/app/transport, zaehlwerk/app/household, zaehlwerk/app/counter,
+             zaehlwerk/app/webhook, zaehlwerk/app/reminder, zaehlwerk/app/event]
+        backup:
+          files: ["**/backup/**", "**/app/config/**", "!$test"]
           deny:
             - {pkg: zaehlwerk/app$, desc: app wires the parts; no part knows it}
-            - {pkg: zaehlwerk/app/api, desc: the edges call the domain and never the other way}
-            - {pkg: zaehlwerk/app/web$, desc: the edges call the domain and never the other way}
-            - {pkg: zaehlwerk/views, desc: the edges call the domain and never the other way}
-        engine:
-          files: ["**/app/dispatch/**", "**/app/outbound/**", "**/app/counter/**", "**/app/approval/**", "!$test"]
+            - {pkg: zaehlwerk/app/server, desc: the server calls the domain and never the other way}
+            - {pkg: zaehlwerk/views, desc: the server calls the domain and never the other way}
+            - {pkg: net/http, desc: backups and settings know no HTTP}
+        server:
+          files: ["**/app/server/**", "**/views/**", "!$test"]
           deny:
-            - {pkg: zaehlwerk/app/webhook, desc: it must not know who uses it}
-            - {pkg: zaehlwerk/app/event, desc: it must not know who uses it}
-            - {pkg: zaehlwerk/app/alert, desc: it must not know who uses it}
-            - {pkg: zaehlwerk/app/source, desc: it must not know who uses it}
-            - {pkg: zaehlwerk/app/entry, desc: it must not know who uses it}
-        sources:
-          files: ["**/app/source/**", "**/app/entry/**", "!$test"]
-          deny:
-            - {pkg: zaehlwerk/app/webhook, desc: numbers reach a webhook through counter}
-            - {pkg: zaehlwerk/app/event, desc: numbers reach an event through counter and alert}
-        backup:
-          files: ["**/backup/**", "!$test"]
-          deny:
-            - {pkg: net/http, desc: backup knows no HTTP}
-        edges:
-          files: ["**/views/**", "**/app/web/**", "**/app/api/**", "!$test"]
-          deny:
+            - {pkg: zaehlwerk/app$, desc: app wires the parts; no part knows it}
             - {pkg: database/sql, desc: SQL lives in the domain packages}
   exclusions:
     rules:

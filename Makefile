@@ -31,7 +31,7 @@ e2e/node_modules: e2e/package-lock.json
 	touch $@
 
 soak:
-	go test -tags soak -count=1 -timeout 0 ./app/simulation ./e2e/soak
+	go test -tags soak -count=1 -timeout 0 ./app/apptest/simulation ./e2e/soak
 
 bench:
 	go test -tags bench -run '^$$' -bench . -benchtime 1x -timeout 0 ./e2e/... ./backup

@@ -19,13 +19,13 @@ import (
 	"sync"
 	"time"
 
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/vault"
 	"zaehlwerk/app/config"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/dispatch"
-	"zaehlwerk/app/domain"
-	"zaehlwerk/app/outbound"
-	"zaehlwerk/app/site"
-	"zaehlwerk/app/vault"
+	"zaehlwerk/app/server"
+	"zaehlwerk/app/server/site"
+	"zaehlwerk/app/transport/dispatch"
+	"zaehlwerk/app/transport/outbound"
 )
 
 // Options are the app's ties to the world. The zero value is the real one.
@@ -41,7 +41,7 @@ type Options struct {
 
 // App is one instance on one data folder.
 type App struct {
-	domain.Services
+	server.Services
 	Config config.Config
 	DB     *db.DB
 	Vault  *vault.Vault

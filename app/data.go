@@ -12,10 +12,10 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/vault"
 	"zaehlwerk/app/config"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/vault"
 )
 
 // lockPatience outlasts a command that holds the folder to migrate it.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	. "zaehlwerk/app/apptest"
-	"zaehlwerk/app/db"
+	"zaehlwerk/app/base/db"
 )
 
 func TestHealthTellsThatDeliveryStandsStill(t *testing.T) {

@@ -7,12 +7,12 @@ import (
 	"path/filepath"
 	"time"
 
-	"zaehlwerk/app/audit"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/durable"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/vault"
 	"zaehlwerk/app/config"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/durable"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/vault"
+	"zaehlwerk/app/household/audit"
 	"zaehlwerk/backup"
 )
 

@@ -10,8 +10,8 @@ import (
 	"sync"
 	"time"
 
-	"zaehlwerk/app/api"
-	"zaehlwerk/app/web"
+	"zaehlwerk/app/server/api"
+	"zaehlwerk/app/server/web"
 )
 
 // shutdownLimit leaves time to close the database within 6 s of a signal.

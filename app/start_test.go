@@ -7,10 +7,10 @@ import (
 
 	"zaehlwerk/app"
 	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/vault"
 	"zaehlwerk/app/config"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/vault"
 )
 
 // refusal opens a world's data folder, and returns the key of the message that refuses it.

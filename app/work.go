@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"zaehlwerk/app/calendar"
+	"zaehlwerk/app/base/calendar"
 )
 
 // startWork starts delivery, source reads and housekeeping. The caller holds a.working.

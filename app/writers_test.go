@@ -11,9 +11,9 @@ import (
 	"filippo.io/age"
 
 	. "zaehlwerk/app/apptest"
-	"zaehlwerk/app/audit"
+	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/config"
-	"zaehlwerk/app/db"
+	"zaehlwerk/app/household/audit"
 )
 
 func TestFiftyWritersBesidePruningBackupAndDelivery(t *testing.T) {

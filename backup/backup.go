@@ -13,12 +13,12 @@ package backup
 import (
 	"log/slog"
 
-	"zaehlwerk/app/account"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/vault"
 	"zaehlwerk/app/config"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/dispatch"
-	"zaehlwerk/app/maintenance"
-	"zaehlwerk/app/vault"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/maintenance"
+	"zaehlwerk/app/transport/dispatch"
 )
 
 // Parts are what the service works with.

@@ -17,11 +17,11 @@ import (
 	"time"
 
 	"zaehlwerk/app"
-	"zaehlwerk/app/account"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/config"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
+	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/webhook"
 	"zaehlwerk/backup"
 )

@@ -16,10 +16,10 @@ import (
 
 	"filippo.io/age"
 
-	"zaehlwerk/app/audit"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/vault"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/vault"
+	"zaehlwerk/app/household/audit"
 )
 
 const actionCreated audit.Action = "sicherung.erstellt"

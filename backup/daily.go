@@ -6,11 +6,11 @@ import (
 
 	"filippo.io/age"
 
-	"zaehlwerk/app/audit"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/i18n"
-	"zaehlwerk/app/input"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/household/audit"
 )
 
 const (

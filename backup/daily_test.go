@@ -11,7 +11,7 @@ import (
 	"time"
 
 	. "zaehlwerk/app/apptest"
-	"zaehlwerk/app/db"
+	"zaehlwerk/app/base/db"
 	"zaehlwerk/backup"
 )
 

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	. "zaehlwerk/app/apptest"
-	"zaehlwerk/app/signature"
+	"zaehlwerk/app/transport/signature"
 )
 
 func TestAPendingEventSurvivesAKeyChangeAndAMoveInMidRotation(t *testing.T) {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"io"
 
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/audit"
-	"zaehlwerk/app/db"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/audit"
 	"zaehlwerk/backup/export"
 )
 

@@ -14,8 +14,8 @@ import (
 	"strings"
 	"testing"
 
-	"zaehlwerk/app/account"
 	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/household/account"
 )
 
 func unzip(data []byte) map[string]string {

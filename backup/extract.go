@@ -15,9 +15,9 @@ import (
 
 	"filippo.io/age"
 
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
-	"zaehlwerk/app/vault"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/base/vault"
 )
 
 // maxSmall bounds all that is held in memory: age's header, the manifest and the key.

@@ -12,9 +12,9 @@ import (
 
 	"zaehlwerk/app"
 	. "zaehlwerk/app/apptest"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/signature"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/transport/signature"
 	"zaehlwerk/backup"
 )
 

@@ -20,8 +20,8 @@ import (
 
 	"zaehlwerk/app"
 	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/base/vault"
 	"zaehlwerk/app/config"
-	"zaehlwerk/app/vault"
 	"zaehlwerk/backup"
 )
 

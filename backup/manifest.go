@@ -5,10 +5,10 @@ import (
 	"maps"
 	"time"
 
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/config"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
 )
 
 // The members of the tar, in the order in which they are written.

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"testing"
 
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
 )
 
 // FuzzManifest takes only a manifest that this version can restore, and refuses any other in words.

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	. "zaehlwerk/app/apptest"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/vault"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/vault"
 	"zaehlwerk/backup"
 )
 

@@ -3,9 +3,9 @@ package backup
 import (
 	"time"
 
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/config"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/i18n"
 )
 
 // Preview is what a restore would bring back.

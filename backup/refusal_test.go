@@ -20,7 +20,7 @@ import (
 	"filippo.io/age"
 
 	. "zaehlwerk/app/apptest"
-	"zaehlwerk/app/db"
+	"zaehlwerk/app/base/db"
 	"zaehlwerk/backup"
 )
 

@@ -5,11 +5,11 @@ import (
 	"os"
 	"slices"
 
-	"zaehlwerk/app/audit"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/mail"
-	"zaehlwerk/app/vault"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/vault"
+	"zaehlwerk/app/household/audit"
+	"zaehlwerk/app/transport/mail"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 
 	"zaehlwerk/app"
 	. "zaehlwerk/app/apptest"
-	"zaehlwerk/app/signature"
-	"zaehlwerk/app/vault"
+	"zaehlwerk/app/base/vault"
+	"zaehlwerk/app/transport/signature"
 )
 
 func TestAKeyChangeGoesUnnoticedByReceivers(t *testing.T) {

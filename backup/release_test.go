@@ -15,7 +15,7 @@ import (
 	"time"
 
 	. "zaehlwerk/app/apptest"
-	"zaehlwerk/app/signature"
+	"zaehlwerk/app/transport/signature"
 	"zaehlwerk/backup"
 )
 

@@ -6,12 +6,12 @@ import (
 	"os"
 	"path/filepath"
 
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/audit"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/mail"
-	"zaehlwerk/app/vault"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/vault"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/audit"
+	"zaehlwerk/app/transport/mail"
 )
 
 const (

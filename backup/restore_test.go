@@ -17,8 +17,8 @@ import (
 
 	"zaehlwerk/app"
 	. "zaehlwerk/app/apptest"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/i18n"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/backup"
 )
 

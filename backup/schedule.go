@@ -7,13 +7,13 @@ import (
 	"path/filepath"
 	"time"
 
-	"zaehlwerk/app/audit"
-	"zaehlwerk/app/calendar"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/dispatch"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/i18n"
-	"zaehlwerk/app/mail"
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/household/audit"
+	"zaehlwerk/app/transport/dispatch"
+	"zaehlwerk/app/transport/mail"
 )
 
 const (

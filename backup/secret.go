@@ -10,8 +10,8 @@ import (
 	"filippo.io/age"
 	"golang.org/x/text/unicode/norm"
 
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
 )
 
 const (

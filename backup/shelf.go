@@ -12,8 +12,8 @@ import (
 	"syscall"
 	"time"
 
-	"zaehlwerk/app/durable"
-	"zaehlwerk/app/fault"
+	"zaehlwerk/app/base/durable"
+	"zaehlwerk/app/base/fault"
 )
 
 const (

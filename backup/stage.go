@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"zaehlwerk/app/fault"
+	"zaehlwerk/app/base/fault"
 )
 
 const (

@@ -12,10 +12,10 @@ import (
 	"slices"
 	"time"
 
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/vault"
 	"zaehlwerk/app/config"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/vault"
 )
 
 // Unpacked is a backup that has passed every check and has the current schema.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
 )
 
 // ErrBusy refuses a backup, restore or key change while another is under way.

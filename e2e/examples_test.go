@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"zaehlwerk/app/signature"
+	"zaehlwerk/app/transport/signature"
 	"zaehlwerk/e2e/harness"
 )
 

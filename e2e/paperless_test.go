@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"zaehlwerk/app/calendar"
+	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/source/paperless/paperlesstest"
 	"zaehlwerk/e2e/harness"
 )

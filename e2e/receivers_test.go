@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"zaehlwerk/app/signature"
+	"zaehlwerk/app/transport/signature"
 	"zaehlwerk/app/webhook/receiver"
 	"zaehlwerk/e2e/harness"
 )

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"zaehlwerk/app/signature"
+	"zaehlwerk/app/transport/signature"
 	"zaehlwerk/e2e/harness"
 )
 

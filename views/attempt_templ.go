@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strconv"
 
-	"zaehlwerk/app/attempt"
+	"zaehlwerk/app/transport/attempt"
 )
 
 // StripLength is how many attempts a Strip has room for.

@@ -9,7 +9,7 @@ package views
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "zaehlwerk/app/audit"
+import "zaehlwerk/app/household/audit"
 
 // AuditLog is Werkbank → Protokoll. first and next are the paths of other pages, or empty.
 func AuditLog(p Page, lines []audit.Line, first, next string) templ.Component {

@@ -10,8 +10,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"zaehlwerk/app/attempt"
 	"zaehlwerk/app/event"
+	"zaehlwerk/app/transport/attempt"
 )
 
 var deliveryTones = map[event.State]Tone{event.Pending: Warning, event.Delivered: Good, event.Failed: Bad}

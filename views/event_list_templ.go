@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strings"
 
-	"zaehlwerk/app/db"
+	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/event"
 )
 

@@ -11,9 +11,9 @@ import (
 	"strconv"
 	"time"
 
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/attempt"
-	"zaehlwerk/app/i18n"
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/transport/attempt"
 )
 
 // Page is what every page knows of its visitor.

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"time"
 
-	"zaehlwerk/app/calendar"
+	"zaehlwerk/app/base/calendar"
 )
 
 // Tone colours a badge or a notice. It never carries a meaning that the words lack.

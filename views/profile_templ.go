@@ -10,8 +10,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/i18n"
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/household/account"
 )
 
 var usualZones = []string{"Europe/Berlin", "Europe/Vienna", "Europe/Zurich", "Europe/Amsterdam", "Europe/London", "UTC"}

@@ -9,7 +9,7 @@ package views
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "zaehlwerk/app/account"
+import "zaehlwerk/app/household/account"
 
 // SignIn asks for name and password. next is the path to go on to.
 func SignIn(p Page, next string, empty bool) templ.Component {

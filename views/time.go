@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"time"
 
-	"zaehlwerk/app/calendar"
+	"zaehlwerk/app/base/calendar"
 )
 
 // Exact spells an instant in the visitor's zone.

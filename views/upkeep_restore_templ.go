@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
-	"zaehlwerk/app/account"
+	"zaehlwerk/app/household/account"
 	"zaehlwerk/backup"
 )
 

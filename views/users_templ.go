@@ -9,7 +9,7 @@ package views
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "zaehlwerk/app/account"
+import "zaehlwerk/app/household/account"
 
 // Users is Werkbank → Benutzer. previous and next are the paths of other pages, or empty.
 // onlyAdmin says that the visitor is the only admin, and so must stay one.

@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"zaehlwerk/app/approval"
+	"zaehlwerk/app/household/approval"
 	"zaehlwerk/app/webhook"
 )
 

@@ -10,8 +10,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"zaehlwerk/app/attempt"
-	"zaehlwerk/app/db"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/transport/attempt"
 	"zaehlwerk/app/webhook"
 )
 

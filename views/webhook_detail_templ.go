@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"slices"
 
-	"zaehlwerk/app/attempt"
+	"zaehlwerk/app/transport/attempt"
 )
 
 // Webhook is a webhook's own page. more says that the history goes on.

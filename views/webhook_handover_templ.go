@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strings"
 
-	"zaehlwerk/app/i18n"
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/webhook"
 )
 

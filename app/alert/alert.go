@@ -8,12 +8,12 @@ import (
 	"math"
 	"strconv"
 
-	"zaehlwerk/app/account"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/db"
 	"zaehlwerk/app/event"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
+	"zaehlwerk/app/household/account"
 )
 
 // MaxPerUser is how many alerts a user may have.

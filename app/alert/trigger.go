@@ -4,11 +4,11 @@ import (
 	"encoding/json"
 	"strconv"
 
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/db"
 	"zaehlwerk/app/event"
-	"zaehlwerk/app/i18n"
-	"zaehlwerk/app/mail"
+	"zaehlwerk/app/transport/mail"
 )
 
 // CountersChanged triggers each alert whose number has reached its threshold from below.

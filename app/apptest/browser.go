@@ -5,7 +5,7 @@ import (
 	"net/http/cookiejar"
 	"net/url"
 
-	"zaehlwerk/app/audit"
+	"zaehlwerk/app/household/audit"
 )
 
 // Password is what [Client.Browser] gives its user.

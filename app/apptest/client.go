@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/audit"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/signature"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/audit"
+	"zaehlwerk/app/transport/signature"
 )
 
 // Client calls the API with a key, and asks for English.

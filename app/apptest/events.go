@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"zaehlwerk/app/config"
-	"zaehlwerk/app/signature"
+	"zaehlwerk/app/transport/signature"
 )
 
 // EventsAtHome lets event webhooks reach a [Receiver], which speaks http on a private address.

@@ -13,7 +13,7 @@ import (
 	"sync"
 	"time"
 
-	"zaehlwerk/app/account"
+	"zaehlwerk/app/household/account"
 )
 
 // Mailbox is a mail server that keeps every mail.

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"syscall"
 
-	"zaehlwerk/app/outbound"
+	"zaehlwerk/app/transport/outbound"
 )
 
 // Network is a network in memory. A real socket would stop a fake clock, and

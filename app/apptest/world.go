@@ -19,7 +19,7 @@ import (
 
 	"zaehlwerk/app"
 	"zaehlwerk/app/config"
-	"zaehlwerk/app/outbound"
+	"zaehlwerk/app/transport/outbound"
 )
 
 // Epoch is what the wall clock shows when a world begins: a Tuesday morning.

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"zaehlwerk/app/dispatch"
-	"zaehlwerk/app/mail"
-	"zaehlwerk/app/outbound"
+	"zaehlwerk/app/transport/dispatch"
+	"zaehlwerk/app/transport/mail"
+	"zaehlwerk/app/transport/outbound"
 )
 
 // Config is the checked settings.

@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"strings"
 
-	"zaehlwerk/app/input"
+	"zaehlwerk/app/base/input"
 )
 
 // Flags are the settings as flags and variables give them. All are text, so

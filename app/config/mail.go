@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
-	"zaehlwerk/app/mail"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/transport/mail"
 )
 
 var usualPorts = map[mail.Security]int{mail.StartTLS: 587, mail.TLS: 465, mail.None: 25}

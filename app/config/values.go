@@ -11,11 +11,11 @@ import (
 	"strings"
 	"time"
 
-	"zaehlwerk/app/calendar"
-	"zaehlwerk/app/dispatch"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
-	"zaehlwerk/app/outbound"
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/transport/dispatch"
+	"zaehlwerk/app/transport/outbound"
 )
 
 const maxDuration = 30 * 24 * time.Hour

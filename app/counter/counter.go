@@ -5,9 +5,9 @@ package counter
 import (
 	"time"
 
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/calendar"
-	"zaehlwerk/app/db"
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/household/account"
 )
 
 // Counters are a user's numbers, as the counter endpoint and a message give them.

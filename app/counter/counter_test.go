@@ -5,8 +5,8 @@ import (
 	"time"
 
 	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/db"
 )
 
 func TestTheNumbersAreTheSumOfAUsersSources(t *testing.T) {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/calendar"
-	"zaehlwerk/app/db"
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/household/account"
 )
 
 // historyDays is how many days the history has, today included.

@@ -1,8 +1,8 @@
 package counter
 
 import (
-	"zaehlwerk/app/calendar"
-	"zaehlwerk/app/i18n"
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/i18n"
 )
 
 const (

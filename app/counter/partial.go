@@ -3,7 +3,7 @@ package counter
 import (
 	"math"
 
-	"zaehlwerk/app/fault"
+	"zaehlwerk/app/base/fault"
 )
 
 // Partial is any of the four numbers as a script or another server sends

@@ -2,11 +2,11 @@
 package entry
 
 import (
-	"zaehlwerk/app/calendar"
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
 )
 
 // maxTitle is the longest title, in characters.

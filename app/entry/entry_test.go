@@ -8,9 +8,9 @@ import (
 	"time"
 
 	. "zaehlwerk/app/apptest"
-	"zaehlwerk/app/calendar"
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/db"
 )
 
 func deadline(c *Client, due string) {

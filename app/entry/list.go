@@ -3,10 +3,10 @@ package entry
 import (
 	"time"
 
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/calendar"
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/db"
+	"zaehlwerk/app/household/account"
 )
 
 const (

@@ -3,8 +3,8 @@ package entry
 import (
 	"time"
 
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/dispatch"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/transport/dispatch"
 )
 
 // midnight is the queue of lists whose day ends. Its work is all done in the

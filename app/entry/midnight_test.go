@@ -4,9 +4,9 @@ import (
 	"testing"
 	"time"
 
-	"zaehlwerk/app/account"
 	. "zaehlwerk/app/apptest"
 	"zaehlwerk/app/counter"
+	"zaehlwerk/app/household/account"
 )
 
 // days are an ordinary day in Berlin, the one of 23 hours and the one of 25, with their start in UTC.

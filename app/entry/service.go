@@ -3,12 +3,12 @@ package entry
 import (
 	"github.com/google/uuid"
 
-	"zaehlwerk/app/account"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/dispatch"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/transport/dispatch"
 )
 
 // Service keeps the users' lists.

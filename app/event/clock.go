@@ -4,7 +4,7 @@ import (
 	"sync"
 	"time"
 
-	"zaehlwerk/app/db"
+	"zaehlwerk/app/base/db"
 )
 
 const (

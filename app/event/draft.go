@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strconv"
 
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
-	"zaehlwerk/app/outbound"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/transport/outbound"
 )
 
 // maxFilter is how many types, and how many surveys, a webhook may list.

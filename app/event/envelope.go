@@ -7,9 +7,9 @@ import (
 
 	"github.com/google/uuid"
 
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
 )
 
 // The limits of a published event, with all that stands around its data.

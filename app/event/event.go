@@ -12,13 +12,13 @@ package event
 import (
 	"log/slog"
 
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/attempt"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/dispatch"
-	"zaehlwerk/app/limit"
-	"zaehlwerk/app/outbound"
-	"zaehlwerk/app/vault"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/limit"
+	"zaehlwerk/app/base/vault"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/transport/attempt"
+	"zaehlwerk/app/transport/dispatch"
+	"zaehlwerk/app/transport/outbound"
 )
 
 // batch is how many rows one transaction fails, resends or prunes.

@@ -4,9 +4,9 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"zaehlwerk/app/attempt"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/i18n"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/transport/attempt"
 )
 
 // jitter is the share by which a delay varies either way, so that deliveries

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/config"
-	"zaehlwerk/app/db"
 	"zaehlwerk/app/event"
 )
 

@@ -5,10 +5,10 @@ import (
 	"math"
 	"time"
 
-	"zaehlwerk/app/attempt"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/i18n"
-	"zaehlwerk/app/input"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/transport/attempt"
 )
 
 // State is how far a delivery has come, as the API and the database spell it.

@@ -5,12 +5,12 @@ import (
 	"encoding/json"
 	"strconv"
 
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/attempt"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/dispatch"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/i18n"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/transport/attempt"
+	"zaehlwerk/app/transport/dispatch"
 )
 
 type testData struct {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"zaehlwerk/app/attempt"
-	"zaehlwerk/app/calendar"
-	"zaehlwerk/app/db"
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/transport/attempt"
 )
 
 // pruneBytes bounds the bodies that one transaction drops.

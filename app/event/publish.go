@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"zaehlwerk/app/db"
+	"zaehlwerk/app/base/db"
 )
 
 // Publish returns the event's id once the event and its deliveries are on disk.

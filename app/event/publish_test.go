@@ -10,7 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	. "zaehlwerk/app/apptest"
-	"zaehlwerk/app/db"
+	"zaehlwerk/app/base/db"
 )
 
 func organization(t *testing.T, a Arrival) string {

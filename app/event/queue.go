@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/dispatch"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/transport/dispatch"
 )
 
 // A webhook's window is what it may have in flight. That spares the receiver,

@@ -1,8 +1,8 @@
 package event
 
 import (
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
 )
 
 // original is a delivery whose event is to be sent again.

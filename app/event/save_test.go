@@ -9,7 +9,7 @@ import (
 	"time"
 
 	. "zaehlwerk/app/apptest"
-	"zaehlwerk/app/db"
+	"zaehlwerk/app/base/db"
 )
 
 const webhooks = "werkbank/ereignis-webhooks"

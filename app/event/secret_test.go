@@ -11,8 +11,8 @@ import (
 	standard "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	. "zaehlwerk/app/apptest"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/signature"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/transport/signature"
 )
 
 // wantSigned checks both signatures, for just these secrets in this order.

@@ -5,11 +5,11 @@ import (
 	"net/http"
 	"time"
 
-	"zaehlwerk/app/attempt"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/outbound"
-	"zaehlwerk/app/signature"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/transport/attempt"
+	"zaehlwerk/app/transport/outbound"
+	"zaehlwerk/app/transport/signature"
 )
 
 const (

@@ -4,10 +4,10 @@ import (
 	"strconv"
 	"time"
 
-	"zaehlwerk/app/audit"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/i18n"
-	"zaehlwerk/app/mail"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/household/audit"
+	"zaehlwerk/app/transport/mail"
 )
 
 // A webhook is given up at the failure that meets both conditions.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/google/uuid"
 
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
 )
 
 // Type is an event's dotted lower-case name.

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"time"
 
-	"zaehlwerk/app/attempt"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/vault"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/vault"
+	"zaehlwerk/app/transport/attempt"
 )
 
 // maxWebhooks is how many event webhooks an instance may have.

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
-	"zaehlwerk/app/outbound"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/transport/outbound"
 )
 
 // parseServer reads a server's address as it is pasted from a browser, and

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"zaehlwerk/app/calendar"
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
-	"zaehlwerk/app/outbound"
 	"zaehlwerk/app/source/paperless"
+	"zaehlwerk/app/transport/outbound"
 )
 
 // kind is a kind of outside source.

@@ -8,15 +8,17 @@ import (
 	"slices"
 	"strconv"
 
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
-	"zaehlwerk/app/outbound"
-	"zaehlwerk/app/site"
+	"zaehlwerk/app/transport/outbound"
 )
 
 // DMS is the kind that reads another server's counter endpoint.
 const DMS = "dms"
+
+// InstanceHeader carries [Parts.Instance] in the API's replies.
+const InstanceHeader = "Zaehlwerk-Instanz"
 
 const (
 	counterEndpoint = "/api/v1/ich/zaehler"
@@ -51,7 +53,7 @@ func readDMS(ctx context.Context, j job) (reading, error) {
 		Header: http.Header{"Authorization": {"Bearer " + j.token}, "Accept": {"application/json"}},
 	})
 	switch {
-	case reply.Header.Get(site.InstanceHeader) == j.instance:
+	case reply.Header.Get(InstanceHeader) == j.instance:
 		return reading{}, fault.Field("url", "source.dms.itself")
 	case reply.Status == http.StatusUnauthorized, reply.Status == http.StatusForbidden:
 		return reading{}, fault.Field("token", "source.dms.wrong_token", strconv.Itoa(reply.Status))

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 
-	"zaehlwerk/app/approval"
+	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/input"
+	"zaehlwerk/app/household/approval"
 	"zaehlwerk/app/source/folder"
 )
 

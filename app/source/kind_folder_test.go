@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"zaehlwerk/app/db"
+	"zaehlwerk/app/base/db"
 )
 
 func TestAFolderCountsTowardsTheChosenNumber(t *testing.T) {

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strconv"
 
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/source/paperless"
 )
 

@@ -3,9 +3,9 @@ package source
 import (
 	"time"
 
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/approval"
-	"zaehlwerk/app/db"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/approval"
 )
 
 // ReadAll has every source read soon, one shortly after another.

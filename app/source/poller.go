@@ -6,10 +6,10 @@ import (
 	"sync"
 	"time"
 
-	"zaehlwerk/app/calendar"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/maintenance"
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/household/maintenance"
 	"zaehlwerk/app/source/folder"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"sync"
 
-	"zaehlwerk/app/db"
+	"zaehlwerk/app/base/db"
 )
 
 // pollers are the running pollers, one per outside source.

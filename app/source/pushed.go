@@ -3,10 +3,10 @@ package source
 import (
 	"slices"
 
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
 )
 
 // Pushed is the kind whose numbers a script sets.

@@ -7,11 +7,11 @@ import (
 	"sync"
 	"time"
 
-	"zaehlwerk/app/approval"
-	"zaehlwerk/app/calendar"
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/outbound"
+	"zaehlwerk/app/household/approval"
+	"zaehlwerk/app/transport/outbound"
 )
 
 const (

@@ -4,12 +4,12 @@ import (
 	"reflect"
 	"time"
 
-	"zaehlwerk/app/calendar"
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/i18n"
-	"zaehlwerk/app/mail"
+	"zaehlwerk/app/transport/mail"
 )
 
 // record stores the result of a read, unless the source was changed or deleted meanwhile.

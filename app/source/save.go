@@ -4,13 +4,13 @@ import (
 	"context"
 	"strconv"
 
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/approval"
-	"zaehlwerk/app/audit"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/approval"
+	"zaehlwerk/app/household/audit"
 )
 
 const (

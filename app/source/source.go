@@ -11,14 +11,14 @@ import (
 	"sync"
 	"time"
 
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/approval"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/base/vault"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/i18n"
-	"zaehlwerk/app/outbound"
-	"zaehlwerk/app/vault"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/approval"
+	"zaehlwerk/app/transport/outbound"
 )
 
 const (
@@ -88,7 +88,7 @@ type Parts struct {
 	Approvals *approval.List
 	Client    *outbound.Client
 	Log       *slog.Logger
-	// Instance is what this server sends in site.InstanceHeader, to refuse it as its own source.
+	// Instance is what this server sends in InstanceHeader, to refuse it as its own source.
 	Instance string
 	// Wait is the webhooks' wait, and Interval the time between reads without a poke.
 	Wait, Interval time.Duration

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	. "zaehlwerk/app/apptest"
-	"zaehlwerk/app/audit"
+	"zaehlwerk/app/household/audit"
 )
 
 // misbehaviours are bad replies, by what their error must say.

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"time"
 
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
-	"zaehlwerk/app/outbound"
-	"zaehlwerk/app/vault"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/base/vault"
+	"zaehlwerk/app/transport/outbound"
 )
 
 // holdFor is how long a form may take from its first step to its last.

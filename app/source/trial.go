@@ -7,12 +7,12 @@ import (
 	"path"
 	"slices"
 
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/approval"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/approval"
 )
 
 // trial is a source as a draft would make it, and what reading it gave.

@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"zaehlwerk/app"
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/audit"
+	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/config"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/db"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/audit"
 	"zaehlwerk/app/source"
 )
 

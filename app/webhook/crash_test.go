@@ -8,7 +8,7 @@ import (
 
 	"zaehlwerk/app"
 	. "zaehlwerk/app/apptest"
-	"zaehlwerk/app/db"
+	"zaehlwerk/app/base/db"
 )
 
 func TestAChangeOutlivesACrashASecondLater(t *testing.T) {

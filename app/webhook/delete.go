@@ -3,12 +3,12 @@ package webhook
 import (
 	"context"
 
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/audit"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/dispatch"
-	"zaehlwerk/app/i18n"
-	"zaehlwerk/app/outbound"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/audit"
+	"zaehlwerk/app/transport/dispatch"
+	"zaehlwerk/app/transport/outbound"
 	"zaehlwerk/app/webhook/receiver"
 )
 

@@ -3,11 +3,11 @@ package webhook
 import (
 	"cmp"
 
-	"zaehlwerk/app/account"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
-	"zaehlwerk/app/outbound"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/transport/outbound"
 	"zaehlwerk/app/webhook/receiver"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"zaehlwerk/app/attempt"
-	"zaehlwerk/app/db"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/transport/attempt"
 	"zaehlwerk/app/webhook/receiver"
 )
 

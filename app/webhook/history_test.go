@@ -5,8 +5,8 @@ import (
 	"time"
 
 	. "zaehlwerk/app/apptest"
-	"zaehlwerk/app/audit"
-	"zaehlwerk/app/db"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/household/audit"
 )
 
 func (h household) history() Response {

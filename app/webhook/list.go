@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/attempt"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/transport/attempt"
 	"zaehlwerk/app/webhook/receiver"
 )
 

@@ -1,9 +1,9 @@
 package webhook
 
 import (
-	"zaehlwerk/app/approval"
+	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/db"
+	"zaehlwerk/app/household/approval"
 )
 
 // CountersChanged marks a user's webhooks as due, in the transaction of the change.

@@ -15,7 +15,7 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	. "zaehlwerk/app/apptest"
-	"zaehlwerk/app/signature"
+	"zaehlwerk/app/transport/signature"
 )
 
 // signedWith checks both signatures of an arrival, without the code that made them.

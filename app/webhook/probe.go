@@ -4,12 +4,12 @@ import (
 	"context"
 	"strconv"
 
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/attempt"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/dispatch"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/i18n"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/transport/attempt"
+	"zaehlwerk/app/transport/dispatch"
 	"zaehlwerk/app/webhook/receiver"
 )
 

@@ -4,11 +4,11 @@ import (
 	"context"
 	"time"
 
-	"zaehlwerk/app/attempt"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/dispatch"
-	"zaehlwerk/app/i18n"
+	"zaehlwerk/app/transport/attempt"
+	"zaehlwerk/app/transport/dispatch"
 	"zaehlwerk/app/webhook/receiver"
 )
 

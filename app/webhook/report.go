@@ -3,11 +3,11 @@ package webhook
 import (
 	"strconv"
 
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/audit"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/i18n"
-	"zaehlwerk/app/mail"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/audit"
+	"zaehlwerk/app/transport/mail"
 )
 
 const actionGivenUp audit.Action = "webhook.abgeschaltet"

@@ -1,7 +1,7 @@
 package webhook
 
 import (
-	"zaehlwerk/app/db"
+	"zaehlwerk/app/base/db"
 )
 
 const (

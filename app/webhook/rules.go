@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/dispatch"
+	"zaehlwerk/app/transport/dispatch"
 	"zaehlwerk/app/webhook/receiver"
 )
 

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"strconv"
 
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/audit"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
-	"zaehlwerk/app/signature"
-	"zaehlwerk/app/vault"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/base/vault"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/audit"
+	"zaehlwerk/app/transport/signature"
 	"zaehlwerk/app/webhook/receiver"
 )
 

@@ -6,14 +6,14 @@ import (
 	"encoding/json"
 	"time"
 
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/attempt"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/i18n"
-	"zaehlwerk/app/outbound"
-	"zaehlwerk/app/signature"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/transport/attempt"
+	"zaehlwerk/app/transport/outbound"
+	"zaehlwerk/app/transport/signature"
 	"zaehlwerk/app/webhook/receiver"
 )
 

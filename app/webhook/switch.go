@@ -1,10 +1,10 @@
 package webhook
 
 import (
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/audit"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/fault"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/audit"
 )
 
 var switchActions = map[Switch]audit.Action{

@@ -8,16 +8,16 @@ package webhook
 import (
 	"log/slog"
 
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/approval"
-	"zaehlwerk/app/attempt"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/base/limit"
+	"zaehlwerk/app/base/vault"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/db"
-	"zaehlwerk/app/dispatch"
-	"zaehlwerk/app/i18n"
-	"zaehlwerk/app/limit"
-	"zaehlwerk/app/outbound"
-	"zaehlwerk/app/vault"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/approval"
+	"zaehlwerk/app/transport/attempt"
+	"zaehlwerk/app/transport/dispatch"
+	"zaehlwerk/app/transport/outbound"
 	"zaehlwerk/app/webhook/receiver"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"zaehlwerk/app/db"
+	"zaehlwerk/app/base/db"
 )
 
 // Everyone is the user whose export holds the whole instance.

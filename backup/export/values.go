@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"zaehlwerk/app/calendar"
+	"zaehlwerk/app/base/calendar"
 )
 
 // kind says how a column's values are spelt.

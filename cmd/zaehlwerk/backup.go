@@ -10,9 +10,9 @@ import (
 	"filippo.io/age"
 
 	"zaehlwerk/app"
-	"zaehlwerk/app/audit"
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/config"
-	"zaehlwerk/app/i18n"
+	"zaehlwerk/app/household/audit"
 	"zaehlwerk/backup"
 )
 

@@ -6,8 +6,8 @@ import (
 	"net/http"
 	"time"
 
-	"zaehlwerk/app/api"
-	"zaehlwerk/app/site"
+	"zaehlwerk/app/server/api"
+	"zaehlwerk/app/server/site"
 )
 
 type healthCommand struct{}

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"zaehlwerk/app"
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/audit"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/audit"
 )
 
 type keyAdd struct {

@@ -12,9 +12,9 @@ import (
 	"syscall"
 
 	"zaehlwerk/app"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/config"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/i18n"
 )
 
 // version is set by the linker in a release.

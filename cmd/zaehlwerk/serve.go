@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"zaehlwerk/app"
-	"zaehlwerk/app/fault"
+	"zaehlwerk/app/base/fault"
 )
 
 type serveCommand struct{}

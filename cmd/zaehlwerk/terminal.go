@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/term"
 
-	"zaehlwerk/app/input"
+	"zaehlwerk/app/base/input"
 )
 
 // readSecret reads one line from standard input. At a terminal it prompts and does not echo.

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"os"
 
+	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/config"
-	"zaehlwerk/app/input"
-	"zaehlwerk/app/signature"
-	"zaehlwerk/app/tryout"
+	"zaehlwerk/app/transport/signature"
+	"zaehlwerk/cmd/zaehlwerk/tryout"
 )
 
 type listenCommand struct {

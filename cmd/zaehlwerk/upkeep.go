@@ -10,10 +10,10 @@ import (
 	"golang.org/x/term"
 
 	"zaehlwerk/app"
-	"zaehlwerk/app/audit"
+	"zaehlwerk/app/base/durable"
+	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/config"
-	"zaehlwerk/app/durable"
-	"zaehlwerk/app/fault"
+	"zaehlwerk/app/household/audit"
 )
 
 // standardStream stands for standard input or output in place of a file name.

@@ -6,8 +6,8 @@ import (
 	"text/tabwriter"
 
 	"zaehlwerk/app"
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/audit"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/audit"
 )
 
 type userAdd struct {

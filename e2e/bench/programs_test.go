@@ -15,9 +15,9 @@ import (
 	"time"
 
 	"zaehlwerk/app"
-	"zaehlwerk/app/account"
-	"zaehlwerk/app/audit"
 	"zaehlwerk/app/config"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/audit"
 	"zaehlwerk/app/webhook"
 	"zaehlwerk/e2e/harness"
 )

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"syscall"
 
-	"zaehlwerk/app/fault"
+	"zaehlwerk/app/base/fault"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"testing"
 
-	"zaehlwerk/app/fault"
+	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/source/folder"
 )
 

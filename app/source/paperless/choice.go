@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
 )
 
 // Choice is a [Filter] as it was picked or sent. A nil field was left out.

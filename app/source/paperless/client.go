@@ -13,9 +13,9 @@ import (
 	"net/url"
 	"strconv"
 
+	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/outbound"
+	"zaehlwerk/app/transport/outbound"
 )
 
 const (

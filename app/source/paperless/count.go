@@ -7,10 +7,10 @@ import (
 	"net/url"
 	"slices"
 
-	"zaehlwerk/app/calendar"
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
 )
 
 // Count reads the four numbers with at most six requests: one for the tags,

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"zaehlwerk/app/account"
 	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/household/account"
 	. "zaehlwerk/app/source/paperless/paperlesstest"
 )
 

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
-	"zaehlwerk/app/outbound"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/transport/outbound"
 )
 
 // versionHeader is on every reply to a request whose token Paperless accepted.

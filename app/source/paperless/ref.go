@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
 )
 
 // maxTags is the most tags in one list, which keeps a request's address short.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/outbound"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/transport/outbound"
 )
 
 // baseAddress tidies an address to which a kind appends its own path and

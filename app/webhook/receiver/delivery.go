@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/outbound"
-	"zaehlwerk/app/signature"
+	"zaehlwerk/app/transport/outbound"
+	"zaehlwerk/app/transport/signature"
 )
 
 // Delivery is all that one attempt needs.

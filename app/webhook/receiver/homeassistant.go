@@ -6,9 +6,9 @@ import (
 	"regexp"
 	"strings"
 
+	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/outbound"
+	"zaehlwerk/app/transport/outbound"
 )
 
 // homeAssistant takes the signed POST, but cannot verify it: a trigger sees

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/outbound"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/transport/outbound"
 )
 
 // homey starts a flow through a Logic webhook. All that the flow sees is the

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/i18n"
-	"zaehlwerk/app/outbound"
+	"zaehlwerk/app/transport/outbound"
 )
 
 const (

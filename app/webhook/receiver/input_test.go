@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/outbound"
+	"zaehlwerk/app/transport/outbound"
 	"zaehlwerk/app/webhook/receiver"
 )
 

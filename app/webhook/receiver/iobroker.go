@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/i18n"
-	"zaehlwerk/app/outbound"
+	"zaehlwerk/app/transport/outbound"
 )
 
 const maxIOBrokerReply = 64 << 10

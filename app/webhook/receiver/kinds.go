@@ -3,7 +3,7 @@ package receiver
 import (
 	"slices"
 
-	"zaehlwerk/app/input"
+	"zaehlwerk/app/base/input"
 )
 
 // Kinds lists the kinds of receiver in the form's order. The first is the default.

@@ -4,8 +4,8 @@ import (
 	"encoding/base64"
 	"strings"
 
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
 )
 
 const maxCredential = 2000

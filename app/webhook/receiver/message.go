@@ -6,7 +6,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"zaehlwerk/app/calendar"
+	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/counter"
 )
 

@@ -6,9 +6,9 @@ import (
 	"regexp"
 	"strings"
 
+	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/outbound"
+	"zaehlwerk/app/transport/outbound"
 )
 
 // discoveryRoot is where Home Assistant looks for the descriptions of sensors.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/eclipse/paho.mqtt.golang/packets"
 
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/i18n"
-	"zaehlwerk/app/outbound"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/transport/outbound"
 )
 
 const (

@@ -7,10 +7,10 @@ import (
 	"regexp"
 	"strings"
 
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/i18n"
-	"zaehlwerk/app/outbound"
+	"zaehlwerk/app/transport/outbound"
 )
 
 // ntfy tells a phone. Nobody wants it to ring because a letter was filed.

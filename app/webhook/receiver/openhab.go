@@ -6,9 +6,9 @@ import (
 	"net/http"
 	"regexp"
 
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/i18n"
-	"zaehlwerk/app/outbound"
+	"zaehlwerk/app/transport/outbound"
 )
 
 // openHAB updates the states of four items through the REST API.

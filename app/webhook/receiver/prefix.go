@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strings"
 
-	"zaehlwerk/app/fault"
-	"zaehlwerk/app/input"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
 )
 
 // maxHandle keeps every default prefix well below the limit for a typed one.

@@ -8,9 +8,9 @@ package receiver
 import (
 	"context"
 
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/i18n"
-	"zaehlwerk/app/outbound"
+	"zaehlwerk/app/transport/outbound"
 )
 
 // Kind is a kind of receiver.

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/i18n"
 	"zaehlwerk/app/webhook/receiver"
 )
 

@@ -9,9 +9,9 @@ import (
 	"net/url"
 	"strings"
 
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/i18n"
-	"zaehlwerk/app/outbound"
+	"zaehlwerk/app/transport/outbound"
 )
 
 // standard takes the signed POST as it is. Node-RED is the usual one.

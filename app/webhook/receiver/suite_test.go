@@ -8,9 +8,9 @@ import (
 	"time"
 
 	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/i18n"
-	"zaehlwerk/app/signature"
+	"zaehlwerk/app/transport/signature"
 	"zaehlwerk/app/webhook/receiver"
 )
 

@@ -1,0 +1,95 @@
+package db
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+
+	"zaehlwerk/app/base/fault"
+)
+
+// Querier reads: a [DB] from its pool, a [Tx] with its own changes in view.
+type Querier interface {
+	statement(query string) (*sql.Stmt, error)
+}
+
+func (d *DB) statement(query string) (*sql.Stmt, error)  { return d.reads.get(query) }
+func (tx *Tx) statement(query string) (*sql.Stmt, error) { return tx.db.writes.get(query) }
+
+// Fields lists where the columns of a row go, in their order.
+type Fields[T any] func(*T) []any
+
+// Each calls visit for every row, for results too long to hold. visit must not query.
+func Each[T any](q Querier, fields Fields[T], visit func(T) error, query string, args ...any) (err error) {
+	stmt, err := q.statement(query)
+	if err != nil {
+		return err
+	}
+	rows, err := stmt.Query(bind(args)...)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, rows.Close()) }()
+	var row, blank T
+	targets := fields(&row)
+	for rows.Next() {
+		row = blank
+		if err := rows.Scan(targets...); err != nil {
+			return err
+		}
+		if err := visit(row); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// All returns every row.
+func All[T any](q Querier, fields Fields[T], query string, args ...any) ([]T, error) {
+	var all []T
+	err := Each(q, fields, func(row T) error {
+		all = append(all, row)
+		return nil
+	}, query, args...)
+	return all, err
+}
+
+// Find returns the first row and whether there was one.
+func Find[T any](q Querier, fields Fields[T], query string, args ...any) (row T, found bool, err error) {
+	all, err := All(q, fields, query, args...)
+	if err != nil || len(all) == 0 {
+		return row, false, err
+	}
+	return all[0], true, nil
+}
+
+// One returns the first row, or [fault.ErrNotFound].
+func One[T any](q Querier, fields Fields[T], query string, args ...any) (T, error) {
+	row, found, err := Find(q, fields, query, args...)
+	if err == nil && !found {
+		err = fault.ErrNotFound
+	}
+	return row, err
+}
+
+// Column is the [Fields] of a query with a single column.
+func Column[T any](value *T) []any { return []any{scanner(value)} }
+
+// Value returns the single column of the first row, or [fault.ErrNotFound].
+func Value[T any](q Querier, query string, args ...any) (T, error) {
+	return One(q, Column[T], query, args...)
+}
+
+// Prune repeats a DELETE, whose last parameter must be the LIMIT of its rows,
+// until none is left or ctx ends. Other writes get their turn between the batches.
+func (d *DB) Prune(ctx context.Context, query string, args ...any) error {
+	const batch = 500
+	args = append(args, batch)
+	for ctx.Err() == nil {
+		n, err := Get(d, func(tx *Tx) (int, error) { return tx.Count(query, args...) })
+		if err != nil || n < batch {
+			return err
+		}
+	}
+	return ctx.Err()
+}

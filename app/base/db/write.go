@@ -1,0 +1,167 @@
+package db
+
+import (
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"zaehlwerk/app/base/fault"
+)
+
+// A commit takes along the writes that arrive while it is being put together,
+// up to maxBatch of them and for at most gatherFor.
+const (
+	maxBatch  = 256
+	gatherFor = 10 * time.Millisecond
+)
+
+var errClosed = fault.New(fault.Unavailable, "error.stopping")
+
+type write struct {
+	run  func(*Tx) error
+	tx   Tx
+	err  error
+	done chan struct{}
+}
+
+// Write runs fn in a transaction and returns once that is on disk. If fn fails,
+// nothing of it stays. fn holds up all other writers, so it must not wait for
+// the network or call Write itself.
+func (d *DB) Write(fn func(*Tx) error) error {
+	w := &write{run: fn, done: make(chan struct{})}
+	select {
+	case d.queue <- w:
+		<-w.done
+		return w.err
+	case <-d.closing:
+		return errClosed
+	}
+}
+
+// Get is [DB.Write] for a function with a result.
+func Get[T any](d *DB, fn func(*Tx) (T, error)) (T, error) {
+	var result, none T
+	if err := d.Write(func(tx *Tx) (err error) {
+		result, err = fn(tx)
+		return err
+	}); err != nil {
+		return none, err
+	}
+	return result, nil
+}
+
+// Freeze fails every write with refusal while fn runs. [DB.Replace] still works.
+func (d *DB) Freeze(refusal error, fn func() error) error {
+	refuse := func(with error) {
+		d.writing.Lock()
+		defer d.writing.Unlock()
+		d.refusal = with
+	}
+	refuse(refusal)
+	defer refuse(nil)
+	return fn()
+}
+
+func (d *DB) runWriter() {
+	defer close(d.closed)
+	for {
+		select {
+		case first := <-d.queue:
+			d.commit(first)
+		case <-d.closing:
+			return
+		}
+	}
+}
+
+func (d *DB) commit(first *write) {
+	batch := []*write{first}
+	d.writing.Lock()
+	err := d.refusal
+	if err == nil {
+		err = d.jumps.follow(d)
+	}
+	if err == nil {
+		batch, err = d.transact(first, d.queue)
+	}
+	d.writing.Unlock()
+	err = d.noteTrouble(err)
+	for _, w := range batch {
+		if err != nil {
+			w.err = err
+		}
+		if w.err == nil {
+			if w.tx.changed {
+				d.trouble.Store(nil)
+			}
+			for _, fn := range w.tx.committed {
+				fn()
+			}
+		}
+		close(w.done)
+	}
+}
+
+// transact runs first, and whatever waits in more, in one transaction.
+func (d *DB) transact(first *write, more <-chan *write) (batch []*write, err error) {
+	batch = []*write{first}
+	if err := d.control("BEGIN IMMEDIATE"); err != nil {
+		return batch, err
+	}
+	defer func() {
+		if err != nil {
+			_ = d.control("ROLLBACK") // after a storage error SQLite may have done so itself
+		}
+	}()
+	begun := time.Now()
+	if err := d.call(first); err != nil { // it is alone so far, and needs no savepoint
+		return batch, err
+	}
+	for len(batch) < maxBatch && time.Since(begun) < gatherFor {
+		select {
+		case next := <-more:
+			batch = append(batch, next)
+			if err := d.isolate(next); err != nil {
+				return batch, err
+			}
+		default:
+			return batch, d.control("COMMIT")
+		}
+	}
+	return batch, d.control("COMMIT")
+}
+
+// isolate keeps one write's failure from the others. It fails only if the
+// whole transaction is lost.
+func (d *DB) isolate(w *write) error {
+	if err := d.control("SAVEPOINT one"); err != nil {
+		return err
+	}
+	if w.err = d.call(w); w.err != nil {
+		if IsStorageError(w.err) {
+			return w.err
+		}
+		if err := d.control("ROLLBACK TO one"); err != nil {
+			return err
+		}
+	}
+	return d.control("RELEASE one")
+}
+
+func (d *DB) call(w *write) (err error) {
+	defer func() {
+		if p := recover(); p != nil { // one request's defect must not end delivery for all
+			err = fmt.Errorf("panic in a write: %v\n%s", p, debug.Stack())
+		}
+	}()
+	w.tx = Tx{Now: d.jumps.at(time.Now()), db: d}
+	return w.run(&w.tx)
+}
+
+func (d *DB) control(command string) error {
+	stmt, err := d.writes.get(command)
+	if err == nil {
+		_, err = stmt.Exec()
+	}
+	return err
+}

@@ -1,0 +1,120 @@
+// Package input cleans text as people type and paste it.
+package input
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"zaehlwerk/app/base/fault"
+)
+
+// MaxName is the longest name of anything, in characters.
+const MaxName = 80
+
+// Trim drops the white space around s, with the invisible marks that come
+// along when text is copied from a web page or a Windows file.
+func Trim(s string) string {
+	return strings.TrimFunc(s, func(r rune) bool {
+		return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b'
+	})
+}
+
+// Unquote is Trim for values that hold no quotes of their own, such as
+// addresses and settings. It also drops one pair of quotes around s.
+func Unquote(s string) string {
+	s = Trim(s)
+	for _, pair := range [][2]string{{`"`, `"`}, {"'", "'"}, {"„", "“"}, {"“", "”"}, {"<", ">"}} {
+		if inner, ok := strings.CutPrefix(s, pair[0]); ok {
+			if inner, ok = strings.CutSuffix(inner, pair[1]); ok {
+				return Trim(inner)
+			}
+		}
+	}
+	return s
+}
+
+// tokenLead is what comes along when a token is copied from a manual or a script.
+var tokenLead = regexp.MustCompile(`(?i)^(authorization:\s*)?((token|bearer):?\s+)*`)
+
+// Token is Unquote for a token. It also drops a header's name and scheme before it.
+func Token(s string) string { return Unquote(tokenLead.ReplaceAllString(Unquote(s), "")) }
+
+// Fold makes names comparable whatever their spacing, letter case and Unicode form.
+func Fold(s string) string {
+	return strings.ToLower(norm.NFC.String(strings.Join(strings.Fields(Trim(s)), " ")))
+}
+
+// Optional cleans one line of text of at most limit characters.
+func Optional(field, raw string, limit int) (string, error) {
+	if Trim(raw) == "" {
+		return "", nil
+	}
+	return Required(field, raw, limit)
+}
+
+// Required is Optional for text that must not be empty.
+func Required(field, raw string, limit int) (string, error) {
+	return Verbatim(field, norm.NFC.String(raw), limit)
+}
+
+// Verbatim is Required for paths and tokens, whose Unicode form must stay as it is.
+func Verbatim(field, raw string, limit int) (string, error) {
+	s := Trim(raw)
+	switch {
+	case s == "":
+		return "", fault.Field(field, "input.missing")
+	case !utf8.ValidString(s):
+		return "", fault.Field(field, "input.encoding")
+	case utf8.RuneCountInString(s) > limit:
+		return "", fault.Field(field, "input.too_long", strconv.Itoa(limit))
+	case strings.ContainsFunc(s, unicode.IsControl):
+		return "", fault.Field(field, "input.one_line")
+	}
+	return s, nil
+}
+
+// Choice finds raw among the options, whatever its letter case.
+func Choice[T ~string](field, raw string, options ...T) (T, error) {
+	names := make([]string, len(options))
+	for i, option := range options {
+		if Fold(raw) == Fold(string(option)) {
+			return option, nil
+		}
+		names[i] = string(option)
+	}
+	return "", fault.Field(field, "input.choice", strings.Join(names, ", "))
+}
+
+// Lines splits text at any kind of line end. Empty lines stay, so that an
+// error can give the line's number.
+func Lines(text string) []string {
+	return strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
+}
+
+// List splits text at commas, semicolons and white space.
+func List(text string) []string {
+	return strings.FieldsFunc(Unquote(text), func(r rune) bool {
+		return r == ',' || r == ';' || unicode.IsSpace(r)
+	})
+}
+
+// Excerpt shortens a value for quoting in an error.
+func Excerpt(s string) string {
+	if runes := []rune(s); len(runes) > MaxName {
+		return string(runes[:MaxName]) + "…"
+	}
+	return s
+}
+
+// Or returns *given, or fallback for a field that was left out.
+func Or[T any](given *T, fallback T) T {
+	if given == nil {
+		return fallback
+	}
+	return *given
+}

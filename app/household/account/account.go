@@ -1,0 +1,113 @@
+// Package account knows the people of the household: their passwords,
+// sessions, one-time links and API keys.
+package account
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"net/netip"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/base/limit"
+	"zaehlwerk/app/transport/mail"
+)
+
+// User is a person with an account.
+type User struct {
+	ID    db.ID
+	Name  string
+	Email string
+	// Admin is the right to use the Werkbank. It is false for an admin who
+	// calls with a key of a lower level.
+	Admin bool
+	// Invited is true until the user has set a password.
+	Invited bool
+	// ZoneName and Language are the user's choice, or empty.
+	ZoneName     string
+	Language     i18n.Language
+	SeenLanguage i18n.Language
+	Created      time.Time
+}
+
+const userColumns = `users.id, users.name, email, admin, password_hash = '', zone, language, seen_language, users.created_at`
+
+func (u *User) fields() []any {
+	return []any{&u.ID, &u.Name, &u.Email, &u.Admin, &u.Invited, &u.ZoneName, &u.Language, &u.SeenLanguage, db.Time(&u.Created)}
+}
+
+// Speaks returns the language for messages outside the browser.
+func (u User) Speaks() i18n.Language { return cmp.Or(u.Language, u.SeenLanguage, i18n.German) }
+
+// Service manages the accounts.
+type Service struct {
+	db     *db.DB
+	outbox *mail.Outbox
+	zone   *time.Location
+
+	setupHash   atomic.Pointer[[]byte]
+	zoneChanged []func(*db.Tx, User) error
+	keyUse      sync.Map // db.ID → time.Time, until SaveKeyUse
+
+	passwordTries *limit.PerMinute[caller]
+	badKeys       *limit.PerMinute[netip.Addr]
+	resetRequests *limit.PerMinute[db.ID]
+}
+
+// caller is what failed sign-ins are counted for. With the address in it,
+// nobody can lock another out.
+type caller struct {
+	from netip.Addr
+	name [sha256.Size]byte
+}
+
+// New makes the service. zone is the time zone of users who chose none.
+func New(database *db.DB, outbox *mail.Outbox, zone *time.Location) *Service {
+	return &Service{
+		db: database, outbox: outbox, zone: zone,
+		passwordTries: limit.New[caller](5), badKeys: limit.New[netip.Addr](20), resetRequests: limit.New[db.ID](1),
+	}
+}
+
+// Zone returns the time zone that a user's days run in.
+func (s *Service) Zone(u User) *time.Location {
+	if zone, err := calendar.ParseZone("", u.ZoneName); err == nil && u.ZoneName != "" {
+		return zone
+	}
+	return s.zone
+}
+
+// ZoneOf is Zone for a user's id.
+func (s *Service) ZoneOf(q db.Querier, id db.ID) (*time.Location, error) {
+	name, err := db.Value[string](q, `SELECT zone FROM users WHERE id = ?`, id)
+	return s.Zone(User{ZoneName: name}), err
+}
+
+// Get returns a user by id.
+func Get(q db.Querier, id db.ID) (User, error) {
+	return db.One(q, (*User).fields, `SELECT `+userColumns+` FROM users WHERE id = ?`, id)
+}
+
+// Prune drops expired sessions and links.
+func (s *Service) Prune(_ context.Context, now time.Time) error {
+	return s.db.Write(func(tx *db.Tx) error {
+		if err := tx.Exec(`DELETE FROM sessions WHERE expires_at < ?`, now); err != nil {
+			return err
+		}
+		return tx.Exec(`DELETE FROM password_links WHERE expires_at < ?`, now)
+	})
+}
+
+// Tokens are random enough to need no slow hash.
+func newToken() string { return rand.Text() }
+
+func hashToken(token string) []byte {
+	sum := sha256.Sum256([]byte(token))
+	return sum[:]
+}

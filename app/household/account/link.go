@@ -1,0 +1,131 @@
+package account
+
+import (
+	"time"
+
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/household/audit"
+	"zaehlwerk/app/transport/mail"
+)
+
+const (
+	// LinkPage is where a token sets a password.
+	LinkPage = "/passwort/"
+
+	handedLinkLife    = 7 * 24 * time.Hour
+	requestedLinkLife = time.Hour
+
+	actionLink audit.Action = "passwort.link"
+)
+
+var errBadLink = fault.New(fault.NotFound, "account.bad_link")
+
+// Link is a one-time link with which a user sets their password.
+type Link struct {
+	User   User
+	Path   string
+	Mailed bool
+}
+
+// Invite adds a user without a password.
+func (s *Service) Invite(actor string, draft Draft) (Link, error) {
+	return db.Get(s.db, func(tx *db.Tx) (Link, error) {
+		user, err := insertUser(tx, actor, draft, "")
+		if err != nil {
+			return Link{}, err
+		}
+		return s.issueLink(tx, user, handedLinkLife, "account.mail.invitation")
+	})
+}
+
+// NewLink replaces a user's links by a new one. Their password works until it is used.
+func (s *Service) NewLink(actor string, id db.ID) (Link, error) {
+	return db.Get(s.db, func(tx *db.Tx) (Link, error) {
+		user, err := Get(tx, id)
+		if err != nil {
+			return Link{}, err
+		}
+		if err := tx.Exec(`DELETE FROM password_links WHERE user_id = ?`, id); err != nil {
+			return Link{}, err
+		}
+		if err := audit.Record(tx, actor, actionLink, user.Name); err != nil {
+			return Link{}, err
+		}
+		if user.Invited {
+			return s.issueLink(tx, user, handedLinkLife, "account.mail.invitation")
+		}
+		return s.issueLink(tx, user, handedLinkLife, "account.mail.reset")
+	})
+}
+
+// RequestReset mails a link to the users with that name or address. It does
+// not tell whether there are any.
+func (s *Service) RequestReset(nameOrEmail string) error {
+	return s.db.Write(func(tx *db.Tx) error {
+		users, err := db.All(tx, (*User).fields, `SELECT `+userColumns+` FROM users
+			WHERE email != '' AND ? IN (folded_name, lower(email))`, input.Fold(nameOrEmail))
+		for _, user := range users {
+			if err == nil && s.outbox.Enabled() && s.resetRequests.Allow(user.ID) {
+				_, err = s.issueLink(tx, user, requestedLinkLife, "account.mail.forgotten")
+			}
+		}
+		return err
+	})
+}
+
+func (s *Service) issueLink(tx *db.Tx, user User, life time.Duration, letter string) (Link, error) {
+	token := newToken()
+	link := Link{User: user, Path: LinkPage + token, Mailed: s.reachable(user)}
+	if err := tx.Exec(`INSERT INTO password_links (token_hash, user_id, expires_at) VALUES (?, ?, ?)`,
+		hashToken(token), user.ID, tx.Now.Add(life)); err != nil {
+		return Link{}, err
+	}
+	return link, s.outbox.Send(tx, user.Recipient(), mail.Letter{
+		Subject: i18n.M(letter + ".subject"), Paragraphs: []i18n.Message{i18n.M(letter)}, Path: link.Path,
+	})
+}
+
+// LinkOwner returns the user whose password a token may set.
+func (s *Service) LinkOwner(token string) (User, error) { return linkOwner(s.db, token, s.db.Now()) }
+
+func linkOwner(q db.Querier, token string, now time.Time) (User, error) {
+	user, found, err := db.Find(q, (*User).fields, `SELECT `+userColumns+` FROM password_links
+		JOIN users ON users.id = user_id WHERE token_hash = ? AND expires_at > ?`, hashToken(token), now)
+	if err == nil && !found {
+		err = errBadLink
+	}
+	return user, err
+}
+
+// Redeem uses up a link. A new user gets the time zone that their browser names.
+func (s *Service) Redeem(token, password, browserZone string) (User, error) {
+	if _, err := s.LinkOwner(token); err != nil {
+		return User{}, err // before the costly hash
+	}
+	hash, err := hashNewPassword(password)
+	if err != nil {
+		return User{}, err
+	}
+	return db.Get(s.db, func(tx *db.Tx) (User, error) {
+		user, err := linkOwner(tx, token, tx.Now)
+		if err != nil {
+			return User{}, err
+		}
+		if err := s.adoptZone(tx, user, browserZone); err != nil {
+			return User{}, err
+		}
+		return user, storePassword(tx, user.Name, user, hash)
+	})
+}
+
+// adoptZone ignores a zone that it does not know: the user did not type it.
+func (s *Service) adoptZone(tx *db.Tx, user User, name string) error {
+	if _, unknown := calendar.ParseZone("", name); unknown == nil && user.ZoneName == "" {
+		return s.setZone(tx, user.ID, input.Unquote(name))
+	}
+	return nil
+}

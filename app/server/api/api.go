@@ -1,0 +1,66 @@
+// Package api is the JSON interface. Its handlers parse, call and render.
+//
+// One table of routes gives the router, the rule on who may call what, and the
+// OpenAPI description, so the three cannot disagree.
+package api
+
+import (
+	"log/slog"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/server"
+	"zaehlwerk/app/server/site"
+)
+
+// Parts are what the API calls.
+type Parts struct {
+	server.Services
+	DB      *db.DB
+	Site    *site.Site
+	Log     *slog.Logger
+	Version string
+	// Stalled returns since when delivery has stood still, or the zero time.
+	Stalled func() time.Time
+}
+
+type handlers struct{ Parts }
+
+func (s *handlers) routes() []route {
+	return slices.Concat(
+		s.healthRoutes(), s.counterRoutes(), s.entryRoutes(), s.sourceRoutes(), s.webhookRoutes(), s.alertRoutes(),
+		s.workbenchRoutes(), s.eventRoutes(), s.metricsRoutes(), s.descriptionRoutes(),
+	)
+}
+
+// New makes the handler of /api and /metrics.
+func New(parts Parts) http.Handler {
+	s := &handlers{parts}
+	router := chi.NewRouter()
+	for _, route := range s.routes() {
+		router.Method(route.method, route.path, s.serve(route))
+		if route.method == http.MethodGet { // for monitors; chi's middleware for it would link in half a megabyte
+			router.Head(route.path, s.serve(route))
+		}
+	}
+	router.NotFound(func(w http.ResponseWriter, r *http.Request) {
+		s.newCall(w, r).fail(fault.New(fault.NotFound, "api.no_route"))
+	})
+	router.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) {
+		for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
+			if router.Match(chi.NewRouteContext(), method, r.URL.EscapedPath()) {
+				w.Header().Add("Allow", method)
+			}
+		}
+		c := s.newCall(w, r)
+		c.reply(http.StatusMethodNotAllowed, problem{i18n.M("api.no_method", strings.Join(w.Header().Values("Allow"), ", ")).In(c.language())})
+	})
+	return router
+}

@@ -1,0 +1,43 @@
+package api
+
+import (
+	"net/http"
+	"time"
+)
+
+// Health is the reply of /api/gesundheit.
+type Health struct {
+	OK    bool    `json:"ok"`
+	State string  `json:"zustand" jsonschema:"laeuft; or, with status 503, wartung, speicher_voll, speicher_fehler or zustellung_steht"`
+	Since *string `json:"seit,omitempty"`
+}
+
+// InMaintenance is the Health's state in maintenance mode.
+const InMaintenance = "wartung"
+
+func (s *handlers) healthRoutes() []route {
+	return []route{
+		op("GET /api/gesundheit", anyone, http.StatusOK, "Whether the server works", s.health).or(http.StatusServiceUnavailable).evenInMaintenance(),
+	}
+}
+
+func (s *handlers) health(c *call, _ none) (Health, error) {
+	unwell := func(state string, since time.Time) (Health, error) {
+		c.status = http.StatusServiceUnavailable
+		c.w.Header().Set("Retry-After", "60")
+		return Health{State: state, Since: stamp(since)}, nil
+	}
+	if trouble := s.DB.Trouble(); trouble != nil && trouble.Full {
+		return unwell("speicher_voll", trouble.Since)
+	} else if trouble != nil {
+		return unwell("speicher_fehler", trouble.Since)
+	}
+	if since := s.Stalled(); !since.IsZero() {
+		return unwell("zustellung_steht", since)
+	}
+	since, err := s.Maintenance.Since()
+	if !since.IsZero() {
+		return unwell(InMaintenance, since)
+	}
+	return Health{OK: true, State: "laeuft"}, err
+}

@@ -1,0 +1,134 @@
+package api
+
+import (
+	"net/http"
+
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/counter"
+	"zaehlwerk/app/transport/signature"
+	"zaehlwerk/app/webhook"
+)
+
+// webhookFields are what the owner and the admins see alike.
+type webhookFields struct {
+	ID       string        `json:"id"`
+	Name     string        `json:"name"`
+	URL      string        `json:"url"`
+	Receiver string        `json:"empfaenger"`
+	Prefix   *string       `json:"praefix"`
+	Counter  *counter.Name `json:"zaehler"`
+	HasLogin bool          `json:"hatZugang"`
+	Active   bool          `json:"aktiv"`
+	Status   string        `json:"zustand" jsonschema:"aktiv, aus (by the owner), gesperrt (by an admin), abgeschaltet (by the ladder) or ziel_fehlt"`
+	Lost     bool          `json:"geheimnisVerloren" jsonschema:"its secret or login went with a lost instance key"`
+	Failures int           `json:"fehlschlaege"`
+	Next     *string       `json:"naechsterVersuch"`
+}
+
+type webhookJSON struct {
+	webhookFields
+	Last *attemptJSON `json:"letzteZustellung" jsonschema:"the latest attempt that was no probe"`
+}
+
+type secretJSON struct {
+	Secret signature.Secret `json:"geheimnis"`
+}
+
+type newWebhookJSON struct {
+	webhookJSON
+	secretJSON
+}
+
+func showWebhookFields(w webhook.Listing) webhookFields {
+	return webhookFields{
+		ID: w.ID.String(), Name: w.Name, URL: w.URL, Receiver: w.Receiver, Prefix: orNull(w.Prefix), Counter: orNull(w.Counter),
+		HasLogin: w.HasLogin(), Active: w.Switch == webhook.On, Status: w.Status(), Lost: w.Lost, Failures: w.Failures, Next: stamp(w.Due),
+	}
+}
+
+func (c *call) showWebhook(w webhook.Listing) webhookJSON {
+	out := webhookJSON{webhookFields: showWebhookFields(w)}
+	if w.Last != nil {
+		out.Last = new(c.showAttempt(*w.Last))
+	}
+	return out
+}
+
+func (s *handlers) webhookRoutes() []route {
+	const one = "/api/v1/ich/webhooks/{id}"
+	return []route{
+		op("GET /api/v1/ich/webhooks", read, http.StatusOK, "The counter webhooks", s.listWebhooks),
+		op("POST /api/v1/ich/webhooks", write, http.StatusCreated, "Add a webhook; only this reply has its secret", s.createWebhook),
+		op("GET "+one, read, http.StatusOK, "One webhook", s.getWebhook),
+		op("PATCH "+one, write, http.StatusOK, "Change a webhook, or switch it on or off", s.patchWebhook),
+		op("DELETE "+one, write, http.StatusNoContent, "Delete a webhook with its history", s.deleteWebhook),
+		op("POST "+one+"/probe", write, http.StatusOK, "Send the current numbers once; 200 whether that works or not", s.probeWebhook),
+		op("POST "+one+"/geheimnis", write, http.StatusOK, "Replace the secret at once", s.newWebhookSecret),
+		op("GET "+one+"/zustellungen", read, http.StatusOK, "The attempts of the last 30 days, newest first", s.webhookHistory),
+		op("GET "+one+"/vorlage", read, http.StatusOK, "What to paste into the receiver; 404 if it needs nothing", s.webhookHandover),
+	}
+}
+
+func (s *handlers) listWebhooks(c *call, _ none) ([]webhookJSON, error) {
+	webhooks, err := s.Webhooks.Of(c.User.ID)
+	return each(webhooks, c.showWebhook), err
+}
+
+func (s *handlers) createWebhook(c *call, draft webhook.Draft) (newWebhookJSON, error) {
+	id, secret, err := s.Webhooks.Create(c.User, draft)
+	if err != nil {
+		return newWebhookJSON{}, err
+	}
+	out, err := s.webhook(c, id)
+	return newWebhookJSON{out, secretJSON{secret}}, err
+}
+
+func (s *handlers) getWebhook(c *call, _ none) (webhookJSON, error) { return s.webhook(c, c.id()) }
+
+func (s *handlers) webhook(c *call, id db.ID) (webhookJSON, error) {
+	w, err := s.Webhooks.Get(c.User.ID, id)
+	return c.showWebhook(w), err
+}
+
+func (s *handlers) patchWebhook(c *call, draft webhook.Draft) (webhookJSON, error) {
+	if err := s.Webhooks.Update(c.User, c.id(), draft); err != nil {
+		return webhookJSON{}, err
+	}
+	return s.webhook(c, c.id())
+}
+
+func (s *handlers) deleteWebhook(c *call, _ none) (none, error) {
+	return none{}, s.Webhooks.Delete(c.r.Context(), c.User, c.id())
+}
+
+func (s *handlers) probeWebhook(c *call, _ none) (attemptJSON, error) {
+	made, err := s.Webhooks.Probe(c.r.Context(), c.User, c.id())
+	return c.showAttempt(made), err
+}
+
+func (s *handlers) newWebhookSecret(c *call, _ none) (secretJSON, error) {
+	secret, err := s.Webhooks.NewSecret(c.User, c.id())
+	return secretJSON{secret}, err
+}
+
+func (s *handlers) webhookHistory(c *call, _ none) ([]attemptJSON, error) {
+	w, err := s.Webhooks.Get(c.User.ID, c.id())
+	if err != nil {
+		return nil, err
+	}
+	attempts, err := s.Webhooks.History(w.Webhook, webhook.MaxHistory)
+	return each(attempts, c.showAttempt), err
+}
+
+func (s *handlers) webhookHandover(c *call, _ none) (text, error) {
+	w, err := s.Webhooks.Get(c.User.ID, c.id())
+	if err != nil {
+		return text{}, err
+	}
+	handover := w.Handover(c.language())
+	if handover.Text == "" {
+		return text{}, fault.New(fault.NotFound, "api.no_handover")
+	}
+	return text{handover.ContentType, handover.Text}, nil
+}

@@ -1,0 +1,34 @@
+// Package server lists the services that its two halves, api and web, call.
+package server
+
+import (
+	"zaehlwerk/app/alert"
+	"zaehlwerk/app/counter"
+	"zaehlwerk/app/entry"
+	"zaehlwerk/app/event"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/approval"
+	"zaehlwerk/app/household/audit"
+	"zaehlwerk/app/household/maintenance"
+	"zaehlwerk/app/source"
+	"zaehlwerk/app/transport/mail"
+	"zaehlwerk/app/webhook"
+	"zaehlwerk/backup"
+)
+
+// Services hold every rule of the product.
+type Services struct {
+	Accounts    *account.Service
+	Audit       *audit.Log
+	Maintenance *maintenance.Mode
+	Outbox      *mail.Outbox
+	Counters    *counter.Service
+	Entries     *entry.Service
+	Places      *approval.List // where sources may be
+	Sources     *source.Service
+	Targets     *approval.List // where counter webhooks may lead
+	Webhooks    *webhook.Service
+	Events      *event.Service
+	Alerts      *alert.Service
+	Backups     *backup.Service
+}

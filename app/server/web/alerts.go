@@ -1,0 +1,53 @@
+package web
+
+import (
+	"strconv"
+
+	"github.com/a-h/templ"
+
+	"zaehlwerk/app/alert"
+	"zaehlwerk/app/base/input"
+	"zaehlwerk/views"
+)
+
+func (s *handlers) alertRoutes() []route {
+	return []route{
+		page(views.AlertsPath, members, showNotifications), // where a refused form leaves the browser
+		form(views.AlertsPath, members, createAlert, showNotifications),
+		form(views.AlertsPath+"/{id}/loeschen", members, deleteAlert, showNotifications),
+	}
+}
+
+// alertSection is „Alarme“ on the page of notifications.
+func (v *visit) alertSection(p views.Page) (templ.Component, error) {
+	alerts, err := v.Alerts.Of(v.user.ID)
+	if err != nil {
+		return nil, err
+	}
+	counters, err := v.Counters.Of(v.user.ID)
+	return views.Alerts(p, alerts, counters.Numbers, v.Accounts.MailEnabled()), err
+}
+
+func createAlert(v *visit) error {
+	// Anything but digits gives 0, which is refused: 1.000 may be one or a thousand.
+	threshold, _ := strconv.Atoi(input.Trim(v.value("schwelle")))
+	counters, err := v.Counters.Of(v.user.ID)
+	if err != nil {
+		return err
+	}
+	a, err := v.Alerts.Create(v.user, alert.Draft{Name: v.value("name"), Counter: v.value("zaehler"), Threshold: float64(threshold), Shared: v.ticked("teilen")})
+	switch {
+	case err != nil:
+		return err
+	case a.Reached(counters.Numbers):
+		return v.done(views.NotificationsPath, "alertpage.created_reached")
+	}
+	return v.done(views.NotificationsPath, "alertpage.created")
+}
+
+func deleteAlert(v *visit) error {
+	if err := v.Alerts.Delete(v.user.ID, v.id()); err != nil {
+		return err
+	}
+	return v.done(views.NotificationsPath, "form.deleted")
+}

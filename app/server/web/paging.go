@@ -1,0 +1,31 @@
+package web
+
+import (
+	"strconv"
+
+	"zaehlwerk/app/base/db"
+)
+
+const pageSize = 50
+
+// pageNumber is the page of a list that the query asks for, counted from 0.
+func (v *visit) pageNumber() int {
+	const last = 100_000
+	n, _ := strconv.Atoi(v.value("seite")) // anything else is the first
+	return min(max(n, 1), last) - 1
+}
+
+// paged fetches the page of a list that the query asks for. first and next are
+// the paths of other pages, or empty.
+func paged[T any](v *visit, path string, fetch func(cursor db.ID, limit int) ([]T, error), cursorOf func(T) db.ID) (items []T, first, next string, err error) {
+	query := v.r.URL.Query()
+	cursor := db.ParseID(query.Get("nach"))
+	if query.Del("nach"); cursor != 0 {
+		first = path + "?" + query.Encode()
+	}
+	if items, err = fetch(cursor, pageSize+1); len(items) > pageSize {
+		query.Set("nach", cursorOf(items[pageSize-1]).String())
+		items, next = items[:pageSize], path+"?"+query.Encode()
+	}
+	return items, first, next, err
+}

@@ -1,0 +1,61 @@
+package web
+
+import (
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/views"
+)
+
+func (s *handlers) profileRoutes() []route {
+	return []route{
+		page(views.ProfilePath, members, showProfile),
+		form(views.ProfilePath, members, saveProfile, showProfile),
+		form(views.ProfilePath+"/passwort", members, changePassword, showProfile),
+		form(views.ProfilePath+"/schluessel", members, createKey, showProfile),
+		form(views.ProfilePath+"/schluessel/{id}/widerrufen", members, revokeKey, showProfile),
+	}
+}
+
+func showProfile(v *visit) error {
+	keys, err := v.Accounts.Keys(v.user.ID)
+	if err != nil {
+		return err
+	}
+	return v.render(views.Profile(v.page(), keys, v.Site.Absolute(v.r, "/api/v1/ich/zaehler")))
+}
+
+func saveProfile(v *visit) error {
+	profile := account.Profile{Email: v.value("email"), Zone: v.value("zeitzone"), Language: v.value("sprache")}
+	if err := v.Accounts.SetProfile(v.user.ID, profile); err != nil {
+		return err
+	}
+	return v.done(views.ProfilePath, "form.saved")
+}
+
+func changePassword(v *visit) error {
+	if err := v.Accounts.Confirm(v.Site.Caller(v.r), v.user, "bisher", v.value("bisher")); err != nil {
+		return err
+	}
+	if err := v.Accounts.SetPassword(v.user.Name, v.user, v.value("passwort")); err != nil {
+		return err
+	}
+	if err := v.signIn(v.user); err != nil {
+		return err
+	}
+	return v.done(views.ProfilePath, "profile.password_changed")
+}
+
+func createKey(v *visit) error {
+	key, err := v.Accounts.CreateKey(v.user.Name, v.user, v.value("name"), v.value("recht"))
+	if err != nil {
+		return err
+	}
+	return v.doneWith(views.ProfilePath, views.Flash{Message: i18n.M("profile.key_created"), SecretLabel: i18n.M("profile.key"), Secret: key})
+}
+
+func revokeKey(v *visit) error {
+	if err := v.Accounts.RevokeKey(v.user, v.id()); err != nil {
+		return err
+	}
+	return v.done(views.ProfilePath, "profile.key_revoked")
+}

@@ -1,0 +1,69 @@
+package web
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+
+	"github.com/a-h/templ"
+
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/server/site"
+	"zaehlwerk/views"
+)
+
+// liveHeader marks the script's requests, which must not use up a flash.
+const liveHeader = "Zaehlwerk-Live"
+
+// page gathers what every page shows. Call it once, when nothing can fail any more.
+func (v *visit) page() views.Page {
+	p := views.Page{
+		Language: v.language(), Zone: v.Accounts.Zone(v.user), Now: v.Now(), Version: v.Version,
+		Base: v.Site.Path(""), Path: v.r.URL.Path,
+		User: v.user, Maintenance: v.inMaintenance, Refusal: v.refusal,
+	}
+	if v.r.Method == http.MethodGet && v.status == http.StatusOK {
+		p.Live = v.Site.Path(v.r.URL.RequestURI())
+	}
+	if v.user.ID == 0 {
+		return p
+	}
+	if v.r.Header.Get(liveHeader) == "" {
+		p.Flash = v.flashes.take(v.session)
+	}
+	var err error
+	if p.Attention, err = v.attention(); err != nil { // the page is worth more than its "!"
+		v.Log.Error("could not tell what needs attention", "error", err)
+	}
+	return p
+}
+
+func (v *visit) attention() (map[string]bool, error) {
+	own, anyones, webhooksErr := v.Webhooks.Attention(v.user)
+	sources, sourcesErr := v.Sources.Attention(v.user.ID)
+	marks := map[string]bool{views.NotificationsPath: own, views.AllWebhooksPath: anyones, views.SourcesPath: sources}
+	if !v.user.Admin {
+		return marks, errors.Join(webhooksErr, sourcesErr)
+	}
+	backups, backupsErr := v.Backups.Status()
+	events, eventsErr := v.Events.Attention()
+	marks[views.UpkeepPath], marks[views.EventWebhooksPath] = backups.Failing, events
+	return marks, errors.Join(webhooksErr, sourcesErr, backupsErr, eventsErr)
+}
+
+func (v *visit) render(component templ.Component) error {
+	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	v.w.WriteHeader(v.status)
+	_ = component.Render(v.r.Context(), v.w) // it fails only if the browser has gone
+	return nil
+}
+
+// fail shows an error as a page of its own.
+func (v *visit) fail(err error) {
+	status, f := site.Refusal(v.w, v.r, v.Log, err)
+	v.status, v.refusal = status, views.Refusal{}
+	v.w.Header().Del("Content-Disposition")
+	title := cmp.Or(map[fault.Kind]string{fault.NotFound: "nav.not_found", fault.Unavailable: "nav.back_soon"}[f.Kind], "nav.refused")
+	p := v.page()
+	_ = v.render(views.Message(p, p.T(title), p.Say(f.Message)))
+}

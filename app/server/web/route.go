@@ -1,0 +1,105 @@
+package web
+
+import (
+	"net/http"
+	"net/url"
+
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/household/maintenance"
+	"zaehlwerk/app/server/site"
+	"zaehlwerk/views"
+)
+
+// access says who may use a route. The zero value admits nobody.
+type access int
+
+const (
+	anyone access = iota + 1
+	members
+	admins
+)
+
+type handler func(*visit) error
+
+type route struct {
+	method, path string
+	access       access
+	handle       handler
+	// again shows a refused form's page.
+	again handler
+	// streamed leaves the body, and its limit, to the handler.
+	streamed bool
+}
+
+func page(path string, who access, show handler) route {
+	return route{method: http.MethodGet, path: path, access: who, handle: show}
+}
+
+// form is a route that takes a form. If do fails with a fault, again shows it.
+func form(path string, who access, do, again handler) route {
+	return route{method: http.MethodPost, path: path, access: who, handle: do, again: again}
+}
+
+// upload is a form whose handler reads the body itself.
+func upload(path string, who access, do, again handler) route {
+	r := form(path, who, do, again)
+	r.streamed = true
+	return r
+}
+
+const contentPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+func (s *handlers) serve(route route) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", contentPolicy)
+		w.Header().Set("Referrer-Policy", "same-origin") // no-referrer would blank the Origin that forms are checked by
+		w.Header().Set("Cache-Control", "no-store")
+		v := &visit{handlers: s, w: w, r: r, status: http.StatusOK}
+		if err := v.identify(); err != nil {
+			v.fail(err)
+		} else if route.access != anyone && v.user.ID == 0 {
+			_ = v.redirect(signInFor(r))
+		} else if err := v.run(route); err != nil {
+			v.fail(err)
+		}
+	}
+}
+
+func signInFor(r *http.Request) string {
+	if r.Method != http.MethodGet || r.URL.RequestURI() == views.OverviewPath {
+		return views.SignInPath
+	}
+	return views.SignInPath + "?weiter=" + url.QueryEscape(r.URL.RequestURI())
+}
+
+func (v *visit) run(route route) error {
+	resting := route.access == members && v.inMaintenance
+	switch {
+	case route.access == 0, route.access == admins && !v.user.Admin:
+		return fault.New(fault.Forbidden, "error.admins_only")
+	case resting && !v.user.Admin && route.again == nil: // a form comes back with what was typed
+		return maintenance.ErrActive
+	case route.again == nil:
+		return route.handle(v)
+	case v.origins.Check(v.r) != nil:
+		return fault.New(fault.Forbidden, "form.cross_origin")
+	}
+	if !route.streamed {
+		v.r.Body = http.MaxBytesReader(v.w, v.r.Body, site.MaxBody)
+		if err := v.r.ParseForm(); err != nil {
+			return site.BodyFault(err, "64 KB")
+		}
+	}
+	var err error = maintenance.ErrActive
+	if !resting {
+		err = route.handle(v)
+	}
+	if err == nil || fault.Is(err, fault.NotFound) {
+		return err
+	}
+	status, f := site.Refusal(v.w, v.r, v.Log, err)
+	v.status = status
+	v.refusal = views.Refusal{Action: v.r.URL.EscapedPath(), Values: v.r.PostForm, Field: f.Field, Problem: f.Message.In(v.language())}
+	return route.again(v)
+}

@@ -1,0 +1,34 @@
+package web
+
+import "zaehlwerk/views"
+
+func (s *handlers) sourceRoutes() []route {
+	const one = views.SourcesPath + "/{id}"
+	return []route{
+		page(views.SourcesPath, members, showSources),
+		page(views.SourcesPath+"/neu", members, showSourceForm),
+		form(views.SourcesPath+"/neu", members, saveSource, showRefusedSource),
+		page(one, members, showSourceForm),
+		form(one, members, saveSource, showRefusedSource),
+		form(one+"/loeschen", members, deleteSource, showSources),
+	}
+}
+
+func showSources(v *visit) error {
+	sources, err := v.Sources.Of(v.user.ID)
+	if err != nil {
+		return err
+	}
+	hasWebhook, _, err := v.Webhooks.Progress(v.user.ID)
+	if err != nil {
+		return err
+	}
+	return v.render(views.Sources(v.page(), sources, hasWebhook, v.Site.Absolute(v.r, "")))
+}
+
+func deleteSource(v *visit) error {
+	if err := v.Sources.Delete(v.user, v.id()); err != nil {
+		return err
+	}
+	return v.done(views.SourcesPath, "form.deleted")
+}

@@ -1,0 +1,91 @@
+package web
+
+import (
+	"io"
+	"slices"
+
+	"zaehlwerk/backup"
+	"zaehlwerk/backup/export"
+	"zaehlwerk/views"
+)
+
+func (s *handlers) upkeepRoutes() []route {
+	return slices.Concat([]route{
+		page(views.UpkeepPath, admins, showUpkeep),
+		form(views.UpkeepPath+"/modus", admins, switchMaintenance, showUpkeep),
+		form(views.UpkeepPath+"/sicherung", admins, downloadBackup, showUpkeep),
+		form(views.UpkeepPath+"/schluessel", admins, changeInstanceKey, showUpkeep),
+		form(views.UpkeepPath+"/testmail", admins, sendTestMail, showUpkeep),
+		form(views.UpkeepPath+"/export", admins, exportAll, showUpkeep),
+		form(views.ProfilePath+"/export", members, exportOwn, showProfile),
+	}, dailyBackupRoutes(), restoreRoutes())
+}
+
+func showUpkeep(v *visit) error {
+	daily, err := v.Backups.Status()
+	if err != nil {
+		return err
+	}
+	lost, err := v.Backups.LostSecrets()
+	if err != nil {
+		return err
+	}
+	return v.render(views.Upkeep(v.page(), views.UpkeepState{
+		Daily: daily, Folder: v.Backups.Folder(), SharesDisk: v.Backups.SharesDisk(), Files: v.Backups.Files(),
+		LostSecrets: lost, MailEnabled: v.Outbox.Enabled(),
+	}))
+}
+
+// confirmPassword asks for the password again, so that a browser left open is not enough.
+func (v *visit) confirmPassword() error {
+	return v.Accounts.Confirm(v.Site.Caller(v.r), v.user, "passwort", v.value("passwort"))
+}
+
+func switchMaintenance(v *visit) error {
+	if err := v.Maintenance.Set(v.user.Name, v.ticked("aktiv")); err != nil {
+		return err
+	}
+	if v.ticked("aktiv") {
+		return v.redirect(views.UpkeepPath) // every page says so
+	}
+	return v.done(views.UpkeepPath, "upkeep.mode.ended")
+}
+
+func downloadBackup(v *visit) error {
+	to, err := backup.NewPassphrase(v.value("passphrase"), v.value("wiederholung"))
+	if err != nil {
+		return err
+	}
+	if err := v.confirmPassword(); err != nil {
+		return err
+	}
+	return v.stream(backup.FileName(v.Now()), "application/octet-stream", func(w io.Writer) error {
+		return v.Backups.Create(v.r.Context(), v.user.Name, w, to)
+	})
+}
+
+func changeInstanceKey(v *visit) error {
+	if err := v.Backups.ChangeKey(v.user.Name); err != nil {
+		return err
+	}
+	return v.done(views.UpkeepPath, "upkeep.key.changed")
+}
+
+func sendTestMail(v *visit) error {
+	if err := v.Outbox.Test(v.r.Context(), v.user.Recipient()); err != nil {
+		return err
+	}
+	return v.done(views.UpkeepPath, "upkeep.mail.sent", v.user.Email)
+}
+
+func exportAll(v *visit) error {
+	return v.streamExport(func(w io.Writer) error { return v.Backups.ExportAll(v.r.Context(), v.user.Name, w) })
+}
+
+func exportOwn(v *visit) error {
+	return v.streamExport(func(w io.Writer) error { return v.Backups.ExportOwn(v.r.Context(), v.user, w) })
+}
+
+func (v *visit) streamExport(write func(io.Writer) error) error {
+	return v.stream(export.FileName(v.Now().In(v.Accounts.Zone(v.user))), "application/zip", write)
+}

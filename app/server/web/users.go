@@ -1,0 +1,81 @@
+package web
+
+import (
+	"strconv"
+
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/views"
+)
+
+func (s *handlers) userRoutes() []route {
+	const one = views.UsersPath + "/{id}"
+	return []route{
+		page(views.UsersPath, admins, showUsers),
+		form(views.UsersPath, admins, inviteUser, showUsers),
+		form(one+"/link", admins, newUserLink, showUsers),
+		form(one+"/rolle", admins, setUserRole, showUsers),
+		form(one+"/loeschen", admins, deleteUser, showUsers),
+	}
+}
+
+func showUsers(v *visit) error {
+	users, err := v.Accounts.List()
+	if err != nil {
+		return err
+	}
+	onlyAdmin, err := v.Accounts.IsLastAdmin(v.user)
+	if err != nil {
+		return err
+	}
+	var previous, next string
+	n := v.pageNumber()
+	if n > 0 {
+		previous = views.UsersPath + "?seite=" + strconv.Itoa(n)
+	}
+	if users = users[min(n*pageSize, len(users)):]; len(users) > pageSize {
+		users, next = users[:pageSize], views.UsersPath+"?seite="+strconv.Itoa(n+2)
+	}
+	return v.render(views.Users(v.page(), users, onlyAdmin, previous, next))
+}
+
+func inviteUser(v *visit) error {
+	link, err := v.Accounts.Invite(v.user.Name, account.Draft{Name: v.value("name"), Email: v.value("email"), Admin: v.ticked("admin")})
+	if err != nil {
+		return err
+	}
+	return v.handOver(link)
+}
+
+func newUserLink(v *visit) error {
+	link, err := v.Accounts.NewLink(v.user.Name, v.id())
+	if err != nil {
+		return err
+	}
+	return v.handOver(link)
+}
+
+func (v *visit) handOver(link account.Link) error {
+	message := i18n.M("users.pass_link_on", link.User.Name)
+	if link.Mailed {
+		message = i18n.M("users.link_mailed", link.User.Name, link.User.Email)
+	}
+	return v.doneWith(views.UsersPath, views.Flash{Message: message, SecretLabel: i18n.M("users.link"), Secret: v.Site.Absolute(v.r, link.Path)})
+}
+
+func setUserRole(v *visit) error {
+	if err := v.Accounts.SetAdmin(v.user.Name, v.id(), v.ticked("admin")); err != nil {
+		return err
+	}
+	if v.id() == v.user.ID {
+		return v.done(views.OverviewPath, "form.saved")
+	}
+	return v.done(views.UsersPath, "form.saved")
+}
+
+func deleteUser(v *visit) error {
+	if err := v.Accounts.Delete(v.user.Name, v.id()); err != nil {
+		return err
+	}
+	return v.done(views.UsersPath, "form.deleted")
+}

@@ -1,0 +1,90 @@
+package web
+
+import (
+	"cmp"
+	"mime"
+	"net/http"
+	"strings"
+
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/server/site"
+	"zaehlwerk/views"
+)
+
+// visit is one request and who sent it.
+type visit struct {
+	*handlers
+	w http.ResponseWriter
+	r *http.Request
+
+	// user and session are zero for a visitor who is not signed in.
+	user          account.User
+	session       string
+	inMaintenance bool
+
+	status  int
+	refusal views.Refusal
+}
+
+func (v *visit) language() i18n.Language { return cmp.Or(v.user.Language, v.browserLanguage()) }
+
+func (v *visit) browserLanguage() i18n.Language {
+	return i18n.Negotiate(v.r.Header.Get("Accept-Language"))
+}
+
+func (v *visit) param(name string) string { return site.Param(v.r, name) }
+
+func (v *visit) id() db.ID { return db.ParseID(v.param("id")) }
+
+// value is a field of the form, or else of the query.
+func (v *visit) value(name string) string {
+	if v.r.PostForm.Has(name) {
+		return v.r.PostForm.Get(name)
+	}
+	return v.r.URL.Query().Get(name)
+}
+
+// given is a field of the form, or nil if the form has no such field.
+func (v *visit) given(name string) *string {
+	if !v.r.PostForm.Has(name) {
+		return nil
+	}
+	return new(v.r.PostForm.Get(name))
+}
+
+func (v *visit) ticked(name string) bool { return v.value(name) != "" }
+
+// onward is the page that the form's field "weiter" names, if it is one of ours.
+func (v *visit) onward() string {
+	path := v.value("weiter")
+	if !strings.HasPrefix(path, "/") || strings.HasPrefix(path, "//") || strings.Contains(path, "/.") ||
+		strings.ContainsFunc(path, func(r rune) bool { return r <= ' ' || r == '\\' }) {
+		return views.OverviewPath
+	}
+	return path
+}
+
+func (v *visit) redirect(path string) error {
+	v.w.Header().Set("Location", v.Site.Path(path))
+	v.w.WriteHeader(http.StatusSeeOther)
+	return nil
+}
+
+// done leads to a page that says the sentence once.
+func (v *visit) done(path, key string, args ...string) error {
+	return v.doneWith(path, views.Flash{Message: i18n.M(key, args...)})
+}
+
+// doneWith leads to a page that shows the flash once.
+func (v *visit) doneWith(path string, flash views.Flash) error {
+	v.flashes.put(v.session, flash)
+	return v.redirect(path)
+}
+
+// attach makes the reply a download.
+func (v *visit) attach(fileName, contentType string) {
+	v.w.Header().Set("Content-Type", contentType)
+	v.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": fileName}))
+}

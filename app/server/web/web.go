@@ -1,0 +1,67 @@
+// Package web serves the pages. Its handlers parse, call and render.
+//
+// A file holds one page and the forms on it. A form that is taken leads on to
+// a page; one that is refused shows its page again with all that was typed.
+package web
+
+import (
+	"log/slog"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/server"
+	"zaehlwerk/app/server/site"
+	"zaehlwerk/static"
+	"zaehlwerk/views"
+)
+
+// Parts are what the pages call.
+type Parts struct {
+	server.Services
+	Now     func() time.Time
+	Site    *site.Site
+	Log     *slog.Logger
+	Version string
+}
+
+type handlers struct {
+	Parts
+	origins *http.CrossOriginProtection
+	flashes flashes
+}
+
+func (s *handlers) routes() []route {
+	return slices.Concat(
+		s.signInRoutes(), s.passwordLinkRoutes(), s.overviewRoutes(), s.entryRoutes(), s.profileRoutes(), s.sourceRoutes(),
+		s.webhookRoutes(), s.webhookFormRoutes(), s.alertRoutes(),
+		s.allWebhookRoutes(), s.placeRoutes(), s.eventRoutes(), s.userRoutes(), s.auditRoutes(), s.upkeepRoutes(),
+	)
+}
+
+// New makes the handler of all pages.
+func New(parts Parts) http.Handler {
+	s := &handlers{Parts: parts, origins: http.NewCrossOriginProtection()}
+	if origin := s.Site.Origin(); origin != "" {
+		// On plain http a browser sends no Sec-Fetch-Site, and a proxy may rewrite Host.
+		_ = s.origins.AddTrustedOrigin(origin) // it was checked at the start
+	}
+	router := chi.NewRouter()
+	for _, asset := range []static.Asset{static.Style, static.Script, static.Icon} {
+		router.Get(asset.Path, asset.ServeHTTP)
+	}
+	for _, route := range s.routes() {
+		router.Method(route.method, route.path, s.serve(route))
+		if route.method == http.MethodGet { // for monitors; chi's middleware for it would link in half a megabyte
+			router.Head(route.path, s.serve(route))
+		}
+	}
+	router.Get("/werkbank", s.serve(page("", admins, func(v *visit) error { return v.redirect(views.AllWebhooksPath) })))
+	unknown := s.serve(page("", anyone, func(*visit) error { return fault.ErrNotFound }))
+	router.NotFound(unknown)
+	router.MethodNotAllowed(unknown)
+	return router
+}

@@ -1,0 +1,48 @@
+package web
+
+import (
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/webhook"
+	"zaehlwerk/views"
+)
+
+func (s *handlers) allWebhookRoutes() []route {
+	const one = views.AllWebhooksPath + "/{id}"
+	return []route{
+		page(views.AllWebhooksPath, admins, showAllWebhooks),
+		form(views.AllWebhooksPath, admins, replaceApprovals(s.Targets, "ziele", views.AllWebhooksPath), showAllWebhooks),
+		form(one+"/einschalten", admins, switchAnyWebhook(true, "webhookpage.switched_on"), showAllWebhooks),
+		form(one+"/ausschalten", admins, switchAnyWebhook(false, "webhookpage.locked"), showAllWebhooks),
+		form(one+"/loeschen", admins, deleteAnyWebhook, showAllWebhooks),
+	}
+}
+
+func showAllWebhooks(v *visit) (err error) {
+	d, fetch := views.AllWebhooksData{OnlyTroubled: v.ticked("gestoert")}, v.Webhooks.All
+	if d.OnlyTroubled {
+		fetch = v.Webhooks.Troubled
+	}
+	if d.Webhooks, d.First, d.Next, err = paged(v, views.AllWebhooksPath, fetch, func(w webhook.Listing) db.ID { return w.ID }); err != nil {
+		return err
+	}
+	if d.Targets, err = v.Targets.Lines(); err != nil {
+		return err
+	}
+	return v.render(views.AllWebhooks(v.page(), d))
+}
+
+func switchAnyWebhook(on bool, confirmation string) handler {
+	return func(v *visit) error {
+		if err := v.Webhooks.SwitchAsAdmin(v.user, v.id(), on); err != nil {
+			return err
+		}
+		return v.done(views.AllWebhooksPath, confirmation)
+	}
+}
+
+func deleteAnyWebhook(v *visit) error {
+	if err := v.Webhooks.DeleteAsAdmin(v.r.Context(), v.user, v.id()); err != nil {
+		return err
+	}
+	return v.done(views.AllWebhooksPath, "form.deleted")
+}

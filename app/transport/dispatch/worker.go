@@ -1,0 +1,122 @@
+package dispatch
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"zaehlwerk/app/base/db"
+)
+
+const (
+	// At most burst attempts run that are younger than settle. That bounds the
+	// memory of a rush, while a hanging receiver soon stops counting, so that
+	// no number of them can starve a healthy one.
+	burst  = 128
+	settle = 100 * time.Millisecond
+
+	// lookEvery bounds a sleep, to notice a jump of the clock and what the
+	// command line has written. A turn that finds nothing writes nothing.
+	lookEvery = time.Minute
+	// retryEvery paces turns while the database refuses writes.
+	retryEvery = 2 * time.Second
+	// grace lets a counter message use its whole time limit at a stop.
+	grace = 5200 * time.Millisecond
+)
+
+// worker is a lane from one start to the next stop.
+type worker struct {
+	*Lane
+	requests chan *request
+	ended    chan struct{}
+
+	attemptCtx context.Context
+	abort      context.CancelFunc
+	attempts   sync.WaitGroup
+	young      atomic.Int32
+
+	failingSince atomic.Pointer[time.Time] // nil while turns succeed
+
+	mu       sync.Mutex
+	finished []result
+
+	// The rest belongs to whoever takes the turns.
+	recovered  bool
+	behind     bool
+	waiting    []*request
+	unrecorded []result
+}
+
+type job struct {
+	attempt Attempt
+	done    chan<- error // nil unless Do waits for it
+}
+
+type result struct {
+	record Record
+	done   chan<- error
+}
+
+func (l *Lane) begin() *worker {
+	w := &worker{Lane: l, requests: make(chan *request), ended: make(chan struct{})}
+	w.attemptCtx, w.abort = context.WithCancel(context.Background())
+	l.worker.Store(w)
+	return w
+}
+
+func (w *worker) run(ctx context.Context, next time.Time) {
+	defer w.drain()
+	timer := time.NewTimer(lookEvery)
+	defer timer.Stop()
+	for ctx.Err() == nil {
+		timer.Reset(time.Until(next))
+		wake := w.wake
+		if w.failingSince.Load() != nil {
+			wake = nil
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case r := <-w.requests:
+			w.waiting = append(w.waiting, r)
+		case <-wake:
+		case <-timer.C:
+		}
+		next = w.turn()
+	}
+}
+
+func (w *worker) start(j job) {
+	w.young.Add(1)
+	makeRoom := func() {
+		w.young.Add(-1)
+		w.Wake()
+	}
+	settled := time.AfterFunc(settle, makeRoom)
+	w.attempts.Go(func() {
+		record := j.attempt(w.attemptCtx)
+		if w.attemptCtx.Err() == nil { // an aborted attempt is lost, not failed
+			w.mu.Lock()
+			w.finished = append(w.finished, result{record, j.done})
+			w.mu.Unlock()
+		}
+		if settled.Stop() {
+			makeRoom()
+		} else {
+			w.Wake()
+		}
+	})
+}
+
+func (w *worker) drain() {
+	defer close(w.ended)
+	patience := time.AfterFunc(grace, w.abort)
+	w.attempts.Wait()
+	patience.Stop()
+	w.abort()
+	w.collect()
+	if err := w.dispatcher.db.Write(func(tx *db.Tx) error { return w.record(tx, w.unrecorded) }); err != nil {
+		w.log.Error("the last results are lost; those attempts will be repeated", "error", err)
+	}
+}

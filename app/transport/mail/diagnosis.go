@@ -1,0 +1,50 @@
+package mail
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"net/textproto"
+	"strconv"
+	"strings"
+
+	gomail "github.com/wneessen/go-mail"
+
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/transport/outbound"
+)
+
+const (
+	maxQuote = 300
+
+	loginTooWeak, loginWrong = 534, 535 // SMTP replies
+)
+
+// diagnose turns a failure into cause and next step.
+func (s Server) diagnose(ctx context.Context, err error, connected bool) i18n.Message {
+	port := strconv.Itoa(s.Port)
+	reply, replied := errors.AsType[*textproto.Error](err)
+	_, refused := errors.AsType[*gomail.SendError](err)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	switch {
+	case !connected || untrusted:
+		return i18n.M("mail.no_connection", s.Host, port).Then(outbound.Diagnose(ctx, err, s.Host, connected))
+	case ctx.Err() != nil:
+		return i18n.M("mail.silent", s.Host, port)
+	case replied && (reply.Code == loginTooWeak || reply.Code == loginWrong): // the reply is not quoted: it may repeat the login
+		return i18n.M("mail.login_refused", strconv.Itoa(reply.Code))
+	case refused:
+		return i18n.M("mail.refused", s.quote(err))
+	}
+	return i18n.M("mail.mismatch", s.Host, port, s.quote(err))
+}
+
+// quote makes one short line of an error that may hold the server's words.
+func (s Server) quote(err error) string {
+	text, _, _ := strings.Cut(err.Error(), ", affected ") // the library goes on to list recipients and ids
+	if s.Password != "" {
+		text = strings.ReplaceAll(text, s.Password, "…")
+	}
+	line := []rune(strings.Join(strings.Fields(text), " "))
+	return string(line[:min(len(line), maxQuote)])
+}

@@ -1,0 +1,144 @@
+package outbound
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/netip"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/base/input"
+)
+
+// NoReply is the key of the cause "connected, but no reply in time", for
+// callers that know a likelier reason. Its argument is the limit in seconds.
+const NoReply = "outbound.no_reply"
+
+// HungUp is the key of the cause "closed without a reply". Its argument is the host.
+const HungUp = "outbound.hung_up"
+
+const maxClockSkew = 2 * time.Minute
+
+// Within bounds one or more requests by a limit that their diagnosis can name.
+func Within(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, limit, timeLimitError(limit))
+}
+
+type timeLimitError time.Duration
+
+func (e timeLimitError) Error() string { return "no result within " + time.Duration(e).String() }
+
+// Diagnose turns a network error into cause and next step. It names the host
+// and never quotes err, whose text may hold a path, a query or a reply.
+func Diagnose(ctx context.Context, err error, host string, connected bool) i18n.Message {
+	limit, timedOut := errors.AsType[timeLimitError](context.Cause(ctx))
+	seconds := strconv.Itoa(int(time.Duration(limit).Seconds()))
+	switch refusal := fault.Of(err); {
+	case refusal.Kind != fault.Internal:
+		return refusal.Message
+	case isNameServerDown(err):
+		return i18n.M("outbound.no_name_server", host)
+	case is[*net.DNSError](err):
+		return unknownName(host)
+	case timedOut && connected:
+		return i18n.M(NoReply, seconds)
+	case errors.Is(err, syscall.ECONNREFUSED) && isLocalhost(host):
+		return i18n.M("outbound.refused_localhost")
+	case errors.Is(err, syscall.ECONNREFUSED):
+		return i18n.M("outbound.refused", host)
+	case is[x509.UnknownAuthorityError](err), is[x509.SystemRootsError](err):
+		return i18n.M("outbound.unknown_authority", host)
+	case is[x509.HostnameError](err):
+		return i18n.M("outbound.wrong_name", host)
+	case isExpired(err):
+		return i18n.M("outbound.expired", host)
+	case is[tls.RecordHeaderError](err):
+		return i18n.M("outbound.not_tls", host)
+	case is[*tls.CertificateVerificationError](err):
+		return i18n.M("outbound.bad_certificate", host)
+	case isTLSAlert(err):
+		return i18n.M("outbound.handshake", host)
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.ErrClosedPipe),
+		errors.Is(err, syscall.ECONNRESET), errors.Is(err, syscall.EPIPE):
+		return i18n.M(HungUp, host)
+	case connected:
+		return i18n.M("outbound.garbled", host)
+	}
+	return i18n.M("outbound.unreachable", host)
+}
+
+func is[E error](err error) bool {
+	_, ok := errors.AsType[E](err)
+	return ok
+}
+
+func isExpired(err error) bool {
+	invalid, ok := errors.AsType[x509.CertificateInvalidError](err)
+	return ok && invalid.Reason == x509.Expired
+}
+
+func isNameServerDown(err error) bool {
+	failure, ok := errors.AsType[*net.DNSError](err)
+	return ok && failure.IsTimeout
+}
+
+// isTLSAlert reports that the other side broke the handshake off. Package tls has no type for that.
+func isTLSAlert(err error) bool {
+	failure, ok := errors.AsType[*net.OpError](err)
+	return ok && failure.Op == "remote error"
+}
+
+func isLocalhost(host string) bool {
+	ip, _ := netip.ParseAddr(host) // a name gives the zero address, which is no loopback
+	return host == "localhost" || ip.IsLoopback()
+}
+
+func unknownName(host string) i18n.Message {
+	switch {
+	case strings.HasSuffix(host, ".local"):
+		return i18n.M("outbound.unknown_local", host)
+	case Home{}.names(host):
+		return i18n.M("outbound.unknown_name", host)
+	}
+	return i18n.M("outbound.unknown_public", host)
+}
+
+// judge returns the cause for a reply that is no success.
+func (c *Client) judge(response *http.Response, privateQuery bool) i18n.Message {
+	status := strconv.Itoa(response.StatusCode)
+	switch code := response.StatusCode; {
+	case code/100 == 2:
+		return i18n.Message{}
+	case code == http.StatusUnauthorized, code == http.StatusForbidden:
+		if theirs, err := http.ParseTime(response.Header.Get("Date")); err == nil {
+			if skew := c.clock().Sub(theirs).Abs(); skew > maxClockSkew {
+				return i18n.M("outbound.clocks_differ", status, strconv.Itoa(int(skew.Round(time.Minute).Minutes())))
+			}
+		}
+		return i18n.M("outbound.denied", status)
+	case code == http.StatusNotFound:
+		return i18n.M("outbound.wrong_path")
+	case code == http.StatusMethodNotAllowed, code == http.StatusUnsupportedMediaType:
+		return i18n.M("outbound.wrong_kind", status)
+	case code/100 == 3:
+		if target, err := response.Location(); err == nil {
+			if target.User = nil; privateQuery {
+				target.RawQuery, target.Fragment = "", ""
+			}
+			if text := target.String(); len(text) <= MaxAddress {
+				return i18n.M("outbound.redirect", status, text)
+			}
+			return i18n.M("outbound.redirect", status, input.Excerpt(target.String()))
+		}
+	}
+	return i18n.M("outbound.status", status)
+}
