@@ -7,7 +7,7 @@
 //	                     │                  ├──▶ dispatch ──▶ outbound ──▶ receiver
 //	                   alert ───▶ event ────┘
 //
-// The arrows are data, not imports: [App.tieListeners] ties each part to its listeners.
+// The arrows are data, not imports: [App.build] ties each part to its listeners.
 package app
 
 import (

@@ -87,7 +87,7 @@ func (a *App) handler() http.Handler {
 	interfaces := api.New(api.Parts{
 		Services: a.Services, DB: a.DB, Site: a.Site, Log: a.options.Log, Version: a.options.Version, Stalled: a.dispatcher.Stalled,
 	})
-	pages := web.New(web.Parts{Services: a.Services, Now: a.DB.Now, Site: a.Site, Log: a.options.Log, Version: a.options.Version})
+	pages := web.New(web.Parts{Services: a.Services, DB: a.DB, Site: a.Site, Log: a.options.Log, Version: a.options.Version})
 	return a.Site.Mount(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasPrefix(r.URL.Path+"/", "/api/") || r.URL.Path == "/metrics" {
 			interfaces.ServeHTTP(w, r)

@@ -18,6 +18,7 @@ import (
 	"zaehlwerk/app/config"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/maintenance"
+	"zaehlwerk/app/household/notice"
 	"zaehlwerk/app/transport/dispatch"
 )
 
@@ -28,6 +29,7 @@ type Parts struct {
 	DB          *db.DB
 	Vault       *vault.Vault
 	Accounts    *account.Service
+	Notices     *notice.Service
 	Maintenance *maintenance.Mode
 	Log         *slog.Logger
 	// Suspend runs a function while no background work does.

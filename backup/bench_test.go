@@ -39,7 +39,7 @@ func BenchmarkLargeDatabase(b *testing.B) {
 	a := must(app.Open(cfg, app.Options{Log: slog.New(slog.DiscardHandler)}))
 	fill(a, 500_000_000)
 	anna := must(a.Accounts.Invite("anna", account.Draft{Name: "anna", Admin: true})).User
-	_, _, err := a.Webhooks.Create(anna, webhook.Draft{Name: new("Flur"), URL: &receiver.URL})
+	_, _, err := a.Webhooks.Create(anna.Acting(), webhook.Draft{Name: new("Flur"), URL: &receiver.URL})
 	must(0, err)
 
 	ctx, stop := context.WithCancel(b.Context())

@@ -11,6 +11,7 @@ import (
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/household/audit"
+	"zaehlwerk/app/household/notice"
 )
 
 const (
@@ -70,6 +71,15 @@ func (s *Service) Status() (Status, error) {
 		Enabled: enabled, Recipient: p.Recipient, Keep: p.Keep, Pending: enabled && (p.Running || p.LastTry.IsZero()),
 		LastSuccess: p.LastSuccess, Failing: enabled && !p.Cause.IsZero(), Cause: p.Cause,
 	}, err
+}
+
+// Trouble says whether the daily backup is failing.
+func (s *Service) Trouble(q db.Querier) (notice.Trouble, error) {
+	p, err := loadPlan(q)
+	if err != nil || p.Recipient == "" || p.Cause.IsZero() {
+		return notice.Trouble{}, err
+	}
+	return notice.Trouble{Count: 1, Since: p.LastTry}, nil
 }
 
 // parseKeep reads how many daily backups to keep.

@@ -12,6 +12,7 @@ import (
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/household/audit"
+	"zaehlwerk/app/household/notice"
 	"zaehlwerk/app/transport/dispatch"
 	"zaehlwerk/app/transport/mail"
 )
@@ -126,8 +127,8 @@ func (s schedule) record(tx *db.Tx, ran plan, name string, failure error) error 
 	if err := audit.Record(tx, audit.System, actionDailyFailed, ""); err != nil {
 		return err
 	}
-	return s.Accounts.TellAdmins(tx, 0, mail.Letter{
+	return s.Notices.TellAdmins(tx, 0, notice.Notice{Kind: notice.BackupFailed, Letter: mail.Letter{
 		Subject: i18n.M("backup.mail.subject"), Path: "/werkbank/wartung",
 		Paragraphs: []i18n.Message{i18n.M("backup.mail.failed"), cause, i18n.M("backup.mail.advice")},
-	})
+	}})
 }

@@ -14,6 +14,7 @@ import (
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/event"
 	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/notice"
 )
 
 // MaxPerUser is how many alerts a user may have.
@@ -61,14 +62,14 @@ func (d Draft) check(user account.User) (a Alert, err error) {
 
 // Service manages the alerts.
 type Service struct {
-	db       *db.DB
-	accounts *account.Service
-	events   *event.Service
+	db      *db.DB
+	notices *notice.Service
+	events  *event.Service
 }
 
 // New makes the service.
-func New(database *db.DB, accounts *account.Service, events *event.Service) *Service {
-	return &Service{db: database, accounts: accounts, events: events}
+func New(database *db.DB, notices *notice.Service, events *event.Service) *Service {
+	return &Service{db: database, notices: notices, events: events}
 }
 
 // Of returns a user's alerts, oldest first.
@@ -85,7 +86,7 @@ func (s *Service) Create(user account.User, draft Draft) (Alert, error) {
 	if err != nil {
 		return a, err
 	}
-	return db.Get(s.db, func(tx *db.Tx) (Alert, error) {
+	return db.WriteAndReturn(s.db, func(tx *db.Tx) (Alert, error) {
 		others, err := list(tx, user.ID)
 		if err != nil {
 			return a, err

@@ -8,6 +8,7 @@ import (
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/event"
+	"zaehlwerk/app/household/notice"
 	"zaehlwerk/app/transport/mail"
 )
 
@@ -23,7 +24,7 @@ func (s *Service) CountersChanged(tx *db.Tx, change counter.Change) error {
 }
 
 func (s *Service) trigger(tx *db.Tx, user db.ID, a Alert, value int64) error {
-	err := s.accounts.Tell(tx, user, mail.Letter{
+	err := s.notices.Tell(tx, user, notice.Notice{Kind: notice.AlertReached, Letter: mail.Letter{
 		Subject: i18n.M("alert.mail.subject", a.Name),
 		Paragraphs: []i18n.Message{
 			i18n.M("alert.mail.reached", a.Name, strconv.FormatInt(a.Threshold, 10)),
@@ -31,7 +32,7 @@ func (s *Service) trigger(tx *db.Tx, user db.ID, a Alert, value int64) error {
 			i18n.M("alert.mail.once"),
 		},
 		Path: "/",
-	})
+	}})
 	if err != nil || !a.Shared {
 		return err
 	}

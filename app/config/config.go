@@ -28,6 +28,7 @@ type Config struct {
 	Roots          *x509.CertPool // nil for just the system's
 
 	Wait, Spacing, PollInterval time.Duration
+	Grace, ReviveInterval       time.Duration
 	Ladder                      dispatch.Ladder
 
 	EventsAllowHTTP bool
@@ -57,10 +58,12 @@ func (f Flags) Parse() (Config, error) {
 		Home:           parse(&errs, outbound.ParseHome, "ZAEHLWERK_HOME_NETWORKS", f.HomeNetworks),
 		Roots:          parse(&errs, readRoots, "ZAEHLWERK_CA_FILE", f.CAFile),
 
-		Wait:         parse(&errs, parseDuration, "ZAEHLWERK_DEBOUNCE", f.Debounce),
-		Spacing:      parse(&errs, parseDuration, "ZAEHLWERK_SPACING", f.Spacing),
-		PollInterval: parse(&errs, parseInterval, "ZAEHLWERK_POLL_INTERVAL", f.PollInterval),
-		Ladder:       parse(&errs, ladderOf(parseDuration), "ZAEHLWERK_RETRY_DELAYS", f.RetryDelays),
+		Wait:           parse(&errs, parseDuration, "ZAEHLWERK_DEBOUNCE", f.Debounce),
+		Spacing:        parse(&errs, parseDuration, "ZAEHLWERK_SPACING", f.Spacing),
+		PollInterval:   parse(&errs, parseInterval, "ZAEHLWERK_POLL_INTERVAL", f.PollInterval),
+		Grace:          parse(&errs, parseDuration, "ZAEHLWERK_GRACE", f.Grace),
+		ReviveInterval: parse(&errs, parseInterval, "ZAEHLWERK_REVIVE_INTERVAL", f.ReviveInterval),
+		Ladder:         parse(&errs, ladderOf(parseDuration), "ZAEHLWERK_RETRY_DELAYS", f.RetryDelays),
 
 		EventsAllowHTTP: parse(&errs, parseSwitch, "WEBHOOK_ALLOW_HTTP", f.WebhookAllowHTTP),
 		EventsPrivate:   parse(&errs, outbound.ParseRanges, "WEBHOOK_ALLOWED_PRIVATE_NETWORKS", f.WebhookAllowedPrivateNetworks),

@@ -21,10 +21,12 @@ type Flags struct {
 	HomeNetworks   string `env:"ZAEHLWERK_HOME_NETWORKS" help:"More home-network endings and ranges."`
 	CAFile         string `env:"ZAEHLWERK_CA_FILE" help:"More trusted certificates (PEM)."`
 
-	Debounce     string `env:"ZAEHLWERK_DEBOUNCE" default:"3s" help:"Wait after a change."`
-	Spacing      string `env:"ZAEHLWERK_SPACING" default:"30s" help:"Least time between a webhook's attempts."`
-	RetryDelays  string `env:"ZAEHLWERK_RETRY_DELAYS" default:"30s,1m,2m,5m,10m,30m,1h,2h,4h,6h,8h" help:"Delays after failed attempts."`
-	PollInterval string `env:"ZAEHLWERK_POLL_INTERVAL" default:"1m" help:"How often sources are read without a poke."`
+	Debounce       string `env:"ZAEHLWERK_DEBOUNCE" default:"3s" help:"Wait after a change."`
+	Spacing        string `env:"ZAEHLWERK_SPACING" default:"30s" help:"Least time between a webhook's attempts."`
+	RetryDelays    string `env:"ZAEHLWERK_RETRY_DELAYS" default:"30s,1m,2m,5m,10m,30m,1h,2h,4h,6h,8h" help:"Delays after failed attempts."`
+	PollInterval   string `env:"ZAEHLWERK_POLL_INTERVAL" default:"1m" help:"How often sources are read without a poke."`
+	Grace          string `env:"ZAEHLWERK_GRACE" default:"10m" help:"How long a source may fail before its numbers are stale."`
+	ReviveInterval string `env:"ZAEHLWERK_REVIVE_INTERVAL" default:"1h" help:"How often a given-up webhook tries to switch itself on."`
 
 	WebhookAllowHTTP              string `env:"WEBHOOK_ALLOW_HTTP" default:"false" help:"Let event webhooks use http."`
 	WebhookAllowedPrivateNetworks string `env:"WEBHOOK_ALLOWED_PRIVATE_NETWORKS" help:"Private ranges that event webhooks may reach."`

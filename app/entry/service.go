@@ -76,7 +76,7 @@ func (s *Service) Put(user db.ID, id string, draft Draft) (entry Entry, created 
 
 // Patch changes the given fields of an entry.
 func (s *Service) Patch(user db.ID, id string, draft Draft) (Entry, error) {
-	return db.Get(s.db, func(tx *db.Tx) (Entry, error) {
+	return db.WriteAndReturn(s.db, func(tx *db.Tx) (Entry, error) {
 		old, err := get(tx, user, id)
 		if err != nil {
 			return Entry{}, err

@@ -66,8 +66,8 @@ func (s *Service) Close() error {
 	if !s.clock.skip() {
 		return nil
 	}
-	failing, err := s.Attention()
-	if err != nil || !failing {
+	trouble, err := s.Trouble(s.DB)
+	if err != nil || trouble.Count == 0 {
 		return err
 	}
 	return s.DB.Write(s.clock.save)

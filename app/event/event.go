@@ -15,7 +15,7 @@ import (
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/limit"
 	"zaehlwerk/app/base/vault"
-	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/notice"
 	"zaehlwerk/app/transport/attempt"
 	"zaehlwerk/app/transport/dispatch"
 	"zaehlwerk/app/transport/outbound"
@@ -26,9 +26,9 @@ const batch = 250
 
 // Parts are what the service works with.
 type Parts struct {
-	DB       *db.DB
-	Vault    *vault.Vault
-	Accounts *account.Service
+	DB      *db.DB
+	Vault   *vault.Vault
+	Notices *notice.Service
 	// Reach says where webhooks may lead. Client has its guard.
 	Reach  outbound.Public
 	Client *outbound.Client

@@ -77,7 +77,7 @@ func (l lab) maintenance(on bool) {
 }
 
 func (l lab) attention() bool {
-	needed, err := l.App.Events.Attention()
+	trouble, err := l.App.Events.Trouble(l.App.DB)
 	l.Check(err)
-	return needed
+	return trouble.Count > 0
 }

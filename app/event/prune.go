@@ -19,7 +19,7 @@ func (s *Service) Prune(ctx context.Context, now time.Time) error {
 		return err
 	}
 	for ctx.Err() == nil {
-		n, err := db.Get(s.DB, func(tx *db.Tx) (int, error) { return review(tx, now) })
+		n, err := db.WriteAndReturn(s.DB, func(tx *db.Tx) (int, error) { return review(tx, now) })
 		if err != nil || n == 0 {
 			return err
 		}

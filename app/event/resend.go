@@ -17,7 +17,7 @@ func (o *original) fields() []any { return []any{&o.seq, &o.webhook, &o.event, &
 
 // Resend queues a delivery's event again, and returns the new delivery.
 func (s *Service) Resend(d Delivery) (Delivery, error) {
-	return db.Get(s.DB, func(tx *db.Tx) (Delivery, error) {
+	return db.WriteAndReturn(s.DB, func(tx *db.Tx) (Delivery, error) {
 		o, err := db.One(tx, (*original).fields, selectOriginals+`WHERE uuid = ?`, d.ID)
 		if err == nil {
 			err = requireOn(tx, o.webhook)
@@ -41,7 +41,7 @@ func (s *Service) ResendMissed(webhook db.ID) (count int, err error) {
 		return 0, err
 	}
 	for {
-		n, err := db.Get(s.DB, func(tx *db.Tx) (int, error) { return s.resendBatch(tx, webhook, newest) })
+		n, err := db.WriteAndReturn(s.DB, func(tx *db.Tx) (int, error) { return s.resendBatch(tx, webhook, newest) })
 		if count += n; err != nil || n < batch {
 			return count, err
 		}

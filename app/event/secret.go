@@ -21,7 +21,7 @@ const (
 
 // Reveal returns a webhook's secret, once the audit log says so.
 func (s *Service) Reveal(admin account.User, id db.ID) (signature.Secret, error) {
-	return db.Get(s.DB, func(tx *db.Tx) (signature.Secret, error) {
+	return db.WriteAndReturn(s.DB, func(tx *db.Tx) (signature.Secret, error) {
 		w, err := load(tx, id)
 		if err != nil {
 			return "", err

@@ -7,6 +7,7 @@ import (
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/household/audit"
+	"zaehlwerk/app/household/notice"
 	"zaehlwerk/app/transport/mail"
 )
 
@@ -93,9 +94,9 @@ func (s *Service) giveUp(tx *db.Tx, id db.ID, cause i18n.Message) error {
 		return err
 	}
 	s.Log.Warn("an event webhook was switched off after a day of failures", "webhook", id.String(), "origin", w.Origin, "cause", cause.In(i18n.English))
-	return s.Accounts.TellAdmins(tx, 0, mail.Letter{
+	return s.Notices.TellAdmins(tx, 0, notice.Notice{Kind: notice.EventWebhookGivenUp, Letter: mail.Letter{
 		Subject:    i18n.M("event.mail.subject"),
 		Paragraphs: []i18n.Message{i18n.M("event.mail.given_up", w.Origin, strconv.Itoa(w.Failures)), cause, i18n.M("event.mail.advice")},
 		Path:       "/werkbank/ereignis-webhooks/" + id.String(),
-	})
+	}})
 }

@@ -6,6 +6,7 @@ import (
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/vault"
+	"zaehlwerk/app/household/notice"
 	"zaehlwerk/app/transport/attempt"
 )
 
@@ -118,10 +119,10 @@ func (s *Service) complete(w *Webhook) error {
 	return err
 }
 
-// Attention reports whether a webhook is failing or was given up.
-func (s *Service) Attention() (bool, error) {
-	return db.Value[bool](s.DB,
-		`SELECT EXISTS (SELECT 1 FROM event_webhooks WHERE switch = 'abgeschaltet' OR switch = 'aktiv' AND failures > 0)`)
+// Trouble counts the webhooks that are failing or were given up.
+func (s *Service) Trouble(q db.Querier) (notice.Trouble, error) {
+	return db.One(q, (*notice.Trouble).Fields,
+		`SELECT count(*), NULL FROM event_webhooks WHERE switch = 'abgeschaltet' OR switch = 'aktiv' AND failures > 0`)
 }
 
 // Figures are what monitoring may know of a webhook.

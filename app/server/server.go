@@ -10,6 +10,7 @@ import (
 	"zaehlwerk/app/household/approval"
 	"zaehlwerk/app/household/audit"
 	"zaehlwerk/app/household/maintenance"
+	"zaehlwerk/app/household/notice"
 	"zaehlwerk/app/source"
 	"zaehlwerk/app/transport/mail"
 	"zaehlwerk/app/webhook"
@@ -21,6 +22,7 @@ type Services struct {
 	Accounts    *account.Service
 	Audit       *audit.Log
 	Maintenance *maintenance.Mode
+	Notices     *notice.Service
 	Outbox      *mail.Outbox
 	Counters    *counter.Service
 	Entries     *entry.Service

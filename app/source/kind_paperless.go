@@ -98,9 +98,9 @@ type Offer struct {
 
 // Explore asks the Paperless of a draft what it offers. id is the source that
 // the draft changes, or zero. Nothing is stored.
-func (s *Service) Explore(ctx context.Context, user account.User, id db.ID, draft Draft) (Offer, error) {
+func (s *Service) Explore(ctx context.Context, actor account.Actor, id db.ID, draft Draft) (Offer, error) {
 	draft.Kind = new(Paperless)
-	_, j, err := s.prepare(user, id, draft)
+	_, j, err := s.prepare(actor, id, draft)
 	if err != nil {
 		return Offer{}, err
 	}

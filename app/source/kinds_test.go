@@ -75,9 +75,9 @@ func TestFailureKeepsTheNumbersThenAlarmsThenMailsOnce(t *testing.T) {
 		box := h.Mailbox()
 		s := add(h.anna.WithEmail("en"), h.fields)
 		alarm := func() bool {
-			raised, err := h.App.Sources.Attention(h.anna.User.ID)
+			trouble, err := h.App.Sources.Trouble(h.App.DB, h.anna.User.ID)
 			h.Check(err)
-			return raised
+			return trouble.Count > 0
 		}
 		h.setBroken(true)
 		s.poke()

@@ -19,7 +19,7 @@ func (s *Service) Push(user db.ID, rawName string, given counter.Partial, keep b
 	if err != nil {
 		return counter.Counters{}, err
 	}
-	return db.Get(s.DB, func(tx *db.Tx) (none counter.Counters, _ error) {
+	return db.WriteAndReturn(s.DB, func(tx *db.Tx) (none counter.Counters, _ error) {
 		source, err := pushedNamed(tx, user, name)
 		if fault.Is(err, fault.NotFound) {
 			source = Source{UserID: user, Kind: Pushed, Name: name}

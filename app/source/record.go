@@ -9,6 +9,7 @@ import (
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/counter"
+	"zaehlwerk/app/household/notice"
 	"zaehlwerk/app/transport/mail"
 )
 
@@ -68,10 +69,10 @@ func (s *Service) fail(tx *db.Tx, source Source, cause i18n.Message) error {
 		db.JSON(&cause), since, source.Read, tell, source.ID); err != nil || !tell {
 		return err
 	}
-	return s.Accounts.Tell(tx, source.UserID, mail.Letter{
+	return s.Notices.Tell(tx, source.UserID, notice.Notice{Kind: notice.SourceFailing, Letter: mail.Letter{
 		Subject: i18n.M("source.mail.subject"), Path: "/profil/quellen",
 		Paragraphs: []i18n.Message{i18n.M("source.mail.failing", source.Name, source.Place)},
-	})
+	}})
 }
 
 // saveReadTimes writes the times that have waited in memory, so that a restart

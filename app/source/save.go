@@ -20,25 +20,25 @@ const (
 )
 
 // Create adds an outside source, if it can be read.
-func (s *Service) Create(ctx context.Context, user account.User, draft Draft) (db.ID, error) {
-	return s.save(ctx, user, 0, draft)
+func (s *Service) Create(ctx context.Context, actor account.Actor, draft Draft) (db.ID, error) {
+	return s.save(ctx, actor, 0, draft)
 }
 
 // Update changes the given fields of one of the user's sources, if it can be
 // read with them. Its name alone can be changed even while it cannot.
-func (s *Service) Update(ctx context.Context, user account.User, id db.ID, draft Draft) error {
+func (s *Service) Update(ctx context.Context, actor account.Actor, id db.ID, draft Draft) error {
 	if id == 0 {
 		return fault.ErrNotFound
 	}
 	if draft.Name != nil && len(draft.given()) == 0 {
-		return s.rename(user, id, draft)
+		return s.rename(actor, id, draft)
 	}
-	_, err := s.save(ctx, user, id, draft)
+	_, err := s.save(ctx, actor, id, draft)
 	return err
 }
 
-func (s *Service) rename(user account.User, id db.ID, draft Draft) error {
-	source, err := s.subjectOf(user, id, draft)
+func (s *Service) rename(actor account.Actor, id db.ID, draft Draft) error {
+	source, err := s.subjectOf(actor, id, draft)
 	if err != nil {
 		return err
 	}
@@ -49,24 +49,24 @@ func (s *Service) rename(user account.User, id db.ID, draft Draft) error {
 		if err := tx.Change(`UPDATE sources SET name = ? WHERE id = ?`, source.Name, id); err != nil {
 			return err
 		}
-		return audit.Record(tx, user.Name, actionEdited, source.subject())
+		return audit.Record(tx, actor.Person.Name, actionEdited, source.subject())
 	})
 }
 
-func (s *Service) save(ctx context.Context, user account.User, id db.ID, draft Draft) (db.ID, error) {
-	t, err := s.try(ctx, user, id, draft)
+func (s *Service) save(ctx context.Context, actor account.Actor, id db.ID, draft Draft) (db.ID, error) {
+	t, err := s.try(ctx, actor, id, draft)
 	if err != nil {
 		return 0, err
 	}
-	return db.Get(s.DB, func(tx *db.Tx) (db.ID, error) {
-		if err := s.Approvals.Require(tx, user, t.source.placeField(), approval.Line{Place: t.source.Place}); err != nil {
+	return db.WriteAndReturn(s.DB, func(tx *db.Tx) (db.ID, error) {
+		if err := s.Approvals.Require(tx, actor, t.source.placeField(), approval.Line{Place: t.source.Place}); err != nil {
 			return 0, err
 		}
-		return s.store(tx, user, t)
+		return s.store(tx, actor, t)
 	})
 }
 
-func (s *Service) store(tx *db.Tx, user account.User, t trial) (db.ID, error) {
+func (s *Service) store(tx *db.Tx, actor account.Actor, t trial) (db.ID, error) {
 	source := t.source
 	// Another save may have replaced the token since the trial began.
 	oldToken, _, err := db.Find(tx, db.Column[db.ID], `SELECT token_id FROM sources WHERE id = ?`, source.ID)
@@ -91,7 +91,7 @@ func (s *Service) store(tx *db.Tx, user account.User, t trial) (db.ID, error) {
 		return 0, err
 	}
 	tx.AfterCommit(func() { s.poll(source, t.found.watch) })
-	return source.ID, audit.Record(tx, user.Name, action, source.subject())
+	return source.ID, audit.Record(tx, actor.Person.Name, action, source.subject())
 }
 
 // Twin returns the name of another source of the same user with the same
@@ -119,8 +119,8 @@ func insert(tx *db.Tx, source Source) (db.ID, error) {
 }
 
 // Delete removes one of the user's sources, and with it its numbers.
-func (s *Service) Delete(user account.User, id db.ID) error {
-	source, err := s.Get(user.ID, id)
+func (s *Service) Delete(actor account.Actor, id db.ID) error {
+	source, err := s.Get(actor.Owner.ID, id)
 	if err != nil {
 		return err
 	}
@@ -128,7 +128,7 @@ func (s *Service) Delete(user account.User, id db.ID) error {
 		if err := s.remove(tx, source); err != nil || source.Kind == Pushed {
 			return err
 		}
-		return audit.Record(tx, user.Name, actionDeleted, source.subject())
+		return audit.Record(tx, actor.Person.Name, actionDeleted, source.subject())
 	})
 }
 

@@ -18,6 +18,7 @@ import (
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/approval"
+	"zaehlwerk/app/household/notice"
 	"zaehlwerk/app/transport/outbound"
 )
 
@@ -27,10 +28,8 @@ const (
 	// PokePage is where a source's poke token leads.
 	PokePage = "/api/anstoss/"
 
-	// A failing source raises the "!" after alarmAfter, and its owner gets a
-	// mail after mailAfter: frozen numbers look just like good news.
-	alarmAfter = 10 * time.Minute
-	mailAfter  = time.Hour
+	// The owner of a failing source is told after mailAfter: frozen numbers look just like good news.
+	mailAfter = time.Hour
 )
 
 // Source is one of a user's sources.
@@ -84,6 +83,7 @@ type Parts struct {
 	DB        *db.DB
 	Vault     *vault.Vault
 	Accounts  *account.Service
+	Notices   *notice.Service
 	Counters  *counter.Service
 	Approvals *approval.List
 	Client    *outbound.Client
@@ -92,6 +92,8 @@ type Parts struct {
 	Instance string
 	// Wait is the webhooks' wait, and Interval the time between reads without a poke.
 	Wait, Interval time.Duration
+	// Grace is how long a source may fail before it raises the "!".
+	Grace time.Duration
 	// WatchFolders turns on events from the file system.
 	WatchFolders bool
 }
@@ -147,10 +149,10 @@ func (s *Service) list(condition string, args ...any) ([]Source, error) {
 	return sources, nil
 }
 
-// Attention reports whether one of a user's sources has failed for long enough to raise the "!".
-func (s *Service) Attention(user db.ID) (bool, error) {
-	since, err := db.Value[time.Time](s.DB, `SELECT min(failing_since) FROM sources WHERE user_id = ?`, user)
-	return !since.IsZero() && s.DB.Now().Sub(since) >= alarmAfter, err
+// Trouble counts an account's sources that have failed for long enough to raise the "!".
+func (s *Service) Trouble(q db.Querier, owner db.ID) (notice.Trouble, error) {
+	return db.One(q, (*notice.Trouble).Fields, `SELECT count(*), min(failing_since) + ?1 FROM sources
+		WHERE failing_since + ?1 <= ?2 AND (?3 IS NULL OR user_id = ?3)`, s.Grace.Microseconds(), s.DB.Now(), owner)
 }
 
 func load(q db.Querier, id db.ID) (Source, error) {

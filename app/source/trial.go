@@ -24,13 +24,13 @@ type trial struct {
 
 // Preview returns the numbers that saving a draft would give. id is the source
 // that the draft changes, or zero. Nothing is stored.
-func (s *Service) Preview(ctx context.Context, user account.User, id db.ID, draft Draft) (counter.Numbers, error) {
-	t, err := s.try(ctx, user, id, draft)
+func (s *Service) Preview(ctx context.Context, actor account.Actor, id db.ID, draft Draft) (counter.Numbers, error) {
+	t, err := s.try(ctx, actor, id, draft)
 	return t.found.numbers, err
 }
 
-func (s *Service) try(ctx context.Context, user account.User, id db.ID, draft Draft) (trial, error) {
-	source, j, err := s.prepare(user, id, draft)
+func (s *Service) try(ctx context.Context, actor account.Actor, id db.ID, draft Draft) (trial, error) {
+	source, j, err := s.prepare(actor, id, draft)
 	if err != nil {
 		return trial{}, err
 	}
@@ -50,8 +50,8 @@ func (s *Service) try(ctx context.Context, user account.User, id db.ID, draft Dr
 }
 
 // prepare checks all of a draft that can be checked without touching its place.
-func (s *Service) prepare(user account.User, id db.ID, draft Draft) (Source, job, error) {
-	stored, err := s.subjectOf(user, id, draft)
+func (s *Service) prepare(actor account.Actor, id db.ID, draft Draft) (Source, job, error) {
+	stored, err := s.subjectOf(actor, id, draft)
 	if err != nil {
 		return Source{}, job{}, err
 	}
@@ -63,7 +63,7 @@ func (s *Service) prepare(user account.User, id db.ID, draft Draft) (Source, job
 	if source.Name, err = input.Required("name", name, input.MaxName); err != nil {
 		return Source{}, job{}, err
 	}
-	line, err := s.Approvals.Permit(s.DB, user, source.placeField(), approval.Line{Place: source.Place})
+	line, err := s.Approvals.Permit(s.DB, actor, source.placeField(), approval.Line{Place: source.Place})
 	if err != nil {
 		return Source{}, job{}, err
 	}
@@ -78,14 +78,14 @@ func (s *Service) prepare(user account.User, id db.ID, draft Draft) (Source, job
 }
 
 // subjectOf returns the source that a draft is for: a stored one, or for id zero a blank one.
-func (s *Service) subjectOf(user account.User, id db.ID, draft Draft) (source Source, err error) {
+func (s *Service) subjectOf(actor account.Actor, id db.ID, draft Draft) (source Source, err error) {
 	if id == 0 {
-		source = Source{UserID: user.ID, pokeToken: rand.Text()}
+		source = Source{UserID: actor.Owner.ID, pokeToken: rand.Text()}
 		if source.Kind, err = kindNamed(input.Or(draft.Kind, "")); err == nil {
-			err = checkRoom(s.DB, user.ID)
+			err = checkRoom(s.DB, actor.Owner.ID)
 		}
 	} else {
-		source, err = s.Get(user.ID, id)
+		source, err = s.Get(actor.Owner.ID, id)
 	}
 	switch {
 	case err != nil:

@@ -53,7 +53,7 @@ func TestFolderEventsCauseARead(t *testing.T) {
 	link, err := a.Accounts.Invite(audit.CommandLine, account.Draft{Name: "anna", Admin: true})
 	check(err)
 	dir := t.TempDir()
-	_, err = a.Sources.Create(t.Context(), link.User, source.Draft{Kind: new(source.Folder), Path: &dir})
+	_, err = a.Sources.Create(t.Context(), link.User.Acting(), source.Draft{Kind: new(source.Folder), Path: &dir})
 	check(err)
 
 	touch(t, dir, "a.pdf")

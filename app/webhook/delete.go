@@ -15,11 +15,11 @@ import (
 const actionDeleted audit.Action = "webhook.geloescht"
 
 // Delete removes one of the user's webhooks with its history.
-func (s *Service) Delete(ctx context.Context, user account.User, id db.ID) error {
-	if _, err := loadOwn(s.DB, user.ID, id); err != nil {
+func (s *Service) Delete(ctx context.Context, actor account.Actor, id db.ID) error {
+	if _, err := loadOwn(s.DB, actor.Owner.ID, id); err != nil {
 		return err
 	}
-	return s.DeleteAsAdmin(ctx, user, id)
+	return s.DeleteAsAdmin(ctx, actor.Person, id)
 }
 
 // DeleteAsAdmin removes anyone's webhook with its history.

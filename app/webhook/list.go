@@ -6,7 +6,7 @@ import (
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
-	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/notice"
 	"zaehlwerk/app/transport/attempt"
 	"zaehlwerk/app/webhook/receiver"
 )
@@ -78,13 +78,10 @@ func (s *Service) list(condition string, args ...any) ([]Listing, error) {
 	return listings, nil
 }
 
-// Attention says whether the user's own webhooks, and for an admin anyone's, raise the "!".
-func (s *Service) Attention(user account.User) (own, anyones bool, err error) {
-	if own, err = db.Value[bool](s.DB, `SELECT EXISTS (SELECT 1 FROM webhooks WHERE user_id = ? AND `+needsAttention+`)`, user.ID); err != nil || !user.Admin {
-		return own, false, err
-	}
-	anyones, err = db.Value[bool](s.DB, `SELECT EXISTS (SELECT 1 FROM webhooks WHERE `+needsAttention+`)`)
-	return own, anyones, err
+// Trouble counts an account's webhooks that raise the "!".
+func (s *Service) Trouble(q db.Querier, owner db.ID) (notice.Trouble, error) {
+	return db.One(q, (*notice.Trouble).Fields,
+		`SELECT count(*), NULL FROM webhooks WHERE (?1 IS NULL OR user_id = ?1) AND `+needsAttention, owner)
 }
 
 // Progress says how far a user has come: whether they have a webhook, and

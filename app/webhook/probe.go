@@ -17,16 +17,16 @@ var errTooManyProbes = fault.New(fault.TooOften, "webhook.too_often", strconv.It
 
 // Probe sends the current numbers once, after any attempt in flight, and
 // returns how that went.
-func (s *Service) Probe(ctx context.Context, user account.User, id db.ID) (attempt.Attempt, error) {
-	if _, err := probeable(s.DB, user.ID, id); err != nil {
+func (s *Service) Probe(ctx context.Context, actor account.Actor, id db.ID) (attempt.Attempt, error) {
+	if _, err := probeable(s.DB, actor.Owner.ID, id); err != nil {
 		return attempt.Attempt{}, err
 	}
-	if !s.probes.Allow(user.ID) {
+	if !s.probes.Allow(actor.Owner.ID) {
 		return attempt.Attempt{}, errTooManyProbes
 	}
 	result := make(chan attempt.Attempt, 1)
 	err := s.lane.Do(ctx, func(tx *db.Tx) (dispatch.Attempt, error) {
-		send, err := s.claimProbe(tx, user.ID, id)
+		send, err := s.claimProbe(tx, actor.Owner.ID, id)
 		return func(ctx context.Context) dispatch.Record {
 			made, _ := send(ctx)
 			result <- made

@@ -7,6 +7,7 @@ import (
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/audit"
+	"zaehlwerk/app/household/notice"
 	"zaehlwerk/app/transport/mail"
 )
 
@@ -35,13 +36,14 @@ func (s *Service) report(tx *db.Tx, id db.ID, cause i18n.Message) error {
 	if err != nil {
 		return err
 	}
-	letter := func(advice, path string) mail.Letter {
-		return mail.Letter{Subject: i18n.M("webhook.mail.subject"), Path: path, Paragraphs: []i18n.Message{
-			i18n.M("webhook.mail.given_up", w.Name, user.Name, w.Origin, strconv.Itoa(w.Failures)), cause, i18n.M(advice),
+	what := i18n.M("webhook.mail.given_up", w.Name, user.Name, w.Origin, strconv.Itoa(w.Failures))
+	telling := func(advice, path string) notice.Notice {
+		return notice.Notice{Kind: notice.WebhookGivenUp, Letter: mail.Letter{
+			Subject: i18n.M("webhook.mail.subject"), Paragraphs: []i18n.Message{what, cause, i18n.M(advice)}, Path: path,
 		}}
 	}
-	if err := s.Accounts.Tell(tx, user.ID, letter("webhook.mail.to_owner", "/profil/benachrichtigungen")); err != nil {
+	if err := s.Notices.Tell(tx, user.ID, telling("webhook.mail.to_owner", "/profil/benachrichtigungen")); err != nil {
 		return err
 	}
-	return s.Accounts.TellAdmins(tx, user.ID, letter("webhook.mail.to_admins", "/werkbank/webhooks"))
+	return s.Notices.TellAdmins(tx, user.ID, telling("webhook.mail.to_admins", "/werkbank/webhooks"))
 }

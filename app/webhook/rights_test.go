@@ -10,6 +10,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/household/notice"
 )
 
 func TestNobodyElseReachesAWebhookUnderIch(t *testing.T) {
@@ -95,10 +97,10 @@ func TestWhoSeesTheExclamationMark(t *testing.T) {
 		check := func(state string, raised bool) {
 			t.Helper()
 			h.Sleep(time.Minute)
-			for client, want := range map[*Client][2]bool{ben: {raised, false}, h.anna: {false, raised}, carla: {}} {
-				own, anyones, err := h.App.Webhooks.Attention(client.User)
+			for owner, want := range map[db.ID]bool{ben.User.ID: raised, notice.Everyone: raised, h.anna.User.ID: false, carla.User.ID: false} {
+				report, err := h.App.Notices.Attention(h.App.DB, owner)
 				h.Check(err)
-				Equal(t, state+", for "+client.User.Name, [2]bool{own, anyones}, want)
+				Equal(t, state+", for account "+owner.String(), report.Raises(notice.Webhooks), want)
 			}
 		}
 		h.patch(`{"aktiv":false}`)

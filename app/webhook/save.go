@@ -23,8 +23,8 @@ const (
 
 // Create adds a webhook, which gets the current numbers at once. Its secret
 // cannot be shown again.
-func (s *Service) Create(user account.User, draft Draft) (db.ID, signature.Secret, error) {
-	w, err := draft.over(Webhook{UserID: user.ID, State: State{Switch: On, Approved: true}}, user)
+func (s *Service) Create(actor account.Actor, draft Draft) (db.ID, signature.Secret, error) {
+	w, err := draft.over(Webhook{UserID: actor.Owner.ID, State: State{Switch: On, Approved: true}}, actor.Owner)
 	if err != nil {
 		return 0, "", err
 	}
@@ -32,29 +32,29 @@ func (s *Service) Create(user account.User, draft Draft) (db.ID, signature.Secre
 		w.Switch = Off
 	}
 	secret := signature.NewSecret()
-	id, err := db.Get(s.DB, func(tx *db.Tx) (db.ID, error) {
-		count, err := db.Value[int](tx, `SELECT count(*) FROM webhooks WHERE user_id = ?`, user.ID)
+	id, err := db.WriteAndReturn(s.DB, func(tx *db.Tx) (db.ID, error) {
+		count, err := db.Value[int](tx, `SELECT count(*) FROM webhooks WHERE user_id = ?`, actor.Owner.ID)
 		if err != nil {
 			return 0, err
 		}
 		if count >= MaxPerUser {
 			return 0, fault.New(fault.Conflict, "webhook.limit", strconv.Itoa(MaxPerUser))
 		}
-		if err := s.Targets.Require(tx, user, "url", w.Need()); err != nil {
+		if err := s.Targets.Require(tx, actor, "url", w.Need()); err != nil {
 			return 0, err
 		}
 		if w.loginID, err = s.storeLogin(tx, w, input.Or(draft.Login, receiver.Login{})); err != nil {
 			return 0, err
 		}
-		if !s.creations.Allow(user.ID) {
+		if !s.creations.Allow(actor.Owner.ID) {
 			return 0, errTooManyProbes
 		}
-		return s.insert(tx, user, w, secret)
+		return s.insert(tx, actor, w, secret)
 	})
 	return id, secret, err
 }
 
-func (s *Service) insert(tx *db.Tx, user account.User, w Webhook, secret signature.Secret) (id db.ID, err error) {
+func (s *Service) insert(tx *db.Tx, actor account.Actor, w Webhook, secret signature.Secret) (id db.ID, err error) {
 	if w.secretID, err = s.Vault.Seal(tx, string(secret)); err != nil {
 		return 0, err
 	}
@@ -67,33 +67,33 @@ func (s *Service) insert(tx *db.Tx, user account.User, w Webhook, secret signatu
 		return 0, err
 	}
 	tx.AfterCommit(s.lane.Wake)
-	return id, audit.Record(tx, user.Name, actionCreated, w.subject())
+	return id, audit.Record(tx, actor.Person.Name, actionCreated, w.subject())
 }
 
 // Update changes the given fields of one of the user's webhooks.
-func (s *Service) Update(user account.User, id db.ID, draft Draft) error {
+func (s *Service) Update(actor account.Actor, id db.ID, draft Draft) error {
 	return s.DB.Write(func(tx *db.Tx) error {
 		if draft.Active != nil {
-			if err := s.switchOwn(tx, user, id, *draft.Active); err != nil {
+			if err := s.switchOwn(tx, actor, id, *draft.Active); err != nil {
 				return err
 			}
 		}
-		return s.edit(tx, user, id, draft)
+		return s.edit(tx, actor, id, draft)
 	})
 }
 
-func (s *Service) edit(tx *db.Tx, user account.User, id db.ID, draft Draft) error {
-	old, err := loadOwn(tx, user.ID, id)
+func (s *Service) edit(tx *db.Tx, actor account.Actor, id db.ID, draft Draft) error {
+	old, err := loadOwn(tx, actor.Owner.ID, id)
 	if err != nil {
 		return err
 	}
-	w, err := draft.over(old, user)
+	w, err := draft.over(old, actor.Owner)
 	if err != nil {
 		return err
 	}
 	aimed := draft.URL != nil || draft.Receiver != nil
 	if aimed {
-		if err := s.Targets.Require(tx, user, "url", w.Need()); err != nil {
+		if err := s.Targets.Require(tx, actor, "url", w.Need()); err != nil {
 			return err
 		}
 	}
@@ -110,7 +110,7 @@ func (s *Service) edit(tx *db.Tx, user account.User, id db.ID, draft Draft) erro
 		return err
 	}
 	if w.Route != old.Route || w.loginID != old.loginID {
-		if !s.probes.Allow(user.ID) {
+		if !s.probes.Allow(actor.Owner.ID) {
 			return errTooManyProbes
 		}
 		w.Approved = w.Approved || aimed
@@ -119,7 +119,7 @@ func (s *Service) edit(tx *db.Tx, user account.User, id db.ID, draft Draft) erro
 		}
 		tx.AfterCommit(s.lane.Wake)
 	}
-	return audit.Record(tx, user.Name, actionEdited, w.subject())
+	return audit.Record(tx, actor.Person.Name, actionEdited, w.subject())
 }
 
 // storeLogin replaces a webhook's login and returns its id, which stays the same if the login does.
@@ -139,10 +139,10 @@ func (s *Service) storeLogin(tx *db.Tx, w Webhook, typed receiver.Login) (db.ID,
 }
 
 // NewSecret ends a webhook's secret at once, for waiting retries too, and returns the next.
-func (s *Service) NewSecret(user account.User, id db.ID) (signature.Secret, error) {
+func (s *Service) NewSecret(actor account.Actor, id db.ID) (signature.Secret, error) {
 	secret := signature.NewSecret()
 	return secret, s.DB.Write(func(tx *db.Tx) error {
-		w, err := loadOwn(tx, user.ID, id)
+		w, err := loadOwn(tx, actor.Owner.ID, id)
 		if err != nil {
 			return err
 		}
@@ -158,6 +158,6 @@ func (s *Service) NewSecret(user account.User, id db.ID) (signature.Secret, erro
 		if err := tx.Exec(`UPDATE webhooks SET secret_id = ? WHERE id = ?`, w.secretID, id); err != nil {
 			return err
 		}
-		return audit.Record(tx, user.Name, actionNewSecret, w.subject())
+		return audit.Record(tx, actor.Person.Name, actionNewSecret, w.subject())
 	})
 }

@@ -25,22 +25,22 @@ func (s *Service) SwitchAsAdmin(admin account.User, id db.ID, on bool) error {
 	})
 }
 
-func (s *Service) switchOwn(tx *db.Tx, user account.User, id db.ID, on bool) error {
-	w, err := loadOwn(tx, user.ID, id)
+func (s *Service) switchOwn(tx *db.Tx, actor account.Actor, id db.ID, on bool) error {
+	w, err := loadOwn(tx, actor.Owner.ID, id)
 	switch {
 	case err != nil:
 		return err
-	case on && w.Switch == Locked && !user.Admin:
+	case on && w.Switch == Locked && !actor.Person.Admin:
 		return fault.New(fault.Forbidden, "webhook.locked")
 	case on:
-		return s.turn(tx, user, w, On)
+		return s.turn(tx, actor.Person, w, On)
 	case w.Switch == Locked:
 		return nil
 	}
-	return s.turn(tx, user, w, Off)
+	return s.turn(tx, actor.Person, w, Off)
 }
 
-func (s *Service) turn(tx *db.Tx, user account.User, w Webhook, to Switch) error {
+func (s *Service) turn(tx *db.Tx, person account.User, w Webhook, to Switch) error {
 	if w.Switch == to {
 		return nil
 	}
@@ -49,5 +49,5 @@ func (s *Service) turn(tx *db.Tx, user account.User, w Webhook, to Switch) error
 		return err
 	}
 	tx.AfterCommit(s.lane.Wake)
-	return audit.Record(tx, user.Name, switchActions[to], w.subject())
+	return audit.Record(tx, person.Name, switchActions[to], w.subject())
 }

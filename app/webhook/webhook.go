@@ -13,8 +13,8 @@ import (
 	"zaehlwerk/app/base/limit"
 	"zaehlwerk/app/base/vault"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/approval"
+	"zaehlwerk/app/household/notice"
 	"zaehlwerk/app/transport/attempt"
 	"zaehlwerk/app/transport/dispatch"
 	"zaehlwerk/app/transport/outbound"
@@ -74,13 +74,13 @@ func (w Webhook) subject() string { return w.Name + " (" + w.Origin + ")" }
 
 // Parts are what the service works with.
 type Parts struct {
-	DB       *db.DB
-	Vault    *vault.Vault
-	Accounts *account.Service
-	Targets  *approval.List
-	Client   *outbound.Client
-	Rules    Rules
-	Log      *slog.Logger
+	DB      *db.DB
+	Vault   *vault.Vault
+	Notices *notice.Service
+	Targets *approval.List
+	Client  *outbound.Client
+	Rules   Rules
+	Log     *slog.Logger
 }
 
 // Service manages counter webhooks and delivers to them.

@@ -72,7 +72,7 @@ func newHousehold(b *testing.B, r *receiver, users, hooks int) household {
 			}
 			h.keys[i], err = a.Accounts.CreateKey(audit.CommandLine, link.User, "", "schreiben")
 			for j := 0; j < hooks && err == nil; j++ {
-				_, _, err = a.Webhooks.Create(link.User, webhook.Draft{URL: new(r.URL + "/" + strconv.Itoa(j))})
+				_, _, err = a.Webhooks.Create(link.User.Acting(), webhook.Draft{URL: new(r.URL + "/" + strconv.Itoa(j))})
 			}
 			return err
 		})

@@ -153,7 +153,7 @@ func TestPruningLetsOtherWritesInBetweenItsBatches(t *testing.T) {
 			})
 			synctest.Wait()
 			running.Go(func() {
-				left, _ := db.Get(d, func(tx *db.Tx) (int, error) { return db.Value[int](tx, `SELECT count(*) FROM notes`) })
+				left, _ := db.WriteAndReturn(d, func(tx *db.Tx) (int, error) { return db.Value[int](tx, `SELECT count(*) FROM notes`) })
 				Equal(t, "rows after the first batch", left, 1501)
 			})
 			synctest.Wait()

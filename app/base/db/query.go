@@ -86,7 +86,7 @@ func (d *DB) Prune(ctx context.Context, query string, args ...any) error {
 	const batch = 500
 	args = append(args, batch)
 	for ctx.Err() == nil {
-		n, err := Get(d, func(tx *Tx) (int, error) { return tx.Count(query, args...) })
+		n, err := WriteAndReturn(d, func(tx *Tx) (int, error) { return tx.Count(query, args...) })
 		if err != nil || n < batch {
 			return err
 		}

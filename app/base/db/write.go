@@ -38,8 +38,8 @@ func (d *DB) Write(fn func(*Tx) error) error {
 	}
 }
 
-// Get is [DB.Write] for a function with a result.
-func Get[T any](d *DB, fn func(*Tx) (T, error)) (T, error) {
+// WriteAndReturn is [DB.Write] for a function with a result.
+func WriteAndReturn[T any](d *DB, fn func(*Tx) (T, error)) (T, error) {
 	var result, none T
 	if err := d.Write(func(tx *Tx) (err error) {
 		result, err = fn(tx)

@@ -36,7 +36,7 @@ type Key struct {
 
 // Caller is who stands behind a valid key.
 type Caller struct {
-	User User
+	Actor
 	// Level is the key's, lowered to what its owner's role allows today.
 	Level Level
 }
@@ -88,13 +88,13 @@ func (s *Service) Keys(owner db.ID) ([]Key, error) {
 }
 
 // RevokeKey ends one of a user's keys.
-func (s *Service) RevokeKey(owner User, id db.ID) error {
+func (s *Service) RevokeKey(actor Actor, id db.ID) error {
 	return s.db.Write(func(tx *db.Tx) error {
-		name, err := db.Value[string](tx, `DELETE FROM api_keys WHERE id = ? AND user_id = ? RETURNING name`, id, owner.ID)
+		name, err := db.Value[string](tx, `DELETE FROM api_keys WHERE id = ? AND user_id = ? RETURNING name`, id, actor.Owner.ID)
 		if err != nil {
 			return err
 		}
-		return audit.Record(tx, owner.Name, actionKeyRevoked, owner.Name+": "+name)
+		return audit.Record(tx, actor.Person.Name, actionKeyRevoked, actor.Owner.Name+": "+name)
 	})
 }
 
@@ -104,7 +104,7 @@ func (s *Service) Authenticate(from netip.Addr, token string) (Caller, error) {
 		Caller
 		key db.ID
 	}
-	c, found, err := db.Find(s.db, func(r *keyed) []any { return append(r.User.fields(), &r.Level, &r.key) },
+	c, found, err := db.Find(s.db, func(r *keyed) []any { return append(r.Person.fields(), &r.Level, &r.key) },
 		`SELECT `+userColumns+`, level, api_keys.id FROM api_keys JOIN users ON users.id = user_id WHERE token_hash = ?`,
 		hashToken(token))
 	switch {
@@ -114,12 +114,13 @@ func (s *Service) Authenticate(from netip.Addr, token string) (Caller, error) {
 		return Caller{}, errTooManyBadKeys
 	case !found:
 		return Caller{}, errBadKey
-	case !c.User.Admin && c.Level == LevelEvents:
+	case !c.Person.Admin && c.Level == LevelEvents:
 		return Caller{}, fault.New(fault.Forbidden, "error.admins_only")
-	case !c.User.Admin && c.Level == LevelWorkbench:
+	case !c.Person.Admin && c.Level == LevelWorkbench:
 		c.Level = LevelWrite
 	}
-	c.User.Admin = c.Level == LevelWorkbench
+	c.Person.Admin = c.Level == LevelWorkbench
+	c.Owner = c.Person
 	s.keyUse.Store(c.key, s.db.Now())
 	return c.Caller, nil
 }

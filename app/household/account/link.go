@@ -33,7 +33,7 @@ type Link struct {
 
 // Invite adds a user without a password.
 func (s *Service) Invite(actor string, draft Draft) (Link, error) {
-	return db.Get(s.db, func(tx *db.Tx) (Link, error) {
+	return db.WriteAndReturn(s.db, func(tx *db.Tx) (Link, error) {
 		user, err := insertUser(tx, actor, draft, "")
 		if err != nil {
 			return Link{}, err
@@ -44,7 +44,7 @@ func (s *Service) Invite(actor string, draft Draft) (Link, error) {
 
 // NewLink replaces a user's links by a new one. Their password works until it is used.
 func (s *Service) NewLink(actor string, id db.ID) (Link, error) {
-	return db.Get(s.db, func(tx *db.Tx) (Link, error) {
+	return db.WriteAndReturn(s.db, func(tx *db.Tx) (Link, error) {
 		user, err := Get(tx, id)
 		if err != nil {
 			return Link{}, err
@@ -110,7 +110,7 @@ func (s *Service) Redeem(token, password, browserZone string) (User, error) {
 	if err != nil {
 		return User{}, err
 	}
-	return db.Get(s.db, func(tx *db.Tx) (User, error) {
+	return db.WriteAndReturn(s.db, func(tx *db.Tx) (User, error) {
 		user, err := linkOwner(tx, token, tx.Now)
 		if err != nil {
 			return User{}, err

@@ -49,7 +49,7 @@ func (s *Service) Setup(token string, draft Draft, password, browserZone string)
 		return User{}, err
 	}
 	draft.Admin = true
-	return db.Get(s.db, func(tx *db.Tx) (User, error) {
+	return db.WriteAndReturn(s.db, func(tx *db.Tx) (User, error) {
 		if err := s.checkSetup(tx, token); err != nil {
 			return User{}, err
 		}

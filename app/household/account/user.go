@@ -32,7 +32,7 @@ func (s *Service) Create(actor string, draft Draft, password string) (User, erro
 	if err != nil {
 		return User{}, err
 	}
-	return db.Get(s.db, func(tx *db.Tx) (User, error) { return insertUser(tx, actor, draft, hash) })
+	return db.WriteAndReturn(s.db, func(tx *db.Tx) (User, error) { return insertUser(tx, actor, draft, hash) })
 }
 
 func insertUser(tx *db.Tx, actor string, draft Draft, passwordHash string) (User, error) {
@@ -87,6 +87,11 @@ func byName(q db.Querier, name string) (User, error) {
 // List returns all users by name.
 func (s *Service) List() ([]User, error) {
 	return db.All(s.db, (*User).fields, `SELECT `+userColumns+` FROM users ORDER BY folded_name`)
+}
+
+// Admins returns the admins.
+func Admins(q db.Querier) ([]User, error) {
+	return db.All(q, (*User).fields, `SELECT `+userColumns+` FROM users WHERE admin`)
 }
 
 // SetAdmin gives or takes the admin role.

@@ -69,23 +69,23 @@ func (l *List) Replace(actor string, texts []string) (Lines, error) {
 	return lines, l.db.Write(func(tx *db.Tx) error { return l.store(tx, actor, lines) })
 }
 
-// Permit returns the line under which user may use need. For an admin that is
+// Permit returns the line under which actor may use need. For an admin that is
 // need itself if no other covers it. field is where a refusal belongs.
-func (l *List) Permit(q db.Querier, user account.User, field string, need Line) (Line, error) {
-	line, _, err := l.permit(q, user, field, need)
+func (l *List) Permit(q db.Querier, actor account.Actor, field string, need Line) (Line, error) {
+	line, _, err := l.permit(q, actor, field, need)
 	return line, err
 }
 
 // Require is Permit while saving: an admin's need joins the list.
-func (l *List) Require(tx *db.Tx, user account.User, field string, need Line) error {
-	_, grown, err := l.permit(tx, user, field, need)
+func (l *List) Require(tx *db.Tx, actor account.Actor, field string, need Line) error {
+	_, grown, err := l.permit(tx, actor, field, need)
 	if err != nil || grown == nil {
 		return err
 	}
-	return l.store(tx, user.Name, grown)
+	return l.store(tx, actor.Person.Name, grown)
 }
 
-func (l *List) permit(q db.Querier, user account.User, field string, need Line) (line Line, grown Lines, err error) {
+func (l *List) permit(q db.Querier, actor account.Actor, field string, need Line) (line Line, grown Lines, err error) {
 	lines, err := l.Read(q)
 	if err != nil {
 		return Line{}, nil, err
@@ -97,7 +97,7 @@ func (l *List) permit(q db.Querier, user account.User, field string, need Line) 
 	if _, err := l.parseLine(need.Place); err != nil {
 		return Line{}, nil, fault.At(field, fault.Of(err).Message)
 	}
-	if !user.Admin {
+	if !actor.Person.Admin {
 		return Line{}, nil, fault.Field(field, l.refusal, need.String())
 	}
 	if grown = lines.with(need); len(grown) > maxLines {

@@ -28,15 +28,15 @@ func (s *handlers) alertRoutes() []route {
 }
 
 func (s *handlers) listAlerts(c *call, _ none) ([]alertJSON, error) {
-	alerts, err := s.Alerts.Of(c.User.ID)
+	alerts, err := s.Alerts.Of(c.Owner.ID)
 	return each(alerts, showAlert), err
 }
 
 func (s *handlers) createAlert(c *call, draft alert.Draft) (alertJSON, error) {
-	a, err := s.Alerts.Create(c.User, draft)
+	a, err := s.Alerts.Create(c.Owner, draft)
 	return showAlert(a), err
 }
 
 func (s *handlers) deleteAlert(c *call, _ none) (none, error) {
-	return none{}, s.Alerts.Delete(c.User.ID, c.id())
+	return none{}, s.Alerts.Delete(c.Owner.ID, c.id())
 }

@@ -34,7 +34,7 @@ func (s *handlers) newCall(w http.ResponseWriter, r *http.Request) *call {
 }
 
 func (c *call) language() i18n.Language {
-	return cmp.Or(c.User.Language, i18n.Negotiate(c.r.Header.Get("Accept-Language")))
+	return cmp.Or(c.Person.Language, i18n.Negotiate(c.r.Header.Get("Accept-Language")))
 }
 
 func (c *call) param(name string) string { return site.Param(c.r, name) }

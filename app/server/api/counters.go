@@ -29,12 +29,12 @@ func (s *handlers) counterRoutes() []route {
 }
 
 func (s *handlers) me(c *call, _ none) (out me, _ error) {
-	out.Name, out.Key.Level = c.User.Name, c.Level
+	out.Name, out.Key.Level = c.Person.Name, c.Level
 	return out, nil
 }
 
 func (s *handlers) counters(c *call, _ none) (counter.Counters, error) {
-	counters, err := s.Counters.Of(c.User.ID)
+	counters, err := s.Counters.Of(c.Owner.ID)
 	if err != nil {
 		return counters, err
 	}
@@ -50,9 +50,9 @@ func (s *handlers) counters(c *call, _ none) (counter.Counters, error) {
 }
 
 func (s *handlers) push(c *call, numbers counter.Partial) (counter.Counters, error) {
-	return s.Sources.Push(c.User.ID, c.param("name"), numbers, c.r.Method == http.MethodPatch)
+	return s.Sources.Push(c.Owner.ID, c.param("name"), numbers, c.r.Method == http.MethodPatch)
 }
 
 func (s *handlers) deletePushed(c *call, _ none) (none, error) {
-	return none{}, s.Sources.DeletePushed(c.User.ID, c.param("name"))
+	return none{}, s.Sources.DeletePushed(c.Owner.ID, c.param("name"))
 }

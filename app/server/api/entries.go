@@ -33,23 +33,23 @@ func (s *handlers) entryRoutes() []route {
 }
 
 func (s *handlers) listEntries(c *call, _ none) ([]entryJSON, error) {
-	entries, err := page(c, func(after db.ID, limit int) ([]entry.Entry, error) { return s.Entries.After(c.User.ID, after, limit) },
+	entries, err := page(c, func(after db.ID, limit int) ([]entry.Entry, error) { return s.Entries.After(c.Owner.ID, after, limit) },
 		func(e entry.Entry) db.ID { return e.Seq })
 	return each(entries, showEntry), err
 }
 
 func (s *handlers) createEntry(c *call, draft entry.Draft) (entryJSON, error) {
-	e, err := s.Entries.Create(c.User.ID, draft)
+	e, err := s.Entries.Create(c.Owner.ID, draft)
 	return showEntry(e), err
 }
 
 func (s *handlers) getEntry(c *call, _ none) (entryJSON, error) {
-	e, err := s.Entries.Get(c.User.ID, c.param("id"))
+	e, err := s.Entries.Get(c.Owner.ID, c.param("id"))
 	return showEntry(e), err
 }
 
 func (s *handlers) putEntry(c *call, draft entry.Draft) (entryJSON, error) {
-	e, created, err := s.Entries.Put(c.User.ID, c.param("id"), draft)
+	e, created, err := s.Entries.Put(c.Owner.ID, c.param("id"), draft)
 	if created {
 		c.status = http.StatusCreated
 	}
@@ -57,10 +57,10 @@ func (s *handlers) putEntry(c *call, draft entry.Draft) (entryJSON, error) {
 }
 
 func (s *handlers) patchEntry(c *call, draft entry.Draft) (entryJSON, error) {
-	e, err := s.Entries.Patch(c.User.ID, c.param("id"), draft)
+	e, err := s.Entries.Patch(c.Owner.ID, c.param("id"), draft)
 	return showEntry(e), err
 }
 
 func (s *handlers) deleteEntry(c *call, _ none) (none, error) {
-	return none{}, s.Entries.Delete(c.User.ID, c.param("id"))
+	return none{}, s.Entries.Delete(c.Owner.ID, c.param("id"))
 }

@@ -55,7 +55,7 @@ func (s *handlers) listEventWebhooks(*call, none) ([]eventWebhookJSON, error) {
 }
 
 func (s *handlers) createEventWebhook(c *call, draft event.Draft) (newEventWebhookJSON, error) {
-	id, secret, err := s.Events.Create(c.r.Context(), c.User, draft)
+	id, secret, err := s.Events.Create(c.r.Context(), c.Person, draft)
 	if err != nil {
 		return newEventWebhookJSON{}, err
 	}
@@ -73,27 +73,27 @@ func (s *handlers) eventWebhook(id db.ID) (eventWebhookJSON, error) {
 }
 
 func (s *handlers) patchEventWebhook(c *call, draft event.Draft) (eventWebhookJSON, error) {
-	if err := s.Events.Update(c.r.Context(), c.User, c.id(), draft); err != nil {
+	if err := s.Events.Update(c.r.Context(), c.Person, c.id(), draft); err != nil {
 		return eventWebhookJSON{}, err
 	}
 	return s.eventWebhook(c.id())
 }
 
 func (s *handlers) deleteEventWebhook(c *call, _ none) (none, error) {
-	return none{}, s.Events.Delete(c.User, c.id())
+	return none{}, s.Events.Delete(c.Person, c.id())
 }
 
 func (s *handlers) revealEventSecret(c *call, _ none) (secretJSON, error) {
-	secret, err := s.Events.Reveal(c.User, c.id())
+	secret, err := s.Events.Reveal(c.Person, c.id())
 	return secretJSON{secret}, err
 }
 
 func (s *handlers) rotateEventSecret(c *call, _ none) (secretJSON, error) {
-	secret, err := s.Events.Rotate(c.User, c.id())
+	secret, err := s.Events.Rotate(c.Person, c.id())
 	return secretJSON{secret}, err
 }
 
 func (s *handlers) probeEventWebhook(c *call, _ none) (attemptJSON, error) {
-	made, err := s.Events.Probe(c.r.Context(), c.User, c.id())
+	made, err := s.Events.Probe(c.r.Context(), c.Person, c.id())
 	return c.showAttempt(made), err
 }

@@ -62,12 +62,12 @@ func (s *handlers) sourceRoutes() []route {
 }
 
 func (s *handlers) listSources(c *call, _ none) ([]sourceJSON, error) {
-	sources, err := s.Sources.Of(c.User.ID)
+	sources, err := s.Sources.Of(c.Owner.ID)
 	return each(sources, c.showSource), err
 }
 
 func (s *handlers) createSource(c *call, draft source.Draft) (sourceJSON, error) {
-	id, err := s.Sources.Create(c.r.Context(), c.User, draft)
+	id, err := s.Sources.Create(c.r.Context(), c.Actor, draft)
 	if err != nil {
 		return sourceJSON{}, err
 	}
@@ -77,19 +77,19 @@ func (s *handlers) createSource(c *call, draft source.Draft) (sourceJSON, error)
 func (s *handlers) getSource(c *call, _ none) (sourceJSON, error) { return s.source(c, c.id()) }
 
 func (s *handlers) source(c *call, id db.ID) (sourceJSON, error) {
-	found, err := s.Sources.Get(c.User.ID, id)
+	found, err := s.Sources.Get(c.Owner.ID, id)
 	return c.showSource(found), err
 }
 
 func (s *handlers) patchSource(c *call, draft source.Draft) (sourceJSON, error) {
-	if err := s.Sources.Update(c.r.Context(), c.User, c.id(), draft); err != nil {
+	if err := s.Sources.Update(c.r.Context(), c.Actor, c.id(), draft); err != nil {
 		return sourceJSON{}, err
 	}
 	return s.source(c, c.id())
 }
 
 func (s *handlers) deleteSource(c *call, _ none) (none, error) {
-	return none{}, s.Sources.Delete(c.User, c.id())
+	return none{}, s.Sources.Delete(c.Actor, c.id())
 }
 
 func (s *handlers) poke(c *call, _ none) (none, error) {

@@ -71,12 +71,12 @@ func (s *handlers) webhookRoutes() []route {
 }
 
 func (s *handlers) listWebhooks(c *call, _ none) ([]webhookJSON, error) {
-	webhooks, err := s.Webhooks.Of(c.User.ID)
+	webhooks, err := s.Webhooks.Of(c.Owner.ID)
 	return each(webhooks, c.showWebhook), err
 }
 
 func (s *handlers) createWebhook(c *call, draft webhook.Draft) (newWebhookJSON, error) {
-	id, secret, err := s.Webhooks.Create(c.User, draft)
+	id, secret, err := s.Webhooks.Create(c.Actor, draft)
 	if err != nil {
 		return newWebhookJSON{}, err
 	}
@@ -87,33 +87,33 @@ func (s *handlers) createWebhook(c *call, draft webhook.Draft) (newWebhookJSON, 
 func (s *handlers) getWebhook(c *call, _ none) (webhookJSON, error) { return s.webhook(c, c.id()) }
 
 func (s *handlers) webhook(c *call, id db.ID) (webhookJSON, error) {
-	w, err := s.Webhooks.Get(c.User.ID, id)
+	w, err := s.Webhooks.Get(c.Owner.ID, id)
 	return c.showWebhook(w), err
 }
 
 func (s *handlers) patchWebhook(c *call, draft webhook.Draft) (webhookJSON, error) {
-	if err := s.Webhooks.Update(c.User, c.id(), draft); err != nil {
+	if err := s.Webhooks.Update(c.Actor, c.id(), draft); err != nil {
 		return webhookJSON{}, err
 	}
 	return s.webhook(c, c.id())
 }
 
 func (s *handlers) deleteWebhook(c *call, _ none) (none, error) {
-	return none{}, s.Webhooks.Delete(c.r.Context(), c.User, c.id())
+	return none{}, s.Webhooks.Delete(c.r.Context(), c.Actor, c.id())
 }
 
 func (s *handlers) probeWebhook(c *call, _ none) (attemptJSON, error) {
-	made, err := s.Webhooks.Probe(c.r.Context(), c.User, c.id())
+	made, err := s.Webhooks.Probe(c.r.Context(), c.Actor, c.id())
 	return c.showAttempt(made), err
 }
 
 func (s *handlers) newWebhookSecret(c *call, _ none) (secretJSON, error) {
-	secret, err := s.Webhooks.NewSecret(c.User, c.id())
+	secret, err := s.Webhooks.NewSecret(c.Actor, c.id())
 	return secretJSON{secret}, err
 }
 
 func (s *handlers) webhookHistory(c *call, _ none) ([]attemptJSON, error) {
-	w, err := s.Webhooks.Get(c.User.ID, c.id())
+	w, err := s.Webhooks.Get(c.Owner.ID, c.id())
 	if err != nil {
 		return nil, err
 	}
@@ -122,7 +122,7 @@ func (s *handlers) webhookHistory(c *call, _ none) ([]attemptJSON, error) {
 }
 
 func (s *handlers) webhookHandover(c *call, _ none) (text, error) {
-	w, err := s.Webhooks.Get(c.User.ID, c.id())
+	w, err := s.Webhooks.Get(c.Owner.ID, c.id())
 	if err != nil {
 		return text{}, err
 	}

@@ -62,7 +62,7 @@ func getApprovals(list *approval.List) func(*call, none) ([]string, error) {
 
 func putApprovals(list *approval.List) func(*call, []string) ([]string, error) {
 	return func(c *call, texts []string) ([]string, error) {
-		lines, err := list.Replace(c.User.Name, input.Lines(strings.Join(texts, "\n")))
+		lines, err := list.Replace(c.Person.Name, input.Lines(strings.Join(texts, "\n")))
 		return lines.Strings(), err
 	}
 }
@@ -83,7 +83,7 @@ func (s *handlers) listAllWebhooks(c *call, _ none) ([]anyonesWebhookJSON, error
 func (s *handlers) switchAnyWebhook(c *call, in switchJSON) (anyonesWebhookJSON, error) {
 	on, err := in.on()
 	if err == nil {
-		err = s.Webhooks.SwitchAsAdmin(c.User, c.id(), on)
+		err = s.Webhooks.SwitchAsAdmin(c.Person, c.id(), on)
 	}
 	if err != nil {
 		return anyonesWebhookJSON{}, err
@@ -93,7 +93,7 @@ func (s *handlers) switchAnyWebhook(c *call, in switchJSON) (anyonesWebhookJSON,
 }
 
 func (s *handlers) deleteAnyWebhook(c *call, _ none) (none, error) {
-	return none{}, s.Webhooks.DeleteAsAdmin(c.r.Context(), c.User, c.id())
+	return none{}, s.Webhooks.DeleteAsAdmin(c.r.Context(), c.Person, c.id())
 }
 
 func (s *handlers) getMaintenance(*call, none) (switchJSON, error) {
@@ -106,7 +106,7 @@ func (s *handlers) putMaintenance(c *call, in switchJSON) (switchJSON, error) {
 	if err != nil {
 		return in, err
 	}
-	return in, s.Maintenance.Set(c.User.Name, on)
+	return in, s.Maintenance.Set(c.Person.Name, on)
 }
 
 func (s *handlers) auditLog(c *call, _ none) ([]auditJSON, error) {

@@ -20,22 +20,22 @@ func (s *handlers) alertRoutes() []route {
 
 // alertSection is „Alarme“ on the page of notifications.
 func (v *visit) alertSection(p views.Page) (templ.Component, error) {
-	alerts, err := v.Alerts.Of(v.user.ID)
+	alerts, err := v.Alerts.Of(v.owner().ID)
 	if err != nil {
 		return nil, err
 	}
-	counters, err := v.Counters.Of(v.user.ID)
+	counters, err := v.Counters.Of(v.owner().ID)
 	return views.Alerts(p, alerts, counters.Numbers, v.Accounts.MailEnabled()), err
 }
 
 func createAlert(v *visit) error {
 	// Anything but digits gives 0, which is refused: 1.000 may be one or a thousand.
 	threshold, _ := strconv.Atoi(input.Trim(v.value("schwelle")))
-	counters, err := v.Counters.Of(v.user.ID)
+	counters, err := v.Counters.Of(v.owner().ID)
 	if err != nil {
 		return err
 	}
-	a, err := v.Alerts.Create(v.user, alert.Draft{Name: v.value("name"), Counter: v.value("zaehler"), Threshold: float64(threshold), Shared: v.ticked("teilen")})
+	a, err := v.Alerts.Create(v.owner(), alert.Draft{Name: v.value("name"), Counter: v.value("zaehler"), Threshold: float64(threshold), Shared: v.ticked("teilen")})
 	switch {
 	case err != nil:
 		return err
@@ -46,7 +46,7 @@ func createAlert(v *visit) error {
 }
 
 func deleteAlert(v *visit) error {
-	if err := v.Alerts.Delete(v.user.ID, v.id()); err != nil {
+	if err := v.Alerts.Delete(v.owner().ID, v.id()); err != nil {
 		return err
 	}
 	return v.done(views.NotificationsPath, "form.deleted")

@@ -54,7 +54,7 @@ func createKey(v *visit) error {
 }
 
 func revokeKey(v *visit) error {
-	if err := v.Accounts.RevokeKey(v.user, v.id()); err != nil {
+	if err := v.Accounts.RevokeKey(v.actor(), v.id()); err != nil {
 		return err
 	}
 	return v.done(views.ProfilePath, "profile.key_revoked")

@@ -2,7 +2,6 @@ package web
 
 import (
 	"cmp"
-	"errors"
 	"net/http"
 
 	"github.com/a-h/templ"
@@ -18,7 +17,7 @@ const liveHeader = "Zaehlwerk-Live"
 // page gathers what every page shows. Call it once, when nothing can fail any more.
 func (v *visit) page() views.Page {
 	p := views.Page{
-		Language: v.language(), Zone: v.Accounts.Zone(v.user), Now: v.Now(), Version: v.Version,
+		Language: v.language(), Zone: v.Accounts.Zone(v.user), Now: v.DB.Now(), Version: v.Version,
 		Base: v.Site.Path(""), Path: v.r.URL.Path,
 		User: v.user, Maintenance: v.inMaintenance, Refusal: v.refusal,
 	}
@@ -36,19 +35,6 @@ func (v *visit) page() views.Page {
 		v.Log.Error("could not tell what needs attention", "error", err)
 	}
 	return p
-}
-
-func (v *visit) attention() (map[string]bool, error) {
-	own, anyones, webhooksErr := v.Webhooks.Attention(v.user)
-	sources, sourcesErr := v.Sources.Attention(v.user.ID)
-	marks := map[string]bool{views.NotificationsPath: own, views.AllWebhooksPath: anyones, views.SourcesPath: sources}
-	if !v.user.Admin {
-		return marks, errors.Join(webhooksErr, sourcesErr)
-	}
-	backups, backupsErr := v.Backups.Status()
-	events, eventsErr := v.Events.Attention()
-	marks[views.UpkeepPath], marks[views.EventWebhooksPath] = backups.Failing, events
-	return marks, errors.Join(webhooksErr, sourcesErr, backupsErr, eventsErr)
 }
 
 func (v *visit) render(component templ.Component) error {

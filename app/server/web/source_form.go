@@ -12,7 +12,7 @@ func (v *visit) formSource() (source.Source, error) {
 	if v.param("id") == "" {
 		return source.Source{Kind: v.value("art")}, nil
 	}
-	return v.Sources.Get(v.user.ID, v.id())
+	return v.Sources.Get(v.owner().ID, v.id())
 }
 
 func showSourceForm(v *visit) error {
@@ -70,15 +70,15 @@ func saveSource(v *visit) error {
 	if err != nil {
 		return err
 	}
-	v.r.PostForm.Set(views.TicketField, v.Sources.Hold(v.user.ID, v.sourceDraft()))
+	v.r.PostForm.Set(views.TicketField, v.Sources.Hold(v.owner().ID, v.sourceDraft()))
 	if step := v.value(views.StepField); step != "" {
 		return showPaperlessStep(v, s, step)
 	}
 	id, outcome := s.ID, "form.saved"
 	if id != 0 {
-		err = v.Sources.Update(v.r.Context(), v.user, id, v.sourceDraft())
+		err = v.Sources.Update(v.r.Context(), v.actor(), id, v.sourceDraft())
 	} else {
-		id, err = v.Sources.Create(v.r.Context(), v.user, v.sourceDraft())
+		id, err = v.Sources.Create(v.r.Context(), v.actor(), v.sourceDraft())
 		outcome = "sourcepage.added"
 	}
 	if err != nil {

@@ -15,11 +15,11 @@ func (s *handlers) sourceRoutes() []route {
 }
 
 func showSources(v *visit) error {
-	sources, err := v.Sources.Of(v.user.ID)
+	sources, err := v.Sources.Of(v.owner().ID)
 	if err != nil {
 		return err
 	}
-	hasWebhook, _, err := v.Webhooks.Progress(v.user.ID)
+	hasWebhook, _, err := v.Webhooks.Progress(v.owner().ID)
 	if err != nil {
 		return err
 	}
@@ -27,7 +27,7 @@ func showSources(v *visit) error {
 }
 
 func deleteSource(v *visit) error {
-	if err := v.Sources.Delete(v.user, v.id()); err != nil {
+	if err := v.Sources.Delete(v.actor(), v.id()); err != nil {
 		return err
 	}
 	return v.done(views.SourcesPath, "form.deleted")

@@ -16,7 +16,7 @@ func showPaperlessStep(v *visit, s source.Source, step string) error {
 		return err
 	}
 	if step == views.PreviewStep {
-		numbers, err := v.Sources.Preview(v.r.Context(), v.user, s.ID, v.sourceDraft())
+		numbers, err := v.Sources.Preview(v.r.Context(), v.actor(), s.ID, v.sourceDraft())
 		if err != nil {
 			return err
 		}
@@ -26,7 +26,7 @@ func showPaperlessStep(v *visit, s source.Source, step string) error {
 }
 
 func (v *visit) paperlessChoices(s source.Source) (views.PaperlessChoices, error) {
-	offer, err := v.Sources.Explore(v.r.Context(), v.user, s.ID, v.sourceDraft())
+	offer, err := v.Sources.Explore(v.r.Context(), v.actor(), s.ID, v.sourceDraft())
 	return views.PaperlessChoices{Source: s, Offer: offer, Sent: v.r.PostForm}, err
 }
 

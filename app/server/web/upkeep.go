@@ -59,7 +59,7 @@ func downloadBackup(v *visit) error {
 	if err := v.confirmPassword(); err != nil {
 		return err
 	}
-	return v.stream(backup.FileName(v.Now()), "application/octet-stream", func(w io.Writer) error {
+	return v.stream(backup.FileName(v.DB.Now()), "application/octet-stream", func(w io.Writer) error {
 		return v.Backups.Create(v.r.Context(), v.user.Name, w, to)
 	})
 }
@@ -87,5 +87,5 @@ func exportOwn(v *visit) error {
 }
 
 func (v *visit) streamExport(write func(io.Writer) error) error {
-	return v.stream(export.FileName(v.Now().In(v.Accounts.Zone(v.user))), "application/zip", write)
+	return v.stream(export.FileName(v.DB.Now().In(v.Accounts.Zone(v.user))), "application/zip", write)
 }

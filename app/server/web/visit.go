@@ -28,6 +28,11 @@ type visit struct {
 	refusal views.Refusal
 }
 
+// actor is the visitor at work on the account whose page this is.
+func (v *visit) actor() account.Actor { return v.user.Acting() }
+
+func (v *visit) owner() account.User { return v.actor().Owner }
+
 func (v *visit) language() i18n.Language { return cmp.Or(v.user.Language, v.browserLanguage()) }
 
 func (v *visit) browserLanguage() i18n.Language {

@@ -8,10 +8,10 @@ import (
 	"log/slog"
 	"net/http"
 	"slices"
-	"time"
 
 	"github.com/go-chi/chi/v5"
 
+	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/server"
 	"zaehlwerk/app/server/site"
@@ -22,7 +22,7 @@ import (
 // Parts are what the pages call.
 type Parts struct {
 	server.Services
-	Now     func() time.Time
+	DB      *db.DB
 	Site    *site.Site
 	Log     *slog.Logger
 	Version string

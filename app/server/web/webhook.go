@@ -26,7 +26,7 @@ func (s *handlers) webhookRoutes() []route {
 }
 
 func showNotifications(v *visit) error {
-	webhooks, err := v.Webhooks.Of(v.user.ID)
+	webhooks, err := v.Webhooks.Of(v.owner().ID)
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func showNotifications(v *visit) error {
 }
 
 func showWebhook(v *visit) error {
-	w, err := v.Webhooks.Get(v.user.ID, v.id())
+	w, err := v.Webhooks.Get(v.owner().ID, v.id())
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func showWebhook(v *visit) error {
 }
 
 func downloadHandover(v *visit) error {
-	w, err := v.Webhooks.Get(v.user.ID, v.id())
+	w, err := v.Webhooks.Get(v.owner().ID, v.id())
 	if err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func downloadHandover(v *visit) error {
 }
 
 func probeWebhook(v *visit) error {
-	made, err := v.Webhooks.Probe(v.r.Context(), v.user, v.id())
+	made, err := v.Webhooks.Probe(v.r.Context(), v.actor(), v.id())
 	if err != nil {
 		return err
 	}
@@ -86,7 +86,7 @@ func probeWebhook(v *visit) error {
 
 func switchWebhook(on bool, confirmation string) handler {
 	return func(v *visit) error {
-		if err := v.Webhooks.Update(v.user, v.id(), webhook.Draft{Active: &on}); err != nil {
+		if err := v.Webhooks.Update(v.actor(), v.id(), webhook.Draft{Active: &on}); err != nil {
 			return err
 		}
 		return v.done(views.NotificationsPath, confirmation)
@@ -94,7 +94,7 @@ func switchWebhook(on bool, confirmation string) handler {
 }
 
 func renewWebhookSecret(v *visit) error {
-	secret, err := v.Webhooks.NewSecret(v.user, v.id())
+	secret, err := v.Webhooks.NewSecret(v.actor(), v.id())
 	if err != nil {
 		return err
 	}
@@ -103,7 +103,7 @@ func renewWebhookSecret(v *visit) error {
 
 // showSecret leads to a webhook's page, with the confirmation that fits whether its receiver needs the secret.
 func (v *visit) showSecret(id db.ID, secret signature.Secret, ifNeeded, ifUnneeded string) error {
-	w, err := v.Webhooks.Get(v.user.ID, id)
+	w, err := v.Webhooks.Get(v.owner().ID, id)
 	if err != nil {
 		return err
 	}
@@ -119,7 +119,7 @@ func secretFlash(key string, secret signature.Secret) views.Flash {
 }
 
 func deleteWebhook(v *visit) error {
-	if err := v.Webhooks.Delete(v.r.Context(), v.user, v.id()); err != nil {
+	if err := v.Webhooks.Delete(v.r.Context(), v.actor(), v.id()); err != nil {
 		return err
 	}
 	return v.done(views.NotificationsPath, "form.deleted")

@@ -28,7 +28,7 @@ func showNewWebhook(v *visit) error {
 }
 
 func showEditWebhook(v *visit) error {
-	w, err := v.Webhooks.Get(v.user.ID, v.id())
+	w, err := v.Webhooks.Get(v.owner().ID, v.id())
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func (v *visit) webhookDraft() webhook.Draft {
 }
 
 func createWebhook(v *visit) error {
-	id, secret, err := v.Webhooks.Create(v.user, v.webhookDraft())
+	id, secret, err := v.Webhooks.Create(v.actor(), v.webhookDraft())
 	if err != nil {
 		return err
 	}
@@ -71,7 +71,7 @@ func createWebhook(v *visit) error {
 }
 
 func editWebhook(v *visit) error {
-	if err := v.Webhooks.Update(v.user, v.id(), v.webhookDraft()); err != nil {
+	if err := v.Webhooks.Update(v.actor(), v.id(), v.webhookDraft()); err != nil {
 		return err
 	}
 	return v.done(views.WebhookPath(v.id()), "form.saved")

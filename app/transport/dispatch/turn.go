@@ -29,7 +29,7 @@ type plan struct {
 // turn records results and claims due work in one transaction, starts the
 // claimed attempts, and returns when the next turn is due.
 func (w *worker) turn() time.Time {
-	p, err := db.Get(w.dispatcher.db, w.plan)
+	p, err := db.WriteAndReturn(w.dispatcher.db, w.plan)
 	w.report(err)
 	if err != nil {
 		// Nothing was claimed, so nothing is sent, and results keep until they fit.

@@ -98,10 +98,10 @@ func (h household) furnish(ctx context.Context, receiver string) (signature.Secr
 	if err := os.Mkdir(h.scans, 0o700); err != nil {
 		return "", err
 	}
-	if _, err := h.Sources.Create(ctx, user, source.Draft{Kind: new(source.Folder), Name: new("Scanner"), Path: &h.scans}); err != nil {
+	if _, err := h.Sources.Create(ctx, user.Acting(), source.Draft{Kind: new(source.Folder), Name: new("Scanner"), Path: &h.scans}); err != nil {
 		return "", err
 	}
-	_, secret, err := h.Webhooks.Create(user, webhook.Draft{Name: new("Terminal"), URL: &receiver})
+	_, secret, err := h.Webhooks.Create(user.Acting(), webhook.Draft{Name: new("Terminal"), URL: &receiver})
 	return secret, err
 }
 

@@ -1,0 +1,24 @@
+package app
+
+import (
+	"context"
+	"time"
+
+	"zaehlwerk/app/household/notice"
+	"zaehlwerk/backup"
+)
+
+// buildBackups makes backup, restore, key change and export.
+func (a *App) buildBackups() {
+	a.Backups = backup.New(backup.Parts{
+		Config: a.Config, Version: a.options.Version, DB: a.DB, Vault: a.Vault, Log: a.options.Log,
+		Accounts: a.Accounts, Notices: a.Notices, Maintenance: a.Maintenance,
+		Suspend: a.Suspend, ResumeWebhooks: a.Webhooks.Restored,
+	}, a.dispatcher)
+	a.Notices.WatchInstance(notice.Backup, a.Backups.Trouble)
+	a.chores = append(a.chores,
+		func(context.Context, time.Time) error { return a.Backups.Sweep() },
+		func(context.Context, time.Time) error { return a.Backups.FinishKeyChange() },
+	)
+	a.closers = append(a.closers, a.Backups.Close)
+}

@@ -1,0 +1,14 @@
+package app
+
+import (
+	"zaehlwerk/app/counter"
+	"zaehlwerk/app/entry"
+)
+
+// buildCounters makes the sums and the built-in list.
+func (a *App) buildCounters() {
+	a.Counters = counter.New(a.DB, a.Accounts)
+	a.Entries = entry.New(a.DB, a.Accounts, a.Counters, a.dispatcher)
+	a.Accounts.OnZoneChange(a.Entries.ZoneChanged)
+	a.chores = append(a.chores, a.Counters.Prune)
+}

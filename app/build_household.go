@@ -1,0 +1,29 @@
+package app
+
+import (
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/approval"
+	"zaehlwerk/app/household/audit"
+	"zaehlwerk/app/household/maintenance"
+	"zaehlwerk/app/household/notice"
+	"zaehlwerk/app/server/site"
+	"zaehlwerk/app/transport/dispatch"
+	"zaehlwerk/app/transport/mail"
+	"zaehlwerk/app/webhook/receiver"
+)
+
+// buildHousehold makes what all other parts lean on.
+func (a *App) buildHousehold() {
+	cfg, log := a.Config, a.options.Log
+	a.Site = site.New(cfg.URL, cfg.Listen, cfg.TrustedProxies)
+	a.Audit = audit.New(a.DB)
+	a.Maintenance = maintenance.New(a.DB)
+	a.dispatcher = dispatch.New(a.DB, log, maintenance.Refuse)
+	a.Outbox = mail.NewOutbox(cfg.Mail, a.Vault, a.dispatcher, a.Site.Link, log)
+	a.Accounts = account.New(a.DB, a.Outbox, cfg.Zone)
+	a.Notices = notice.New(a.Outbox)
+	a.Places = approval.Sources(a.DB, cfg.Home)
+	a.Targets = approval.Targets(a.DB, cfg.Home, receiver.NeedsNaming())
+	a.Maintenance.OnResume(a.dispatcher.Wake)
+	a.chores = append(a.chores, a.Accounts.Prune, a.Audit.Prune)
+}

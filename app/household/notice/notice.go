@@ -1,0 +1,69 @@
+// Package notice tells people what has happened, and knows what raises the "!".
+//
+// The parts that have something to say lean on it. It knows none of them: app
+// registers their checks and whoever carries a notice beside mail.
+package notice
+
+import (
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/transport/mail"
+)
+
+// Kind is the sort of thing that a notice tells of.
+type Kind string
+
+// The kinds of notice.
+const (
+	AlertReached        Kind = "alert"
+	SourceFailing       Kind = "source"
+	WebhookGivenUp      Kind = "webhook"
+	EventWebhookGivenUp Kind = "event_webhook"
+	BackupFailed        Kind = "backup"
+)
+
+// Notice is something that a person should hear of. Only mail gets the letter's
+// words, which may hold names.
+type Notice struct {
+	Kind Kind
+	mail.Letter
+}
+
+// Service hands notices to people, and gathers what needs their attention.
+type Service struct {
+	outbox *mail.Outbox
+	checks []check
+}
+
+// New makes the service.
+func New(outbox *mail.Outbox) *Service { return &Service{outbox: outbox} }
+
+// Tell gives a notice to an account's owner.
+func (s *Service) Tell(tx *db.Tx, owner db.ID, n Notice) error {
+	user, err := account.Get(tx, owner)
+	if err != nil {
+		return err
+	}
+	return s.tell(tx, user, n)
+}
+
+// TellAdmins gives a notice to every admin but the one with the id except, which may be zero.
+func (s *Service) TellAdmins(tx *db.Tx, except db.ID, n Notice) error {
+	admins, err := account.Admins(tx)
+	if err != nil {
+		return err
+	}
+	for _, admin := range admins {
+		if admin.ID == except {
+			continue
+		}
+		if err := s.tell(tx, admin, n); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Service) tell(tx *db.Tx, to account.User, n Notice) error {
+	return s.outbox.Send(tx, to.Recipient(), n.Letter)
+}
