@@ -1,6 +1,9 @@
 package app
 
 import (
+	"context"
+	"time"
+
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/approval"
 	"zaehlwerk/app/household/audit"
@@ -26,4 +29,5 @@ func (a *App) buildHousehold() {
 	a.Targets = approval.Targets(a.DB, cfg.Home, receiver.NeedsNaming())
 	a.Maintenance.OnResume(a.dispatcher.Wake)
 	a.chores = append(a.chores, a.Accounts.Prune, a.Audit.Prune)
+	a.chores = append(a.chores, func(context.Context, time.Time) error { return a.DB.FinishScrub() })
 }

@@ -24,7 +24,7 @@ import (
 const (
 	readers = 3
 	pragmas = "_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=foreign_keys(1)" +
-		"&_pragma=synchronous(FULL)&_pragma=journal_size_limit(16777216)&_pragma=secure_delete(FAST)"
+		"&_pragma=synchronous(FULL)&_pragma=journal_size_limit(16777216)&_pragma=secure_delete(ON)"
 	// Temporary tables stay in memory, since a scratch image has no /tmp.
 	writerPragmas = pragmas + "&_pragma=temp_store(MEMORY)"
 	readerPragmas = writerPragmas + "&_pragma=query_only(1)&_pragma=cache_size(-512)"
@@ -60,7 +60,8 @@ func Open(path string, clock func() time.Time) (*DB, error) {
 	}
 	// SQLite would create the file readable by all. An existing file is left
 	// unopened, as closing it would drop this process's locks on it.
-	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600)
+	if err == nil {
 		_ = file.Close() // nothing was written
 	} else if !errors.Is(err, os.ErrExist) {
 		return nil, err

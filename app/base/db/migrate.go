@@ -42,7 +42,7 @@ func (d *DB) MigrateTo(target int) error {
 	if err != nil || version >= target {
 		return err
 	}
-	return d.Write(func(*Tx) error {
+	return d.Write(func(tx *Tx) error {
 		for _, name := range migrations()[version:target] {
 			script, err := migrationFiles.ReadFile(name)
 			if err != nil {
@@ -53,6 +53,9 @@ func (d *DB) MigrateTo(target int) error {
 			}
 		}
 		_, err := d.conn.ExecContext(context.Background(), "PRAGMA user_version = "+strconv.Itoa(target))
-		return err
+		if err != nil || version == 0 {
+			return err
+		}
+		return tx.Scrub() // of what the migrations dropped, and what earlier versions left
 	})
 }

@@ -2,6 +2,7 @@ package db
 
 import (
 	"database/sql"
+	"errors"
 	"time"
 
 	"zaehlwerk/app/base/fault"
@@ -21,8 +22,37 @@ type Tx struct {
 // the wall clock has jumped since.
 func (tx *Tx) When(t time.Time) time.Time { return tx.db.jumps.at(t) }
 
-// AfterCommit runs fn once the write is on disk, before Write returns. fn must not block.
+// AfterCommit runs fn once the write is on disk, before Write returns. Other
+// writes wait meanwhile.
 func (tx *Tx) AfterCommit(fn func()) { tx.committed = append(tx.committed, fn) }
+
+// Try runs a part of the write. If that fails or panics, nothing of it stays, and
+// the write can go on unless [IsLost] says otherwise.
+func (tx *Tx) Try(part func(*Tx) error) error {
+	if err := tx.db.control("SAVEPOINT part"); err != nil {
+		return errors.Join(errLost, err)
+	}
+	before := *tx
+	failure := fault.Catch(func() error { return part(tx) })
+	if IsLost(failure) {
+		return failure
+	}
+	if failure != nil {
+		*tx = before
+		if err := tx.db.control("ROLLBACK TO part"); err != nil {
+			return errors.Join(errLost, err)
+		}
+	}
+	if err := tx.db.control("RELEASE part"); err != nil {
+		return errors.Join(errLost, err)
+	}
+	return failure
+}
+
+var errLost = errors.New("the transaction is lost")
+
+// IsLost reports whether an error has ended the transaction in which it happened.
+func IsLost(err error) bool { return IsStorageError(err) || errors.Is(err, errLost) }
 
 // Exec runs a statement.
 func (tx *Tx) Exec(query string, args ...any) error {

@@ -1,8 +1,6 @@
 package db
 
 import (
-	"fmt"
-	"runtime/debug"
 	"time"
 
 	"zaehlwerk/app/base/fault"
@@ -114,7 +112,8 @@ func (d *DB) transact(first *write, more <-chan *write) (batch []*write, err err
 		}
 	}()
 	begun := time.Now()
-	if err := d.call(first); err != nil { // it is alone so far, and needs no savepoint
+	// The first is alone so far, and needs no savepoint.
+	if err := fault.Catch(func() error { return first.run(d.begin(first)) }); err != nil {
 		return batch, err
 	}
 	for len(batch) < maxBatch && time.Since(begun) < gatherFor {
@@ -134,28 +133,16 @@ func (d *DB) transact(first *write, more <-chan *write) (batch []*write, err err
 // isolate keeps one write's failure from the others. It fails only if the
 // whole transaction is lost.
 func (d *DB) isolate(w *write) error {
-	if err := d.control("SAVEPOINT one"); err != nil {
-		return err
+	w.err = d.begin(w).Try(w.run)
+	if IsLost(w.err) {
+		return w.err
 	}
-	if w.err = d.call(w); w.err != nil {
-		if IsStorageError(w.err) {
-			return w.err
-		}
-		if err := d.control("ROLLBACK TO one"); err != nil {
-			return err
-		}
-	}
-	return d.control("RELEASE one")
+	return nil
 }
 
-func (d *DB) call(w *write) (err error) {
-	defer func() {
-		if p := recover(); p != nil { // one request's defect must not end delivery for all
-			err = fmt.Errorf("panic in a write: %v\n%s", p, debug.Stack())
-		}
-	}()
+func (d *DB) begin(w *write) *Tx {
 	w.tx = Tx{Now: d.jumps.at(time.Now()), db: d}
-	return w.run(&w.tx)
+	return &w.tx
 }
 
 func (d *DB) control(command string) error {
