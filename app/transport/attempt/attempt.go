@@ -3,10 +3,12 @@ package attempt
 
 import (
 	"context"
+	"log/slog"
 	"strings"
 	"time"
 
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/transport/outbound"
 )
@@ -50,7 +52,15 @@ func (a *Attempt) Run(ctx context.Context, now time.Time, limit time.Duration, s
 	defer cancel()
 	a.At = now
 	start := time.Now()
-	outcome := send(ctx)
+	var outcome outbound.Outcome
+	defect := fault.Catch(func() error {
+		outcome = send(ctx)
+		return nil
+	})
+	if defect != nil {
+		slog.Error("an attempt failed by a defect", "error", defect)
+		outcome.Cause = fault.Of(defect).Message
+	}
 	a.Duration, a.Status, a.Cause, a.Reply = time.Since(start), outcome.Status, outcome.Cause, excerpt(outcome.Body)
 	return outcome
 }

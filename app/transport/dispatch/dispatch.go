@@ -32,8 +32,9 @@ type Queue interface {
 // runs outside any transaction, and must end soon after ctx does.
 type Attempt func(ctx context.Context) Record
 
-// Record stores an attempt's result. It runs again if its transaction is lost,
-// and never if the dispatcher stops first; Recover then finds the claim.
+// Record stores an attempt's result, whole or not at all. It runs again if its
+// work is rolled back, and never if the dispatcher stops first; Recover then
+// finds the claim.
 type Record func(tx *db.Tx) error
 
 // Ladder lists the delays after each failed attempt.

@@ -2,7 +2,6 @@ package dispatch
 
 import (
 	"errors"
-	"slices"
 	"time"
 
 	"zaehlwerk/app/base/db"
@@ -41,7 +40,8 @@ func (w *worker) turn() time.Time {
 	}
 	w.recovered, w.behind, w.waiting = true, p.behind, p.busy
 	clear(w.unrecorded[:p.recorded])
-	if w.unrecorded = w.unrecorded[p.recorded:]; len(w.unrecorded) == 0 {
+	w.unrecorded = w.unrecorded[p.recorded:]
+	if len(w.unrecorded) == 0 {
 		w.unrecorded = nil
 	} else if !p.behind { // otherwise the attempt that makes room wakes the lane
 		w.Wake()
@@ -59,27 +59,32 @@ func (w *worker) plan(tx *db.Tx) (p plan, err error) {
 			return p, err
 		}
 	}
-	if w.collect(); !w.behind || len(w.unrecorded) > maxDeferred {
+	w.collect()
+	if !w.behind || len(w.unrecorded) > maxDeferred {
 		p.recorded = min(len(w.unrecorded), recordsPerTurn)
 	}
 	if err := w.record(tx, w.unrecorded[:p.recorded]); err != nil {
 		return p, err
 	}
-	if paused := w.dispatcher.pause(tx); fault.Is(paused, fault.Unavailable) {
+	paused := w.dispatcher.pause(tx)
+	if fault.Is(paused, fault.Unavailable) {
 		w.refuseWaiting(paused)
 		return p, nil
-	} else if paused != nil {
+	}
+	if paused != nil {
 		return p, paused
 	}
-	if p.jobs, p.busy, err = w.claimRequests(tx); err != nil {
+	p.jobs, p.busy, err = w.claimRequests(tx)
+	if err != nil {
 		return p, err
 	}
-	room := burst - int(w.young.Load())
-	if p.behind = room <= 0; p.behind {
+	room := burst - int(w.justStarted.Load())
+	if room <= 0 {
+		p.behind = true
 		return p, nil
 	}
 	attempts, due, err := w.queue.Claim(tx, room)
-	p.jobs, p.behind = slices.Grow(p.jobs, len(attempts)), len(attempts) >= room
+	p.behind = len(attempts) >= room
 	for _, attempt := range attempts {
 		p.jobs = append(p.jobs, job{attempt: attempt})
 	}
@@ -105,29 +110,56 @@ func (w *worker) collect() {
 	w.unrecorded, w.finished = append(w.unrecorded, w.finished...), nil
 }
 
+// record stores each result whole or not at all. They first share one savepoint,
+// which costs far less than one each.
 func (w *worker) record(tx *db.Tx, results []result) error {
-	for _, r := range results {
-		err := r.record(tx)
-		if db.IsStorageError(err) {
-			return err
-		} else if err != nil { // a defect, which trying again would only turn into a standstill
-			w.log.Error("a result could not be recorded", "error", err)
+	if len(results) == 0 {
+		return nil
+	}
+	err := tx.Try(func(tx *db.Tx) error {
+		for _, r := range results {
+			if err := r.store(tx); err != nil {
+				return err
+			}
 		}
-		if r.done != nil {
-			tx.AfterCommit(func() { answer(r.done, err) })
+		return nil
+	})
+	if err == nil || db.IsLost(err) {
+		return err
+	}
+	for _, r := range results {
+		err := tx.Try(r.store)
+		if db.IsLost(err) {
+			return err
+		}
+		if err != nil { // a defect, which trying again would only turn into a standstill
+			w.log.Error("a result could not be recorded", "error", err)
+			answer(r.done, err)
 		}
 	}
 	return nil
 }
 
+func (r result) store(tx *db.Tx) error {
+	if r.done != nil {
+		tx.AfterCommit(func() { answer(r.done, nil) })
+	}
+	return r.record(tx)
+}
+
 func (w *worker) claimRequests(tx *db.Tx) (jobs []job, busy []*request, err error) {
 	for _, r := range w.waiting {
-		switch attempt, err := r.claim(tx); {
+		var attempt Attempt
+		err := tx.Try(func(tx *db.Tx) (err error) {
+			attempt, err = r.claim(tx)
+			return err
+		})
+		switch {
 		case err == nil:
 			jobs = append(jobs, job{attempt, r.done})
 		case errors.Is(err, ErrBusy):
 			busy = append(busy, r)
-		case db.IsStorageError(err):
+		case db.IsLost(err):
 			return nil, nil, err
 		default:
 			answer(r.done, err)
@@ -153,7 +185,8 @@ func answer(done chan<- error, err error) {
 
 // report logs a lasting failure once.
 func (w *worker) report(err error) {
-	switch failing := w.failingSince.Load() != nil; {
+	failing := w.failingSince.Load() != nil
+	switch {
 	case err != nil && !failing:
 		w.failingSince.Store(new(w.dispatcher.db.Now()))
 		w.log.Error("work rests until the database takes writes again", "error", err)

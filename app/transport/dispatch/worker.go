@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
 )
 
 const (
@@ -34,7 +35,8 @@ type worker struct {
 	attemptCtx context.Context
 	abort      context.CancelFunc
 	attempts   sync.WaitGroup
-	young      atomic.Int32
+	// justStarted counts the attempts that have run for less than settle.
+	justStarted atomic.Int32
 
 	failingSince atomic.Pointer[time.Time] // nil while turns succeed
 
@@ -51,6 +53,19 @@ type worker struct {
 type job struct {
 	attempt Attempt
 	done    chan<- error // nil unless Do waits for it
+}
+
+// run turns a panic into a result that cannot be recorded. Queues catch those of
+// their sending themselves, as only they know what a failure means.
+func (j job) run(ctx context.Context) (record Record) {
+	defect := fault.Catch(func() error {
+		record = j.attempt(ctx)
+		return nil
+	})
+	if defect != nil {
+		return func(*db.Tx) error { return defect }
+	}
+	return record
 }
 
 type result struct {
@@ -88,14 +103,14 @@ func (w *worker) run(ctx context.Context, next time.Time) {
 }
 
 func (w *worker) start(j job) {
-	w.young.Add(1)
+	w.justStarted.Add(1)
 	makeRoom := func() {
-		w.young.Add(-1)
+		w.justStarted.Add(-1)
 		w.Wake()
 	}
 	settled := time.AfterFunc(settle, makeRoom)
 	w.attempts.Go(func() {
-		record := j.attempt(w.attemptCtx)
+		record := j.run(w.attemptCtx)
 		if w.attemptCtx.Err() == nil { // an aborted attempt is lost, not failed
 			w.mu.Lock()
 			w.finished = append(w.finished, result{record, j.done})
@@ -116,7 +131,8 @@ func (w *worker) drain() {
 	patience.Stop()
 	w.abort()
 	w.collect()
-	if err := w.dispatcher.db.Write(func(tx *db.Tx) error { return w.record(tx, w.unrecorded) }); err != nil {
+	err := w.dispatcher.db.Write(func(tx *db.Tx) error { return w.record(tx, w.unrecorded) })
+	if err != nil {
 		w.log.Error("the last results are lost; those attempts will be repeated", "error", err)
 	}
 }

@@ -5,13 +5,16 @@ import (
 	"time"
 
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/transport/dispatch"
 )
 
 // sideBySide is how many connections a mail server has to put up with.
 const sideBySide = 2
 
-var ladder = dispatch.Ladder{time.Minute, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 6 * time.Hour, 12 * time.Hour, 24 * time.Hour}
+var ladder = dispatch.Ladder{
+	time.Minute, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 6 * time.Hour, 12 * time.Hour, 24 * time.Hour,
+}
 
 // queue is the outbox as the dispatcher sees it.
 type queue struct{ *Outbox }
@@ -53,7 +56,7 @@ func (o queue) Claim(tx *db.Tx, _ int) (attempts []dispatch.Attempt, next time.T
 			if lost != nil {
 				return o.record(q, lost)
 			}
-			return o.record(q, o.server.send(ctx, q.envelope))
+			return o.record(q, fault.Catch(func() error { return o.server.send(ctx, q.envelope) }))
 		})
 	}
 	next, err = db.Value[time.Time](tx, `SELECT min(due_at) FROM outbox`)
@@ -70,6 +73,7 @@ func (o queue) record(q queued, failure error) dispatch.Record {
 		if failure == nil || !again {
 			return tx.Exec(`DELETE FROM outbox WHERE id = ?`, q.id)
 		}
-		return tx.Exec(`UPDATE outbox SET failures = failures + 1, due_at = ? WHERE id = ?`, tx.When(ended).Add(delay), q.id)
+		due := tx.When(ended).Add(delay)
+		return tx.Exec(`UPDATE outbox SET failures = failures + 1, due_at = ? WHERE id = ?`, due, q.id)
 	}
 }
