@@ -11,6 +11,7 @@ import (
 
 	"zaehlwerk/app"
 	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/config"
 	"zaehlwerk/app/household/audit"
 	"zaehlwerk/backup"
@@ -66,7 +67,7 @@ func (f backupFile) secret() (backup.Secret, error) {
 	if _, err := backup.Identity(f.Identity); err == nil { // the error for a missing file would quote it
 		return backup.Secret{}, errors.New("--identity takes a file's name; to type the key itself, use --passphrase-stdin")
 	}
-	text, err := os.ReadFile(f.Identity)
+	text, err := input.ReadFile(f.Identity)
 	if err != nil {
 		return backup.Secret{}, err
 	}

@@ -19,7 +19,7 @@ func readSecret(prompt string) (string, error) {
 		secret, err := term.ReadPassword(int(os.Stdin.Fd()))
 		return input.Trim(string(secret)), err
 	}
-	lines := bufio.NewScanner(os.Stdin)
+	lines := bufio.NewScanner(input.Text(os.Stdin))
 	lines.Scan()
 	return input.Trim(lines.Text()), lines.Err()
 }

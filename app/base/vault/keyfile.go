@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"strings"
 
 	"filippo.io/age"
@@ -27,7 +26,7 @@ func NewKey() (Key, error) {
 
 // ReadKey reads an age identity file.
 func ReadKey(path string) (Key, error) {
-	data, err := os.ReadFile(path)
+	data, err := input.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fault.New(fault.NotFound, "start.key_missing", path)
 	} else if err != nil {
