@@ -20,6 +20,9 @@ const (
 	WebhookGivenUp      Kind = "webhook"
 	EventWebhookGivenUp Kind = "event_webhook"
 	BackupFailed        Kind = "backup"
+	ApprovalAsked       Kind = "approval_asked"
+	ApprovalGranted     Kind = "approval_granted"
+	ApprovalDeclined    Kind = "approval_declined"
 )
 
 // Notice is something that a person should hear of. Only mail gets the letter's
@@ -27,16 +30,24 @@ const (
 type Notice struct {
 	Kind Kind
 	mail.Letter
+	// About is the id of what it tells of, where [Service.Recheck] needs that.
+	About db.ID
+
+	owner db.ID
 }
 
 // Service hands notices to people, and gathers what needs their attention.
 type Service struct {
-	outbox *mail.Outbox
-	checks []check
+	outbox   *mail.Outbox
+	checks   []check
+	carriers []Carrier
+	rechecks map[Kind]func(db.Querier, Brief) (bool, error)
 }
 
 // New makes the service.
-func New(outbox *mail.Outbox) *Service { return &Service{outbox: outbox} }
+func New(outbox *mail.Outbox) *Service {
+	return &Service{outbox: outbox, rechecks: map[Kind]func(db.Querier, Brief) (bool, error){}}
+}
 
 // Tell gives a notice to an account's owner.
 func (s *Service) Tell(tx *db.Tx, owner db.ID, n Notice) error {
@@ -44,6 +55,7 @@ func (s *Service) Tell(tx *db.Tx, owner db.ID, n Notice) error {
 	if err != nil {
 		return err
 	}
+	n.owner = owner
 	return s.tell(tx, user, n)
 }
 
@@ -65,5 +77,8 @@ func (s *Service) TellAdmins(tx *db.Tx, except db.ID, n Notice) error {
 }
 
 func (s *Service) tell(tx *db.Tx, to account.User, n Notice) error {
+	if err := s.carry(tx, to.ID, n); err != nil {
+		return err
+	}
 	return s.outbox.Send(tx, to.Recipient(), n.Letter)
 }
