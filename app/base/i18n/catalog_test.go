@@ -111,6 +111,11 @@ func TestEveryKeyIsUsed(t *testing.T) {
 				return true
 			}
 		}
+		if name, isField := strings.CutPrefix(key, "field."); isField { // kind, field and part are joined by dots
+			return literals[key] || !slices.ContainsFunc(strings.Split(name, "."), func(step string) bool {
+				return !literals[step] && !literals["."+step]
+			})
+		}
 		return literals[key]
 	}
 	for key := range catalog {

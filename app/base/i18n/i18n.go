@@ -123,3 +123,9 @@ func mustLoad() map[string]translation {
 	}
 	return all
 }
+
+// Has reports whether the catalog has a sentence for key.
+func Has(key string) bool {
+	_, found := catalog[key]
+	return found
+}

@@ -59,7 +59,8 @@ func TestABadBodyGetsItsCauseAndChangesNothing(t *testing.T) {
 			{`{"überfällig":4}`, 422, "überfällig: This field is unknown. There are: neuePost, zuErledigen, anstehend, ueberfaellig"},
 			{`{"neuePost":4,"neuePost":5}`, 422, "neuePost: This field is given twice"},
 			{`{"neuePost":4,"neuepost":5}`, 422, "neuepost: This field is given twice"},
-			{`{"neuePost":"4"}`, 422, "neuePost: This must be a whole number"},
+			{`{"neuePost":"unavailable"}`, 422, "neuePost: This must be a whole number"},
+			{`{"neuePost":""}`, 422, "neuePost: This must be a whole number"},
 			{`{"neuePost":null}`, 422, "neuePost: This must be a whole number"},
 			{`{"neuePost":1e999}`, 422, "neuePost: This must be a whole number"},
 			{`{"neuePost":4,"anstehend":1.5}`, 422, "anstehend: The number must be whole"},
@@ -69,6 +70,12 @@ func TestABadBodyGetsItsCauseAndChangesNothing(t *testing.T) {
 			ben.Do("PUT ich/zahlen/test", c.body).Want(c.status, `{"fehler":"`, c.want)
 		}
 		Equal(t, "stand", ben.Counters().Stand, 1)
+	})
+}
+
+func TestANumberInQuotesIsTaken(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		w.User("ben").Do("PUT ich/zahlen/ha", `{"neuePost":"4","anstehend":" 2.0\n"}`).Want(200, `"neuePost":4`, `"anstehend":2`)
 	})
 }
 

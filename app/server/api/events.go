@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 
+	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/event"
 	"zaehlwerk/app/household/account"
 )
@@ -38,6 +39,6 @@ func (c *call) publication() (p event.Publication, err error) {
 	if err := event.CheckDepth(text); err != nil {
 		return p, err
 	}
-	err = decodeJSON(text, &p)
+	err = field.Decode(text, &p)
 	return p, err
 }

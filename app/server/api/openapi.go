@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"zaehlwerk/app/base/field"
 )
 
 // The parts of OpenAPI 3.1 that the description uses.
@@ -76,19 +78,19 @@ func (s *handlers) describe(c *call, _ none) (description, error) {
 
 func (r route) describe() operation {
 	o := operation{Summary: r.summary, Security: []map[string][]string{}, Responses: map[string]*content{
-		strconv.Itoa(r.status): contentOf(http.StatusText(r.status), r.out, true),
-		"default":              contentOf("A refusal", reflect.TypeFor[problem](), true),
+		strconv.Itoa(r.status): r.contentOf(http.StatusText(r.status), r.out, true),
+		"default":              r.contentOf("A refusal", reflect.TypeFor[problem](), true),
 	}}
 	if r.other == http.StatusNotModified {
 		o.Responses["304"] = &content{Description: http.StatusText(r.other)}
 	} else if r.other != 0 {
-		o.Responses[strconv.Itoa(r.other)] = contentOf(http.StatusText(r.other), r.out, true)
+		o.Responses[strconv.Itoa(r.other)] = r.contentOf(http.StatusText(r.other), r.out, true)
 	}
 	if r.level != anyone {
 		o.Level, o.Security = string(r.level), []map[string][]string{{"key": {}}}
 	}
 	if r.in != reflect.TypeFor[none]() {
-		o.Body = contentOf("JSON, whatever the Content-Type", r.in, false)
+		o.Body = r.contentOf("JSON, whatever the Content-Type", r.in, false)
 	}
 	asText := map[string]string{"type": "string"}
 	for _, match := range pathParameter.FindAllStringSubmatch(r.path, -1) {
@@ -100,48 +102,68 @@ func (r route) describe() operation {
 	return o
 }
 
-func contentOf(about string, t reflect.Type, mayGrow bool) *content {
+func (r route) contentOf(about string, t reflect.Type, isReply bool) *content {
 	switch t {
 	case reflect.TypeFor[none]():
 		return &content{Description: about}
 	case reflect.TypeFor[text]():
 		return &content{about, map[string]map[string]*jsonschema.Schema{"*/*": {"schema": {Type: "string"}}}}
 	}
-	options := &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{}}
-	findDescribed(t, options.TypeSchemas)
-	schema, err := jsonschema.ForType(t, options)
-	if err != nil {
-		panic(fmt.Sprintf("the route table holds a type without a schema: %v", err))
-	}
-	if mayGrow {
+	schema := schemaOf(t, r.kindFields)
+	if isReply {
 		allowMoreFields(schema)
 	} else {
+		if takesKindFields(t) {
+			describeFields(schema, r.kindFields, false)
+		}
 		narrowToAccepted(schema)
 	}
 	return &content{about, map[string]map[string]*jsonschema.Schema{"application/json": {"schema": schema}}}
 }
 
-func findDescribed(t reflect.Type, schemas map[reflect.Type]*jsonschema.Schema) {
+func takesKindFields(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && slices.ContainsFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool {
+		return f.Type == reflect.TypeFor[field.Values]()
+	})
+}
+
+func schemaOf(t reflect.Type, kindFields field.List) *jsonschema.Schema {
+	options := &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{}}
+	findDescribed(t, kindFields, options.TypeSchemas)
+	schema, err := jsonschema.ForType(t, options)
+	if err != nil {
+		panic(fmt.Sprintf("the route table holds a type without a schema: %v", err))
+	}
+	return schema
+}
+
+func findDescribed(t reflect.Type, kindFields field.List, schemas map[reflect.Type]*jsonschema.Schema) {
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	if described, ok := reflect.New(t).Interface().(describedBy); ok {
-		schemas[t] = &jsonschema.Schema{Types: described.JSONTypes()}
-	} else if t.Kind() == reflect.Slice {
-		findDescribed(t.Elem(), schemas)
-	} else if t.Kind() == reflect.Struct {
-		for field := range t.Fields() {
-			findDescribed(field.Type, schemas)
+	switch value := reflect.New(t).Interface().(type) {
+	case describedBy:
+		schemas[t] = &jsonschema.Schema{Types: value.JSONTypes()}
+	case interface{ headType() reflect.Type }:
+		schemas[t] = schemaOf(value.headType(), kindFields)
+		describeFields(schemas[t], kindFields, true)
+	default:
+		if t.Kind() == reflect.Slice {
+			findDescribed(t.Elem(), kindFields, schemas)
+		} else if t.Kind() == reflect.Struct {
+			for member := range t.Fields() {
+				findDescribed(member.Type, kindFields, schemas)
+			}
 		}
 	}
 }
 
-// narrowToAccepted follows [decodeValue], for which a pointer means "may be
+// narrowToAccepted follows [field.Decode], for which a pointer means "may be
 // left out" and not "may be null". Numbers are floats only to take 4.0.
 func narrowToAccepted(request *jsonschema.Schema) {
 	for _, property := range request.Properties {
 		switch types := append([]string{property.Type}, property.Types...); {
-		case slices.Contains(types, "number"):
+		case slices.Contains(types, "number"), slices.Equal(property.Types, []string{"null", "integer"}):
 			property.Type, property.Types = "integer", nil
 		case slices.Contains(types, "boolean"):
 			property.Type, property.Types = "boolean", nil

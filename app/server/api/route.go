@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/maintenance"
@@ -28,6 +29,8 @@ type route struct {
 	summary      string
 	status       int
 	in, out      reflect.Type
+	// kindFields are what body and reply go on with. See [withKinds].
+	kindFields field.List
 	// other is a second status that the handler may set, or 0.
 	other int
 	// query describes the query's parameters.
