@@ -2,6 +2,7 @@ package outbound
 
 import (
 	"bytes"
+	"compress/gzip"
 	"context"
 	"crypto/x509"
 	"io"
@@ -27,7 +28,7 @@ const (
 )
 
 // Client sends requests under a guard. It follows no redirect, keeps no
-// cookie, unpacks no reply and ignores proxy variables.
+// cookie, unpacks no reply unasked and ignores proxy variables.
 type Client struct {
 	network   Network
 	guard     Guard
@@ -66,6 +67,8 @@ type Request struct {
 	// WholeReply, if not zero, says that the reply's body matters: it must
 	// arrive in time and have at most this many bytes.
 	WholeReply int64
+	// Gzip asks for a packed reply. The limits then hold for the unpacked bytes.
+	Gzip bool
 	// PrivateQuery says that the query holds a user's numbers. Admins see the
 	// cause of a failure, so a redirect is then named without its query.
 	PrivateQuery bool
@@ -123,6 +126,9 @@ func (c *Client) Do(ctx context.Context, r Request) Outcome {
 	if request.Header.Get("User-Agent") == "" {
 		request.Header.Set("User-Agent", "Zaehlwerk")
 	}
+	if r.Gzip {
+		request.Header.Set("Accept-Encoding", "gzip")
+	}
 	// This sends no header. It lets net/http repeat a POST that met a
 	// connection which the other side had closed while it was idle.
 	request.Header["Idempotency-Key"] = nil
@@ -142,16 +148,26 @@ func (c *Client) Do(ctx context.Context, r Request) Outcome {
 	if response.Body == http.NoBody {
 		return outcome
 	}
+	packed := r.Gzip && response.Header.Get("Content-Encoding") == "gzip"
 	if r.WholeReply == 0 || !outcome.OK() {
 		defer time.AfterFunc(replyGrace, hangUp).Stop()
-		outcome.Body, _ = io.ReadAll(io.LimitReader(response.Body, KeptReply)) // the status has decided
+		outcome.Body, _ = readUpTo(KeptReply, response.Body, packed) // the status has decided
 		return outcome
 	}
-	outcome.Body, err = io.ReadAll(io.LimitReader(response.Body, r.WholeReply+1))
+	outcome.Body, err = readUpTo(r.WholeReply+1, response.Body, packed)
 	if err != nil {
 		outcome.Cause = Diagnose(ctx, err, request.URL.Hostname(), true)
 	} else if int64(len(outcome.Body)) > r.WholeReply {
 		outcome.Cause = i18n.M("outbound.reply_too_large", strconv.FormatInt(r.WholeReply>>10, 10))
 	}
 	return outcome
+}
+
+func readUpTo(limit int64, body io.Reader, packed bool) (_ []byte, err error) {
+	if packed {
+		if body, err = gzip.NewReader(body); err != nil {
+			return nil, err
+		}
+	}
+	return io.ReadAll(io.LimitReader(body, limit))
 }
