@@ -2,13 +2,15 @@ package paperlesstest
 
 import (
 	"encoding/json"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 )
 
-// Title is that of every document, for tests that it is never fetched.
-const Title = "Befund vom Hausarzt"
+// Content is the text of every document, for tests that it is never fetched.
+const Content = "Sehr geehrte Damen und Herren"
 
 type condition func(Document) bool
 
@@ -30,18 +32,31 @@ func (c call) documents() (int, any) {
 		}
 		conditions = append(conditions, matches)
 	}
-	var results []object
-	matches, onlyID := all(conditions), c.param("fields") == "id"
-	for _, document := range c.Documents {
-		if matches(document) {
-			result := object{"id": document.ID}
-			if !onlyID {
-				result["title"] = Title
-			}
-			results = append(results, result)
-		}
+	if ids := c.ids("id__in"); ids != nil {
+		conditions = append(conditions, func(d Document) bool { return slices.Contains(ids, d.ID) })
 	}
-	return c.page(results)
+	found := slices.DeleteFunc(slices.Clone(c.Documents), not(all(conditions)))
+	if status, refusal := c.sort(found); refusal != nil {
+		return status, refusal
+	}
+	return page(c, found, c.showDocument)
+}
+
+func (c call) showDocument(d Document) object {
+	values := []object{}
+	for _, field := range slices.Sorted(maps.Keys(d.Values)) {
+		values = append(values, object{"field": field, "value": d.Values[field]})
+	}
+	shown := object{
+		"id": d.ID, "title": d.Title, "content": Content, "correspondent": orNull(d.Correspondent),
+		"owner": orNull(d.Owner), "tags": append([]int{}, d.Tags...), "custom_fields": values,
+		"created": d.Added.AddDate(0, 0, -2).Format(time.DateOnly), "added": d.Added, "modified": d.Modified,
+		"user_can_change": c.sees(d.Owner),
+	}
+	if wanted := c.param("fields"); wanted != "" {
+		maps.DeleteFunc(shown, func(name string, _ any) bool { return !slices.Contains(strings.Split(wanted, ","), name) })
+	}
+	return shown
 }
 
 func all(conditions []condition) condition {
@@ -53,7 +68,8 @@ func all(conditions []condition) condition {
 func not(c condition) condition { return func(d Document) bool { return !c(d) } }
 
 func (c call) visible(d Document) bool {
-	return !d.Trashed && (c.sees(d.Owner) || d.SharedWith == c.account.ID || d.SharedGroup != 0 && d.SharedGroup == c.account.Group)
+	shared := d.SharedWith == c.account.ID || d.SharedGroup != 0 && d.SharedGroup == c.account.Group
+	return !d.Trashed && (c.sees(d.Owner) || shared)
 }
 
 // flag is the condition of a parameter that is 1 or 0, true or false.
@@ -78,12 +94,13 @@ func (c call) ownerConditions() []condition {
 	return conditions
 }
 
-func (c call) tagConditions() (conditions []condition) {
-	anyOf := func(ids ...int) condition {
-		return func(d Document) bool {
-			return slices.ContainsFunc(d.Tags, func(id int) bool { return slices.Contains(ids, id) })
-		}
+func tagged(ids ...int) condition {
+	return func(d Document) bool {
+		return slices.ContainsFunc(d.Tags, func(id int) bool { return slices.Contains(ids, id) })
 	}
+}
+
+func (c call) tagConditions() (conditions []condition) {
 	var inbox, named []int // with those that the account cannot see
 	for _, tag := range c.Tags {
 		if tag.Inbox {
@@ -95,21 +112,21 @@ func (c call) tagConditions() (conditions []condition) {
 	}
 	switch c.param("is_in_inbox") {
 	case "true":
-		conditions = append(conditions, anyOf(inbox...))
+		conditions = append(conditions, tagged(inbox...))
 	case "false":
-		conditions = append(conditions, not(anyOf(inbox...)))
+		conditions = append(conditions, not(tagged(inbox...)))
 	}
 	for _, name := range []string{"tags__id", "tags__id__in"} {
 		if ids := c.ids(name); ids != nil {
-			conditions = append(conditions, anyOf(ids...))
+			conditions = append(conditions, tagged(ids...))
 		}
 	}
 	if c.param("tags__name__iexact") != "" {
-		conditions = append(conditions, anyOf(named...))
+		conditions = append(conditions, tagged(named...))
 	}
 	conditions = append(conditions, c.flag("is_tagged", func(d Document) bool { return len(d.Tags) > 0 }))
 	for _, id := range c.ids("tags__id__all") {
-		conditions = append(conditions, anyOf(id))
+		conditions = append(conditions, tagged(id))
 	}
-	return append(conditions, not(anyOf(c.ids("tags__id__none")...)))
+	return append(conditions, not(tagged(c.ids("tags__id__none")...)))
 }

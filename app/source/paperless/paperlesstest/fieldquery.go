@@ -62,8 +62,11 @@ func (c call) comparison(ref any, operator string, operand any) (_ condition, re
 			return attached && operand == (value == nil)
 		}, nil
 	case operator == "exact":
+		if field.Type == "boolean" && operand == "true" {
+			operand = true
+		}
 		return func(d Document) bool { return d.Values[field.ID] == operand }, nil
-	case field.Type == "date" && (operator == "lt" || operator == "range"):
+	case field.Type == "date" && slices.Contains([]string{"lt", "lte", "gte", "range"}, operator):
 		return dateCondition(field, operator, operand)
 	}
 	return nil, refuse(1, fmt.Sprintf("%s does not support query expr '%s'.", field.Type, operator))
@@ -72,7 +75,8 @@ func (c call) comparison(ref any, operator string, operand any) (_ condition, re
 func dateCondition(field Field, operator string, operand any) (_ condition, refusal any) {
 	operands := []any{operand}
 	if operator == "range" {
-		if operands, _ = operand.([]any); len(operands) < 2 {
+		operands, _ = operand.([]any)
+		if len(operands) < 2 {
 			return nil, refuse(2, "Ensure this field has at least 2 elements.")
 		}
 	}
@@ -85,8 +89,13 @@ func dateCondition(field Field, operator string, operand any) (_ condition, refu
 	}
 	return func(d Document) bool {
 		day, filled := d.Values[field.ID].(string)
-		if operator == "lt" {
+		switch operator {
+		case "lt":
 			return filled && day < days[0]
+		case "lte":
+			return filled && day <= days[0]
+		case "gte":
+			return filled && day >= days[0]
 		}
 		return filled && days[0] <= day && day <= days[1]
 	}, nil

@@ -1,6 +1,9 @@
 package paperlesstest
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // Today is the day that the dates of [Household] are laid around.
 const Today = "2026-03-10"
@@ -57,14 +60,33 @@ type Field struct {
 	Name, Type string
 }
 
+// Correspondent is who sent a document. One with an owner is visible to them alone.
+type Correspondent struct {
+	ID, Owner int
+	Name      string
+}
+
+// The correspondents of [Household]. The first has no owner, the second is Anna's and the third Ben's.
+const (
+	Utility   = "Stadtwerke Musterstadt"
+	TaxOffice = "Finanzamt Beispiel"
+	Doctor    = "Praxis am Markt"
+)
+
 // Values are a document's custom fields by id: a text, true, false, or nil for an empty one.
 type Values map[int]any
 
-// Document is a document. One without an owner is visible to all.
+// Title starts the title of every document that was added without one. Its id follows.
+const Title = "Befund vom Hausarzt"
+
+// Document is a document. One without an owner is open to all.
 type Document struct {
-	ID, Owner               int
-	Tags                    []int
-	Values                  Values
+	ID, Owner, Correspondent int
+	Title                    string
+	Tags                     []int
+	Values                   Values
+	Added, Modified          time.Time
+	// SharedWith and SharedGroup may view it, but not change it.
 	SharedWith, SharedGroup int
 	Trashed                 bool
 }
@@ -72,14 +94,15 @@ type Document struct {
 // Household is a made-up archive with a case for each way to miscount.
 func Household() Data {
 	reader := []string{"view_document", "view_tag", "view_customfield", "view_uisettings"}
+	writer := slices.Concat(reader, []string{"change_document", "view_correspondent"})
 	d := Data{
 		Accounts: []Account{
 			{ID: Admin, Name: "admin", Superuser: true},
-			{ID: Anna, Name: "anna", Group: family, Permissions: slices.Clone(reader)},
+			{ID: Anna, Name: "anna", Group: family, Permissions: writer},
 			{ID: Ben, Name: "ben", Group: family, Permissions: slices.Clone(reader)},
 			{ID: 13, Name: "doconly", Permissions: []string{"view_document"}},
 			{ID: 14, Name: "noperm"},
-			{ID: 16, Name: "globalstats", Permissions: []string{"view_document"}},
+			{ID: 16, Name: "globalstats", Permissions: []string{"view_document", globalStatistics}},
 			{ID: 15, Name: "inactive", Inactive: true, Permissions: slices.Clone(reader)},
 		},
 		Tags: []Tag{
@@ -90,7 +113,10 @@ func Household() Data {
 			{ID: AdminsTag, Name: "Admin privat", Owner: Admin},
 			{ID: Transfer, Name: "Überweisen", Parent: ToDo},
 		},
-		Fields: []Field{{Due, "Fällig", "date"}, {Paid, "Bezahlt", "boolean"}, {Note, "Notiz", "string"}, {Stage, "Status", "select"}},
+		Fields: []Field{
+			{Due, "Fällig", "date"}, {Paid, "Bezahlt", "boolean"}, {Note, "Notiz", "string"}, {Stage, "Status", "select"},
+		},
+		Correspondents: []Correspondent{{1, 0, Utility}, {2, Anna, TaxOffice}, {3, Ben, Doctor}},
 	}
 	add := func(owner int, values Values, tags ...int) *Document {
 		return d.Add(Document{Owner: owner, Values: values, Tags: tags})
@@ -125,5 +151,8 @@ func Household() Data {
 	add(Admin, nil, Inbox)
 	add(Anna, Values{Due: "2026-03-06"}, Inbox, ToDo).Trashed = true
 	add(Anna, Values{Due: "2026-02-28"})
+	for id, correspondent := range map[int]int{3: 1, 4: 2, 5: 1, 22: 3, 23: 3, 26: 1} {
+		d.Document(id).Correspondent = correspondent
+	}
 	return d
 }

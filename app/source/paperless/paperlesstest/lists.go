@@ -32,7 +32,7 @@ func (c call) ids(name string) (ids []int) {
 func (c call) sees(owner int) bool { return c.account.Superuser || owner == 0 || owner == c.account.ID }
 
 // page wraps one page of the results in the envelope of all lists.
-func (c call) page(results []object) (int, any) {
+func page[T interface{ id() int }](c call, results []T, show func(T) object) (int, any) {
 	size, _ := strconv.Atoi(c.param("page_size"))
 	size = min(cmp.Or(max(size, 0), 25), cmp.Or(c.MaxPageSize, 100_000))
 	number, _ := strconv.Atoi(cmp.Or(c.param("page"), "1"))
@@ -48,29 +48,44 @@ func (c call) page(results []object) (int, any) {
 		query.Set("page", strconv.Itoa(to))
 		return new(cmp.Or(c.OwnOrigin, "http://"+c.r.Host) + c.r.URL.Path + "?" + query.Encode())
 	}
+	rows := []object{}
+	for _, result := range results[start:end] {
+		rows = append(rows, show(result))
+	}
 	reply := object{
-		"count": len(results), "results": append([]object{}, results[start:end]...),
+		"count": len(results), "results": rows,
 		"next": link(number+1, end < len(results)), "previous": link(number-1, number > 1),
 	}
 	if c.apiVersion < 10 {
-		all := make([]any, len(results))
+		all := make([]int, len(results))
 		for i, result := range results {
-			all[i] = result["id"]
+			all[i] = result.id()
 		}
 		reply["all"] = all
 	}
 	return http.StatusOK, reply
 }
 
+func (d Document) id() int      { return d.ID }
+func (t Tag) id() int           { return t.ID }
+func (f Field) id() int         { return f.ID }
+func (c Correspondent) id() int { return c.ID }
+
+// listed reports whether a list shows what has this id and owner.
+func (c call) listed(id, owner int) bool {
+	wanted := c.ids("id__in")
+	return c.sees(owner) && (wanted == nil || slices.Contains(wanted, id))
+}
+
 func (c call) tags() (int, any) {
-	var results []object
-	wanted, name := c.ids("id__in"), c.param("name__iexact")
+	var results []Tag
+	name := c.param("name__iexact")
 	for _, tag := range c.Tags {
-		if c.sees(tag.Owner) && (wanted == nil || slices.Contains(wanted, tag.ID)) && (name == "" || strings.EqualFold(name, tag.Name)) {
-			results = append(results, c.showTag(tag))
+		if c.listed(tag.ID, tag.Owner) && (name == "" || strings.EqualFold(name, tag.Name)) {
+			results = append(results, tag)
 		}
 	}
-	return c.page(results)
+	return page(c, results, c.showTag)
 }
 
 func (c call) showTag(tag Tag) object {
@@ -80,7 +95,10 @@ func (c call) showTag(tag Tag) object {
 			children = append(children, c.showTag(child))
 		}
 	}
-	return object{"id": tag.ID, "name": tag.Name, "is_inbox_tag": tag.Inbox, "owner": orNull(tag.Owner), "parent": orNull(tag.Parent), "children": children}
+	return object{
+		"id": tag.ID, "name": tag.Name, "is_inbox_tag": tag.Inbox,
+		"owner": orNull(tag.Owner), "parent": orNull(tag.Parent), "children": children,
+	}
 }
 
 func orNull(id int) *int {
@@ -91,16 +109,63 @@ func orNull(id int) *int {
 }
 
 func (c call) fields() (int, any) {
-	var results []object
-	for _, field := range slices.Backward(c.Fields) {
-		results = append(results, object{"id": field.ID, "name": field.Name, "data_type": field.Type})
+	results := slices.Clone(c.Fields)
+	slices.Reverse(results)
+	return page(c, results, func(f Field) object { return object{"id": f.ID, "name": f.Name, "data_type": f.Type} })
+}
+
+// correspondents leaves out, without a word, those that the account may not see.
+func (c call) correspondents() (int, any) {
+	results := slices.DeleteFunc(slices.Clone(c.Correspondents), func(sender Correspondent) bool {
+		return !c.listed(sender.ID, sender.Owner)
+	})
+	slices.SortFunc(results, func(a, b Correspondent) int { return strings.Compare(a.Name, b.Name) })
+	return page(c, results, func(sender Correspondent) object {
+		return object{"id": sender.ID, "name": sender.Name, "owner": orNull(sender.Owner)}
+	})
+}
+
+const globalStatistics = "view_global_statistics"
+
+// statistics is the dashboard. From 3.0 on, one permission makes it that of the whole installation.
+func (c call) statistics() (int, any) {
+	if c.atLeast(3, 0) && c.may(globalStatistics) {
+		c.account.Superuser = true
 	}
-	return c.page(results)
+	var inbox []int
+	var tags int
+	for _, tag := range c.Tags {
+		if !c.sees(tag.Owner) {
+			continue
+		}
+		tags++
+		if tag.Inbox {
+			inbox = append(inbox, tag.ID)
+		}
+	}
+	reply := object{"documents_total": c.count(c.visible), "documents_inbox": nil, "tag_count": tags}
+	if inbox != nil {
+		reply["documents_inbox"] = c.count(c.visible, tagged(inbox...))
+	}
+	if c.atLeast(2, 11) {
+		reply["inbox_tags"] = inbox
+	}
+	return http.StatusOK, reply
+}
+
+func (c call) count(conditions ...condition) (count int) {
+	matches := all(conditions)
+	for _, document := range c.Documents {
+		if matches(document) {
+			count++
+		}
+	}
+	return count
 }
 
 func (c call) settings() (int, any) {
 	return http.StatusOK, object{
 		"user":     object{"id": c.account.ID, "username": c.account.Name, "is_superuser": c.account.Superuser},
-		"settings": object{"version": c.Version}, "permissions": c.account.Permissions,
+		"settings": object{"version": c.Version}, "permissions": slices.Clone(c.account.Permissions),
 	}
 }

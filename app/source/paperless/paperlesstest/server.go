@@ -1,16 +1,19 @@
-// Package paperlesstest is a stand-in for Paperless-ngx. It filters documents
-// as versions 2.20 and 3.0 do, which includes ignoring what they ignore.
+// Package paperlesstest is a stand-in for Paperless-ngx. It lists and changes
+// documents as versions 2.20 and 3.0 do, which includes ignoring what they
+// ignore and misleading where they mislead.
 package paperlesstest
 
 import (
+	"compress/gzip"
 	"encoding/json"
-	"fmt"
 	"mime"
 	"net/http"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 )
 
 // The versions whose replies the stand-in follows.
@@ -18,37 +21,6 @@ const (
 	V2 = "2.20.15"
 	V3 = "3.0.5"
 )
-
-// Data is what a server holds, and how it is set up.
-type Data struct {
-	Accounts  []Account
-	Tags      []Tag
-	Fields    []Field
-	Documents []Document
-
-	Version string
-	// SubPath is where it is served, such as "/paperless".
-	SubPath string
-	// OwnOrigin is where it believes itself to be, if not at the request's host.
-	OwnOrigin string
-	// MaxPageSize, unless zero, is lower than Paperless's own limit.
-	MaxPageSize int
-	// RemoteUserAPI has a wrong token answered with 403, as that setting does.
-	RemoteUserAPI bool
-}
-
-// Add adds a document under the next id.
-func (d *Data) Add(document Document) *Document {
-	document.ID = len(d.Documents) + 1
-	d.Documents = append(d.Documents, document)
-	return &d.Documents[document.ID-1]
-}
-
-func (d *Data) atLeast(major, minor int) bool {
-	version := make([]int, 2)
-	_, _ = fmt.Sscanf(d.Version, "%d.%d", &version[0], &version[1]) // anything else is very old
-	return slices.Compare(version, []int{major, minor}) >= 0
-}
 
 // Server is an [http.Handler] that answers as Paperless does.
 type Server struct {
@@ -81,32 +53,64 @@ type call struct {
 	apiVersion int
 }
 
-var routes = map[string]struct {
+// html is a reply that is no JSON.
+type html string
+
+// late is a reply that takes a while.
+type late struct {
+	page  html
+	delay time.Duration
+}
+
+type route struct {
+	// permission is empty if the route needs none, or checks for itself.
 	permission string
 	answer     func(call) (int, any)
-}{
-	"/api/documents/":     {"view_document", call.documents},
-	"/api/tags/":          {"view_tag", call.tags},
-	"/api/custom_fields/": {"view_customfield", call.fields},
-	"/api/ui_settings/":   {"view_uisettings", call.settings},
 }
+
+var routes = map[string]route{
+	"GET /api/documents/":            {"view_document", call.documents},
+	"GET /api/tags/":                 {"view_tag", call.tags},
+	"GET /api/custom_fields/":        {"view_customfield", call.fields},
+	"GET /api/correspondents/":       {"view_correspondent", call.correspondents},
+	"GET /api/ui_settings/":          {"view_uisettings", call.settings},
+	"GET /api/statistics/":           {"", call.statistics},
+	"POST /api/documents/bulk_edit/": {"", call.bulkEdit},
+	"PATCH /api/documents/{id}/":     {"change_document", call.patch},
+}
+
+var idInPath = regexp.MustCompile(`/\d+/$`)
+
+// smallestPacked is the size from which Django packs a reply.
+const smallestPacked = 200
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	status, body := s.answer(w.Header(), r)
+	if len(body) < smallestPacked || !strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
+		w.WriteHeader(status)
+		_, _ = w.Write(body) // it fails only if the caller has gone
+		return
+	}
+	w.Header().Set("Content-Encoding", "gzip")
 	w.WriteHeader(status)
-	_, _ = w.Write(body) // it fails only if the caller has gone
+	packer := gzip.NewWriter(w)
+	_, _ = packer.Write(body)
+	_ = packer.Close()
 }
 
 func (s *Server) answer(header http.Header, r *http.Request) (int, []byte) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	path, below := strings.CutPrefix(r.URL.Path, s.data.SubPath)
-	if _, known := routes[path]; !known || !below {
-		header.Set("Location", s.data.SubPath+"/accounts/login/?next="+r.URL.Path)
-		return http.StatusFound, nil
+	var status int
+	var value any
+	s.Change(func(d *Data) { status, value = d.serve(header, r) })
+	if reply, isLate := value.(late); isLate {
+		time.Sleep(reply.delay)
+		value = reply.page
+	}
+	if page, isHTML := value.(html); isHTML {
+		header.Set("Content-Type", "text/html; charset=utf-8")
+		return status, []byte(page)
 	}
 	header.Set("Content-Type", "application/json")
-	status, value := s.data.serve(header, r, path)
 	body, err := json.Marshal(value)
 	if err != nil {
 		panic(err)
@@ -114,7 +118,13 @@ func (s *Server) answer(header http.Header, r *http.Request) (int, []byte) {
 	return status, body
 }
 
-func (d *Data) serve(header http.Header, r *http.Request, path string) (int, any) {
+func (d *Data) serve(header http.Header, r *http.Request) (int, any) {
+	path, below := strings.CutPrefix(r.URL.Path, d.SubPath)
+	route, known := routes[r.Method+" "+idInPath.ReplaceAllString(path, "/{id}/")]
+	if !known || !below {
+		header.Set("Location", d.SubPath+"/accounts/login/?next="+r.URL.Path)
+		return http.StatusFound, html("")
+	}
 	oldest, newest := 1, 9
 	if d.atLeast(3, 0) {
 		oldest, newest = 9, 10
@@ -125,12 +135,13 @@ func (d *Data) serve(header http.Header, r *http.Request, path string) (int, any
 		return http.StatusNotAcceptable, object{"detail": "Could not satisfy the request Accept header."}
 	}
 	if parameters["version"] != "" {
-		if c.apiVersion, _ = strconv.Atoi(parameters["version"]); c.apiVersion < oldest || c.apiVersion > newest {
+		c.apiVersion, _ = strconv.Atoi(parameters["version"])
+		if c.apiVersion < oldest || c.apiVersion > newest {
 			return http.StatusNotAcceptable, object{"detail": `Invalid version in "Accept" header.`}
 		}
 	}
-	var refusal string
-	if c.account, refusal = d.authenticate(r.Header.Get("Authorization")); refusal != "" {
+	account, refusal := d.authenticate(r.Header.Get("Authorization"))
+	if refusal != "" {
 		if d.RemoteUserAPI {
 			return http.StatusForbidden, object{"detail": refusal}
 		}
@@ -139,10 +150,17 @@ func (d *Data) serve(header http.Header, r *http.Request, path string) (int, any
 	}
 	header.Set("X-Version", d.Version)
 	header.Set("X-Api-Version", strconv.Itoa(newest))
-	if !c.account.Superuser && !slices.Contains(c.account.Permissions, routes[path].permission) {
-		return http.StatusForbidden, object{"detail": "You do not have permission to perform this action."}
+	c.account = account
+	if route.permission != "" && !c.may(route.permission) {
+		return http.StatusForbidden, notAllowed
 	}
-	return routes[path].answer(c)
+	return route.answer(c)
+}
+
+var notAllowed = object{"detail": "You do not have permission to perform this action."}
+
+func (c call) may(permission string) bool {
+	return c.account.Superuser || slices.Contains(c.account.Permissions, permission)
 }
 
 func (d *Data) authenticate(header string) (_ Account, refusal string) {
