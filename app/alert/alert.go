@@ -1,12 +1,15 @@
 // Package alert tells a user when one of their numbers reaches a threshold.
 //
-// An alert keeps no state. Its mail and its event commit with the change that
-// crossed the threshold, so each crossing is told just once, whatever restarts.
+// Its notice and its event commit with the change that crossed the threshold,
+// so no crossing is told twice, whatever restarts. A number that flaps gives an
+// event each time, but its owner hears of it only every 15 minutes.
 package alert
 
 import (
 	"math"
+	"slices"
 	"strconv"
+	"time"
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
@@ -15,6 +18,7 @@ import (
 	"zaehlwerk/app/event"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/notice"
+	"zaehlwerk/app/transport/dispatch"
 )
 
 // MaxPerUser is how many alerts a user may have.
@@ -28,9 +32,21 @@ type Alert struct {
 	Threshold int64
 	// Shared alerts also go to the admins' event webhooks.
 	Shared bool
+
+	owner db.ID
+	told  time.Time
 }
 
-func (a *Alert) fields() []any { return []any{&a.ID, &a.Name, &a.Counter, &a.Threshold, &a.Shared} }
+const columns = `id, name, counter, threshold, shared, user_id, told_at`
+
+func (a *Alert) fields() []any {
+	return []any{&a.ID, &a.Name, &a.Counter, &a.Threshold, &a.Shared, &a.owner, db.Time(&a.told)}
+}
+
+func (a Alert) sameAs(other Alert) bool {
+	return a.Counter == other.Counter && a.Threshold == other.Threshold && a.Shared == other.Shared &&
+		input.Fold(a.Name) == input.Fold(other.Name)
+}
 
 // Reached reports whether the watched number is at or above the threshold.
 func (a Alert) Reached(numbers counter.Numbers) bool { return numbers.Get(a.Counter) >= a.Threshold }
@@ -44,10 +60,12 @@ type Draft struct {
 }
 
 func (d Draft) check(user account.User) (a Alert, err error) {
-	if a.Name, err = input.Optional("name", d.Name, input.MaxName); err != nil {
+	a.Name, err = input.Optional("name", d.Name, input.MaxName)
+	if err != nil {
 		return a, err
 	}
-	if a.Counter, err = input.Choice("zaehler", d.Counter, counter.Names...); err != nil {
+	a.Counter, err = input.Choice("zaehler", d.Counter, counter.Names...)
+	if err != nil {
 		return a, err
 	}
 	if d.Threshold < 1 || d.Threshold > counter.Max || d.Threshold != math.Trunc(d.Threshold) {
@@ -65,18 +83,21 @@ type Service struct {
 	db      *db.DB
 	notices *notice.Service
 	events  *event.Service
+	lane    *dispatch.Lane
 }
 
-// New makes the service.
-func New(database *db.DB, notices *notice.Service, events *event.Service) *Service {
-	return &Service{db: database, notices: notices, events: events}
+// New makes the service and gives its queue to the dispatcher.
+func New(database *db.DB, notices *notice.Service, events *event.Service, dispatcher *dispatch.Dispatcher) *Service {
+	s := &Service{db: database, notices: notices, events: events}
+	s.lane = dispatcher.Add("alerts", heldNotices{s})
+	return s
 }
 
 // Of returns a user's alerts, oldest first.
 func (s *Service) Of(user db.ID) ([]Alert, error) { return list(s.db, user) }
 
 func list(q db.Querier, user db.ID) ([]Alert, error) {
-	return db.All(q, (*Alert).fields, `SELECT id, name, counter, threshold, shared FROM alerts WHERE user_id = ? ORDER BY id`, user)
+	return db.All(q, (*Alert).fields, `SELECT `+columns+` FROM alerts WHERE user_id = ? ORDER BY id`, user)
 }
 
 // Create adds an alert. If the number has reached the threshold already, the
@@ -91,6 +112,9 @@ func (s *Service) Create(user account.User, draft Draft) (Alert, error) {
 		if err != nil {
 			return a, err
 		}
+		if slices.ContainsFunc(others, a.sameAs) {
+			return a, fault.New(fault.Conflict, "alert.exists")
+		}
 		if len(others) >= MaxPerUser {
 			return a, fault.New(fault.Conflict, "alert.limit", strconv.Itoa(MaxPerUser))
 		}
@@ -102,5 +126,7 @@ func (s *Service) Create(user account.User, draft Draft) (Alert, error) {
 
 // Delete removes one of the user's alerts.
 func (s *Service) Delete(user, id db.ID) error {
-	return s.db.Write(func(tx *db.Tx) error { return tx.Change(`DELETE FROM alerts WHERE id = ? AND user_id = ?`, id, user) })
+	return s.db.Write(func(tx *db.Tx) error {
+		return tx.Change(`DELETE FROM alerts WHERE id = ? AND user_id = ?`, id, user)
+	})
 }

@@ -1,64 +1,112 @@
 package alert
 
 import (
-	"encoding/json"
 	"strconv"
+	"time"
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/event"
 	"zaehlwerk/app/household/notice"
+	"zaehlwerk/app/transport/dispatch"
 	"zaehlwerk/app/transport/mail"
 )
+
+// rest is how long an alert keeps quiet after it has told its owner.
+const rest = 15 * time.Minute
 
 // CountersChanged triggers each alert whose number has reached its threshold from below.
 func (s *Service) CountersChanged(tx *db.Tx, change counter.Change) error {
 	alerts, err := list(tx, change.UserID)
+	if err != nil {
+		return err
+	}
 	for _, a := range alerts {
-		if err == nil && !a.Reached(change.Before) && a.Reached(change.After) {
-			err = s.trigger(tx, change.UserID, a, change.After.Get(a.Counter))
+		if a.Reached(change.Before) || !a.Reached(change.After) {
+			continue
+		}
+		if err := s.trigger(tx, a, change.After.Get(a.Counter)); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
-func (s *Service) trigger(tx *db.Tx, user db.ID, a Alert, value int64) error {
-	err := s.notices.Tell(tx, user, notice.Notice{Kind: notice.AlertReached, Letter: mail.Letter{
+// trigger publishes a crossing at once. Its notice is held while the alert rests.
+func (s *Service) trigger(tx *db.Tx, a Alert, value int64) error {
+	if a.Shared {
+		if err := s.publish(tx, a, value); err != nil {
+			return err
+		}
+	}
+	if tx.Now.Before(a.told.Add(rest)) {
+		tx.AfterCommit(s.lane.Wake)
+		return tx.Exec(`UPDATE alerts SET held = true WHERE id = ? AND NOT held`, a.ID)
+	}
+	return s.tell(tx, a, value)
+}
+
+func (s *Service) tell(tx *db.Tx, a Alert, value int64) error {
+	if err := tx.Exec(`UPDATE alerts SET told_at = ?, held = false WHERE id = ?`, tx.Now, a.ID); err != nil {
+		return err
+	}
+	return s.notices.Tell(tx, a.owner, notice.Notice{Kind: notice.AlertReached, About: a.ID, Letter: mail.Letter{
 		Subject: i18n.M("alert.mail.subject", a.Name),
 		Paragraphs: []i18n.Message{
 			i18n.M("alert.mail.reached", a.Name, strconv.FormatInt(a.Threshold, 10)),
 			i18n.M("alert.mail.value."+string(a.Counter), strconv.FormatInt(value, 10)),
 			i18n.M("alert.mail.once"),
 		},
-		Path: "/",
+		Path: "/?zahl=" + string(a.Counter),
 	}})
-	if err != nil || !a.Shared {
-		return err
+}
+
+// StillReached reports whether the alert that a notice tells of is there and reached.
+func StillReached(q db.Querier, brief notice.Brief) (bool, error) {
+	a, found, err := db.Find(q, (*Alert).fields, `SELECT `+columns+` FROM alerts WHERE id = ?`, brief.About)
+	if err != nil || !found {
+		return false, err
 	}
-	data, err := json.Marshal(triggered{Value: value, TriggeredAt: event.Stamp(tx.Now), Alert: description{
-		ID: a.ID.String(), Name: a.Name, Metric: a.Counter, Condition: map[counter.Name]int64{a.Counter: value}, Threshold: a.Threshold,
-	}})
+	counters, err := counter.Read(q, a.owner)
+	return a.Reached(counters.Numbers), err
+}
+
+// heldNotices is the queue of alerts that crossed while they rested. Its work
+// is all done in the claim, so it has no attempts.
+type heldNotices struct{ *Service }
+
+func (heldNotices) Recover(tx *db.Tx) error {
+	return tx.Exec(`UPDATE alerts SET told_at = ?1 WHERE told_at > ?1`, tx.Now)
+}
+
+func (heldNotices) Shift(tx *db.Tx, by time.Duration) error {
+	return tx.Exec(`UPDATE alerts SET told_at = told_at + ? WHERE told_at IS NOT NULL`, by.Microseconds())
+}
+
+func (h heldNotices) Claim(tx *db.Tx, _ int) (_ []dispatch.Attempt, next time.Time, err error) {
+	held, err := db.All(tx, (*Alert).fields, `SELECT `+columns+` FROM alerts WHERE held ORDER BY told_at`)
+	if err != nil {
+		return nil, next, err
+	}
+	for _, a := range held {
+		if rested := a.told.Add(rest); tx.Now.Before(rested) {
+			return nil, rested, nil
+		}
+		if err := h.release(tx, a); err != nil {
+			return nil, next, err
+		}
+	}
+	return nil, next, nil
+}
+
+// release tells of the held crossings as one, if the threshold is still reached.
+func (s *Service) release(tx *db.Tx, a Alert) error {
+	counters, err := counter.Read(tx, a.owner)
 	if err != nil {
 		return err
 	}
-	return s.events.Raise(tx, event.AlertTriggered, data)
-}
-
-// triggered is the data of alert.triggered. It tells nothing of the user but
-// the one number. Survey and WindowHours belong to survey alerts and stay null.
-type triggered struct {
-	Alert       description `json:"alert"`
-	Survey      *struct{}   `json:"survey"`
-	Value       int64       `json:"value"`
-	TriggeredAt string      `json:"triggeredAt"`
-}
-
-type description struct {
-	ID          string                 `json:"id"`
-	Name        string                 `json:"name"`
-	Metric      counter.Name           `json:"metric"`
-	Condition   map[counter.Name]int64 `json:"condition"`
-	Threshold   int64                  `json:"threshold"`
-	WindowHours *int                   `json:"windowHours"`
+	if a.Reached(counters.Numbers) {
+		return s.tell(tx, a, counters.Get(a.Counter))
+	}
+	return tx.Exec(`UPDATE alerts SET held = false WHERE id = ?`, a.ID)
 }

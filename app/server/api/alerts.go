@@ -22,7 +22,8 @@ func showAlert(a alert.Alert) alertJSON {
 func (s *handlers) alertRoutes() []route {
 	return []route{
 		op("GET /api/v1/ich/alarme", read, http.StatusOK, "The alerts", s.listAlerts),
-		op("POST /api/v1/ich/alarme", write, http.StatusCreated, "Add an alert: a mail when a number reaches a threshold from below", s.createAlert),
+		op("POST /api/v1/ich/alarme", write, http.StatusCreated,
+			"Add an alert: a notice when a number reaches a threshold from below", s.createAlert),
 		op("DELETE /api/v1/ich/alarme/{id}", write, http.StatusNoContent, "Delete an alert", s.deleteAlert),
 	}
 }

@@ -35,7 +35,9 @@ func createAlert(v *visit) error {
 	if err != nil {
 		return err
 	}
-	a, err := v.Alerts.Create(v.owner(), alert.Draft{Name: v.value("name"), Counter: v.value("zaehler"), Threshold: float64(threshold), Shared: v.ticked("teilen")})
+	a, err := v.Alerts.Create(v.owner(), alert.Draft{
+		Name: v.value("name"), Counter: v.value("zaehler"), Threshold: float64(threshold), Shared: v.ticked("teilen"),
+	})
 	switch {
 	case err != nil:
 		return err
