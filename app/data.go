@@ -96,7 +96,10 @@ func (a *App) openAndMigrate() error {
 	if err := a.DB.Migrate(); err != nil {
 		return err
 	}
-	return a.openVault()
+	if err := a.openVault(); err != nil {
+		return err
+	}
+	return a.Vault.SealMigrated()
 }
 
 func (a *App) openDatabase() (version int, err error) {

@@ -63,7 +63,10 @@ func (s Stopped) ChangeKey(lost bool) (givenUp int, err error) {
 			return err
 		}
 		a.Vault = vault.New(a.DB, key)
-		return a.DB.Migrate()
+		if err := a.DB.Migrate(); err != nil {
+			return err
+		}
+		return a.Vault.SealMigrated()
 	}, func(a *App) error {
 		switch err = a.Vault.Check(); {
 		case err == nil: // it was not lost after all

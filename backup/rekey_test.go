@@ -75,7 +75,7 @@ func TestALostKeyCostsOnlyTheSecrets(t *testing.T) {
 					_, err := data.ChangeKey(false)
 					Equal(t, "a plain key change is refused", err != nil, true)
 					givenUp, err := data.ChangeKey(true)
-					Equal(t, "secrets given up", givenUp, 1)
+					Equal(t, "secrets given up", givenUp, 2)
 					return err
 				}))
 				h.Start()
@@ -84,10 +84,14 @@ func TestALostKeyCostsOnlyTheSecrets(t *testing.T) {
 				Equal(t, "entries", h.titles(), "Miete")
 				browser := h.anna.Browser()
 				browser.Get("/profil/benachrichtigungen").Want(http.StatusOK, "lost with the old instance key")
-				browser.Get("/werkbank/wartung").Want(http.StatusOK, "One secret was lost")
+				browser.Get("/werkbank/wartung").Want(http.StatusOK, "2 secrets were lost")
 
 				h.restore(h.backUp(), false) // a backup with a lost secret is a sound one
 				h.hook.Secret = signature.Secret(h.anna.Do("POST "+h.hook.Path+"/geheimnis", "").Want(http.StatusOK).Get("geheimnis"))
+				h.anna.Do("PATCH "+h.hook.Path, `{"name":"Diele"}`).Want(http.StatusOK).Has("geheimnisVerloren", "true")
+				h.Sleep(time.Minute)
+				h.receiver.Want(0) // not even to the origin
+				h.anna.Do("PATCH "+h.hook.Path, `{"url":"`+h.receiver.URL+`"}`).Want(http.StatusOK)
 				h.wantDelivery()
 				Equal(t, "lost secrets", must(h.App.Backups.LostSecrets()), 0)
 			})

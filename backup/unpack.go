@@ -104,7 +104,8 @@ func inspect(path string, c contents, work string) (_ Preview, err error) {
 	if version, err := database.Version(); fault.Is(err, fault.Conflict) || err == nil && version != c.manifest.Schema {
 		return Preview{}, errDamaged
 	}
-	for _, step := range []func() error{database.CheckIntegrity, vault.New(database, c.key).Check, database.Migrate} {
+	secrets := vault.New(database, c.key)
+	for _, step := range []func() error{database.CheckIntegrity, secrets.Check, database.Migrate, secrets.SealMigrated} {
 		if err := step(); err != nil {
 			return Preview{}, err
 		}

@@ -210,7 +210,7 @@ func eventWebhookValues(w event.Webhook) (namesAndValues []string) {
 			own = append(own, t)
 		}
 	}
-	return append(namesAndValues, "url", w.URL, "ereignisse", joinTypes(own), "umfragen", strings.Join(w.Surveys, ", "))
+	return append(namesAndValues, "url", w.ToEdit(), "ereignisse", joinTypes(own), "umfragen", strings.Join(w.Surveys, ", "))
 }
 
 func (p Page) eventTypeOptions(types ...event.Type) (options []Option) {

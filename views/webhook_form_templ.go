@@ -95,7 +95,7 @@ func WebhookForm(p Page, w webhook.Webhook, approved []string) templ.Component {
 		if w.ID != 0 {
 			action, back = WebhookPath(w.ID)+"/bearbeiten", WebhookPath(w.ID)
 		}
-		f := p.Form(action, "name", cmp.Or(w.Name, p.T(key+".label")), "url", w.URL, "praefix", w.Prefix, "zaehler", string(w.Counter))
+		f := p.Form(action, "name", cmp.Or(w.Name, p.T(key+".label")), "url", w.ToEdit(), "praefix", w.Prefix, "zaehler", string(w.Counter))
 		templ_7745c5c3_Var4 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

@@ -7,6 +7,7 @@ import (
 
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/transport/attempt"
 	"zaehlwerk/app/transport/outbound"
 )
 
@@ -27,7 +28,9 @@ func (d Draft) over(w Webhook) (Webhook, error) {
 	if err != nil {
 		return w, err
 	}
-	w.URL, w.Origin = address.String(), address.Origin.String()
+	if d.URL != nil {
+		w.Address = attempt.Address{URL: address.String(), Origin: address.Origin.String()}
+	}
 	if d.Types != nil {
 		if w.Types, err = parseFilter("ereignisse", *d.Types, parseSubscription); err != nil {
 			return w, err

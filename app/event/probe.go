@@ -13,7 +13,7 @@ import (
 	"zaehlwerk/app/transport/dispatch"
 )
 
-type testData struct {
+type testJSON struct {
 	Message  string `json:"message"`
 	Endpoint struct {
 		ID  string `json:"id"`
@@ -30,19 +30,25 @@ func (s *Service) Probe(ctx context.Context, admin account.User, id db.ID) (atte
 	delivery := newUUID()
 	result := make(chan attempt.Attempt, 1)
 	err := s.lane.Do(ctx, func(tx *db.Tx) (dispatch.Attempt, error) {
-		w, err := load(tx, id)
+		w, err := s.loadWhole(tx, id)
 		if err != nil {
 			return nil, err
 		}
-		e := testEvent(tx, w, admin.Speaks())
 		organization, err := organizationID(tx)
-		body, send := e.body(organization), s.sender(tx, w.target)
+		if err != nil {
+			return nil, err
+		}
+		e := envelope{id: newUUID(), kind: Test, createdAt: tx.Now, data: testData(w.ID, w.URL, admin.Speaks())}
+		body := e.body(organization)
+		e.data = testData(w.ID, w.Origin, admin.Speaks()) // the log keeps no path
+		logged := e.body(organization)
+		send, err := s.sender(tx, w.target)
 		return func(ctx context.Context) dispatch.Record {
-			made, _ := send(ctx, parcel{id: delivery, eventID: e.id, kind: Test, body: []byte(body)})
+			made, _ := send(ctx, outgoing{id: delivery, eventID: e.id, kind: Test, body: []byte(body)})
 			shown := made
 			shown.Body = body
 			result <- shown
-			return func(tx *db.Tx) error { return s.logProbe(tx, w.target, delivery, e, body, made) }
+			return func(tx *db.Tx) error { return s.logProbe(tx, w.target, delivery, e, logged, made) }
 		}, err
 	})
 	if err != nil {
@@ -51,11 +57,11 @@ func (s *Service) Probe(ctx context.Context, admin account.User, id db.ID) (atte
 	return <-result, nil
 }
 
-func testEvent(tx *db.Tx, w Webhook, language i18n.Language) envelope {
-	data := testData{Message: i18n.M("event.test_message").In(language)}
-	data.Endpoint.ID, data.Endpoint.URL = w.ID.String(), w.URL
+func testData(webhook db.ID, url string, language i18n.Language) json.RawMessage {
+	data := testJSON{Message: i18n.M("event.test_message").In(language)}
+	data.Endpoint.ID, data.Endpoint.URL = webhook.String(), url
 	text, _ := json.Marshal(data) // strings always marshal
-	return envelope{id: newUUID(), kind: Test, createdAt: tx.Now, data: text}
+	return text
 }
 
 // logProbe adds the delivery only now that it is over, so that no restart can repeat it.
@@ -72,5 +78,5 @@ func (s *Service) logProbe(tx *db.Tx, to target, id string, e envelope, body str
 	if err != nil {
 		return err
 	}
-	return s.note(tx, to, parcel{seq: seq, id: id}, made, i18n.Message{})
+	return s.note(tx, to, outgoing{seq: seq, id: id}, made, i18n.Message{})
 }

@@ -105,16 +105,20 @@ func (q queue) Claim(tx *db.Tx, room int) (attempts []dispatch.Attempt, next tim
 // claim takes up to limit of a webhook's due deliveries, oldest first, as far as its window holds them.
 func (q queue) claim(tx *db.Tx, b backlog, limit int) (attempts []dispatch.Attempt, err error) {
 	var taken []db.ID
-	send := q.sender(tx, b.target)
-	take := func(p parcel) error {
-		taken, attempts = append(taken, p.seq), append(attempts, q.attempt(b.target, p, send))
-		if b.bytes += len(p.body); b.bytes >= windowBytes || len(taken) == limit {
+	send, err := q.sender(tx, b.target)
+	if err != nil {
+		return nil, err
+	}
+	take := func(o outgoing) error {
+		taken, attempts = append(taken, o.seq), append(attempts, q.attempt(b.target, o, send))
+		b.bytes += len(o.body)
+		if b.bytes >= windowBytes || len(taken) == limit {
 			return errEnough
 		}
 		return nil
 	}
 	// The index gives the order, so only the rows that are taken are read.
-	if err := db.Each(tx, (*parcel).fields, take, `SELECT d.id, d.uuid, attempts, events.uuid, type, body
+	if err := db.Each(tx, (*outgoing).fields, take, `SELECT d.id, d.uuid, attempts, events.uuid, type, body
 		FROM deliveries d INDEXED BY deliveries_by_due CROSS JOIN events ON events.id = event_id
 		WHERE webhook_id = ? AND state = 'ausstehend' AND due_at <= ? ORDER BY due_at, d.id`, b.ID, tx.Now); err != nil && !errors.Is(err, errEnough) {
 		return nil, err
@@ -122,10 +126,10 @@ func (q queue) claim(tx *db.Tx, b backlog, limit int) (attempts []dispatch.Attem
 	return attempts, tx.Exec(`UPDATE deliveries SET due_at = NULL WHERE id IN (SELECT value FROM json_each(?))`, db.JSON(&taken))
 }
 
-func (q queue) attempt(to target, p parcel, send sendFunc) dispatch.Attempt {
+func (q queue) attempt(to target, o outgoing, send sendFunc) dispatch.Attempt {
 	return func(ctx context.Context) dispatch.Record {
-		made, outcome := send(ctx, p)
+		made, outcome := send(ctx, o)
 		ended, cause := time.Now(), outcome.Discreet()
-		return func(tx *db.Tx) error { return q.finish(tx, to, p, made, ended, cause) }
+		return func(tx *db.Tx) error { return q.finish(tx, to, o, made, ended, cause) }
 	}
 }

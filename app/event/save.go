@@ -40,8 +40,13 @@ func (s *Service) Create(ctx context.Context, admin account.User, draft Draft) (
 		if w.secretID, err = s.Vault.Seal(tx, string(secret)); err != nil {
 			return err
 		}
-		if w.ID, err = tx.Insert(`INSERT INTO event_webhooks (url, origin, types, surveys, switch, secret_id) VALUES (?, ?, ?, ?, ?, ?)`,
-			w.URL, w.Origin, db.JSON(&w.Types), db.JSON(&w.Surveys), string(w.Switch), w.secretID); err != nil {
+		if w.pathID, err = s.Vault.Seal(tx, w.Path()); err != nil {
+			return err
+		}
+		w.ID, err = tx.Insert(`INSERT INTO event_webhooks (origin, path_id, types, surveys, switch, secret_id)
+			VALUES (?, ?, ?, ?, ?, ?)`,
+			w.Origin, w.pathID, db.JSON(&w.Types), db.JSON(&w.Surveys), string(w.Switch), w.secretID)
+		if err != nil {
 			return err
 		}
 		return audit.Record(tx, admin.Name, actionCreated, w.subject())
@@ -51,7 +56,7 @@ func (s *Service) Create(ctx context.Context, admin account.User, draft Draft) (
 
 // Update changes the given fields. Pending deliveries follow a new address.
 func (s *Service) Update(ctx context.Context, admin account.User, id db.ID, draft Draft) error {
-	stored, err := load(s.DB, id)
+	stored, err := s.loadWhole(s.DB, id)
 	if err != nil {
 		return err
 	}
@@ -59,7 +64,7 @@ func (s *Service) Update(ctx context.Context, admin account.User, id db.ID, draf
 		return err
 	}
 	err = s.DB.Write(func(tx *db.Tx) error {
-		w, err := edit(tx, admin, id, draft)
+		w, err := s.edit(tx, admin, id, draft)
 		if err != nil || draft.Active == nil {
 			return err
 		}
@@ -71,21 +76,26 @@ func (s *Service) Update(ctx context.Context, admin account.User, id db.ID, draf
 	return s.DB.Prune(context.Background(), failStranded, id)
 }
 
-func edit(tx *db.Tx, admin account.User, id db.ID, draft Draft) (Webhook, error) {
-	old, err := load(tx, id)
+func (s *Service) edit(tx *db.Tx, admin account.User, id db.ID, draft Draft) (Webhook, error) {
+	old, err := s.loadWhole(tx, id)
 	if err != nil {
 		return old, err
 	}
 	w, err := draft.over(old)
-	if err != nil || w.URL == old.URL && slices.Equal(w.Types, old.Types) && slices.Equal(w.Surveys, old.Surveys) {
+	if err != nil || w.Address == old.Address && slices.Equal(w.Types, old.Types) && slices.Equal(w.Surveys, old.Surveys) {
 		return w, err
 	}
-	// How another address did says nothing of this one.
-	if err := tx.Exec(`UPDATE event_webhooks SET failures = 0, last_delivery = NULL WHERE id = ? AND url != ?`, id, w.URL); err != nil {
-		return w, err
+	if w.Address != old.Address {
+		if w.pathID, err = s.Vault.Replace(tx, old.pathID, w.Path()); err != nil {
+			return w, err
+		}
+		// How another address did says nothing of this one.
+		if err := tx.Exec(`UPDATE event_webhooks SET failures = 0, last_delivery = NULL WHERE id = ?`, id); err != nil {
+			return w, err
+		}
 	}
-	if err := tx.Exec(`UPDATE event_webhooks SET url = ?, origin = ?, types = ?, surveys = ? WHERE id = ?`,
-		w.URL, w.Origin, db.JSON(&w.Types), db.JSON(&w.Surveys), id); err != nil {
+	if err := tx.Exec(`UPDATE event_webhooks SET path_id = ?, origin = ?, types = ?, surveys = ? WHERE id = ?`,
+		w.pathID, w.Origin, db.JSON(&w.Types), db.JSON(&w.Surveys), id); err != nil {
 		return w, err
 	}
 	return w, audit.Record(tx, admin.Name, actionEdited, w.subject())

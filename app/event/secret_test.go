@@ -54,7 +54,7 @@ func TestThePreviousSecretSignsForTwentyFourHours(t *testing.T) {
 		wantSigned(t, l.nextArrival(), next)
 		l.state().Has("altesGeheimnisBis", "null")
 		l.Sleep(time.Hour)
-		Equal(t, "secrets beside the vault's own", l.count("secrets")-1, 1)
+		Equal(t, "secrets beside the vault's own", l.count("secrets")-1, 2) // with the address
 	})
 }
 
@@ -70,7 +70,7 @@ func TestASecondRotationEndsTheOldestSecret(t *testing.T) {
 	})
 }
 
-func TestALostSecretNeedsANewOne(t *testing.T) {
+func TestALostKeyTakesANewSecretAndTheAddress(t *testing.T) {
 	inLab(t, func(t *testing.T, l lab) {
 		l.Check(l.App.DB.Write(func(tx *db.Tx) error { return tx.Exec(`UPDATE secrets SET sealed = NULL WHERE id != 1`) }))
 		l.Restart()
@@ -78,8 +78,10 @@ func TestALostSecretNeedsANewOne(t *testing.T) {
 		l.anna.Do("GET "+l.hook.Path+"/geheimnis", "").Want(409, "Make a new secret")
 		l.publish()
 		l.receiver.Want(0)
-		l.log("").Want(200, "Make a new secret")
+		l.log("").Want(200, "The address was lost")
 		next := l.rotate()
+		l.anna.Do("PATCH "+l.hook.Path, `{"ereignisse":["`+added+`","a.b"]}`).Want(200).Has("geheimnisVerloren", "true")
+		l.anna.Do("PATCH "+l.hook.Path, `{"url":"`+l.receiver.URL+`"}`).Want(200).Has("geheimnisVerloren", "false")
 		l.Sleep(66 * time.Second)
 		wantSigned(t, l.receiver.One(), next)
 	})

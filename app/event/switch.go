@@ -45,13 +45,18 @@ func turn(tx *db.Tx, actor string, w Webhook, to Switch) error {
 	return audit.Record(tx, actor, switchActions[to], w.subject())
 }
 
+const sameAddress = `id = ? AND origin = ? AND path_id IS ?`
+
 // succeeded ends a run of failures. Like failed, it ignores the result for an address that has been replaced.
 func (s *Service) succeeded(tx *db.Tx, to target, delivery string) error {
-	n, err := tx.Count(`UPDATE event_webhooks SET last_delivery = ? WHERE id = ? AND url = ? AND failures = 0`, delivery, to.ID, to.URL)
+	n, err := tx.Count(`UPDATE event_webhooks SET last_delivery = ? WHERE `+sameAddress+` AND failures = 0`,
+		delivery, to.ID, to.Origin, to.pathID)
 	if err != nil || n > 0 {
 		return err
 	}
-	if n, err = tx.Count(`UPDATE event_webhooks SET last_delivery = ?, failures = 0 WHERE id = ? AND url = ?`, delivery, to.ID, to.URL); n > 0 {
+	n, err = tx.Count(`UPDATE event_webhooks SET last_delivery = ?, failures = 0 WHERE `+sameAddress,
+		delivery, to.ID, to.Origin, to.pathID)
+	if n > 0 {
 		s.Log.Info("an event webhook works again", "webhook", to.ID.String())
 	}
 	return err
@@ -68,7 +73,8 @@ func (s *Service) failed(tx *db.Tx, to target, delivery string, cause i18n.Messa
 	now := s.clock.read()
 	run, counts, err := db.Find(tx, func(r *streak) []any { return []any{&r.origin, &r.failures, &r.since} },
 		`UPDATE event_webhooks SET last_delivery = ?, failures = failures + 1, failing_since = iif(failures = 0, ?, failing_since)
-		WHERE id = ? AND url = ? AND switch = 'aktiv' RETURNING origin, failures, failing_since`, delivery, int64(now), to.ID, to.URL)
+		WHERE `+sameAddress+` AND switch = 'aktiv' RETURNING origin, failures, failing_since`,
+		delivery, int64(now), to.ID, to.Origin, to.pathID)
 	if err != nil || !counts {
 		return err
 	}

@@ -27,7 +27,6 @@ const (
 // Webhook is one event webhook.
 type Webhook struct {
 	target
-	Origin  string
 	Types   []Type
 	Surveys []string // empty for any event
 	Switch  Switch
@@ -35,7 +34,7 @@ type Webhook struct {
 	Failures int
 	// Pending counts its pending deliveries, and Missed the failed ones that have not been resent.
 	Pending, Missed int
-	// Lost says that its secret went with a lost instance key.
+	// Lost says that its secret or address went with a lost instance key.
 	Lost bool
 	// Last is the latest attempt that tells how the webhook is doing, if there is one.
 	Last *attempt.Attempt
@@ -43,17 +42,17 @@ type Webhook struct {
 
 // target is what it takes to send to a webhook.
 type target struct {
-	ID  db.ID
-	URL string
+	ID db.ID
+	attempt.Address
 	// RotationEnd is when the previous secret stops signing.
 	RotationEnd time.Time
 
-	secretID, oldSecretID db.ID
+	secretID, oldSecretID, pathID db.ID
 }
 
 const (
-	targetColumns  = `id, url, rotation_end, secret_id, old_secret_id`
-	webhookColumns = targetColumns + `, origin, types, surveys, switch, failures`
+	targetColumns  = `id, origin, path_id, rotation_end, secret_id, old_secret_id`
+	webhookColumns = targetColumns + `, types, surveys, switch, failures`
 
 	// These count one index each, for the webhook of the query around them.
 	countPending = `(SELECT count(*) FROM deliveries INDEXED BY deliveries_by_due WHERE webhook_id = event_webhooks.id AND state = 'ausstehend')`
@@ -61,11 +60,11 @@ const (
 )
 
 func (t *target) fields() []any {
-	return []any{&t.ID, &t.URL, db.Time(&t.RotationEnd), &t.secretID, &t.oldSecretID}
+	return []any{&t.ID, &t.Origin, &t.pathID, db.Time(&t.RotationEnd), &t.secretID, &t.oldSecretID}
 }
 
 func (w *Webhook) fields() []any {
-	return append(w.target.fields(), &w.Origin, db.JSON(&w.Types), db.JSON(&w.Surveys), &w.Switch, &w.Failures)
+	return append(w.target.fields(), db.JSON(&w.Types), db.JSON(&w.Surveys), &w.Switch, &w.Failures)
 }
 
 // subject names the webhook in the audit log, without path or query.
@@ -75,6 +74,18 @@ func (w Webhook) subject() string { return "#" + w.ID.String() + " (" + w.Origin
 func load(q db.Querier, id db.ID) (Webhook, error) {
 	return db.One(q, (*Webhook).fields, `SELECT `+webhookColumns+` FROM event_webhooks WHERE id = ?`, id)
 }
+
+// loadWhole is load with the whole address.
+func (s *Service) loadWhole(q db.Querier, id db.ID) (Webhook, error) {
+	w, err := load(q, id)
+	if err != nil {
+		return w, err
+	}
+	err = s.open(q, &w.target)
+	return w, err
+}
+
+func (s *Service) open(q db.Querier, t *target) error { return t.Address.Open(q, s.Vault, t.pathID) }
 
 const selectCounted = `SELECT ` + webhookColumns + `, ` + countPending + `, ` + countMissed + ` FROM event_webhooks `
 
@@ -105,8 +116,11 @@ func (s *Service) List() ([]Webhook, error) {
 
 // complete adds what the row does not tell.
 func (s *Service) complete(w *Webhook) error {
+	if err := s.open(s.DB, &w.target); err != nil {
+		return err
+	}
 	_, err := s.Vault.Open(s.DB, w.secretID)
-	w.Lost = errors.Is(err, vault.ErrLost)
+	w.Lost = w.PathLost || errors.Is(err, vault.ErrLost)
 	if !s.DB.Now().Before(w.RotationEnd) {
 		w.RotationEnd = time.Time{}
 	}

@@ -16,7 +16,7 @@ const actionDeleted audit.Action = "webhook.geloescht"
 
 // Delete removes one of the user's webhooks with its history.
 func (s *Service) Delete(ctx context.Context, actor account.Actor, id db.ID) error {
-	if _, err := loadOwn(s.DB, actor.Owner.ID, id); err != nil {
+	if _, err := s.loadOwn(s.DB, actor.Owner.ID, id); err != nil {
 		return err
 	}
 	return s.DeleteAsAdmin(ctx, actor.Person, id)
@@ -26,7 +26,7 @@ func (s *Service) Delete(ctx context.Context, actor account.Actor, id db.ID) err
 func (s *Service) DeleteAsAdmin(ctx context.Context, admin account.User, id db.ID) error {
 	var clean dispatch.Attempt
 	err := s.DB.Write(func(tx *db.Tx) error {
-		w, err := load(tx, id)
+		w, err := s.load(tx, id)
 		if err != nil {
 			return err
 		}

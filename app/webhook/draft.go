@@ -7,6 +7,7 @@ import (
 	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/transport/attempt"
 	"zaehlwerk/app/transport/outbound"
 	"zaehlwerk/app/webhook/receiver"
 )
@@ -29,6 +30,9 @@ func (d Draft) over(w Webhook, user account.User) (Webhook, error) {
 		return w, err
 	}
 	traits := kind.Traits()
+	if w.PathLost && d.URL == nil { // nothing else of the route can be checked without it
+		return d.overLost(w)
+	}
 	typed := input.Or(d.URL, w.URL)
 	if traits.Name != w.Receiver { // another kind's fields mean nothing here
 		w.Route = Route{Receiver: traits.Name}
@@ -37,7 +41,7 @@ func (d Draft) over(w Webhook, user account.User) (Webhook, error) {
 	if err != nil {
 		return w, err
 	}
-	w.URL, w.Origin = address.String(), address.Origin.String()
+	w.Address = attempt.Address{URL: address.String(), Origin: address.Origin.String()}
 	if d.Name == nil {
 		w.Name = cmp.Or(w.Name, address.Origin.Host[:min(len(address.Origin.Host), input.MaxName)])
 	} else if w.Name, err = input.Required("name", *d.Name, input.MaxName); err != nil {
@@ -50,6 +54,14 @@ func (d Draft) over(w Webhook, user account.User) (Webhook, error) {
 	return w, err
 }
 
+func (d Draft) overLost(w Webhook) (_ Webhook, err error) {
+	if d.Receiver != nil || d.Prefix != nil || d.Counter != nil {
+		return w, fault.At("url", attempt.ErrPathLost.Message)
+	}
+	w.Name, err = input.Required("name", input.Or(d.Name, w.Name), input.MaxName)
+	return w, err
+}
+
 func parseAddress(traits receiver.Traits, raw string, stored Route) (outbound.Address, error) {
 	address, err := outbound.ParseAddress("url", raw)
 	switch {
@@ -59,7 +71,7 @@ func parseAddress(traits receiver.Traits, raw string, stored Route) (outbound.Ad
 		return address, fault.Field("url", "webhook.needs_broker")
 	case !traits.Broker && !address.Origin.IsHTTP():
 		return address, fault.Field("url", "address.http_only")
-	case traits.Unnamed != nil && traits.Unnamed(address) && address.Origin.String() == stored.Origin:
+	case traits.Unnamed != nil && traits.Unnamed(address) && address.Origin.String() == stored.Origin && !stored.PathLost:
 		named, err := outbound.ParseAddress("url", stored.URL) // a new name would cut off whatever listens to the old
 		named.URL.RawQuery = address.URL.RawQuery
 		return named, err

@@ -22,7 +22,7 @@ type Listing struct {
 	Last *attempt.Attempt
 	// Troubled says that it raises the "!".
 	Troubled bool
-	// Lost says that its secret or login went with a lost instance key.
+	// Lost says that its secret, login or address went with a lost instance key.
 	Lost bool
 }
 
@@ -60,12 +60,15 @@ func (s *Service) one(condition string, args ...any) (Listing, error) {
 func (s *Service) list(condition string, args ...any) ([]Listing, error) {
 	listings, err := db.All(s.DB, func(l *Listing) []any { return append(l.fields(), &l.Owner, &l.Troubled, &l.Lost) },
 		`SELECT `+columns+`, users.name, `+needsAttention+`,
-			EXISTS (SELECT 1 FROM secrets WHERE id IN (secret_id, login_id) AND sealed IS NULL)
+			EXISTS (SELECT 1 FROM secrets WHERE id IN (secret_id, login_id, path_id) AND sealed IS NULL)
 		FROM webhooks JOIN users ON users.id = user_id WHERE `+condition, args...)
 	if err != nil {
 		return nil, err
 	}
 	for i := range listings {
+		if err := s.open(s.DB, &listings[i].Webhook); err != nil {
+			return nil, err
+		}
 		last, found, err := db.Find(s.DB, (*attempt.Attempt).Fields, `SELECT `+attempt.Columns+` FROM attempts
 			WHERE webhook_id = ? AND kind = ? ORDER BY id DESC LIMIT 1`, listings[i].ID, string(receiver.Changed))
 		if err != nil {

@@ -18,7 +18,7 @@ var errTooManyProbes = fault.New(fault.TooOften, "webhook.too_often", strconv.It
 // Probe sends the current numbers once, after any attempt in flight, and
 // returns how that went.
 func (s *Service) Probe(ctx context.Context, actor account.Actor, id db.ID) (attempt.Attempt, error) {
-	if _, err := probeable(s.DB, actor.Owner.ID, id); err != nil {
+	if _, err := s.probeable(s.DB, actor.Owner.ID, id); err != nil {
 		return attempt.Attempt{}, err
 	}
 	if !s.probes.Allow(actor.Owner.ID) {
@@ -44,7 +44,7 @@ func (s *Service) Probe(ctx context.Context, actor account.Actor, id db.ID) (att
 }
 
 func (s *Service) claimProbe(tx *db.Tx, userID, id db.ID) (sendFunc, error) {
-	w, err := probeable(tx, userID, id)
+	w, err := s.probeable(tx, userID, id)
 	if err != nil {
 		return nil, err
 	}
@@ -56,11 +56,15 @@ func (s *Service) claimProbe(tx *db.Tx, userID, id db.ID) (sendFunc, error) {
 		return nil, err
 	}
 	message := receiver.NewMessage(receiver.Probe, tx.Now, user.counters)
-	return s.prepare(tx, w, user.language, message, 1), saveState(tx, id, s.Rules.ProbeStarted(w.State, user.counters.Numbers))
+	send, err := s.prepare(tx, w, user.language, message, 1)
+	if err != nil {
+		return nil, err
+	}
+	return send, saveState(tx, id, s.Rules.ProbeStarted(w.State, user.counters.Numbers))
 }
 
-func probeable(q db.Querier, user, id db.ID) (Webhook, error) {
-	w, err := loadOwn(q, user, id)
+func (s *Service) probeable(q db.Querier, user, id db.ID) (Webhook, error) {
+	w, err := s.loadOwn(q, user, id)
 	switch {
 	case err != nil:
 		return w, err

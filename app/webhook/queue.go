@@ -6,7 +6,6 @@ import (
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/i18n"
-	"zaehlwerk/app/counter"
 	"zaehlwerk/app/transport/attempt"
 	"zaehlwerk/app/transport/dispatch"
 	"zaehlwerk/app/webhook/receiver"
@@ -43,18 +42,26 @@ func (q queue) Claim(tx *db.Tx, room int) (attempts []dispatch.Attempt, next tim
 		if err := saveChange(tx, w.ID, before, w.State); err != nil {
 			return nil, next, err
 		}
-		if w.Flight == Sending {
-			attempts = append(attempts, q.attempt(tx, w, user.language, user.counters))
+		if w.Flight != Sending {
+			continue
 		}
+		send, err := q.attempt(tx, w, user)
+		if err != nil {
+			return nil, next, err
+		}
+		attempts = append(attempts, send)
 	}
 	next, err = db.Value[time.Time](tx, `SELECT min(due_at) FROM webhooks WHERE due_at IS NOT NULL AND flight = 0`)
 	return attempts, next, err
 }
 
 // attempt sends the waiting message, whose counters are the current ones.
-func (q queue) attempt(tx *db.Tx, w Webhook, language i18n.Language, current counter.Counters) dispatch.Attempt {
-	message := receiver.Message{Kind: receiver.Changed, ID: w.Waiting.ID, Counters: current, Body: w.Waiting.Body}
-	send := q.prepare(tx, w, language, message, w.Failures+1)
+func (q queue) attempt(tx *db.Tx, w Webhook, user owner) (dispatch.Attempt, error) {
+	if err := q.open(tx, &w); err != nil {
+		return nil, err
+	}
+	message := receiver.Message{Kind: receiver.Changed, ID: w.Waiting.ID, Counters: user.counters, Body: w.Waiting.Body}
+	send, err := q.prepare(tx, w, user.language, message, w.Failures+1)
 	id := w.ID
 	return func(ctx context.Context) dispatch.Record {
 		started := time.Now()
@@ -65,7 +72,7 @@ func (q queue) attempt(tx *db.Tx, w Webhook, language i18n.Language, current cou
 				return q.Rules.Finished(state, tx.When(started), tx.When(ended), message, made.OK())
 			})
 		}
-	}
+	}, err
 }
 
 func (q queue) finish(tx *db.Tx, id db.ID, made attempt.Attempt, cause i18n.Message, rule func(State) State) error {

@@ -15,7 +15,7 @@ const actionGivenUp audit.Action = "webhook.abgeschaltet"
 
 // report tells of a webhook that began to fail, recovered or was given up.
 func (s *Service) report(tx *db.Tx, id db.ID, cause i18n.Message) error {
-	w, err := load(tx, id)
+	w, err := s.load(tx, id)
 	if err != nil {
 		return err
 	}

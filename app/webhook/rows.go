@@ -1,13 +1,16 @@
 package webhook
 
 import (
+	"fmt"
+
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
 )
 
 const (
 	stateColumns = `switch, approved, flight, due_at, last_start, failures, webhooks.message_id, message_body, message_stand,
 		resend, knowledge, new_mail, to_do, upcoming, overdue`
-	columns = `webhooks.id, user_id, webhooks.name, url, origin, receiver, prefix, counter, secret_id, login_id, ` + stateColumns
+	columns = `webhooks.id, user_id, webhooks.name, path_id, origin, receiver, prefix, counter, secret_id, login_id, ` + stateColumns
 )
 
 func (s *State) fields() []any {
@@ -19,16 +22,33 @@ func (s *State) fields() []any {
 
 func (w *Webhook) fields() []any {
 	return append([]any{
-		&w.ID, &w.UserID, &w.Name, &w.URL, &w.Origin, &w.Receiver, &w.Prefix, &w.Counter, &w.secretID, &w.loginID,
+		&w.ID, &w.UserID, &w.Name, &w.pathID, &w.Origin, &w.Receiver, &w.Prefix, &w.Counter, &w.secretID, &w.loginID,
 	}, w.State.fields()...)
 }
 
-func load(q db.Querier, id db.ID) (Webhook, error) {
-	return db.One(q, (*Webhook).fields, `SELECT `+columns+` FROM webhooks WHERE id = ?`, id)
+func (s *Service) load(q db.Querier, id db.ID) (Webhook, error) {
+	w, err := db.One(q, (*Webhook).fields, `SELECT `+columns+` FROM webhooks WHERE id = ?`, id)
+	if err != nil {
+		return w, err
+	}
+	err = s.open(q, &w)
+	return w, err
 }
 
-func loadOwn(q db.Querier, owner, id db.ID) (Webhook, error) {
-	return db.One(q, (*Webhook).fields, `SELECT `+columns+` FROM webhooks WHERE id = ? AND user_id = ?`, id, owner)
+func (s *Service) loadOwn(q db.Querier, owner, id db.ID) (Webhook, error) {
+	w, err := s.load(q, id)
+	if err == nil && w.UserID != owner {
+		return Webhook{}, fault.ErrNotFound
+	}
+	return w, err
+}
+
+// open adds what the row keeps sealed.
+func (s *Service) open(q db.Querier, w *Webhook) error {
+	if err := w.Open(q, s.Vault, w.pathID); err != nil {
+		return fmt.Errorf("read the address of webhook %s: %w", w.ID, err)
+	}
+	return nil
 }
 
 func saveState(tx *db.Tx, id db.ID, s State) error {

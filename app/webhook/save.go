@@ -58,9 +58,12 @@ func (s *Service) insert(tx *db.Tx, actor account.Actor, w Webhook, secret signa
 	if w.secretID, err = s.Vault.Seal(tx, string(secret)); err != nil {
 		return 0, err
 	}
-	if id, err = tx.Insert(`INSERT INTO webhooks (user_id, name, url, origin, receiver, prefix, counter, secret_id, login_id, switch, approved)
+	if w.pathID, err = s.Vault.Seal(tx, w.Path()); err != nil {
+		return 0, err
+	}
+	if id, err = tx.Insert(`INSERT INTO webhooks (user_id, name, path_id, origin, receiver, prefix, counter, secret_id, login_id, switch, approved)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, true)`,
-		w.UserID, w.Name, w.URL, w.Origin, w.Receiver, w.Prefix, string(w.Counter), w.secretID, w.loginID, string(w.Switch)); err != nil {
+		w.UserID, w.Name, w.pathID, w.Origin, w.Receiver, w.Prefix, string(w.Counter), w.secretID, w.loginID, string(w.Switch)); err != nil {
 		return 0, err
 	}
 	if err := saveState(tx, id, s.Rules.Edited(w.State, tx.Now)); err != nil {
@@ -83,7 +86,7 @@ func (s *Service) Update(actor account.Actor, id db.ID, draft Draft) error {
 }
 
 func (s *Service) edit(tx *db.Tx, actor account.Actor, id db.ID, draft Draft) error {
-	old, err := loadOwn(tx, actor.Owner.ID, id)
+	old, err := s.loadOwn(tx, actor.Owner.ID, id)
 	if err != nil {
 		return err
 	}
@@ -105,8 +108,13 @@ func (s *Service) edit(tx *db.Tx, actor account.Actor, id db.ID, draft Draft) er
 	if w == old {
 		return nil
 	}
-	if err := tx.Exec(`UPDATE webhooks SET name = ?, url = ?, origin = ?, receiver = ?, prefix = ?, counter = ?, login_id = ? WHERE id = ?`,
-		w.Name, w.URL, w.Origin, w.Receiver, w.Prefix, string(w.Counter), w.loginID, id); err != nil {
+	if w.Address != old.Address {
+		if w.pathID, err = s.Vault.Replace(tx, old.pathID, w.Path()); err != nil {
+			return err
+		}
+	}
+	if err := tx.Exec(`UPDATE webhooks SET name = ?, path_id = ?, origin = ?, receiver = ?, prefix = ?, counter = ?, login_id = ? WHERE id = ?`,
+		w.Name, w.pathID, w.Origin, w.Receiver, w.Prefix, string(w.Counter), w.loginID, id); err != nil {
 		return err
 	}
 	if w.Route != old.Route || w.loginID != old.loginID {
@@ -142,7 +150,7 @@ func (s *Service) storeLogin(tx *db.Tx, w Webhook, typed receiver.Login) (db.ID,
 func (s *Service) NewSecret(actor account.Actor, id db.ID) (signature.Secret, error) {
 	secret := signature.NewSecret()
 	return secret, s.DB.Write(func(tx *db.Tx) error {
-		w, err := loadOwn(tx, actor.Owner.ID, id)
+		w, err := s.loadOwn(tx, actor.Owner.ID, id)
 		if err != nil {
 			return err
 		}

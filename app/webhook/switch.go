@@ -14,7 +14,7 @@ var switchActions = map[Switch]audit.Action{
 // SwitchAsAdmin switches anyone's webhook. Off is a lock that only an admin lifts.
 func (s *Service) SwitchAsAdmin(admin account.User, id db.ID, on bool) error {
 	return s.DB.Write(func(tx *db.Tx) error {
-		w, err := load(tx, id)
+		w, err := s.load(tx, id)
 		if err != nil {
 			return err
 		}
@@ -26,7 +26,7 @@ func (s *Service) SwitchAsAdmin(admin account.User, id db.ID, on bool) error {
 }
 
 func (s *Service) switchOwn(tx *db.Tx, actor account.Actor, id db.ID, on bool) error {
-	w, err := loadOwn(tx, actor.Owner.ID, id)
+	w, err := s.loadOwn(tx, actor.Owner.ID, id)
 	switch {
 	case err != nil:
 		return err

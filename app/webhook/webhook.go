@@ -32,15 +32,15 @@ type Webhook struct {
 	Route
 	State
 
-	secretID, loginID db.ID
+	secretID, loginID, pathID db.ID
 }
 
 // Route is where and how a webhook delivers.
 type Route struct {
-	URL, Origin string
-	Receiver    string
-	Prefix      string
-	Counter     counter.Name
+	attempt.Address
+	Receiver string
+	Prefix   string
+	Counter  counter.Name
 }
 
 // HasLogin reports whether a login for the receiver is stored.

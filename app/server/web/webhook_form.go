@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"zaehlwerk/app/counter"
+	"zaehlwerk/app/transport/attempt"
 	"zaehlwerk/app/webhook"
 	"zaehlwerk/app/webhook/receiver"
 	"zaehlwerk/views"
@@ -42,7 +43,7 @@ func (v *visit) renderWebhookForm(w webhook.Webhook) error {
 	}
 	var approved []string
 	for _, line := range lines {
-		_, open := lines.Covering(webhook.Route{Origin: line.Place, Receiver: w.Receiver}.Need())
+		_, open := lines.Covering(webhook.Route{Address: attempt.Address{Origin: line.Place}, Receiver: w.Receiver}.Need())
 		if open && strings.HasPrefix(line.Place, "mqtt") == w.Kind().Traits().Broker {
 			approved = append(approved, line.Place)
 		}
