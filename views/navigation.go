@@ -61,6 +61,13 @@ func (p Page) place() (current area, tabPath string) {
 	return current, tabPath
 }
 
+func (p Page) tabLabel(t tab) string {
+	if p.Group.IsGroup && t.path == ProfilePath {
+		return p.T("group.one")
+	}
+	return p.T(t.label)
+}
+
 func (p Page) needsAttention(a area) bool {
 	return slices.ContainsFunc(a.tabs, func(t tab) bool { return p.Attention[t.path] })
 }

@@ -28,7 +28,9 @@ type Page struct {
 	Live string
 
 	// User is the zero User for a visitor who is not signed in.
-	User        account.User
+	User account.User
+	// Group is the zero User but on a group's pages.
+	Group       account.User
 	Maintenance bool
 	// Attention has the paths of the pages that show a "!".
 	Attention map[string]bool
@@ -64,8 +66,16 @@ func (p Page) Say(m i18n.Message) string { return m.In(p.Language) }
 // Count renders a sentence whose only argument is a number.
 func (p Page) Count(key string, n int) string { return p.T(key, p.Number(int64(n))) }
 
-// URL puts a path below the sub-path.
-func (p Page) URL(path string) string { return p.Base + path }
+// URL puts a path below the sub-path. On a group's page, the profile's paths become the group's.
+func (p Page) URL(path string) string { return p.Base + PathFor(p.Group.ID, path) }
+
+// Owner is the account whose page this is.
+func (p Page) Owner() account.User {
+	if p.Group.IsGroup {
+		return p.Group
+	}
+	return p.User
+}
 
 // Number groups thousands as the language does.
 func (p Page) Number(n int64) string {

@@ -1,5 +1,8 @@
-// Package account knows the people of the household: their passwords,
-// sessions, one-time links and API keys.
+// Package account knows the people of the household, with their passwords,
+// sessions, one-time links and API keys, and the groups that they form.
+//
+// A group is an account that nobody signs in to. It owns what a person can own,
+// and its members act for it: see [Actor].
 package account
 
 import (
@@ -19,11 +22,13 @@ import (
 	"zaehlwerk/app/transport/mail"
 )
 
-// User is a person with an account.
+// User is an account: a person's, or a group's.
 type User struct {
 	ID    db.ID
 	Name  string
 	Email string
+	// IsGroup is true for an account that nobody signs in to.
+	IsGroup bool
 	// Admin is the right to use the Werkbank. It is false for an admin who
 	// calls with a key of a lower level.
 	Admin bool
@@ -36,10 +41,14 @@ type User struct {
 	Created      time.Time
 }
 
-const userColumns = `users.id, users.name, email, admin, password_hash = '', zone, language, seen_language, users.created_at`
+const userColumns = `users.id, users.name, email, is_group, admin, password_hash = '' AND NOT is_group,
+	zone, language, seen_language, users.created_at`
 
 func (u *User) fields() []any {
-	return []any{&u.ID, &u.Name, &u.Email, &u.Admin, &u.Invited, &u.ZoneName, &u.Language, &u.SeenLanguage, db.Time(&u.Created)}
+	return []any{
+		&u.ID, &u.Name, &u.Email, &u.IsGroup, &u.Admin, &u.Invited,
+		&u.ZoneName, &u.Language, &u.SeenLanguage, db.Time(&u.Created),
+	}
 }
 
 // Speaks returns the language for messages outside the browser.
@@ -51,9 +60,11 @@ type Service struct {
 	outbox *mail.Outbox
 	zone   *time.Location
 
-	setupHash   atomic.Pointer[[]byte]
-	zoneChanged []func(*db.Tx, User) error
-	keyUse      sync.Map // db.ID → time.Time, until SaveKeyUse
+	setupHash atomic.Pointer[[]byte]
+	keyUse    sync.Map // db.ID → time.Time, until SaveKeyUse
+
+	zoneChanged, partsChanged, deleting listeners[User]
+	left                                listeners[Actor]
 
 	passwordTries *limit.PerMinute[caller]
 	badKeys       *limit.PerMinute[netip.Addr]
@@ -89,9 +100,14 @@ func (s *Service) ZoneOf(q db.Querier, id db.ID) (*time.Location, error) {
 	return s.Zone(User{ZoneName: name}), err
 }
 
-// Get returns a user by id.
+// Get returns a person or a group by id.
 func Get(q db.Querier, id db.ID) (User, error) {
 	return db.One(q, (*User).fields, `SELECT `+userColumns+` FROM users WHERE id = ?`, id)
+}
+
+// getPerson is Get for what makes no sense for a group.
+func getPerson(q db.Querier, id db.ID) (User, error) {
+	return db.One(q, (*User).fields, `SELECT `+userColumns+` FROM users WHERE id = ? AND NOT is_group`, id)
 }
 
 // Prune drops expired sessions and links.

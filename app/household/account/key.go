@@ -32,6 +32,12 @@ type Key struct {
 	Name          string
 	Level         Level
 	Created, Used time.Time
+	// MadeBy is the member who made a group's key, or zero.
+	MadeBy db.ID
+}
+
+func (k *Key) fields() []any {
+	return []any{&k.ID, &k.Name, &k.Level, db.Time(&k.Created), db.Time(&k.Used), &k.MadeBy}
 }
 
 // Caller is who stands behind a valid key.
@@ -45,6 +51,7 @@ type Caller struct {
 func (c Caller) Allows(need Level) bool { return c.Level.includes(need) }
 
 // CreateKey returns the token of a new key. Without a name, its level is its name.
+// A group's key that a member makes lasts as long as they are one.
 func (s *Service) CreateKey(actor string, owner User, rawName, rawLevel string) (string, error) {
 	level, err := input.Choice("recht", rawLevel, allLevels...)
 	if err != nil {
@@ -67,18 +74,31 @@ func (s *Service) CreateKey(actor string, owner User, rawName, rawLevel string) 
 		if count >= maxKeys {
 			return fault.New(fault.Conflict, "account.key_limit", strconv.Itoa(maxKeys))
 		}
-		if err := tx.Exec(`INSERT INTO api_keys (user_id, name, level, token_hash, created_at) VALUES (?, ?, ?, ?, ?)`,
-			owner.ID, name, string(level), hashToken(token), tx.Now); err != nil {
+		maker, err := keyMaker(tx, actor, owner)
+		if err != nil {
+			return err
+		}
+		if err := tx.Exec(`INSERT INTO api_keys (user_id, name, level, token_hash, created_at, made_by)
+			VALUES (?, ?, ?, ?, ?, ?)`, owner.ID, name, string(level), hashToken(token), tx.Now, maker); err != nil {
 			return err
 		}
 		return audit.Record(tx, actor, actionKeyCreated, owner.Name+": "+name+" ("+string(level)+")")
 	})
 }
 
-// Keys returns a user's keys, oldest first.
+// keyMaker returns the member who makes a group's key. For any other key it is zero.
+func keyMaker(q db.Querier, actor string, owner User) (db.ID, error) {
+	if !owner.IsGroup || actor == audit.CommandLine {
+		return 0, nil
+	}
+	return db.Value[db.ID](q, `SELECT id FROM users JOIN memberships ON member_id = id WHERE group_id = ? AND name = ?`,
+		owner.ID, actor)
+}
+
+// Keys returns an account's keys, oldest first.
 func (s *Service) Keys(owner db.ID) ([]Key, error) {
-	keys, err := db.All(s.db, func(k *Key) []any { return []any{&k.ID, &k.Name, &k.Level, db.Time(&k.Created), db.Time(&k.Used)} },
-		`SELECT id, name, level, created_at, used_at FROM api_keys WHERE user_id = ? ORDER BY id`, owner)
+	keys, err := db.All(s.db, (*Key).fields,
+		`SELECT id, name, level, created_at, used_at, made_by FROM api_keys WHERE user_id = ? ORDER BY id`, owner)
 	for i := range keys {
 		if used, ok := s.keyUse.Load(keys[i].ID); ok {
 			keys[i].Used = used.(time.Time)
@@ -87,26 +107,45 @@ func (s *Service) Keys(owner db.ID) ([]Key, error) {
 	return keys, err
 }
 
-// RevokeKey ends one of a user's keys.
+// RevokeKey ends one of an account's keys.
 func (s *Service) RevokeKey(actor Actor, id db.ID) error {
-	return s.db.Write(func(tx *db.Tx) error {
-		name, err := db.Value[string](tx, `DELETE FROM api_keys WHERE id = ? AND user_id = ? RETURNING name`, id, actor.Owner.ID)
-		if err != nil {
+	return s.db.Write(func(tx *db.Tx) error { return revokeKey(tx, actor.Person.Name, actor.Owner, id) })
+}
+
+func revokeKey(tx *db.Tx, actor string, owner User, id db.ID) error {
+	name, err := db.Value[string](tx, `SELECT name FROM api_keys WHERE id = ? AND user_id = ?`, id, owner.ID)
+	if err != nil {
+		return err
+	}
+	if err := tx.Exec(`DELETE FROM api_keys WHERE id = ?`, id); err != nil {
+		return err
+	}
+	return audit.Record(tx, actor, actionKeyRevoked, owner.Name+": "+name)
+}
+
+func revokeKeysMadeBy(tx *db.Tx, actor string, leaver Actor) error {
+	ids, err := db.All(tx, db.Column[db.ID], `SELECT id FROM api_keys WHERE user_id = ? AND made_by = ?`,
+		leaver.Owner.ID, leaver.Person.ID)
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		if err := revokeKey(tx, actor, leaver.Owner, id); err != nil {
 			return err
 		}
-		return audit.Record(tx, actor.Person.Name, actionKeyRevoked, actor.Owner.Name+": "+name)
-	})
+	}
+	return nil
 }
 
 // Authenticate returns who calls with a token. Only bad tokens are slowed.
 func (s *Service) Authenticate(from netip.Addr, token string) (Caller, error) {
-	type keyed struct {
-		Caller
-		key db.ID
+	type stored struct {
+		owner User
+		Key
 	}
-	c, found, err := db.Find(s.db, func(r *keyed) []any { return append(r.Person.fields(), &r.Level, &r.key) },
-		`SELECT `+userColumns+`, level, api_keys.id FROM api_keys JOIN users ON users.id = user_id WHERE token_hash = ?`,
-		hashToken(token))
+	key, found, err := db.Find(s.db, func(k *stored) []any { return append(k.owner.fields(), &k.ID, &k.Level, &k.MadeBy) },
+		`SELECT `+userColumns+`, api_keys.id, level, made_by FROM api_keys JOIN users ON users.id = user_id
+		WHERE token_hash = ?`, hashToken(token))
 	switch {
 	case err != nil:
 		return Caller{}, err
@@ -114,15 +153,22 @@ func (s *Service) Authenticate(from netip.Addr, token string) (Caller, error) {
 		return Caller{}, errTooManyBadKeys
 	case !found:
 		return Caller{}, errBadKey
-	case !c.Person.Admin && c.Level == LevelEvents:
+	case !key.owner.Admin && key.Level == LevelWorkbench:
+		key.Level = LevelWrite
+	case !slices.Contains(key.owner.Levels(), key.Level):
 		return Caller{}, fault.New(fault.Forbidden, "error.admins_only")
-	case !c.Person.Admin && c.Level == LevelWorkbench:
-		c.Level = LevelWrite
+	}
+	c := Caller{Actor: key.owner.Acting(), Level: key.Level}
+	if key.MadeBy != 0 {
+		c.Person, err = Get(s.db, key.MadeBy)
+		if err != nil {
+			return Caller{}, err
+		}
 	}
 	c.Person.Admin = c.Level == LevelWorkbench
-	c.Owner = c.Person
-	s.keyUse.Store(c.key, s.db.Now())
-	return c.Caller, nil
+	c.Owner.Admin = c.Person.Admin
+	s.keyUse.Store(key.ID, s.db.Now())
+	return c, nil
 }
 
 // SaveKeyUse writes the times of last use, which wait in memory so that a

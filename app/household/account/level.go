@@ -13,25 +13,28 @@ const (
 	LevelWorkbench Level = "werkbank"
 	// LevelEvents can only publish events, as LevelWorkbench can too.
 	LevelEvents Level = "ereignisse"
+	// LevelMonitor can only read the instance's state and metrics, as LevelWorkbench can too.
+	LevelMonitor Level = "ueberwachung"
 )
 
-var allLevels = []Level{LevelCounters, LevelRead, LevelWrite, LevelWorkbench, LevelEvents}
+var (
+	ownLevels = []Level{LevelCounters, LevelRead, LevelWrite}
+	allLevels = slices.Concat(ownLevels, []Level{LevelWorkbench, LevelEvents, LevelMonitor})
+)
 
-// Levels returns the levels that the user's role allows.
+// Levels returns the levels that the account's role allows. A group is no admin.
 func (u User) Levels() []Level {
 	if u.Admin {
 		return allLevels
 	}
-	return allLevels[:slices.Index(allLevels, LevelWorkbench)]
+	return ownLevels
 }
 
 // includes reports whether a key of this level may do what takes the level need.
 func (l Level) includes(need Level) bool {
-	switch {
-	case l == need, l == LevelWorkbench:
+	if l == need || l == LevelWorkbench {
 		return true
-	case l == LevelEvents, need == LevelEvents:
-		return false
 	}
-	return slices.Index(allLevels, l) > slices.Index(allLevels, need)
+	rank := slices.Index(ownLevels, need)
+	return rank >= 0 && slices.Index(ownLevels, l) > rank
 }

@@ -45,7 +45,7 @@ func (s *Service) Invite(actor string, draft Draft) (Link, error) {
 // NewLink replaces a user's links by a new one. Their password works until it is used.
 func (s *Service) NewLink(actor string, id db.ID) (Link, error) {
 	return db.WriteAndReturn(s.db, func(tx *db.Tx) (Link, error) {
-		user, err := Get(tx, id)
+		user, err := getPerson(tx, id)
 		if err != nil {
 			return Link{}, err
 		}

@@ -100,7 +100,7 @@ func (s *Service) SetPassword(actor string, user User, password string) error {
 }
 
 func storePassword(tx *db.Tx, actor string, user User, hash string) error {
-	if err := tx.Change(`UPDATE users SET password_hash = ? WHERE id = ?`, hash, user.ID); err != nil {
+	if err := tx.Change(`UPDATE users SET password_hash = ? WHERE id = ? AND NOT is_group`, hash, user.ID); err != nil {
 		return err
 	}
 	if err := tx.Exec(`DELETE FROM sessions WHERE user_id = ?`, user.ID); err != nil {

@@ -10,11 +10,6 @@ import (
 // Profile is what users set for themselves. Any of it may be empty.
 type Profile struct{ Email, Zone, Language string }
 
-// OnZoneChange has fn called in the transaction that gives a user another time zone.
-func (s *Service) OnZoneChange(fn func(*db.Tx, User) error) {
-	s.zoneChanged = append(s.zoneChanged, fn)
-}
-
 // SetProfile saves a user's profile.
 func (s *Service) SetProfile(id db.ID, p Profile) error {
 	email, err := parseEmail(p.Email)
@@ -47,10 +42,5 @@ func (s *Service) setZone(tx *db.Tx, id db.ID, name string) error {
 	if err != nil {
 		return err
 	}
-	for _, listener := range s.zoneChanged {
-		if err := listener(tx, user); err != nil {
-			return err
-		}
-	}
-	return nil
+	return s.zoneChanged.call(tx, user)
 }

@@ -36,21 +36,16 @@ func (s *Service) Create(actor string, draft Draft, password string) (User, erro
 }
 
 func insertUser(tx *db.Tx, actor string, draft Draft, passwordHash string) (User, error) {
-	name, err := input.Required("name", draft.Name, input.MaxName)
+	name, err := freeName(tx, draft.Name, 0)
 	if err != nil {
 		return User{}, err
-	}
-	if strings.Contains(name, ":") {
-		return User{}, fault.Field("name", "account.name_colon")
 	}
 	email, err := parseEmail(draft.Email)
 	if err != nil {
 		return User{}, err
 	}
-	if _, err := byName(tx, name); err == nil {
-		return User{}, &fault.Error{Kind: fault.Conflict, Field: "name", Message: i18n.M("account.name_taken", name)}
-	}
-	id, err := tx.Insert(`INSERT INTO users (name, folded_name, email, admin, password_hash, zone, language, seen_language, created_at)
+	id, err := tx.Insert(`INSERT INTO users
+		(name, folded_name, email, admin, password_hash, zone, language, seen_language, created_at)
 		VALUES (?, ?, ?, ?, ?, '', '', '', ?)`, name, input.Fold(name), email, draft.Admin, passwordHash, tx.Now)
 	if err != nil {
 		return User{}, err
@@ -59,6 +54,22 @@ func insertUser(tx *db.Tx, actor string, draft Draft, passwordHash string) (User
 		return User{}, err
 	}
 	return Get(tx, id)
+}
+
+// freeName cleans a name that no account but self, which may be zero, has.
+func freeName(q db.Querier, raw string, self db.ID) (string, error) {
+	name, err := input.Required("name", raw, input.MaxName)
+	if err != nil {
+		return "", err
+	}
+	if strings.Contains(name, ":") {
+		return "", fault.Field("name", "account.name_colon")
+	}
+	holder, taken, err := db.Find(q, db.Column[db.ID], `SELECT id FROM users WHERE folded_name = ?`, input.Fold(name))
+	if taken && holder != self {
+		return "", &fault.Error{Kind: fault.Conflict, Field: "name", Message: i18n.M("account.name_taken", name)}
+	}
+	return name, err
 }
 
 func parseEmail(raw string) (string, error) {
@@ -73,7 +84,7 @@ func parseEmail(raw string) (string, error) {
 	return address.Address, nil
 }
 
-// Named finds a user by name, whatever its letter case.
+// Named finds a person or a group by name, whatever its letter case.
 func (s *Service) Named(name string) (User, error) { return byName(s.db, name) }
 
 func byName(q db.Querier, name string) (User, error) {
@@ -84,9 +95,29 @@ func byName(q db.Querier, name string) (User, error) {
 	return user, err
 }
 
-// List returns all users by name.
+// PersonNamed is Named for what makes no sense for a group.
+func (s *Service) PersonNamed(name string) (User, error) { return personNamed(s.db, name) }
+
+func personNamed(q db.Querier, name string) (User, error) {
+	user, err := byName(q, name)
+	if user.IsGroup {
+		return User{}, fault.New(fault.NotFound, "group.no_person", user.Name)
+	}
+	return user, err
+}
+
+// List returns all people by name.
 func (s *Service) List() ([]User, error) {
-	return db.All(s.db, (*User).fields, `SELECT `+userColumns+` FROM users ORDER BY folded_name`)
+	return db.All(s.db, (*User).fields, `SELECT `+userColumns+` FROM users WHERE NOT is_group ORDER BY folded_name`)
+}
+
+// Names returns the name of every person and group.
+func (s *Service) Names() (map[db.ID]string, error) {
+	names := map[db.ID]string{}
+	return names, db.Each(s.db, (*User).fields, func(u User) error {
+		names[u.ID] = u.Name
+		return nil
+	}, `SELECT `+userColumns+` FROM users`)
 }
 
 // Admins returns the admins.
@@ -100,37 +131,71 @@ func (s *Service) SetAdmin(actor string, id db.ID, admin bool) error {
 	if admin {
 		action = actionPromoted
 	}
-	return s.alter(actor, id, action, admin, `UPDATE users SET admin = ? WHERE id = ?`, admin, id)
+	return s.db.Write(func(tx *db.Tx) error {
+		user, err := getPerson(tx, id)
+		if err != nil {
+			return err
+		}
+		if !admin {
+			if err := keepAnAdmin(tx, user); err != nil {
+				return err
+			}
+		}
+		if err := tx.Exec(`UPDATE users SET admin = ? WHERE id = ?`, admin, id); err != nil {
+			return err
+		}
+		return audit.Record(tx, actor, action, user.Name)
+	})
 }
 
-// Delete removes a user and everything of theirs.
+// Delete takes a person out of their groups, and removes them and everything of theirs.
 func (s *Service) Delete(actor string, id db.ID) error {
-	return s.alter(actor, id, actionDeleted, false, `DELETE FROM users WHERE id = ?`, id)
+	return s.db.Write(func(tx *db.Tx) error {
+		user, err := getPerson(tx, id)
+		if err != nil {
+			return err
+		}
+		if err := keepAnAdmin(tx, user); err != nil {
+			return err
+		}
+		groups, err := GroupsOf(tx, id)
+		if err != nil {
+			return err
+		}
+		for _, group := range groups {
+			if err := s.leave(tx, actor, group, user); err != nil {
+				return err
+			}
+		}
+		return s.remove(tx, actor, actionDeleted, user)
+	})
+}
+
+func (s *Service) remove(tx *db.Tx, actor string, action audit.Action, account User) error {
+	if err := s.deleting.call(tx, account); err != nil {
+		return err
+	}
+	if err := tx.Exec(`DELETE FROM users WHERE id = ?`, account.ID); err != nil {
+		return err
+	}
+	tx.Scrub()
+	return audit.Record(tx, actor, action, account.Name)
 }
 
 // IsLastAdmin reports whether the user can be neither deleted nor demoted.
 func (s *Service) IsLastAdmin(user User) (bool, error) { return isLastAdmin(s.db, user) }
 
 func isLastAdmin(q db.Querier, user User) (bool, error) {
-	others, err := db.Value[int](q, `SELECT count(*) FROM users WHERE admin AND (password_hash != '' OR ?) AND id != ?`, user.Invited, user.ID)
+	others, err := db.Value[int](q, `SELECT count(*) FROM users WHERE admin AND (password_hash != '' OR ?) AND id != ?`,
+		user.Invited, user.ID)
 	return user.Admin && others == 0, err
 }
 
-// alter changes a user, unless that would leave no admin who can sign in.
-func (s *Service) alter(actor string, id db.ID, action audit.Action, staysAdmin bool, statement string, args ...any) error {
-	return s.db.Write(func(tx *db.Tx) error {
-		user, err := Get(tx, id)
-		if err != nil {
-			return err
-		}
-		if last, err := isLastAdmin(tx, user); err != nil {
-			return err
-		} else if last && !staysAdmin {
-			return fault.New(fault.Conflict, "account.last_admin")
-		}
-		if err := tx.Exec(statement, args...); err != nil {
-			return err
-		}
-		return audit.Record(tx, actor, action, user.Name)
-	})
+// keepAnAdmin fails if no admin could sign in without the user.
+func keepAnAdmin(q db.Querier, user User) error {
+	last, err := isLastAdmin(q, user)
+	if err == nil && last {
+		return fault.New(fault.Conflict, "account.last_admin")
+	}
+	return err
 }

@@ -49,14 +49,22 @@ func New(outbox *mail.Outbox) *Service {
 	return &Service{outbox: outbox, rechecks: map[Kind]func(db.Querier, Brief) (bool, error){}}
 }
 
-// Tell gives a notice to an account's owner.
+// Tell gives a notice to a person, or to a group and all its members.
 func (s *Service) Tell(tx *db.Tx, owner db.ID, n Notice) error {
-	user, err := account.Get(tx, owner)
+	people, err := account.People(tx, owner)
 	if err != nil {
 		return err
 	}
 	n.owner = owner
-	return s.tell(tx, user, n)
+	for _, person := range people {
+		if err := s.tell(tx, person, n); err != nil {
+			return err
+		}
+	}
+	if len(people) == 1 && people[0].ID == owner {
+		return nil
+	}
+	return s.carry(tx, owner, n)
 }
 
 // TellAdmins gives a notice to every admin but the one with the id except, which may be zero.

@@ -1,6 +1,8 @@
 package web
 
 import (
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/notice"
 	"zaehlwerk/views"
 )
@@ -21,17 +23,33 @@ var (
 // attention returns the paths of the pages that show a "!".
 func (v *visit) attention() (map[string]bool, error) {
 	marked := map[string]bool{}
-	mark := func(report notice.Report, pages map[notice.Topic]string) {
+	mark := func(owner, group db.ID, pages map[notice.Topic]string) error {
+		report, err := v.Notices.Attention(v.DB, owner)
 		for topic, path := range pages {
-			marked[path] = marked[path] || report.Raises(topic)
+			if !report.Raises(topic) {
+				continue
+			}
+			marked[views.PathFor(group, path)] = true
+			if group != 0 { // the way to a group leads through the profile
+				marked[views.ProfilePath] = true
+			}
 		}
+		return err
 	}
-	own, err := v.Notices.Attention(v.DB, v.user.ID)
-	mark(own, ownersPages)
-	if err != nil || !v.user.Admin {
+	if err := mark(v.user.ID, 0, ownersPages); err != nil {
 		return marked, err
 	}
-	all, err := v.Notices.Attention(v.DB, notice.Everyone)
-	mark(all, adminsPages)
-	return marked, err
+	groups, err := account.GroupsOf(v.DB, v.user.ID)
+	if err != nil {
+		return marked, err
+	}
+	for _, group := range groups {
+		if err := mark(group.ID, group.ID, ownersPages); err != nil {
+			return marked, err
+		}
+	}
+	if !v.user.Admin {
+		return marked, nil
+	}
+	return marked, mark(notice.Everyone, 0, adminsPages)
 }

@@ -17,7 +17,7 @@ func (s *handlers) profileRoutes() []route {
 }
 
 func showProfile(v *visit) error {
-	keys, err := v.Accounts.Keys(v.user.ID)
+	keys, err := v.Accounts.Keys(v.owner().ID)
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func changePassword(v *visit) error {
 }
 
 func createKey(v *visit) error {
-	key, err := v.Accounts.CreateKey(v.user.Name, v.user, v.value("name"), v.value("recht"))
+	key, err := v.Accounts.CreateKey(v.user.Name, v.owner(), v.value("name"), v.value("recht"))
 	if err != nil {
 		return err
 	}

@@ -47,6 +47,9 @@ func upload(path string, who access, do, again handler) route {
 	return r
 }
 
+// groupPattern starts the routes on which a member acts for a group.
+const groupPattern = views.GroupsPath + "/{gruppe}"
+
 const contentPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
@@ -56,14 +59,31 @@ func (s *handlers) serve(route route) http.HandlerFunc {
 		w.Header().Set("Referrer-Policy", "same-origin") // no-referrer would blank the Origin that forms are checked by
 		w.Header().Set("Cache-Control", "no-store")
 		v := &visit{handlers: s, w: w, r: r, status: http.StatusOK}
-		if err := v.identify(); err != nil {
-			v.fail(err)
-		} else if route.access != anyone && v.user.ID == 0 {
-			_ = v.redirect(signInFor(r))
-		} else if err := v.run(route); err != nil {
+		if err := v.follow(route); err != nil {
 			v.fail(err)
 		}
 	}
+}
+
+func (v *visit) follow(route route) error {
+	if err := v.identify(); err != nil {
+		return err
+	}
+	if route.access != anyone && v.user.ID == 0 {
+		return v.redirect(signInFor(v.r))
+	}
+	return v.run(route)
+}
+
+// withGroups adds a group's twin of each route of the profile that a group has too.
+func withGroups(routes []route) []route {
+	for _, twin := range routes {
+		if rest, shared := views.BelowProfile(twin.path); shared {
+			twin.path = groupPattern + rest
+			routes = append(routes, twin)
+		}
+	}
+	return routes
 }
 
 func signInFor(r *http.Request) string {
@@ -80,10 +100,14 @@ func (v *visit) run(route route) error {
 		return fault.New(fault.Forbidden, "error.admins_only")
 	case resting && !v.user.Admin && route.again == nil: // a form comes back with what was typed
 		return maintenance.ErrActive
-	case route.again == nil:
-		return route.handle(v)
-	case v.origins.Check(v.r) != nil:
+	case route.again != nil && v.origins.Check(v.r) != nil:
 		return fault.New(fault.Forbidden, "form.cross_origin")
+	}
+	if err := v.enterGroup(); err != nil {
+		return err
+	}
+	if route.again == nil {
+		return route.handle(v)
 	}
 	if !route.streamed {
 		v.r.Body = http.MaxBytesReader(v.w, v.r.Body, site.MaxBody)
@@ -100,6 +124,9 @@ func (v *visit) run(route route) error {
 	}
 	status, f := site.Refusal(v.w, v.r, v.Log, err)
 	v.status = status
-	v.refusal = views.Refusal{Action: v.r.URL.EscapedPath(), Values: v.r.PostForm, Field: f.Field, Problem: f.Message.In(v.language())}
+	v.refusal = views.Refusal{
+		Action: views.ProfilePathOf(v.group.ID, v.r.URL.EscapedPath()), Values: v.r.PostForm,
+		Field: f.Field, Problem: f.Message.In(v.language()),
+	}
 	return route.again(v)
 }

@@ -23,13 +23,32 @@ type visit struct {
 	user          account.User
 	session       string
 	inMaintenance bool
+	// group is the zero User but on a group's pages.
+	group account.User
 
 	status  int
 	refusal views.Refusal
 }
 
 // actor is the visitor at work on the account whose page this is.
-func (v *visit) actor() account.Actor { return v.user.Acting() }
+func (v *visit) actor() account.Actor {
+	actor := v.user.Acting()
+	if v.group.IsGroup {
+		actor.Owner = v.group
+	}
+	return actor
+}
+
+// enterGroup lets a member act for the group that the path names, if it names one.
+func (v *visit) enterGroup() error {
+	id := v.param("gruppe")
+	if id == "" {
+		return nil
+	}
+	actor, err := account.ActingFor(v.DB, v.user, db.ParseID(id))
+	v.group = actor.Owner
+	return err
+}
 
 func (v *visit) owner() account.User { return v.actor().Owner }
 
@@ -72,7 +91,7 @@ func (v *visit) onward() string {
 }
 
 func (v *visit) redirect(path string) error {
-	v.w.Header().Set("Location", v.Site.Path(path))
+	v.w.Header().Set("Location", v.Site.Path(views.PathFor(v.group.ID, path)))
 	v.w.WriteHeader(http.StatusSeeOther)
 	return nil
 }

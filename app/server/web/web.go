@@ -35,11 +35,11 @@ type handlers struct {
 }
 
 func (s *handlers) routes() []route {
-	return slices.Concat(
+	return withGroups(slices.Concat(
 		s.signInRoutes(), s.passwordLinkRoutes(), s.overviewRoutes(), s.entryRoutes(), s.profileRoutes(), s.sourceRoutes(),
 		s.webhookRoutes(), s.webhookFormRoutes(), s.alertRoutes(),
 		s.allWebhookRoutes(), s.placeRoutes(), s.eventRoutes(), s.userRoutes(), s.auditRoutes(), s.upkeepRoutes(),
-	)
+	))
 }
 
 // New makes the handler of all pages.

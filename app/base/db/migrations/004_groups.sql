@@ -1,0 +1,13 @@
+-- A group is an account that nobody signs in to.
+ALTER TABLE users ADD COLUMN is_group INTEGER NOT NULL DEFAULT 0;
+
+CREATE TABLE memberships (
+  group_id  INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
+  member_id INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
+  counts    INTEGER NOT NULL DEFAULT 0,  -- the member's part is in the group's numbers
+  PRIMARY KEY (group_id, member_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX memberships_by_member ON memberships (member_id);
+
+-- The member who made a group's key. NULL for a person's key, and for one from the command line.
+ALTER TABLE api_keys ADD COLUMN made_by INTEGER REFERENCES users ON DELETE CASCADE;
