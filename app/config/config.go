@@ -26,6 +26,7 @@ type Config struct {
 	Zone           *time.Location
 	Home           outbound.Home
 	Roots          *x509.CertPool // nil for just the system's
+	unreadRoots    bool
 
 	Wait, Spacing, PollInterval time.Duration
 	Grace, ReviveInterval       time.Duration
@@ -43,20 +44,19 @@ func (c Config) Database() string { return filepath.Join(c.Data, "zaehlwerk.db")
 
 // Parse checks all settings. Its error names each one that is wrong.
 func (f Flags) Parse() (Config, error) {
-	f.tidy()
+	for _, s := range f.Settings() {
+		*s.Field = s.Value
+	}
 	var errs []error
 	c := Config{
-		Flags:     f,
-		Data:      parse(&errs, parsePath, "ZAEHLWERK_DATA", f.Data),
-		KeyFile:   cmp.Or(parse(&errs, parsePath, "ZAEHLWERK_KEY_FILE", f.KeyFile), filepath.Join(f.Data, "key.txt")),
-		BackupDir: cmp.Or(parse(&errs, parsePath, "ZAEHLWERK_BACKUP_DIR", f.BackupDir), filepath.Join(f.Data, "backups")),
+		Flags: f,
+		Data:  parse(&errs, parsePath, "ZAEHLWERK_DATA", f.Data),
 
 		Listen:         parse(&errs, ParseListen, "ZAEHLWERK_LISTEN", f.Listen),
 		URL:            parse(&errs, parseURL, "ZAEHLWERK_URL", f.URL),
 		TrustedProxies: parse(&errs, outbound.ParseRanges, "ZAEHLWERK_TRUSTED_PROXIES", f.TrustedProxies),
 		Zone:           parse(&errs, parseZone, "TZ", f.TZ),
 		Home:           parse(&errs, outbound.ParseHome, "ZAEHLWERK_HOME_NETWORKS", f.HomeNetworks),
-		Roots:          parse(&errs, readRoots, "ZAEHLWERK_CA_FILE", f.CAFile),
 
 		Wait:           parse(&errs, parseDuration, "ZAEHLWERK_DEBOUNCE", f.Debounce),
 		Spacing:        parse(&errs, parseDuration, "ZAEHLWERK_SPACING", f.Spacing),
@@ -68,11 +68,17 @@ func (f Flags) Parse() (Config, error) {
 		EventsAllowHTTP: parse(&errs, parseSwitch, "WEBHOOK_ALLOW_HTTP", f.WebhookAllowHTTP),
 		EventsPrivate:   parse(&errs, outbound.ParseRanges, "WEBHOOK_ALLOWED_PRIVATE_NETWORKS", f.WebhookAllowedPrivateNetworks),
 		EventLadder:     parse(&errs, ladderOf(parseSeconds), "WEBHOOK_RETRY_DELAYS", f.WebhookRetryDelays),
+
+		Mail: f.mailServer(&errs),
 	}
-	server, err := f.mailServer()
-	server.Roots = c.Roots
-	c.Mail = server
-	return c, errors.Join(append(errs, err)...)
+	c.KeyFile = cmp.Or(parse(&errs, parsePath, "ZAEHLWERK_KEY_FILE", f.KeyFile), filepath.Join(c.Data, "key.txt"))
+	c.BackupDir = cmp.Or(parse(&errs, parsePath, "ZAEHLWERK_BACKUP_DIR", f.BackupDir), filepath.Join(c.Data, "backups"))
+	roots := parse(&errs, readRoots, "ZAEHLWERK_CA_FILE", f.CAFile)
+	c.Roots, c.unreadRoots, c.Mail.Roots = roots.pool, roots.someUnread, roots.pool
+	if c.URL != nil {
+		c.Mail.PublicHost = c.URL.URL.Hostname()
+	}
+	return c, errors.Join(errs...)
 }
 
 type parser[T any] func(name, text string) (T, error)

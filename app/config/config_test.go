@@ -16,9 +16,9 @@ import (
 // parse reads one setting, with the others at their defaults.
 func parse(name, value string) (config.Config, error) {
 	flags := config.Flags{SMTPHost: "mail.lan", MailFrom: "zaehlwerk@example.org"}
-	for field, target := range reflect.ValueOf(&flags).Elem().Fields() {
-		if field.Tag.Get("env") == name {
-			target.SetString(value)
+	for _, setting := range flags.Settings() {
+		if setting.Name == name {
+			*setting.Field = value
 		}
 	}
 	cfg, err := flags.Parse()
@@ -41,6 +41,8 @@ var spellings = map[string][]string{
 	"ZAEHLWERK_SMTP_HOST":       {"smtp.example.org", "SMTP.example.org"},
 	"ZAEHLWERK_SMTP_TLS":        {"tls", "TLS"},
 	"ZAEHLWERK_SMTP_PORT":       {"587", ""},
+	"ZAEHLWERK_URL":             {"http://nas.lan:8420"},
+	"ZAEHLWERK_MAIL_FROM":       {`"Muster, Erika" <post@example.org>`, "Muster, Erika <post@example.org>"},
 }
 
 func TestSettingsAsPeopleAndWindowsWriteThem(t *testing.T) {
@@ -50,8 +52,12 @@ func TestSettingsAsPeopleAndWindowsWriteThem(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, value := range values {
-			for _, typed := range []string{value, " " + value + " \r", `"` + value + "\"\r", "'" + value + "'", "\ufeff" + value} {
-				if got, err := parse(name, typed); err != nil || !reflect.DeepEqual(got, want) {
+			for _, form := range []string{
+				"%s", " %s \r", "\"%s\"\r", "'%s'", "\ufeff%s", "%s  # a note", "%s\t#note", "%s# a note", `"%s" # note`,
+			} {
+				typed := fmt.Sprintf(form, value)
+				got, err := parse(name, typed)
+				if err != nil || !reflect.DeepEqual(got, want) {
 					t.Errorf("%s=%q: got %+v and %v, want %+v", name, typed, got, err, want)
 				}
 			}
@@ -61,6 +67,12 @@ func TestSettingsAsPeopleAndWindowsWriteThem(t *testing.T) {
 
 var refusals = []struct{ name, value, cause string }{
 	{"ZAEHLWERK_DATA", "~/zaehlwerk", "whole path"},
+	{"ZAEHLWERK_DATA", "$HOME/zw", "only a shell"},
+	{"ZAEHLWERK_DATA", "/srv/zw ZAEHLWERK_LISTEN=:8420", "one setting a line"},
+	{"ZAEHLWERK_DATA", "/srv/zw;", "only a shell"},
+	{"ZAEHLWERK_DATA", `"/srv/zw`, "only a shell"},
+	{"ZAEHLWERK_BACKUP_DIR", "${STICK}/zw", "only a shell"},
+	{"ZAEHLWERK_BACKUP_DIR", "/mnt/Disk #2/zw", "create the folder first"},
 	{"ZAEHLWERK_LISTEN", "nas.lan", "address with a port"},
 	{"ZAEHLWERK_URL", "nas.lan/zw", "such as https://"},
 	{"ZAEHLWERK_URL", "https://nas.lan/?a", "without a “?”"},
@@ -71,7 +83,6 @@ var refusals = []struct{ name, value, cause string }{
 	{"ZAEHLWERK_CA_FILE", "missing.pem", "cannot be read"},
 	{"ZAEHLWERK_CA_FILE", "config.go", "no certificate"},
 	{"ZAEHLWERK_DEBOUNCE", "3", "with a unit"},
-	{"ZAEHLWERK_DEBOUNCE", "3s  # checked", "“3s  # checked” is not a duration"},
 	{"ZAEHLWERK_DEBOUNCE", "1,5s", "with a unit"},
 	{"ZAEHLWERK_DEBOUNCE", "1 5s", "with a unit"},
 	{"ZAEHLWERK_SPACING", "-1s", "with a unit"},
@@ -88,7 +99,8 @@ var refusals = []struct{ name, value, cause string }{
 
 func TestABadSettingIsNamedWithItsCause(t *testing.T) {
 	for _, c := range refusals {
-		if _, err := parse(c.name, c.value); err == nil || !strings.HasPrefix(err.Error(), c.name+": ") || !strings.Contains(err.Error(), c.cause) {
+		_, err := parse(c.name, c.value)
+		if err == nil || !strings.HasPrefix(err.Error(), c.name+": ") || !strings.Contains(err.Error(), c.cause) {
 			t.Errorf("%s=%q: got %v, want %q", c.name, c.value, err, c.cause)
 		}
 	}
@@ -110,13 +122,14 @@ func TestTheZoneMayBeAFile(t *testing.T) {
 }
 
 func TestThePasswordKeepsItsQuotesAndLosesItsLineEnd(t *testing.T) {
-	file := filepath.Join(t.TempDir(), "password")
-	if err := os.WriteFile(file, []byte("\ufeff\"a b\"\r\n"), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	for name, value := range map[string]string{"ZAEHLWERK_SMTP_PASSWORD": "\"a b\"\r", "ZAEHLWERK_SMTP_PASSWORD_FILE": file} {
-		if cfg, err := parse(name, value); cfg.Mail.Password != `"a b"` {
-			t.Errorf("%s: got %q and %v", name, cfg.Mail.Password, err)
+	for _, c := range []struct{ name, value string }{
+		{"ZAEHLWERK_SMTP_PASSWORD", "\"a b\"\r"},
+		{"ZAEHLWERK_SMTP_PASSWORD_FILE", fileWith(t, "\ufeff\"a b\"\r\n")},
+		{"ZAEHLWERK_SMTP_PASSWORD_FILE", fileWith(t, "\xff\xfe\"\x00a\x00 \x00b\x00\"\x00\r\x00\n\x00")},
+	} {
+		cfg, err := parse(c.name, c.value)
+		if cfg.Mail.Password != `"a b"` {
+			t.Errorf("%s: got %q and %v", c.name, cfg.Mail.Password, err)
 		}
 	}
 }
@@ -129,7 +142,7 @@ func FuzzSettings(f *testing.F) {
 		f.Add(values[len(values)-1])
 	}
 	f.Fuzz(func(t *testing.T, value string) {
-		for _, setting := range (config.Flags{}).Settings() {
+		for _, setting := range new(config.Flags).Settings() {
 			if strings.HasSuffix(setting.Name, "_FILE") || setting.Name == "TZ" && strings.Contains(value, "/dev") { // it would read that file
 				continue
 			}
@@ -153,7 +166,7 @@ func TestTheManualHasEachSettingWithItsDefault(t *testing.T) {
 	for _, row := range regexp.MustCompile("(?m)^\\| `([A-Z_]+)` \\| (?:`(.+?)` )?").FindAllStringSubmatch(string(manual), -1) {
 		fmt.Fprintf(&documented, "%s=%s\n", row[1], row[2])
 	}
-	for _, setting := range (config.Flags{}).Settings() {
+	for _, setting := range new(config.Flags).Settings() {
 		fmt.Fprintf(&coded, "%s=%s\n", setting.Name, setting.Default)
 	}
 	if documented.String() != coded.String() {

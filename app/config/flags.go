@@ -3,7 +3,6 @@ package config
 
 import (
 	"cmp"
-	"reflect"
 	"strings"
 
 	"zaehlwerk/app/base/input"
@@ -12,76 +11,106 @@ import (
 // Flags are the settings as flags and variables give them. All are text, so
 // that [Flags.Parse] can name the one that is wrong, and why.
 type Flags struct {
-	Data           string `env:"ZAEHLWERK_DATA" default:"./data" help:"Folder of the database and the instance key."`
-	KeyFile        string `env:"ZAEHLWERK_KEY_FILE" help:"The instance key, if not key.txt in the data folder."`
-	Listen         string `env:"ZAEHLWERK_LISTEN" default:"127.0.0.1:8420" help:"Address to listen on."`
-	URL            string `env:"ZAEHLWERK_URL" help:"Public address; may have a sub-path."`
-	TrustedProxies string `env:"ZAEHLWERK_TRUSTED_PROXIES" help:"Ranges whose X-Forwarded-For counts."`
-	TZ             string `env:"TZ" help:"Default time zone."`
-	HomeNetworks   string `env:"ZAEHLWERK_HOME_NETWORKS" help:"More home-network endings and ranges."`
-	CAFile         string `env:"ZAEHLWERK_CA_FILE" help:"More trusted certificates (PEM)."`
+	Data, KeyFile, BackupDir                              string
+	Listen, URL, TrustedProxies, TZ, HomeNetworks, CAFile string
 
-	Debounce       string `env:"ZAEHLWERK_DEBOUNCE" default:"3s" help:"Wait after a change."`
-	Spacing        string `env:"ZAEHLWERK_SPACING" default:"30s" help:"Least time between a webhook's attempts."`
-	RetryDelays    string `env:"ZAEHLWERK_RETRY_DELAYS" default:"30s,1m,2m,5m,10m,30m,1h,2h,4h,6h,8h" help:"Delays after failed attempts."`
-	PollInterval   string `env:"ZAEHLWERK_POLL_INTERVAL" default:"1m" help:"How often sources are read without a poke."`
-	Grace          string `env:"ZAEHLWERK_GRACE" default:"10m" help:"How long a source may fail before its numbers are stale."`
-	ReviveInterval string `env:"ZAEHLWERK_REVIVE_INTERVAL" default:"1h" help:"How often a given-up webhook tries to switch itself on."`
+	Debounce, Spacing, RetryDelays, PollInterval, Grace, ReviveInterval string
 
-	WebhookAllowHTTP              string `env:"WEBHOOK_ALLOW_HTTP" default:"false" help:"Let event webhooks use http."`
-	WebhookAllowedPrivateNetworks string `env:"WEBHOOK_ALLOWED_PRIVATE_NETWORKS" help:"Private ranges that event webhooks may reach."`
-	WebhookRetryDelays            string `env:"WEBHOOK_RETRY_DELAYS" default:"60,300,1800,7200,21600,43200" help:"Seconds after an event's failed attempts."`
+	WebhookAllowHTTP, WebhookAllowedPrivateNetworks, WebhookRetryDelays string
 
-	SMTPHost         string `env:"ZAEHLWERK_SMTP_HOST" help:"Mail server; without it, no mail."`
-	SMTPPort         string `env:"ZAEHLWERK_SMTP_PORT" help:"Its port, if not 587, 465 or 25 by the kind of TLS."`
-	SMTPUser         string `env:"ZAEHLWERK_SMTP_USER" help:"Its user."`
-	SMTPPassword     string `env:"ZAEHLWERK_SMTP_PASSWORD" secret:"" help:"Its password."`
-	SMTPPasswordFile string `env:"ZAEHLWERK_SMTP_PASSWORD_FILE" help:"A file that holds the password."`
-	SMTPTLS          string `env:"ZAEHLWERK_SMTP_TLS" default:"starttls" help:"starttls, tls or none."`
-	MailFrom         string `env:"ZAEHLWERK_MAIL_FROM" help:"Sender of mails."`
-
-	BackupDir string `env:"ZAEHLWERK_BACKUP_DIR" help:"Where daily backups go, if not backups in the data folder."`
+	SMTPHost, SMTPPort, SMTPUser, SMTPPassword, SMTPPasswordFile, SMTPTLS, MailFrom string
 }
 
-// Binding ties a setting's flag and variable to its field.
-type Binding struct {
-	Flag, Variable, Default, Help string
-	Field                         *string
-}
-
-// Bindings lists the settings for the command line to fill. A flag is named
-// after its variable: ZAEHLWERK_KEY_FILE is --key-file.
-func (f *Flags) Bindings() (bindings []Binding) {
-	for field, value := range reflect.ValueOf(f).Elem().Fields() {
-		variable := field.Tag.Get("env")
-		bindings = append(bindings, Binding{
-			Flag:     strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(variable, "ZAEHLWERK_"), "_", "-")),
-			Variable: variable, Default: field.Tag.Get("default"), Help: field.Tag.Get("help"), Field: value.Addr().Interface().(*string),
-		})
-	}
-	return bindings
-}
-
-// Setting is one setting by its variable's name.
+// Setting ties a variable to its field of [Flags].
 type Setting struct {
-	Name, Value, Default string
-	Secret               bool
+	Name  string
+	Field *string
+	// Value is what is in force: the field's text, cleaned, or else the default.
+	Value         string
+	Default, Help string
+	Secret        bool
+
+	path bool
+	// needs is the setting without which this one has no effect.
+	needs string
 }
 
-// Settings lists the settings with the values in force.
-func (f Flags) Settings() []Setting { return f.tidy() }
+// Flag is the setting's name on the command line: key-file for ZAEHLWERK_KEY_FILE.
+func (s Setting) Flag() string {
+	return strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(s.Name, "ZAEHLWERK_"), "_", "-"))
+}
 
-// tidy drops what .env files and Windows leave around a value, and lets an empty one mean its default.
-func (f *Flags) tidy() []Setting {
-	var settings []Setting
-	for field, value := range reflect.ValueOf(f).Elem().Fields() {
-		s := Setting{Name: field.Tag.Get("env"), Default: field.Tag.Get("default")}
-		s.Value = cmp.Or(input.Unquote(value.String()), s.Default)
-		if _, s.Secret = field.Tag.Lookup("secret"); s.Secret {
-			s.Value = input.Trim(value.String()) // its quotes may be its own
-		}
-		value.SetString(s.Value)
-		settings = append(settings, s)
+// Settings lists all settings, in the order of the manual.
+func (f *Flags) Settings() []Setting {
+	settings := []Setting{
+		{Name: "ZAEHLWERK_DATA", Field: &f.Data, Default: "./data", path: true,
+			Help: "Folder of the database and the instance key."},
+		{Name: "ZAEHLWERK_KEY_FILE", Field: &f.KeyFile, path: true,
+			Help: "The instance key, if not key.txt in the data folder."},
+		{Name: "ZAEHLWERK_LISTEN", Field: &f.Listen, Default: "127.0.0.1:8420",
+			Help: "Address to listen on."},
+		{Name: "ZAEHLWERK_URL", Field: &f.URL,
+			Help: "Public address; may have a sub-path."},
+		{Name: "ZAEHLWERK_TRUSTED_PROXIES", Field: &f.TrustedProxies,
+			Help: "Ranges whose X-Forwarded-For counts."},
+		{Name: "TZ", Field: &f.TZ,
+			Help: "Default time zone."},
+		{Name: "ZAEHLWERK_HOME_NETWORKS", Field: &f.HomeNetworks,
+			Help: "More home-network endings and ranges."},
+		{Name: "ZAEHLWERK_CA_FILE", Field: &f.CAFile, path: true,
+			Help: "More trusted certificates (PEM)."},
+
+		{Name: "ZAEHLWERK_DEBOUNCE", Field: &f.Debounce, Default: "3s",
+			Help: "Wait after a change."},
+		{Name: "ZAEHLWERK_SPACING", Field: &f.Spacing, Default: "30s",
+			Help: "Least time between a webhook's attempts."},
+		{Name: "ZAEHLWERK_RETRY_DELAYS", Field: &f.RetryDelays, Default: "30s,1m,2m,5m,10m,30m,1h,2h,4h,6h,8h",
+			Help: "Delays after failed attempts."},
+		{Name: "ZAEHLWERK_POLL_INTERVAL", Field: &f.PollInterval, Default: "1m",
+			Help: "How often sources are read without a poke."},
+		{Name: "ZAEHLWERK_GRACE", Field: &f.Grace, Default: "10m",
+			Help: "How long a source may fail before its numbers are stale."},
+		{Name: "ZAEHLWERK_REVIVE_INTERVAL", Field: &f.ReviveInterval, Default: "1h",
+			Help: "How often a given-up webhook tries to switch itself on."},
+
+		{Name: "WEBHOOK_ALLOW_HTTP", Field: &f.WebhookAllowHTTP, Default: "false",
+			Help: "Let event webhooks use http."},
+		{Name: "WEBHOOK_ALLOWED_PRIVATE_NETWORKS", Field: &f.WebhookAllowedPrivateNetworks,
+			Help: "Private ranges that event webhooks may reach."},
+		{Name: "WEBHOOK_RETRY_DELAYS", Field: &f.WebhookRetryDelays, Default: "60,300,1800,7200,21600,43200",
+			Help: "Seconds after an event's failed attempts."},
+
+		{Name: "ZAEHLWERK_SMTP_HOST", Field: &f.SMTPHost,
+			Help: "Mail server; without it, no mail."},
+		{Name: "ZAEHLWERK_SMTP_PORT", Field: &f.SMTPPort, needs: "ZAEHLWERK_SMTP_HOST",
+			Help: "Its port, if not 587, 465 or 25 by the kind of TLS."},
+		{Name: "ZAEHLWERK_SMTP_USER", Field: &f.SMTPUser, needs: "ZAEHLWERK_SMTP_HOST",
+			Help: "Its user."},
+		{Name: "ZAEHLWERK_SMTP_PASSWORD", Field: &f.SMTPPassword, Secret: true, needs: "ZAEHLWERK_SMTP_USER",
+			Help: "Its password."},
+		{Name: "ZAEHLWERK_SMTP_PASSWORD_FILE", Field: &f.SMTPPasswordFile, path: true, needs: "ZAEHLWERK_SMTP_USER",
+			Help: "A file that holds the password."},
+		{Name: "ZAEHLWERK_SMTP_TLS", Field: &f.SMTPTLS, Default: "starttls", needs: "ZAEHLWERK_SMTP_HOST",
+			Help: "starttls, tls or none."},
+		{Name: "ZAEHLWERK_MAIL_FROM", Field: &f.MailFrom, needs: "ZAEHLWERK_SMTP_HOST",
+			Help: "Sender of mails."},
+
+		{Name: "ZAEHLWERK_BACKUP_DIR", Field: &f.BackupDir, path: true,
+			Help: "Where daily backups go, if not backups in the data folder."},
+	}
+	for i, s := range settings {
+		settings[i].Value = cmp.Or(s.clean(), s.Default)
 	}
 	return settings
+}
+
+// clean drops what env files and Windows leave around a value.
+func (s Setting) clean() string {
+	switch {
+	case s.Secret:
+		return input.Trim(*s.Field) // any sign may be its own
+	case s.path:
+		return cleanPath(*s.Field)
+	}
+	return withoutLeftovers(*s.Field)
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"net"
 	netmail "net/mail"
 	"strconv"
@@ -13,29 +14,54 @@ import (
 
 var usualPorts = map[mail.Security]int{mail.StartTLS: 587, mail.TLS: 465, mail.None: 25}
 
-func (f Flags) mailServer() (s mail.Server, err error) {
-	s = mail.Server{Host: input.Fold(f.SMTPHost), User: f.SMTPUser, Password: f.SMTPPassword, From: f.MailFrom}
-	if s.Security, err = input.Choice("ZAEHLWERK_SMTP_TLS", f.SMTPTLS, mail.StartTLS, mail.TLS, mail.None); err != nil {
-		return s, err
+func (f Flags) mailServer(errs *[]error) mail.Server {
+	s := mail.Server{
+		Host:     parse(errs, parseMailHost, "ZAEHLWERK_SMTP_HOST", f.SMTPHost),
+		Security: parse(errs, parseSecurity, "ZAEHLWERK_SMTP_TLS", f.SMTPTLS),
+		User:     f.SMTPUser,
+		Password: parse(errs, secretOrFile(f.SMTPPasswordFile), "ZAEHLWERK_SMTP_PASSWORD", f.SMTPPassword),
 	}
-	if s.Port = usualPorts[s.Security]; f.SMTPPort != "" {
-		if s.Port, err = strconv.Atoi(f.SMTPPort); err != nil || s.Port < 1 || s.Port > 65535 {
-			return s, fault.Field("ZAEHLWERK_SMTP_PORT", "address.port")
+	s.Port = cmp.Or(parse(errs, parsePort, "ZAEHLWERK_SMTP_PORT", f.SMTPPort), usualPorts[s.Security])
+	if s.Host != "" {
+		s.From = parse(errs, parseSender, "ZAEHLWERK_MAIL_FROM", f.MailFrom)
+	}
+	return s
+}
+
+func parseMailHost(name, text string) (string, error) {
+	if strings.ContainsAny(text, ":/ ") && net.ParseIP(text) == nil {
+		return "", fault.Field(name, "config.mail_host")
+	}
+	return input.Fold(text), nil
+}
+
+func parseSecurity(name, text string) (mail.Security, error) {
+	return input.Choice(name, text, mail.StartTLS, mail.TLS, mail.None)
+}
+
+func parsePort(name, text string) (int, error) {
+	if text == "" {
+		return 0, nil
+	}
+	port, err := strconv.ParseUint(text, 10, 16)
+	if err != nil || port == 0 {
+		return 0, fault.Field(name, "address.port")
+	}
+	return int(port), nil
+}
+
+// parseSender takes any name before the address. A mail's header would want
+// quotes around one such as "Muster, Erika", and an env file removes them.
+func parseSender(name, text string) (string, error) {
+	sender, err := netmail.ParseAddress(text)
+	if bracket := strings.LastIndex(text, "<"); err != nil && bracket > 0 {
+		sender, err = netmail.ParseAddress(text[bracket:])
+		if err == nil {
+			sender.Name = input.Unquote(text[:bracket])
 		}
 	}
-	if f.SMTPPasswordFile != "" {
-		if s.Password != "" {
-			return s, fault.Field("ZAEHLWERK_SMTP_PASSWORD_FILE", "config.both_passwords")
-		}
-		if s.Password, err = readText("ZAEHLWERK_SMTP_PASSWORD_FILE", f.SMTPPasswordFile); err != nil {
-			return s, err
-		}
+	if err != nil {
+		return "", fault.Field(name, "config.mail_from")
 	}
-	if strings.ContainsAny(s.Host, ":/ ") && net.ParseIP(s.Host) == nil {
-		return s, fault.Field("ZAEHLWERK_SMTP_HOST", "config.mail_host")
-	}
-	if _, err := netmail.ParseAddress(s.From); err != nil && s.Host != "" {
-		return s, fault.Field("ZAEHLWERK_MAIL_FROM", "config.mail_from")
-	}
-	return s, nil
+	return sender.String(), nil
 }

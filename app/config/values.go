@@ -2,7 +2,6 @@ package config
 
 import (
 	"cmp"
-	"crypto/x509"
 	"net"
 	"os"
 	"path/filepath"
@@ -41,14 +40,6 @@ func ParseListen(name, text string) (string, error) {
 	return address, nil
 }
 
-// parsePath refuses a "~" that no shell has expanded: it would become a folder of that name.
-func parsePath(name, text string) (string, error) {
-	if strings.HasPrefix(text, "~") {
-		return "", fault.Field(name, "config.tilde")
-	}
-	return text, nil
-}
-
 func parseURL(name, text string) (*outbound.Address, error) {
 	if text == "" {
 		return nil, nil //nolint:nilnil // the setting is optional
@@ -61,48 +52,22 @@ func parseURL(name, text string) (*outbound.Address, error) {
 }
 
 func parseZone(name, text string) (*time.Location, error) {
-	if text = strings.TrimPrefix(text, ":"); text == "" {
+	text = strings.TrimPrefix(text, ":")
+	if text == "" {
 		return time.Local, nil
-	} else if !filepath.IsAbs(text) {
+	}
+	if !filepath.IsAbs(text) {
 		return calendar.ParseZone(name, text)
 	}
-	data, err := readFile(name, text)
+	data, err := os.ReadFile(text)
 	if err != nil {
-		return nil, err
+		return nil, fault.Field(name, "config.file", err.Error())
 	}
 	zone, err := time.LoadLocationFromTZData("Local", data)
 	if err != nil {
 		return nil, fault.Field(name, "date.zone", text)
 	}
 	return zone, nil
-}
-
-func readRoots(name, path string) (*x509.CertPool, error) {
-	if path == "" {
-		return nil, nil //nolint:nilnil // the setting is optional
-	}
-	text, err := readText(name, path)
-	if err != nil {
-		return nil, err
-	}
-	roots, err := x509.SystemCertPool()
-	if err == nil && !roots.AppendCertsFromPEM([]byte(text)) {
-		err = fault.Field(name, "config.no_certificate", path)
-	}
-	return roots, err
-}
-
-func readFile(name, path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, fault.Field(name, "config.file", err.Error())
-	}
-	return data, nil
-}
-
-func readText(name, path string) (string, error) {
-	data, err := readFile(name, path)
-	return input.Trim(string(data)), err
 }
 
 func parseDuration(name, text string) (time.Duration, error) {
@@ -137,7 +102,8 @@ func parseSeconds(name, text string) (time.Duration, error) {
 func ladderOf(step parser[time.Duration]) parser[dispatch.Ladder] {
 	return func(name, text string) (ladder dispatch.Ladder, err error) {
 		for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == ';' }) {
-			if item = input.Trim(item); item == "" {
+			item = input.Trim(item)
+			if item == "" {
 				continue
 			}
 			if len(strings.Fields(item)) > 1 && strings.ContainsAny(strings.Fields(item)[1], "0123456789") {

@@ -23,8 +23,8 @@ func commandLine() *cobra.Command {
 	root.SilenceErrors, root.SilenceUsage, root.CompletionOptions.DisableDefaultCmd = true, true, true
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error { return fmt.Errorf("%w; see %s --help", err, c.CommandPath()) })
 	root.PersistentFlags().SortFlags = false
-	for _, b := range t.settings.Bindings() {
-		root.PersistentFlags().StringVar(b.Field, b.Flag, b.Default, b.Help+" ($"+b.Variable+")")
+	for _, s := range t.settings.Settings() {
+		root.PersistentFlags().StringVar(s.Field, s.Flag(), s.Default, s.Help+" ($"+s.Name+")")
 	}
 	root.PersistentFlags().Lookup("webhook-allow-http").NoOptDefVal = "true"
 
@@ -104,9 +104,9 @@ func (t *tree) command(use, about string, r runner, args ...*string) *cobra.Comm
 		for i, arg := range args {
 			*arg = given[i]
 		}
-		for _, b := range t.settings.Bindings() {
-			if !c.Flags().Changed(b.Flag) {
-				*b.Field = os.Getenv(b.Variable) // as the flag's default, a secret would show in the help
+		for _, s := range t.settings.Settings() {
+			if !c.Flags().Changed(s.Flag()) {
+				*s.Field = os.Getenv(s.Name) // as the flag's default, a secret would show in the help
 			}
 		}
 		return r.Run(invocation{ctx: c.Context(), flags: t.settings, given: c.Flags().Changed})
