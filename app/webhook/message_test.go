@@ -93,7 +93,7 @@ func TestTheSecretIsShownOnceAndStoredSealed(t *testing.T) {
 		Equal(t, "in the log", strings.Contains(h.Log(), secret), false)
 		Equal(t, "in the files", h.DataHolds(secret), false)
 		Equal(t, "the API key in the files", h.DataHolds(h.anna.Key), false)
-		Equal(t, "the origin in the files", w.DataHolds("nodered.lan"), true)
+		Equal(t, "the origin in the files", h.DataHolds("nodered.lan"), true)
 	})
 }
 
