@@ -64,7 +64,7 @@ linters:
           files: ["**/app/counter/**", "!$test"]
           list-mode: lax
           deny: [{pkg: zaehlwerk/, desc: counter knows neither its sources nor its listeners}]
-          allow: [zaehlwerk/app/base, zaehlwerk/app/household, zaehlwerk/app/counter]
+          allow: [zaehlwerk/app/base, zaehlwerk/app/transport, zaehlwerk/app/household, zaehlwerk/app/counter]
         into-counter:
           files: ["**/app/source/**", "**/app/entry/**", "!$test"]
           list-mode: lax

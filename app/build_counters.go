@@ -7,8 +7,8 @@ import (
 
 // buildCounters makes the sums and the built-in list.
 func (a *App) buildCounters() {
-	a.Counters = counter.New(a.DB, a.Accounts)
-	a.Entries = entry.New(a.DB, a.Accounts, a.Counters, a.dispatcher)
-	a.Accounts.OnZoneChange(a.Entries.ZoneChanged)
+	a.Counters = counter.New(a.DB, a.Accounts, a.dispatcher)
+	a.Entries = entry.New(a.DB, a.Counters)
+	a.Accounts.OnZoneChange(a.Counters.ZoneChanged)
 	a.chores = append(a.chores, a.Counters.Prune)
 }

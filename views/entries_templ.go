@@ -366,7 +366,7 @@ func entryRow(p Page, e entry.Entry, l EntryList) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if counts := e.Counts(p.Today()); counts.Overdue > 0 {
+		if counts := e.Item().Counts(p.Today()); counts.Overdue > 0 {
 			templ_7745c5c3_Err = Badge(Bad, p.T("counter.ueberfaellig")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

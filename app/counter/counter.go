@@ -1,5 +1,10 @@
-// Package counter sums what a user's sources give and keeps "stand", the
-// number of changes so far. It knows neither the sources nor who listens.
+// Package counter turns what sources know into an account's four numbers.
+//
+// A source hands over a [Share]: items, which have an identity and perhaps a
+// date, and plain counts for the rest. An account's own list and sources are
+// its part, and its numbers are those of all parts that count for it, on its
+// own day. Midnight, counting once and arrivals are therefore decided here and
+// in no kind of source. The package knows neither the sources nor who listens.
 package counter
 
 import (
@@ -8,50 +13,60 @@ import (
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/transport/dispatch"
 )
 
-// Counters are a user's numbers, as the counter endpoint and a message give them.
+// Counters are an account's numbers, as the counter endpoint and a message give them.
 type Counters struct {
 	Numbers
 	Stand   int64  `json:"stand" jsonschema:"rises by one with each change; a restore may set it back"`
 	Changed string `json:"geaendert" jsonschema:"time of the last change, UTC with milliseconds"`
 }
 
-// Change tells listeners that a user's numbers have changed.
+// Change tells listeners what has happened to an account's numbers.
 type Change struct {
 	UserID        db.ID
 	Before, After Numbers
+	// Arrivals are what newly counts. The first read after a source was added,
+	// edited or restored brings none, nor does joining a group.
+	Arrivals []Arrival
+	// By is the person who caused the change on the pages, or zero.
+	By db.ID
 	// Waited is true if the webhooks' wait has passed before the count, as after a poke.
 	Waited bool
 }
 
-// Share is what one source gives to a user's numbers.
-type Share struct {
-	UserID  db.ID
-	Source  string
-	Numbers Numbers
-	Waited  bool // see [Change]
-}
+// Listener hears of a change within its transaction.
+type Listener func(*db.Tx, Change) error
 
 // Service keeps the counters.
 type Service struct {
-	db        *db.DB
-	accounts  *account.Service
-	listeners []func(*db.Tx, Change) error
+	db       *db.DB
+	accounts *account.Service
+	midnight *dispatch.Lane
+
+	onChange, onArrival []Listener
+	list, sources       Keeper
 }
 
-// New makes the service.
-func New(database *db.DB, accounts *account.Service) *Service {
-	return &Service{db: database, accounts: accounts}
+// New makes the service, and has the dispatcher move deadlines on at midnight.
+func New(database *db.DB, accounts *account.Service, dispatcher *dispatch.Dispatcher) *Service {
+	s := &Service{db: database, accounts: accounts}
+	s.midnight = dispatcher.Add("midnight", midnight{s})
+	return s
 }
 
-// OnChange has fn called in the transaction that changes a user's numbers.
-func (s *Service) OnChange(fn func(*db.Tx, Change) error) { s.listeners = append(s.listeners, fn) }
+// OnChange has fn called when an account's numbers change.
+func (s *Service) OnChange(fn Listener) { s.onChange = append(s.onChange, fn) }
 
-// Of returns a user's counters.
+// OnArrival has fn called when something has arrived, whether or not the
+// numbers have changed. If they have, the listeners of OnChange come first.
+func (s *Service) OnArrival(fn Listener) { s.onArrival = append(s.onArrival, fn) }
+
+// Of returns an account's counters.
 func (s *Service) Of(user db.ID) (Counters, error) { return Read(s.db, user) }
 
-// Read returns a user's counters as q sees them.
+// Read returns an account's counters as q sees them.
 func Read(q db.Querier, user db.ID) (Counters, error) {
 	var changed time.Time
 	c, err := db.One(q, func(c *Counters) []any { return append(c.Fields(), &c.Stand, db.Time(&changed)) },
@@ -62,43 +77,31 @@ func Read(q db.Querier, user db.ID) (Counters, error) {
 	return c, err
 }
 
-// ShareOf returns what one source gives.
-func ShareOf(q db.Querier, user db.ID, source string) (Numbers, error) {
-	numbers, _, err := db.Find(q, (*Numbers).Fields,
-		`SELECT new_mail, to_do, upcoming, overdue FROM shares WHERE user_id = ? AND source = ?`, user, source)
-	return numbers, err
+// publish stores an account's new numbers, if they are new, and tells the listeners.
+func (s *Service) publish(tx *db.Tx, change Change) error {
+	if n := change.After; n != change.Before {
+		err := tx.Exec(`INSERT OR REPLACE INTO counters (user_id, new_mail, to_do, upcoming, overdue, changed_at, stand)
+			VALUES (?1, ?, ?, ?, ?, ?, 1 + coalesce((SELECT stand FROM counters WHERE user_id = ?1), 0))`,
+			change.UserID, n.NewMail, n.ToDo, n.Upcoming, n.Overdue, tx.Now)
+		if err != nil {
+			return err
+		}
+		if err := s.remember(tx, change.UserID, n); err != nil {
+			return err
+		}
+		if err := tell(tx, s.onChange, change); err != nil {
+			return err
+		}
+	}
+	if len(change.Arrivals) == 0 {
+		return nil
+	}
+	return tell(tx, s.onArrival, change)
 }
 
-// Set stores a share. If that changes nothing, it writes nothing. Four zeros
-// also remove a source.
-func (s *Service) Set(tx *db.Tx, share Share) error {
-	old, err := ShareOf(tx, share.UserID, share.Source)
-	if err != nil || old == share.Numbers {
-		return err
-	}
-	if n := share.Numbers; n == (Numbers{}) {
-		err = tx.Exec(`DELETE FROM shares WHERE user_id = ? AND source = ?`, share.UserID, share.Source)
-	} else {
-		err = tx.Exec(`INSERT OR REPLACE INTO shares (user_id, source, new_mail, to_do, upcoming, overdue) VALUES (?, ?, ?, ?, ?, ?)`,
-			share.UserID, share.Source, n.NewMail, n.ToDo, n.Upcoming, n.Overdue)
-	}
-	if err != nil {
-		return err
-	}
-	before, err := Read(tx, share.UserID)
-	if err != nil {
-		return err
-	}
-	sum := before.Plus(-1, old).Plus(1, share.Numbers)
-	if err := tx.Exec(`INSERT OR REPLACE INTO counters (user_id, new_mail, to_do, upcoming, overdue, stand, changed_at) VALUES (?, ?, ?, ?, ?, ?, ?)`,
-		share.UserID, sum.NewMail, sum.ToDo, sum.Upcoming, sum.Overdue, before.Stand+1, tx.Now); err != nil {
-		return err
-	}
-	if err := s.remember(tx, share.UserID, sum); err != nil {
-		return err
-	}
-	for _, listener := range s.listeners {
-		if err := listener(tx, Change{UserID: share.UserID, Before: before.Numbers, After: sum, Waited: share.Waited}); err != nil {
+func tell(tx *db.Tx, listeners []Listener, change Change) error {
+	for _, listener := range listeners {
+		if err := listener(tx, change); err != nil {
 			return err
 		}
 	}

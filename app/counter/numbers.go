@@ -1,7 +1,6 @@
 package counter
 
 import (
-	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/i18n"
 )
 
@@ -9,7 +8,7 @@ const (
 	// Max is the largest number that a source may give.
 	Max = 1_000_000_000
 	// Horizon is how many days after today a deadline is still upcoming.
-	Horizon = 7
+	Horizon = DefaultLead
 )
 
 // Numbers are the four numbers.
@@ -65,13 +64,13 @@ func (n Numbers) Plus(factor int64, other Numbers) Numbers {
 // Fields lists the numbers as targets for the columns new_mail, to_do, upcoming, overdue.
 func (n *Numbers) Fields() []any { return []any{&n.NewMail, &n.ToDo, &n.Upcoming, &n.Overdue} }
 
-// Deadline returns what one open deadline counts as today.
-func Deadline(due, today calendar.Day) Numbers {
-	switch {
-	case due < today:
-		return Numbers{Overdue: 1}
-	case due <= today.Add(Horizon):
-		return Numbers{Upcoming: 1}
+// IsZero reports whether all four are 0.
+func (n Numbers) IsZero() bool { return n == Numbers{} }
+
+// atLeast has the larger of each pair of numbers.
+func (n Numbers) atLeast(other Numbers) Numbers {
+	for _, name := range Names {
+		*n.At(name) = max(n.Get(name), other.Get(name))
 	}
-	return Numbers{}
+	return n
 }

@@ -40,22 +40,20 @@ const columns = `id, kind, title, due, done, seq`
 
 func (e *Entry) fields() []any { return []any{&e.ID, &e.Kind, &e.Title, &e.Due, &e.Done, &e.Seq} }
 
-// Counts returns what the entry adds to the four numbers today.
-func (e Entry) Counts(today calendar.Day) (n counter.Numbers) {
+// listed returns the entry as the counters know it, which is not at all once it is done.
+func (e Entry) listed(owner db.ID) counter.Listed {
+	if e.ID == "" || e.Done {
+		return counter.Listed{}
+	}
+	return counter.Listed{Owner: owner, Item: e.Item()}
+}
+
+// Item returns what counting needs to know of the entry.
+func (e Entry) Item() counter.Item {
 	if e.Done {
-		return n
+		return counter.Item{}
 	}
-	if e.Due != "" {
-		n = counter.Deadline(e.Due, today)
-	}
-	switch e.Kind {
-	case Mail:
-		n.NewMail = 1
-	case Task:
-		n.ToDo = 1
-	case Deadline:
-	}
-	return n
+	return counter.Item{ID: int64(e.Seq), Mail: e.Kind == Mail, ToDo: e.Kind == Task, Due: e.Due, Lead: counter.DefaultLead}
 }
 
 // Draft is an entry as it was typed or sent. A nil field was left out.

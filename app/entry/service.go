@@ -7,23 +7,17 @@ import (
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/household/account"
-	"zaehlwerk/app/transport/dispatch"
 )
 
 // Service keeps the users' lists.
 type Service struct {
 	db       *db.DB
-	accounts *account.Service
 	counters *counter.Service
-	midnight *dispatch.Lane
 }
 
-// New makes the service, and has the dispatcher run its midnight recount.
-func New(database *db.DB, accounts *account.Service, counters *counter.Service, dispatcher *dispatch.Dispatcher) *Service {
-	s := &Service{db: database, accounts: accounts, counters: counters}
-	s.midnight = dispatcher.Add("midnight", midnight{s})
-	return s
+// New makes the service.
+func New(database *db.DB, counters *counter.Service) *Service {
+	return &Service{db: database, counters: counters}
 }
 
 // Get returns one of a user's entries.
@@ -120,19 +114,18 @@ func (s *Service) replace(tx *db.Tx, user db.ID, old, entry Entry) error {
 	if entry == old {
 		return nil
 	}
-	list, share, err := s.openList(tx, user)
-	if err != nil {
-		return err
-	}
+	var err error
 	switch {
-	case old.ID == "" && list.size >= maxEntries:
-		return fault.New(fault.Conflict, "entry.limit")
 	case old.ID == "":
-		list.size++
-		err = tx.Exec(`INSERT INTO entries (user_id, id, kind, title, due, done) VALUES (?, ?, ?, ?, ?, ?)`,
+		if err := resize(tx, user, 1); err != nil {
+			return err
+		}
+		entry.Seq, err = tx.Insert(`INSERT INTO entries (user_id, id, kind, title, due, done) VALUES (?, ?, ?, ?, ?, ?)`,
 			user, entry.ID, string(entry.Kind), entry.Title, string(entry.Due), entry.Done)
 	case entry.ID == "":
-		list.size--
+		if err := resize(tx, user, -1); err != nil {
+			return err
+		}
 		err = tx.Exec(`DELETE FROM entries WHERE seq = ?`, old.Seq)
 	default:
 		err = tx.Exec(`UPDATE entries SET kind = ?, title = ?, due = ?, done = ? WHERE seq = ?`,
@@ -141,5 +134,5 @@ func (s *Service) replace(tx *db.Tx, user db.ID, old, entry Entry) error {
 	if err != nil {
 		return err
 	}
-	return s.saveList(tx, list, share.Plus(-1, old.Counts(list.day)).Plus(1, entry.Counts(list.day)))
+	return s.counters.Relist(tx, old.listed(user), entry.listed(user), 0)
 }

@@ -1,0 +1,111 @@
+package counter
+
+import (
+	"slices"
+
+	"zaehlwerk/app/base/db"
+)
+
+// edit describes a write to shares or items. An account's numbers then move by
+// the difference that it makes, so only the items that it can touch are read.
+type edit struct {
+	// owners are the accounts whose parts are written to.
+	owners []db.ID
+	// covers chooses the shares whose items may count otherwise, and id, unless zero, one item of them.
+	covers func(storedShare) bool
+	id     int64
+	// written are the items that are new or changed.
+	written []Item
+
+	// mayArrive says whether an item can be an arrival. Nil means that none can.
+	mayArrive func(id int64) bool
+	// plainArrivals are those among the plain counts of the share from.
+	plainArrivals Numbers
+	from          Origin
+
+	by     db.ID
+	waited bool
+}
+
+// tally is what the part of a view that an edit can touch counts.
+type tally struct {
+	view
+	sum   Numbers
+	items map[Key]Numbers
+}
+
+// apply runs write, and brings every account that the owners' parts count for up to date.
+func (s *Service) apply(tx *db.Tx, e edit, write func() error) error {
+	viewers, err := viewersOf(tx, e.owners)
+	if err != nil {
+		return err
+	}
+	before := make([]tally, len(viewers))
+	for i, viewer := range viewers {
+		if before[i], err = s.tally(tx, viewer, e); err != nil {
+			return err
+		}
+	}
+	if err := write(); err != nil {
+		return err
+	}
+	for _, earlier := range before {
+		if err := s.settle(tx, e, earlier); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Service) tally(tx *db.Tx, viewer db.ID, e edit) (tally, error) {
+	v, err := s.viewOf(tx, viewer, tx.Now)
+	if err != nil {
+		return tally{}, err
+	}
+	t := tally{view: v, sum: v.plain(), items: map[Key]Numbers{}}
+	err = v.only(e.covers).eachThing(tx, e.id, func(thing thing) {
+		counts := thing.counts(v.today)
+		t.sum = t.sum.Plus(1, counts)
+		t.items[thing.key()] = counts
+	})
+	return t, err
+}
+
+func (s *Service) settle(tx *db.Tx, e edit, before tally) error {
+	after, err := s.tally(tx, before.account, e)
+	if err != nil {
+		return err
+	}
+	counters, err := Read(tx, after.account)
+	if err != nil {
+		return err
+	}
+	change := Change{UserID: after.account, Before: counters.Numbers, By: e.by, Waited: e.waited}
+	change.Arrivals = e.arrivals(before, after)
+	if after.outdated { // midnight has passed, and its own turn is still to come
+		err = s.countAll(tx, after.view, &change)
+	} else {
+		change.After = counters.Plus(1, after.sum).Plus(-1, before.sum)
+		err = s.noteDates(tx, after.day, e.written)
+	}
+	if err != nil {
+		return err
+	}
+	return s.publish(tx, change)
+}
+
+func (e edit) arrivals(before, after tally) (arrivals []Arrival) {
+	counted := func(share storedShare) bool { return share.Origin == e.from && !after.inAnotherFolder(share) }
+	if slices.ContainsFunc(after.shares, counted) {
+		arrivals = withArrival(arrivals, "", Numbers{}, e.plainArrivals)
+	}
+	if e.mayArrive == nil {
+		return arrivals
+	}
+	for key, counts := range after.items {
+		if _, id := key.split(); e.mayArrive(id) {
+			arrivals = withArrival(arrivals, key, before.items[key], counts)
+		}
+	}
+	return arrivals
+}

@@ -1,0 +1,105 @@
+package counter
+
+import (
+	"math"
+	"strconv"
+	"time"
+
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+)
+
+// A lead time is how many days before its date a deadline becomes upcoming.
+const (
+	DefaultLead = 7
+	MaxLead     = 365
+)
+
+// CheckLead makes a lead time of a number as it was sent.
+func CheckLead(field string, days float64) (int, error) {
+	if days < 0 || days > MaxLead || days != math.Trunc(days) {
+		return 0, fault.Field(field, "item.bad_lead", strconv.Itoa(MaxLead))
+	}
+	return int(days), nil
+}
+
+// Item is one open thing, as far as counting needs to know it.
+type Item struct {
+	// ID is positive, and unique within the share's place.
+	ID         int64
+	Mail, ToDo bool
+	// Due is the item's deadline, if it has one, and Lead that deadline's lead time.
+	Due  calendar.Day
+	Lead int
+	// Repeats has a to-do count only within its lead time, since it is never done for good.
+	Repeats bool
+}
+
+// Counts returns what the item adds to the four numbers on a day.
+func (i Item) Counts(today calendar.Day) (n Numbers) {
+	if i.Mail {
+		n.NewMail = 1
+	}
+	later := i.Due > today && i.upcomingFrom() > today
+	if i.ToDo && (!i.Repeats || !later) {
+		n.ToDo = 1
+	}
+	switch {
+	case i.Due == "" || later:
+	case i.Due < today:
+		n.Overdue = 1
+	default:
+		n.Upcoming = 1
+	}
+	return n
+}
+
+func (i Item) upcomingFrom() calendar.Day { return i.Due.Add(-i.Lead) }
+
+// nextMove returns the first day after today on which the item counts otherwise, if there is one.
+func (i Item) nextMove(today calendar.Day) calendar.Day {
+	if i.Due == "" || i.Due < today {
+		return ""
+	}
+	if from := i.upcomingFrom(); from > today {
+		return from
+	}
+	return i.Due.Add(1)
+}
+
+// storedItem is a row of the table of items.
+type storedItem struct {
+	Item
+	// dated is when the item got its date and lead time.
+	dated time.Time
+}
+
+const itemColumns = `id, mail, to_do, due, lead, repeats, dated_at`
+
+func (i *storedItem) fields() []any {
+	return []any{&i.ID, &i.Mail, &i.ToDo, &i.Due, &i.Lead, &i.Repeats, db.Time(&i.dated)}
+}
+
+// eachItem visits the items of a share, or with an id only that one.
+func eachItem(q db.Querier, at Origin, id int64, visit func(storedItem) error) error {
+	first, last := id, id
+	if id == 0 {
+		last = math.MaxInt64
+	}
+	return db.Each(q, (*storedItem).fields, visit,
+		`SELECT `+itemColumns+` FROM items WHERE user_id = ? AND source = ? AND id BETWEEN ? AND ?`,
+		at.Owner, at.Source, first, last)
+}
+
+func saveItem(tx *db.Tx, at Origin, i Item) error {
+	return tx.Exec(`INSERT INTO items (user_id, source, `+itemColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+		ON CONFLICT DO UPDATE SET mail = excluded.mail, to_do = excluded.to_do, due = excluded.due,
+			lead = excluded.lead, repeats = excluded.repeats,
+			dated_at = iif(due = excluded.due AND lead = excluded.lead, dated_at, excluded.dated_at)`,
+		at.Owner, at.Source, i.ID, i.Mail, i.ToDo, string(i.Due), i.Lead, i.Repeats, tx.Now)
+}
+
+func deleteItem(tx *db.Tx, at Origin, id int64) error {
+	return tx.Exec(`DELETE FROM items WHERE user_id = ? AND source = ? AND id = ?`, at.Owner, at.Source, id)
+}

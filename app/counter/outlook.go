@@ -1,0 +1,47 @@
+package counter
+
+import (
+	"slices"
+	"time"
+
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/db"
+)
+
+// Outlook sorts an account's deadlines for a daily summary. Each is in one of its counts at most.
+type Outlook struct {
+	Overdue, Today, Tomorrow int64
+	// NewlyUpcoming are due after tomorrow, and were not upcoming at the last summary.
+	NewlyUpcoming int64
+	// Undated are the upcoming ones among the plain counts. Only their rise shows that some are new.
+	Undated int64
+}
+
+// Outlook returns an account's outlook at now. since is the time of the last
+// summary; with the zero time, all upcoming deadlines are new.
+func (s *Service) Outlook(q db.Querier, account db.ID, now, since time.Time) (Outlook, error) {
+	v, err := s.viewOf(q, account, now)
+	if err != nil {
+		return Outlook{}, err
+	}
+	plain, tomorrow, then := v.plain(), v.today.Add(1), calendar.DayOf(since, v.zone)
+	o := Outlook{Overdue: plain.Overdue, Undated: plain.Upcoming}
+	dueOn := func(t thing, day calendar.Day) bool {
+		return slices.ContainsFunc(t, func(seen sighting) bool { return seen.Due == day })
+	}
+	wasUpcoming := func(seen sighting) bool { return !seen.dated.After(since) && seen.Counts(then).Upcoming > 0 }
+	err = v.eachThing(q, 0, func(t thing) {
+		counts := t.counts(v.today)
+		switch {
+		case counts.Overdue > 0:
+			o.Overdue++
+		case dueOn(t, v.today):
+			o.Today++
+		case dueOn(t, tomorrow):
+			o.Tomorrow++
+		case counts.Upcoming > 0 && !slices.ContainsFunc(t, wasUpcoming):
+			o.NewlyUpcoming++
+		}
+	})
+	return o, err
+}

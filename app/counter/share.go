@@ -1,0 +1,103 @@
+package counter
+
+import (
+	"path"
+	"strings"
+
+	"zaehlwerk/app/base/db"
+)
+
+// List stands for the built-in list where a source's id would.
+const List = "entries"
+
+// Origin names a source, or an account's list.
+type Origin struct {
+	Owner db.ID
+	// Source is the source's id as text, or [List].
+	Source string
+}
+
+// Share is all that one source knows. One with nothing in it removes the source.
+type Share struct {
+	UserID db.ID
+	Source string
+
+	// Numbers are plain counts, for what is not among the items.
+	Numbers Numbers
+	// Arrived is how much of the plain counts is new, if the source can tell.
+	// Their rise always counts as arrived. A share with a Place goes by its items alone.
+	Arrived Numbers
+	// Folder is set by a source that counts a folder's files. Of the folders that
+	// count for an account, one that is or lies in another adds nothing.
+	Folder Folder
+
+	// Items need a Place, such as a server's address. Items with the same place
+	// and id are one thing, however many sources see it.
+	Items []Item
+	Place string
+	// NotNew lists the ids of items that are no arrivals, even if they are unknown.
+	NotNew []int64
+
+	// Fresh marks the first read after the source was added or edited. It brings no arrivals.
+	Fresh  bool
+	By     db.ID // see [Change]
+	Waited bool  // see [Change]
+}
+
+// Folder says whose files a share counts, and in which number.
+type Folder string
+
+// FolderAt names a folder by its path, with all links resolved.
+func FolderAt(realPath string, counts Name) Folder {
+	return Folder(string(counts) + ":" + strings.TrimSuffix(path.Clean(realPath), "/") + "/")
+}
+
+func (f Folder) holds(other Folder) bool { return f != "" && strings.HasPrefix(string(other), string(f)) }
+
+// storedShare is a row of the table of shares.
+type storedShare struct {
+	Origin
+	// total is what the source gives by itself, on its owner's day.
+	total, plain Numbers
+	place        string
+	folder       Folder
+	restored     bool
+}
+
+const shareColumns = `user_id, source, place, folder, restored, new_mail, to_do, upcoming, overdue,
+	plain_new_mail, plain_to_do, plain_upcoming, plain_overdue`
+
+func (s *storedShare) fields() []any {
+	fields := []any{&s.Owner, &s.Source, &s.place, &s.folder, &s.restored}
+	return append(append(fields, s.total.Fields()...), s.plain.Fields()...)
+}
+
+func (s storedShare) hasItems() bool { return s.place != "" || s.Source == List }
+
+// loadShare returns an empty share if none is stored.
+func loadShare(q db.Querier, at Origin) (storedShare, error) {
+	share, _, err := db.Find(q, (*storedShare).fields,
+		`SELECT `+shareColumns+` FROM shares WHERE user_id = ? AND source = ?`, at.Owner, at.Source)
+	share.Origin = at
+	return share, err
+}
+
+func (s storedShare) save(tx *db.Tx) error {
+	if s.Source != List && s == (storedShare{Origin: s.Origin}) {
+		return tx.Exec(`DELETE FROM shares WHERE user_id = ? AND source = ?`, s.Owner, s.Source)
+	}
+	return tx.Exec(`INSERT OR REPLACE INTO shares (`+shareColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		s.Owner, s.Source, s.place, string(s.folder), s.restored,
+		s.total.NewMail, s.total.ToDo, s.total.Upcoming, s.total.Overdue,
+		s.plain.NewMail, s.plain.ToDo, s.plain.Upcoming, s.plain.Overdue)
+}
+
+// ShareOf returns what one source gives by itself, items and plain counts together.
+func ShareOf(q db.Querier, user db.ID, source string) (Numbers, error) {
+	share, err := loadShare(q, Origin{user, source})
+	return share.total, err
+}
+
+// Restored readies a database that is being restored. Its items are as old as
+// the backup, so what the next read of a source adds to them has not just arrived.
+func Restored(tx *db.Tx) error { return tx.Exec(`UPDATE shares SET restored = true WHERE place != ''`) }
