@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/household/account"
 )
 
 // edit describes a write to shares or items. An account's numbers then move by
@@ -55,6 +56,19 @@ func (s *Service) apply(tx *db.Tx, e edit, write func() error) error {
 		}
 	}
 	return nil
+}
+
+// viewersOf returns the accounts that any of the owners' parts count for.
+func viewersOf(q db.Querier, owners []db.ID) (viewers []db.ID, _ error) {
+	for _, owner := range owners {
+		more, err := account.CountedBy(q, owner)
+		if err != nil {
+			return nil, err
+		}
+		viewers = append(viewers, more...)
+	}
+	slices.Sort(viewers)
+	return slices.Compact(viewers), nil
 }
 
 func (s *Service) tally(tx *db.Tx, viewer db.ID, e edit) (tally, error) {

@@ -9,30 +9,24 @@ import (
 	"zaehlwerk/app/transport/dispatch"
 )
 
-// Recount counts accounts anew, as is needed when other parts count for them.
-func (s *Service) Recount(tx *db.Tx, accounts []db.ID) error {
-	for _, id := range accounts {
-		v, err := s.viewOf(tx, id, tx.Now)
-		if err != nil {
-			return err
-		}
-		before, err := Read(tx, id)
-		if err != nil {
-			return err
-		}
-		change := Change{UserID: id, Before: before.Numbers}
-		if err := s.countAll(tx, v, &change); err != nil {
-			return err
-		}
-		if err := s.publish(tx, change); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+// Recount counts an account anew, as is needed when it has another time zone or other parts.
+func (s *Service) Recount(tx *db.Tx, user account.User) error { return s.recount(tx, user.ID) }
 
-// ZoneChanged counts an account for the day of its new time zone.
-func (s *Service) ZoneChanged(tx *db.Tx, user account.User) error { return s.Recount(tx, []db.ID{user.ID}) }
+func (s *Service) recount(tx *db.Tx, id db.ID) error {
+	v, err := s.viewOf(tx, id, tx.Now)
+	if err != nil {
+		return err
+	}
+	before, err := Read(tx, id)
+	if err != nil {
+		return err
+	}
+	change := Change{UserID: id, Before: before.Numbers}
+	if err := s.countAll(tx, v, &change); err != nil {
+		return err
+	}
+	return s.publish(tx, change)
+}
 
 // countAll completes a change with the sum of a whole view, and with the deadlines
 // that have moved on. It also brings the counted day and the shares' totals up to date.
@@ -98,5 +92,10 @@ func (m midnight) recountWhere(tx *db.Tx, condition string, args ...any) error {
 	if err != nil {
 		return err
 	}
-	return m.Recount(tx, accounts)
+	for _, id := range accounts {
+		if err := m.recount(tx, id); err != nil {
+			return err
+		}
+	}
+	return nil
 }

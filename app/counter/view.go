@@ -6,6 +6,7 @@ import (
 
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/household/account"
 )
 
 // view is all that counts for one account, on its day.
@@ -15,15 +16,11 @@ type view struct {
 	shares []storedShare
 }
 
-func (s *Service) viewOf(q db.Querier, account db.ID, now time.Time) (view, error) {
-	parts, err := partsOf(q, account)
+func (s *Service) viewOf(q db.Querier, id db.ID, now time.Time) (v view, err error) {
+	parts, err := account.Parts(q, id)
 	if err != nil {
-		return view{}, err
+		return v, err
 	}
-	return s.viewOfParts(q, account, parts, now)
-}
-
-func (s *Service) viewOfParts(q db.Querier, account db.ID, parts []db.ID, now time.Time) (v view, err error) {
 	for _, part := range parts {
 		shares, err := db.All(q, (*storedShare).fields,
 			`SELECT `+shareColumns+` FROM shares WHERE user_id = ? ORDER BY CAST(source AS INTEGER)`, part)
@@ -32,7 +29,7 @@ func (s *Service) viewOfParts(q db.Querier, account db.ID, parts []db.ID, now ti
 		}
 		v.shares = append(v.shares, shares...)
 	}
-	v.day, err = s.dayOf(q, account, now)
+	v.day, err = s.dayOf(q, id, now)
 	return v, err
 }
 

@@ -106,7 +106,7 @@ func TestTheRunningNumbersEqualAFreshCount(t *testing.T) {
 			w.Check(err)
 			var want counter.Numbers
 			for _, e := range entries {
-				want = want.Plus(1, e.Counts(calendar.DayOf(w.Now(), berlin)))
+				want = want.Plus(1, e.Item().Counts(calendar.DayOf(w.Now(), berlin)))
 			}
 			Equal(t, "numbers", ben.Counters().Numbers, want)
 		}

@@ -10,6 +10,16 @@ type Actor struct {
 	// Behind a group's key it is the member who made the key, or else the group.
 	// So never read or write data by it.
 	Person User
+	// OnPages is true if the person acts by hand, and not through a key.
+	OnPages bool
+}
+
+// Hand returns who has seen the deed being done, and so needs no news of it. For a key that is nobody.
+func (a Actor) Hand() db.ID {
+	if !a.OnPages {
+		return 0
+	}
+	return a.Person.ID
 }
 
 // Acting returns the user at work on their own account.

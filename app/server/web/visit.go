@@ -33,6 +33,7 @@ type visit struct {
 // actor is the visitor at work on the account whose page this is.
 func (v *visit) actor() account.Actor {
 	actor := v.user.Acting()
+	actor.OnPages = true
 	if v.group.IsGroup {
 		actor.Owner = v.group
 	}
