@@ -17,21 +17,44 @@ import (
 const MaxName = 80
 
 // Trim drops the white space around s, with the invisible marks that come
-// along when text is copied from a web page or a Windows file.
+// along when text is copied from a web page or a Windows file. Stored passwords
+// went through it, so it must never drop more.
 func Trim(s string) string {
 	return strings.TrimFunc(s, func(r rune) bool {
 		return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b'
 	})
 }
 
-// Unquote is Trim for values that hold no quotes of their own, such as
-// addresses and settings. It also drops one pair of quotes around s.
+// Unquote cleans a pasted value that is no prose, such as an address, a token, a
+// date or a setting: it drops white space, invisible marks and one pair of quotes.
+// A path keeps the marks inside it, since a folder's name may hold one.
 func Unquote(s string) string {
-	s = Trim(s)
+	s = trimBlank(withoutQuotes(trimBlank(s)))
+	if strings.HasPrefix(s, "/") {
+		return s
+	}
+	return visible(s)
+}
+
+// isMark reports a character that takes no room, such as a mark of direction or a soft hyphen.
+func isMark(r rune) bool {
+	return unicode.In(r, unicode.Cf, unicode.Other_Default_Ignorable_Code_Point)
+}
+
+func trimBlank(s string) string {
+	return strings.TrimFunc(s, func(r rune) bool { return unicode.IsSpace(r) || isMark(r) })
+}
+
+// visible leaves broken UTF-8 as it is, for [Verbatim] to refuse.
+func visible(s string) string {
+	return strings.Join(strings.FieldsFunc(s, isMark), "")
+}
+
+func withoutQuotes(s string) string {
 	for _, pair := range [][2]string{{`"`, `"`}, {"'", "'"}, {"„", "“"}, {"“", "”"}, {"<", ">"}} {
 		if inner, ok := strings.CutPrefix(s, pair[0]); ok {
 			if inner, ok = strings.CutSuffix(inner, pair[1]); ok {
-				return Trim(inner)
+				return inner
 			}
 		}
 	}
@@ -82,7 +105,7 @@ func Verbatim(field, raw string, limit int) (string, error) {
 func Choice[T ~string](field, raw string, options ...T) (T, error) {
 	names := make([]string, len(options))
 	for i, option := range options {
-		if Fold(raw) == Fold(string(option)) {
+		if Fold(visible(raw)) == Fold(string(option)) {
 			return option, nil
 		}
 		names[i] = string(option)

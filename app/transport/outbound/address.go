@@ -60,7 +60,9 @@ func ParseAddress(field, raw string) (Address, error) {
 	if err != nil {
 		return Address{}, err
 	}
-	refuse := func(key string, args ...string) (Address, error) { return Address{}, fault.Field(field, key, args...) }
+	refuse := func(key string, args ...string) (Address, error) {
+		return Address{}, fault.Field(field, key, args...)
+	}
 	if !strings.Contains(text, "://") {
 		return refuse("address.no_scheme")
 	}
@@ -77,15 +79,18 @@ func ParseAddress(field, raw string) (Address, error) {
 	}
 	origin := Origin{Scheme: u.Scheme, Port: defaultPorts[u.Scheme]}
 	if u.Port() != "" {
-		if origin.Port, _ = strconv.Atoi(u.Port()); origin.Port < 1 || origin.Port > 65535 {
+		origin.Port, err = strconv.Atoi(u.Port())
+		if err != nil || origin.Port < 1 || origin.Port > 65535 {
 			return refuse("address.port")
 		}
 	}
-	var ok bool
-	if origin.Host, ok = normalHost(u.Hostname()); !ok {
+	host, ok := normalHost(u.Hostname())
+	if !ok {
 		return refuse("address.host", input.Excerpt(u.Hostname()))
 	}
-	u.Host, u.RawQuery = origin.authority(), escapeLoose(u.RawQuery)
+	origin.Host = host
+	u.Host = origin.authority()
+	u.RawQuery = escapeLoose(u.RawQuery)
 	if len(u.String()) > MaxAddress { // escaping made it grow, and what is stored must be readable again
 		return refuse("input.too_long", strconv.Itoa(MaxAddress))
 	}
@@ -94,7 +99,9 @@ func ParseAddress(field, raw string) (Address, error) {
 
 var (
 	// Container names may hold an underscore, which strict rules would refuse.
-	hostNames = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false), idna.VerifyDNSLength(true))
+	hostNames = idna.New(
+		idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false), idna.VerifyDNSLength(true),
+	)
 	// The last label is no number: such a name is a mistyped IP address.
 	hostPattern = regexp.MustCompile(`^([a-z0-9_-]+\.)*[a-z0-9_-]*[a-z_-][a-z0-9_-]*$`)
 )

@@ -22,6 +22,9 @@ var normalised = map[string]string{
 	"HTTP://Homey.LAN.:80/x":                  "http://homey.lan/x",
 	" \ufeff<https://example.org:443/A?b=C> ": "https://example.org/A?b=C",
 	"„http://nas:8080“\r\n":                   "http://nas:8080",
+	"http://nas/post\u200e":                   "http://nas/post",
+	"\u202a\"http://nas/post\"\u202c":         "http://nas/post",
+	"http://n\u200bas:80\u206080/po\u00adst":  "http://nas:8080/post",
 	"http://nas:":                             "http://nas",
 	"http://nas:0080":                         "http://nas",
 	"https://nas:80":                          "https://nas:80",
@@ -98,6 +101,8 @@ func FuzzParseAddress(f *testing.F) {
 			t.Fatal(err)
 		}
 		Equal(t, "the host that net/http dials", requested.Hostname(), address.Origin.Host)
-		Equal(t, "white space in the request line", strings.ContainsAny(requested.RequestURI(), " \t\r\n"), false)
+		if uri := requested.RequestURI(); strings.ContainsAny(uri, " \t\r\n") {
+			t.Errorf("the request line would hold white space: %q", uri)
+		}
 	})
 }

@@ -91,8 +91,10 @@ func (o Outcome) OK() bool { return o.Cause.IsZero() }
 func (o Outcome) Discreet() i18n.Message {
 	mayQuote := func(arg string) bool { return strings.Trim(arg, "0123456789") != "" }
 	switch {
-	case o.Status/100 == 3:
+	case o.Cause.Key == moved:
 		return i18n.M("outbound.redirects", strconv.Itoa(o.Status))
+	case o.Status/100 == 3:
+		return i18n.M("outbound.detours", strconv.Itoa(o.Status))
 	case o.Status != 0 && (slices.ContainsFunc(o.Cause.Args, mayQuote) || len(o.Cause.More) > 0):
 		return i18n.M("outbound.status", strconv.Itoa(o.Status))
 	}

@@ -51,7 +51,8 @@ func TestAnyReplyWithA200IsASuccessAndLittleIsKept(t *testing.T) {
 				hook := anna.Webhook(receiver.URL)
 				w.Sleep(time.Second)
 				kept := anna.Do("GET "+hook.Path+"/zustellungen", "").Has("#", "1", "0.ok", "true").Get("0.antwort")
-				if kept == "" || len(kept) > 1024 || !utf8.ValidString(kept) || strings.Contains(kept, "\x00") || strings.Contains(kept, "boomboomboom") {
+				storable := utf8.ValidString(kept) && !strings.Contains(kept, "\x00")
+				if kept == "" || len(kept) > 1024 || !storable || strings.Contains(kept, "boomboomboom") {
 					t.Errorf("%d bytes were kept: %q", len(kept), kept)
 				}
 			})
@@ -68,16 +69,18 @@ func TestAReplyThatMattersMustBeWholeAndOnTime(t *testing.T) {
 	} {
 		onNetwork(t, func(t *testing.T, n network) {
 			n.Serve("http://nas.lan", reply)
-			Equal(t, "cause", n.do(outbound.Request{Method: http.MethodGet, URL: "http://nas.lan", WholeReply: 2048}).Cause.Key, want)
+			outcome := n.do(outbound.Request{Method: http.MethodGet, URL: "http://nas.lan", WholeReply: 2048})
+			Equal(t, "cause", outcome.Cause.Key, want)
 		})
 	}
 }
 
 func TestASwitchOfProtocolHoldsNothingUp(t *testing.T) {
 	onNetwork(t, func(t *testing.T, n network) {
-		serveRaw(t, n.Network, "http://nas.lan", says("HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\r\n"))
+		const switching = "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\r\n"
+		serveRaw(t, n.Network, "http://nas.lan", says(switching))
 		outcome := n.post("http://nas.lan")
-		Equal(t, "outcome", fmt.Sprint(outcome.Status, outcome.OK()), "101 false")
+		wantCause(t, outcome, "HTTP 101")
 	})
 }
 
@@ -96,9 +99,10 @@ func TestTheRequestOnTheWire(t *testing.T) {
 			names = append(names, name)
 		}
 		Equal(t, "header names", strings.Join(names, " "), "Host User-Agent Content-Length Content-Type "+
-			"X-DMS-Art X-DMS-Ereignis X-DMS-Signatur X-DMS-Versuch X-DMS-Webhook X-DMS-Zeit webhook-id webhook-signature webhook-timestamp")
-		Equal(t, "Content-Length is the body's", strings.Contains(head, fmt.Sprintf("Content-Length: %d\r\n", len(body))), true)
-		Equal(t, "the body is whole", strings.HasSuffix(body, `Z"}}`), true)
+			"X-DMS-Art X-DMS-Ereignis X-DMS-Signatur X-DMS-Versuch X-DMS-Webhook X-DMS-Zeit "+
+			"webhook-id webhook-signature webhook-timestamp")
+		wantText(t, "the head", head, fmt.Sprintf("Content-Length: %d\r\n", len(body)))
+		wantText(t, "the body", body, `Z"}}`)
 	})
 }
 

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"net"
-	"net/http"
 	"net/netip"
 	"strconv"
 	"strings"
@@ -16,7 +15,6 @@ import (
 
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/i18n"
-	"zaehlwerk/app/base/input"
 )
 
 // NoReply is the key of the cause "connected, but no reply in time", for
@@ -25,8 +23,6 @@ const NoReply = "outbound.no_reply"
 
 // HungUp is the key of the cause "closed without a reply". Its argument is the host.
 const HungUp = "outbound.hung_up"
-
-const maxClockSkew = 2 * time.Minute
 
 // Within bounds one or more requests by a limit that their diagnosis can name.
 func Within(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
@@ -42,7 +38,8 @@ func (e timeLimitError) Error() string { return "no result within " + time.Durat
 func Diagnose(ctx context.Context, err error, host string, connected bool) i18n.Message {
 	limit, timedOut := errors.AsType[timeLimitError](context.Cause(ctx))
 	seconds := strconv.Itoa(int(time.Duration(limit).Seconds()))
-	switch refusal := fault.Of(err); {
+	refusal := fault.Of(err)
+	switch {
 	case refusal.Kind != fault.Internal:
 		return refusal.Message
 	case isNameServerDown(err):
@@ -67,8 +64,7 @@ func Diagnose(ctx context.Context, err error, host string, connected bool) i18n.
 		return i18n.M("outbound.bad_certificate", host)
 	case isTLSAlert(err):
 		return i18n.M("outbound.handshake", host)
-	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.ErrClosedPipe),
-		errors.Is(err, syscall.ECONNRESET), errors.Is(err, syscall.EPIPE):
+	case isHangUp(err):
 		return i18n.M(HungUp, host)
 	case connected:
 		return i18n.M("outbound.garbled", host)
@@ -79,6 +75,11 @@ func Diagnose(ctx context.Context, err error, host string, connected bool) i18n.
 func is[E error](err error) bool {
 	_, ok := errors.AsType[E](err)
 	return ok
+}
+
+func isHangUp(err error) bool {
+	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.ErrClosedPipe) ||
+		errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE)
 }
 
 func isExpired(err error) bool {
@@ -110,35 +111,4 @@ func unknownName(host string) i18n.Message {
 		return i18n.M("outbound.unknown_name", host)
 	}
 	return i18n.M("outbound.unknown_public", host)
-}
-
-// judge returns the cause for a reply that is no success.
-func (c *Client) judge(response *http.Response, privateQuery bool) i18n.Message {
-	status := strconv.Itoa(response.StatusCode)
-	switch code := response.StatusCode; {
-	case code/100 == 2:
-		return i18n.Message{}
-	case code == http.StatusUnauthorized, code == http.StatusForbidden:
-		if theirs, err := http.ParseTime(response.Header.Get("Date")); err == nil {
-			if skew := c.clock().Sub(theirs).Abs(); skew > maxClockSkew {
-				return i18n.M("outbound.clocks_differ", status, strconv.Itoa(int(skew.Round(time.Minute).Minutes())))
-			}
-		}
-		return i18n.M("outbound.denied", status)
-	case code == http.StatusNotFound:
-		return i18n.M("outbound.wrong_path")
-	case code == http.StatusMethodNotAllowed, code == http.StatusUnsupportedMediaType:
-		return i18n.M("outbound.wrong_kind", status)
-	case code/100 == 3:
-		if target, err := response.Location(); err == nil {
-			if target.User = nil; privateQuery {
-				target.RawQuery, target.Fragment = "", ""
-			}
-			if text := target.String(); len(text) <= MaxAddress {
-				return i18n.M("outbound.redirect", status, text)
-			}
-			return i18n.M("outbound.redirect", status, input.Excerpt(target.String()))
-		}
-	}
-	return i18n.M("outbound.status", status)
 }

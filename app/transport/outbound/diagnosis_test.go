@@ -17,12 +17,17 @@ import (
 
 const secretPath = "/api/webhook/TOKEN?key=TOKEN"
 
+func wantText(t *testing.T, what, text, part string) {
+	t.Helper()
+	if !strings.Contains(text, part) {
+		t.Errorf("%s says %q, want %q in it", what, text, part)
+	}
+}
+
 // wantCause also holds that what logs and mails may say gives nothing of the address away.
 func wantCause(t *testing.T, outcome outbound.Outcome, want string) {
 	t.Helper()
-	if cause := outcome.Cause.In(i18n.English); !strings.Contains(cause, want) {
-		t.Errorf("the cause %q lacks %q", cause, want)
-	}
+	wantText(t, "the cause", outcome.Cause.In(i18n.English), want)
 	if discreet := outcome.Discreet().In(i18n.English); discreet == "" || strings.Contains(discreet, "TOKEN") {
 		t.Errorf("a log would say %q", discreet)
 	}
@@ -40,6 +45,7 @@ func TestFailedConnectionsAreDiagnosed(t *testing.T) {
 		"http://silent.lan":          "no reply came within 5 s",
 		"http://reset.lan":           "closed the connection without a reply",
 		"http://ssh.lan":             "belong to another program",
+		"https://plain.lan:80":       "This port probably does not encrypt",
 		"https://ssh.lan:80":         "does not encrypt on this port",
 	} {
 		t.Run(origin, func(t *testing.T) {
@@ -47,6 +53,7 @@ func TestFailedConnectionsAreDiagnosed(t *testing.T) {
 				n.Name("localhost", "127.0.0.1")
 				n.Listen("http://off.lan")
 				n.Serve("http://reset.lan", http.HandlerFunc(Reset))
+				serveRaw(t, n.Network, "http://plain.lan", func(conn net.Conn) { _, _ = conn.Read(make([]byte, 1)) })
 				serveRaw(t, n.Network, "http://silent.lan", says(""))
 				serveRaw(t, n.Network, "http://ssh.lan", says("SSH-2.0-TOKEN\r\n"))
 				wantCause(t, n.post(origin+secretPath), want)
@@ -78,7 +85,6 @@ func TestRepliesAreDiagnosed(t *testing.T) {
 		{403, 2 * time.Minute, "Check the secret or the login"},
 		{401, 7 * time.Minute, "clocks differ by 7 minutes"},
 		{403, -time.Hour, "clocks differ by 60 minutes"},
-		{308, 0, "redirects to http://nas.lan/new/TOKEN"},
 		{404, 0, "that path does not exist"},
 		{405, 0, "kind of receiver"},
 		{415, 0, "kind of receiver"},
@@ -87,14 +93,37 @@ func TestRepliesAreDiagnosed(t *testing.T) {
 		onNetwork(t, func(t *testing.T, n network) {
 			n.Serve("http://nas.lan", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 				w.Header().Set("Date", time.Now().Add(c.skew).UTC().Format(http.TimeFormat))
-				w.Header().Set("Location", "/new/TOKEN")
 				http.Error(w, "TOKEN", c.status)
 			}))
 			outcome := n.post("http://nas.lan" + secretPath)
 			wantCause(t, outcome, c.want)
 			Equal(t, "status", outcome.Status, c.status)
-			advice := strings.TrimSuffix(c.want, " to http://nas.lan/new/TOKEN")
-			Equal(t, "a mail has the advice too", strings.Contains(outcome.Discreet().In(i18n.English), advice), true)
+			wantText(t, "a mail", outcome.Discreet().In(i18n.English), c.want)
 		})
+	}
+}
+
+func TestOnlyAMoveIsAnAddressToEnter(t *testing.T) {
+	const move, login = "enter the final address", "usually a login page"
+	for _, c := range []struct{ from, location, want string }{
+		{secretPath, "https://nas.lan" + secretPath, move},
+		{secretPath, "http://new.lan:8080/below/api/webhook/TOKEN/", move},
+		{"", "https://nas.lan/", move},
+		{secretPath, "/login", login},
+		{secretPath, "/oauth2/start?rd=" + secretPath, login},
+		{secretPath, "https://auth.lan/#" + secretPath, login},
+		{secretPath, "/api/webhook/TOKEN?login=1", login},
+		{"/", "https://auth.lan/?rd=http://nas.lan/", login},
+		{"/", "https://auth.lan/", login},
+		{"/", "/anmelden", login},
+	} {
+		for _, status := range []int{301, 302, 303, 307, 308} {
+			onNetwork(t, func(t *testing.T, n network) {
+				n.Serve("http://nas.lan", http.RedirectHandler(c.location, status))
+				outcome := n.post("http://nas.lan" + c.from)
+				wantCause(t, outcome, c.want)
+				wantText(t, "a mail", outcome.Discreet().In(i18n.English), c.want)
+			})
+		}
 	}
 }

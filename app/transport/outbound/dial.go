@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
+	"errors"
 	"net"
 	"net/netip"
 	"slices"
 	"strconv"
 	"time"
+
+	"zaehlwerk/app/base/fault"
 )
 
 const (
@@ -34,24 +37,31 @@ func (c *Client) dial(ctx context.Context, host string, port uint16, encrypted b
 	if err != nil || !encrypted {
 		return conn, err
 	}
+	return c.encrypt(ctx, conn, host)
+}
+
+func (c *Client) encrypt(ctx context.Context, conn net.Conn, host string) (net.Conn, error) {
 	secured := tls.Client(conn, &tls.Config{ServerName: host, RootCAs: c.roots, MinVersion: tls.VersionTLS12})
-	if err := secured.HandshakeContext(ctx); err != nil {
-		_ = conn.Close() // the handshake's error says more
-		return nil, err
+	err := secured.HandshakeContext(ctx)
+	if err == nil {
+		return secured, nil
 	}
-	return secured, nil
+	_ = conn.Close() // the handshake's error says more
+
+	// A server without TLS takes the greeting for garbage, or waits for more of it.
+	if isHangUp(err) || errors.Is(err, context.DeadlineExceeded) {
+		return nil, fault.New(fault.Unavailable, "outbound.no_handshake", host)
+	}
+	return nil, err
 }
 
 // Resolve returns the addresses of host that the guard lets through, or its
 // refusal if there are none. Private IPv4 comes first: home devices often
 // have an IPv6 address that they do not listen on, or do not count as local.
 func (c *Client) Resolve(ctx context.Context, host string, encrypted bool) ([]netip.Addr, error) {
-	literal, err := netip.ParseAddr(host)
-	found := []netip.Addr{literal}
+	found, err := c.lookup(ctx, host)
 	if err != nil {
-		if found, err = c.network.Lookup(ctx, host); err != nil {
-			return nil, err
-		}
+		return nil, err
 	}
 	var allowed []netip.Addr
 	var refusal error
@@ -73,6 +83,13 @@ func (c *Client) Resolve(ctx context.Context, host string, encrypted bool) ([]ne
 	}
 	slices.SortStableFunc(allowed, func(a, b netip.Addr) int { return rank(a) - rank(b) })
 	return allowed, nil
+}
+
+func (c *Client) lookup(ctx context.Context, host string) ([]netip.Addr, error) {
+	if literal, err := netip.ParseAddr(host); err == nil {
+		return []netip.Addr{literal}, nil
+	}
+	return c.network.Lookup(ctx, host)
 }
 
 func isHomeIPv4(ip netip.Addr) bool { return Plain(ip).Is4() && Home{}.holds(Plain(ip)) }

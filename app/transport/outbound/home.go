@@ -25,11 +25,14 @@ type Home struct {
 func ParseHome(field, raw string) (Home, error) {
 	var home Home
 	for _, item := range input.List(raw) {
-		if prefix, ok := parseRange(item); ok {
+		prefix, isRange := parseRange(item)
+		ending, isName := normalHost(strings.TrimLeft(item, "*."))
+		switch {
+		case isRange:
 			home.ranges = append(home.ranges, prefix)
-		} else if ending, ok := normalHost(strings.TrimLeft(item, "*.")); ok {
+		case isName:
 			home.endings = append(home.endings, ending)
-		} else {
+		default:
 			return Home{}, fault.Field(field, "address.home_entry", input.Excerpt(item))
 		}
 	}
@@ -54,8 +57,9 @@ func parseRange(text string) (netip.Prefix, bool) {
 		return netip.PrefixFrom(Plain(ip), Plain(ip).BitLen()), true
 	}
 	prefix, err := netip.ParsePrefix(text)
-	if extra := prefix.Bits() - 96; prefix.Addr().Is4In6() && extra >= 0 { // addresses are compared as plain IPv4
-		prefix = netip.PrefixFrom(prefix.Addr().Unmap(), extra)
+	const mappingBits = 96
+	if prefix.Addr().Is4In6() && prefix.Bits() >= mappingBits { // addresses are compared as plain IPv4
+		prefix = netip.PrefixFrom(prefix.Addr().Unmap(), prefix.Bits()-mappingBits)
 	}
 	return prefix.Masked(), err == nil
 }
@@ -84,7 +88,8 @@ func (h Home) Admit(field string, o Origin) error {
 // Guard lets TLS go anywhere and everything else only to the home network,
 // whatever DNS says.
 func (h Home) Guard(ip netip.Addr, encrypted bool) error {
-	switch ip = Plain(ip); {
+	ip = Plain(ip)
+	switch {
 	case neverDialled(ip):
 		return fault.New(fault.Forbidden, "address.never", ip.String())
 	case !encrypted && !h.holds(ip):
@@ -99,7 +104,7 @@ func (h Home) holds(ip netip.Addr) bool {
 
 func (h Home) names(host string) bool {
 	endsIn := func(ending string) bool { return strings.HasSuffix("."+host, "."+ending) }
-	return !strings.Contains(host, ".") || slices.ContainsFunc(homeEndings, endsIn) || slices.ContainsFunc(h.endings, endsIn)
+	return !strings.Contains(host, ".") || slices.ContainsFunc(slices.Concat(homeEndings, h.endings), endsIn)
 }
 
 // neverDialled covers link-local (where cloud metadata lives), multicast,

@@ -21,7 +21,8 @@ func admit(t *testing.T, home outbound.Home, raw string) string {
 func TestUnencryptedAddressesMustBeAtHome(t *testing.T) {
 	for want, hosts := range map[string][]string{
 		"": {
-			"10.0.0.1", "172.16.0.1", "172.31.255.255", "192.168.1.1", "127.0.0.2", "[::1]", "[fd12::1]", "[::ffff:10.0.0.1]",
+			"10.0.0.1", "172.16.0.1", "172.31.255.255", "192.168.1.1", "127.0.0.2",
+			"[::1]", "[fd12::1]", "[::ffff:10.0.0.1]",
 			"localhost", "nas", "a.home.arpa", "a.b.lan", "a.local", "a.internal", "fritz.box", "NAS.Fritz.Box.",
 		},
 		"address.not_home": {
@@ -57,7 +58,10 @@ func TestTheAdminExtendsTheHomeNetwork(t *testing.T) {
 
 func TestSomeAddressesAreNeverDialled(t *testing.T) {
 	everything, _ := outbound.ParseHome("", "0.0.0.0/0,::/0")
-	for _, ip := range []string{"169.254.1.1", "::ffff:169.254.1.1", "fe80::1", "224.0.0.1", "ff02::1", "0.0.0.0", "0.1.2.3", "::", "255.255.255.255"} {
+	for _, ip := range []string{
+		"169.254.1.1", "::ffff:169.254.1.1", "fe80::1", "224.0.0.1", "ff02::1",
+		"0.0.0.0", "0.1.2.3", "::", "255.255.255.255",
+	} {
 		onNetwork(t, func(t *testing.T, n network) {
 			n.client = outbound.NewClient(n.Outbound(), everything.Guard, nil, nil)
 			n.Name("nas.lan", ip)
@@ -73,7 +77,7 @@ func TestTheGuardDecidesAtEachConnection(t *testing.T) {
 	onNetwork(t, func(t *testing.T, n network) {
 		n.Name("homey.lan", "192.168.1.50")
 		n.Serve("http://homey.lan", Status(http.StatusOK))
-		Equal(t, "at home", n.post("http://homey.lan").OK(), true)
+		Equal(t, "at home", n.post("http://homey.lan").Cause.Key, "")
 
 		n.client.Close()
 		n.Name("homey.lan", "::ffff:203.0.113.9")
@@ -86,7 +90,7 @@ func TestPrivateIPv4IsTriedFirstAndForbiddenAddressesNever(t *testing.T) {
 	onNetwork(t, func(t *testing.T, n network) {
 		n.Name("nas.lan", "2001:db8::5", "fe80::5%eth0", "fd00::5", "203.0.113.5", "192.168.1.5")
 		n.Serve("http://[fd00::5]", Status(http.StatusOK))
-		Equal(t, "ok", n.post("http://nas.lan").OK(), true)
+		Equal(t, "cause", n.post("http://nas.lan").Cause.Key, "")
 		Equal(t, "dialled", fmt.Sprint(n.Dialled()), "[192.168.1.5:80 [fd00::5]:80]")
 	})
 }
@@ -96,7 +100,7 @@ func TestASilentAddressLeavesTimeForTheNext(t *testing.T) {
 		n.Name("nas.lan", "172.17.0.1", "192.168.1.5")
 		n.Listen("http://172.17.0.1") // and never accepts
 		n.Serve("http://192.168.1.5", Status(http.StatusOK))
-		Equal(t, "ok", n.post("http://nas.lan").OK(), true)
+		Equal(t, "cause", n.post("http://nas.lan").Cause.Key, "")
 	})
 }
 
@@ -104,7 +108,10 @@ func TestAnApprovalCoversItsOriginAndNoLookalike(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
 		anna, ben := w.Admin("anna"), w.User("ben")
 		anna.Do("PUT werkbank/ziele", `["http://homey.lan"]`).Want(http.StatusOK)
-		for _, url := range []string{"http://homey.lan:8080", "https://homey.lan", "http://homey.lan.example.org", "http://homey.lan@example.org"} {
+		for _, url := range []string{
+			"http://homey.lan:8080", "https://homey.lan",
+			"http://homey.lan.example.org", "http://homey.lan@example.org",
+		} {
 			ben.Do("POST ich/webhooks", fmt.Sprintf(`{"url":%q}`, url)).Want(http.StatusUnprocessableEntity)
 		}
 		w.Net.Name("homey.lan", "::ffff:203.0.113.9")

@@ -66,7 +66,8 @@ func (r *localResolver) askBoth(host string) (found []netip.Addr) {
 		}()
 	}
 	for range cap(answers) {
-		if found = append(found, <-answers...); slices.ContainsFunc(found, isHomeIPv4) {
+		found = append(found, <-answers...)
+		if slices.ContainsFunc(found, isHomeIPv4) {
 			break
 		}
 	}
@@ -96,7 +97,8 @@ func (r *localResolver) askMulticast(ctx context.Context, host string) ([]netip.
 		if _, err := conn.WriteTo(question, multicastGroup); err != nil {
 			return nil, err
 		}
-		if ips, err := awaitAnswer(conn, name); !errors.Is(err, os.ErrDeadlineExceeded) {
+		ips, err := awaitAnswer(conn, name)
+		if !errors.Is(err, os.ErrDeadlineExceeded) {
 			return ips, err
 		}
 	}
@@ -125,8 +127,9 @@ func addressesIn(packet []byte, name dnsmessage.Name) (ips []netip.Addr) {
 		return nil
 	}
 	for _, answer := range reply.Answers {
-		// A lifetime of zero withdraws the address.
-		if a, ok := answer.Body.(*dnsmessage.AResource); ok && answer.Header.TTL > 0 && strings.EqualFold(answer.Header.Name.String(), name.String()) {
+		a, isIPv4 := answer.Body.(*dnsmessage.AResource)
+		withdrawn := answer.Header.TTL == 0
+		if isIPv4 && !withdrawn && strings.EqualFold(answer.Header.Name.String(), name.String()) {
 			ips = append(ips, netip.AddrFrom4(a.A))
 		}
 	}

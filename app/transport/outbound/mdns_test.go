@@ -61,8 +61,10 @@ func (n *neighbours) open() (net.PacketConn, error) {
 func record(name, ip string, lifetime uint32) []byte {
 	const cacheFlush = 1 << 15
 	packet, _ := (&dnsmessage.Message{Header: dnsmessage.Header{Response: true}, Answers: []dnsmessage.Resource{{
-		Header: dnsmessage.ResourceHeader{Name: dnsmessage.MustNewName(name), Class: dnsmessage.ClassINET | cacheFlush, TTL: lifetime},
-		Body:   &dnsmessage.AResource{A: netip.MustParseAddr(ip).As4()},
+		Header: dnsmessage.ResourceHeader{
+			Name: dnsmessage.MustNewName(name), Class: dnsmessage.ClassINET | cacheFlush, TTL: lifetime,
+		},
+		Body: &dnsmessage.AResource{A: netip.MustParseAddr(ip).As4()},
 	}}}).Pack()
 	return packet
 }
@@ -104,7 +106,12 @@ func TestLocalNamesAreAlsoAskedByMulticast(t *testing.T) {
 			return [][]byte{goodAnswer}[:n-1]
 		}, "[192.168.1.7] after 1.01s"},
 		"other packets come first": {dnsSays(), func(int32) [][]byte {
-			return [][]byte{[]byte("noise"), record("printer.local.", "192.168.1.9", 10), record("homeassistant.local.", "192.168.1.6", 0), goodAnswer}
+			return [][]byte{
+				[]byte("noise"),
+				record("printer.local.", "192.168.1.9", 10),
+				record("homeassistant.local.", "192.168.1.6", 0),
+				goodAnswer,
+			}
 		}, "[192.168.1.7] after 10ms"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -114,7 +121,8 @@ func TestLocalNamesAreAlsoAskedByMulticast(t *testing.T) {
 				if got := fmt.Sprint(ips, " after ", time.Since(start)); got != c.want {
 					t.Errorf("got %s, want %s", got, c.want)
 				}
-				if len(ips) == 0 && Diagnose(t.Context(), err, "homeassistant.local", false).Key != "outbound.unknown_local" {
+				cause := Diagnose(t.Context(), err, "homeassistant.local", false)
+				if len(ips) == 0 && cause.Key != "outbound.unknown_local" {
 					t.Errorf("%v is not diagnosed as an unknown name", err)
 				}
 				time.Sleep(time.Second) // for the neighbours to finish
@@ -140,7 +148,10 @@ func TestABurstSharesOneQuestionAndOtherNamesAskNone(t *testing.T) {
 }
 
 func TestDNSStillCountsWithoutAMulticastSocket(t *testing.T) {
-	resolver := localResolver{dns: dnsSays("fd00::7"), open: func() (net.PacketConn, error) { return nil, errors.ErrUnsupported }}
+	resolver := localResolver{
+		dns:  dnsSays("fd00::7"),
+		open: func() (net.PacketConn, error) { return nil, errors.ErrUnsupported },
+	}
 	if ips, err := resolver.lookup(t.Context(), "homeassistant.local"); len(ips) != 1 {
 		t.Errorf("got %v, %v", ips, err)
 	}

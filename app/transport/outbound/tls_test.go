@@ -35,7 +35,8 @@ func issue(w *World, issuer *tls.Certificate, template x509.Certificate) tls.Cer
 
 func trust(w *World, certificate tls.Certificate) {
 	w.Flags.CAFile = filepath.Join(w.T.TempDir(), "ca.pem")
-	w.Check(os.WriteFile(w.Flags.CAFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Leaf.Raw}), 0o600))
+	text := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Leaf.Raw})
+	w.Check(os.WriteFile(w.Flags.CAFile, text, 0o600))
 	w.Restart()
 }
 
@@ -79,7 +80,9 @@ func showing(certificate tls.Certificate) *tls.Config {
 func TestAPrivateAuthorityCountsOnceItIsEntered(t *testing.T) {
 	Run(t, func(_ *testing.T, w *World) {
 		anna := w.Admin("anna")
-		authority := issue(w, nil, x509.Certificate{Subject: pkix.Name{CommonName: "Home CA"}, IsCA: true, BasicConstraintsValid: true})
+		authority := issue(w, nil, x509.Certificate{
+			Subject: pkix.Name{CommonName: "Home CA"}, IsCA: true, BasicConstraintsValid: true,
+		})
 		nas := issue(w, &authority, x509.Certificate{DNSNames: []string{"nas.lan"}})
 		probe := serveTLS(anna, "https://nas.lan", showing(nas))
 		probe().Has("ok", "false").Want(http.StatusOK, "unknown authority", "ZAEHLWERK_CA_FILE")
@@ -88,7 +91,9 @@ func TestAPrivateAuthorityCountsOnceItIsEntered(t *testing.T) {
 		probe().Has("ok", "true")
 		serveTLS(anna, "https://other.lan", showing(nas))().Want(http.StatusOK, "not issued for the name other.lan")
 
-		forClients := issue(w, &authority, x509.Certificate{DNSNames: []string{"pi.lan"}, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth}})
+		forClients := issue(w, &authority, x509.Certificate{
+			DNSNames: []string{"pi.lan"}, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth},
+		})
 		serveTLS(anna, "https://pi.lan", showing(forClients))().Want(http.StatusOK, "certificate of pi.lan is invalid")
 
 		w.Sleep(2 * time.Hour)

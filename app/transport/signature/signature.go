@@ -74,21 +74,28 @@ var (
 
 // Verify checks a received counter message or event as receivers are told to.
 func Verify(secret Secret, header http.Header, body []byte, now time.Time) error {
-	signed, signatures := header.Get("X-DMS-Zeit"), header.Values("X-DMS-Signatur")
-	if parts, isEvent := strings.CutPrefix(header.Get("PollYou-Signature"), "t="); isEvent {
-		signatures = strings.Split(parts, ",")
-		signed, signatures = signatures[0], signatures[1:]
-	}
+	signed, signatures := signaturesIn(header)
 	seconds, err := strconv.ParseInt(signed, 10, 64)
 	at := time.Unix(seconds, 0)
 	want := []byte(DMS(secret, at, body))
-	if err != nil || !slices.ContainsFunc(signatures, func(got string) bool { return hmac.Equal([]byte(got), want) }) {
+	matches := func(got string) bool { return hmac.Equal([]byte(got), want) }
+	if err != nil || !slices.ContainsFunc(signatures, matches) {
 		return errMismatch
 	}
 	if now.Sub(at).Abs() > tolerance {
 		return errStale
 	}
 	return nil
+}
+
+// signaturesIn returns the signed time and the signatures of a counter message or an event.
+func signaturesIn(header http.Header) (seconds string, signatures []string) {
+	value, isEvent := strings.CutPrefix(header.Get("PollYou-Signature"), "t=")
+	if !isEvent {
+		return header.Get("X-DMS-Zeit"), header.Values("X-DMS-Signatur")
+	}
+	parts := strings.Split(value, ",")
+	return parts[0], parts[1:]
 }
 
 // Seconds spells a time as the signatures do.
