@@ -25,9 +25,18 @@ func (a *App) buildHousehold() {
 	a.Outbox = mail.NewOutbox(cfg.Mail, a.Vault, a.dispatcher, a.Site.Link, log)
 	a.Accounts = account.New(a.DB, a.Outbox, cfg.Zone)
 	a.Notices = notice.New(a.Outbox)
-	a.Places = approval.Sources(a.DB, cfg.Home)
-	a.Targets = approval.Targets(a.DB, cfg.Home, receiver.NeedsNaming())
+	a.buildApprovals()
 	a.Maintenance.OnResume(a.dispatcher.Wake)
 	a.chores = append(a.chores, a.Accounts.Prune, a.Audit.Prune)
 	a.chores = append(a.chores, func(context.Context, time.Time) error { return a.DB.FinishScrub() })
+}
+
+func (a *App) buildApprovals() {
+	parts := approval.Parts{DB: a.DB, Home: a.Config.Home, Notices: a.Notices}
+	a.Places = approval.Sources(parts)
+	a.Targets = approval.Targets(parts, receiver.NeedsNaming())
+	a.Notices.WatchInstance(notice.SourceRequests, a.Places.Unanswered)
+	a.Notices.WatchInstance(notice.TargetRequests, a.Targets.Unanswered)
+	a.Notices.Recheck(notice.ApprovalAsked, approval.StillWaiting)
+	a.chores = append(a.chores, a.Places.Prune, a.Targets.Prune)
 }

@@ -34,6 +34,7 @@ type Page struct {
 	Maintenance bool
 	// Attention has the paths of the pages that show a "!".
 	Attention map[string]bool
+	Requests  []Request
 
 	Flash   Flash
 	Refusal Refusal
@@ -55,6 +56,7 @@ type Refusal struct {
 	Action         string
 	Values         url.Values
 	Field, Problem string
+	Approval       Asking
 }
 
 // T renders a sentence of the catalog.

@@ -51,6 +51,14 @@ func (u *User) fields() []any {
 	}
 }
 
+// Home is the path of the account's page, below which its sources and webhooks have theirs.
+func (u User) Home() string {
+	if u.IsGroup {
+		return "/gruppen/" + u.ID.String()
+	}
+	return "/profil"
+}
+
 // Speaks returns the language for messages outside the browser.
 func (u User) Speaks() i18n.Language { return cmp.Or(u.Language, u.SeenLanguage, i18n.German) }
 

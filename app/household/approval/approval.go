@@ -1,5 +1,8 @@
-// Package approval keeps the two lists of what the admin allows the server to
-// touch: targets for webhooks, and origins and folders for sources.
+// Package approval keeps what the admin allows the server to touch: targets for
+// webhooks, and origins and folders for sources.
+//
+// A line of a [List] is for everybody. A folder may also be approved for one
+// account alone. Whoever lacks an approval can ask the admins for it.
 package approval
 
 import (
@@ -8,8 +11,9 @@ import (
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
-	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/base/limit"
 	"zaehlwerk/app/household/audit"
+	"zaehlwerk/app/household/notice"
 	"zaehlwerk/app/transport/outbound"
 )
 
@@ -18,36 +22,55 @@ const maxLines = 200
 
 var errFull = fault.New(fault.Conflict, "approval.full", strconv.Itoa(maxLines))
 
+// Parts are what a list leans on.
+type Parts struct {
+	DB      *db.DB
+	Home    outbound.Home
+	Notices *notice.Service
+}
+
 // List is one of the two lists.
 type List struct {
-	db             *db.DB
-	home           outbound.Home
-	name, field    string
-	folders        bool
-	kinds          map[string]bool
-	added, removed audit.Action
-	refusal        string
-	listeners      []func(*db.Tx, Lines) error
+	db      *db.DB
+	home    outbound.Home
+	notices *notice.Service
+
+	name, field string
+	// adminsPage answers requests, and ownersPage shows what waited for them.
+	adminsPage, ownersPage string
+	folders                bool
+	kinds                  map[string]bool
+	added, removed         audit.Action
+	refusal                string
+
+	asks      *limit.PerMinute[db.ID]
+	listeners []func(*db.Tx, Lines) error
+	declined  []func(*db.Tx, Request) error
 }
 
 // Targets opens the list for webhooks. kinds has every kind of receiver, and
 // says whether a line must name it.
-func Targets(database *db.DB, home outbound.Home, kinds map[string]bool) *List {
+func Targets(parts Parts, kinds map[string]bool) *List {
 	return &List{
-		db: database, home: home, name: "targets", field: "ziele", kinds: kinds,
+		db: parts.DB, home: parts.Home, notices: parts.Notices, asks: limit.New[db.ID](asksPerMinute),
+		name: "targets", field: "ziele", kinds: kinds,
+		adminsPage: "/werkbank/webhooks", ownersPage: "/benachrichtigungen",
 		added: "ziel.freigegeben", removed: "ziel.entzogen", refusal: "approval.ask_target",
 	}
 }
 
 // Sources opens the list for sources.
-func Sources(database *db.DB, home outbound.Home) *List {
+func Sources(parts Parts) *List {
 	return &List{
-		db: database, home: home, name: "sources", field: "quellen", folders: true,
+		db: parts.DB, home: parts.Home, notices: parts.Notices, asks: limit.New[db.ID](asksPerMinute),
+		name: "sources", field: "quellen", folders: true,
+		adminsPage: "/werkbank/quellen", ownersPage: "/quellen",
 		added: "quelle.freigegeben", removed: "quelle.entzogen", refusal: "approval.ask_source",
 	}
 }
 
-// OnChange has fn called with the new list, in the transaction that changes it.
+// OnChange has fn called with the lines, in the transaction that changes them or
+// a private folder. [List.For] tells what an account may use then.
 func (l *List) OnChange(fn func(*db.Tx, Lines) error) { l.listeners = append(l.listeners, fn) }
 
 // Lines returns the list.
@@ -61,50 +84,28 @@ func (l *List) Read(q db.Querier) (Lines, error) {
 
 // Replace sets the list from typed lines and returns it normalised. One bad
 // line refuses all.
-func (l *List) Replace(actor string, texts []string) (Lines, error) {
+func (l *List) Replace(actor string, texts []string) (Lines, error) { return l.Edit(actor, "", texts) }
+
+// Edit is Replace for a text that was made from the [Lines.Version] seen.
+func (l *List) Edit(actor, seen string, texts []string) (Lines, error) {
 	lines, err := l.parse(texts)
 	if err != nil {
 		return nil, err
 	}
-	return lines, l.db.Write(func(tx *db.Tx) error { return l.store(tx, actor, lines) })
+	return lines, l.db.Write(func(tx *db.Tx) error {
+		current, err := l.Read(tx)
+		if err != nil {
+			return err
+		}
+		if seen != "" && seen != current.Version() && lines.Version() != current.Version() {
+			return ErrChangedMeanwhile
+		}
+		return l.store(tx, actor, lines)
+	})
 }
 
-// Permit returns the line under which actor may use need. For an admin that is
-// need itself if no other covers it. field is where a refusal belongs.
-func (l *List) Permit(q db.Querier, actor account.Actor, field string, need Line) (Line, error) {
-	line, _, err := l.permit(q, actor, field, need)
-	return line, err
-}
-
-// Require is Permit while saving: an admin's need joins the list.
-func (l *List) Require(tx *db.Tx, actor account.Actor, field string, need Line) error {
-	_, grown, err := l.permit(tx, actor, field, need)
-	if err != nil || grown == nil {
-		return err
-	}
-	return l.store(tx, actor.Person.Name, grown)
-}
-
-func (l *List) permit(q db.Querier, actor account.Actor, field string, need Line) (line Line, grown Lines, err error) {
-	lines, err := l.Read(q)
-	if err != nil {
-		return Line{}, nil, err
-	}
-	if line, ok := lines.Covering(need); ok {
-		return line, nil, nil
-	}
-	// Asking an admin makes sense only for a line that the list would take.
-	if _, err := l.parseLine(need.Place); err != nil {
-		return Line{}, nil, fault.At(field, fault.Of(err).Message)
-	}
-	if !actor.Person.Admin {
-		return Line{}, nil, fault.Field(field, l.refusal, need.String())
-	}
-	if grown = lines.with(need); len(grown) > maxLines {
-		return Line{}, nil, errFull
-	}
-	return need, grown, nil
-}
+// ErrChangedMeanwhile refuses a list that was made from an older one.
+var ErrChangedMeanwhile = fault.New(fault.Conflict, "approval.changed_meanwhile")
 
 func (l *List) store(tx *db.Tx, actor string, lines Lines) error {
 	old, err := l.Read(tx)
@@ -120,11 +121,23 @@ func (l *List) store(tx *db.Tx, actor string, lines Lines) error {
 			return err
 		}
 	}
-	if err := recordMissing(tx, actor, l.removed, old, lines, Line.covers); err != nil {
+	if err := record(tx, actor, l.removed, old.without(lines, Line.covers)); err != nil {
 		return err
 	}
 	// A line that has lost a kind is logged as approved again, or its place would seem gone.
-	if err := recordMissing(tx, actor, l.added, lines, old, Line.sameKinds); err != nil {
+	if err := record(tx, actor, l.added, lines.without(old, Line.sameKinds)); err != nil {
+		return err
+	}
+	return l.changed(tx)
+}
+
+// changed answers the requests that are now covered, and tells the listeners.
+func (l *List) changed(tx *db.Tx) error {
+	if err := l.settle(tx); err != nil {
+		return err
+	}
+	lines, err := l.Read(tx)
+	if err != nil {
 		return err
 	}
 	for _, listener := range l.listeners {
@@ -135,13 +148,17 @@ func (l *List) store(tx *db.Tx, actor string, lines Lines) error {
 	return nil
 }
 
-// recordMissing logs the lines for which none of the others stands in.
-func recordMissing(tx *db.Tx, actor string, action audit.Action, lines, others Lines, standsIn func(other, line Line) bool) error {
+// without returns the lines for which no other of the same place stands in.
+func (lines Lines) without(others Lines, standsIn func(other, line Line) bool) Lines {
+	return slices.DeleteFunc(slices.Clone(lines), func(line Line) bool {
+		return slices.ContainsFunc(others, func(o Line) bool { return o.Place == line.Place && standsIn(o, line) })
+	})
+}
+
+func record(tx *db.Tx, actor string, action audit.Action, lines Lines) error {
 	for _, line := range lines {
-		if !slices.ContainsFunc(others, func(other Line) bool { return other.Place == line.Place && standsIn(other, line) }) {
-			if err := audit.Record(tx, actor, action, line.String()); err != nil {
-				return err
-			}
+		if err := audit.Record(tx, actor, action, line.String()); err != nil {
+			return err
 		}
 	}
 	return nil

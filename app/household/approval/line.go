@@ -2,6 +2,8 @@ package approval
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -24,13 +26,17 @@ type Line struct {
 
 func (l Line) String() string { return strings.Join(append([]string{l.Place}, l.Kinds...), " ") }
 
+// IsFolder reports whether the place is a folder, and so no origin.
+func (l Line) IsFolder() bool { return filepath.IsAbs(l.Place) }
+
 func (l Line) covers(need Line) bool {
 	samePlace := l.Place == need.Place
-	if filepath.IsAbs(l.Place) && filepath.IsAbs(need.Place) {
+	if l.IsFolder() && need.IsFolder() {
 		below, err := filepath.Rel(l.Place, need.Place)
 		samePlace = err == nil && filepath.IsLocal(below)
 	}
-	return samePlace && !slices.ContainsFunc(need.Kinds, func(kind string) bool { return !slices.Contains(l.Kinds, kind) })
+	lacked := func(kind string) bool { return !slices.Contains(l.Kinds, kind) }
+	return samePlace && !slices.ContainsFunc(need.Kinds, lacked)
 }
 
 func (l Line) sameKinds(other Line) bool { return slices.Equal(l.Kinds, other.Kinds) }
@@ -57,10 +63,17 @@ func (lines Lines) Strings() []string {
 	return texts
 }
 
+// Version changes whenever the list does.
+func (lines Lines) Version() string {
+	sum := sha256.Sum256([]byte(strings.Join(lines.Strings(), "\n")))
+	return hex.EncodeToString(sum[:8])
+}
+
 // with returns the list with one more line, merged into one for the same place.
 func (lines Lines) with(line Line) Lines {
 	at := slices.IndexFunc(lines, func(l Line) bool { return l.Place == line.Place })
-	if lines = slices.Clone(lines); at < 0 {
+	lines = slices.Clone(lines)
+	if at < 0 {
 		at, lines = len(lines), append(lines, Line{Place: line.Place})
 	}
 	lines[at].Kinds = slices.Compact(slices.Sorted(slices.Values(slices.Concat(lines[at].Kinds, line.Kinds))))
@@ -73,7 +86,8 @@ func ParseFolder(field, raw string) (string, error) {
 	if err == nil && !filepath.IsAbs(path) {
 		err = fault.Field(field, "approval.relative_folder")
 	}
-	if path = filepath.Clean(path); err == nil && path != raw {
+	path = filepath.Clean(path)
+	if err == nil && path != raw {
 		return ParseFolder(field, path) // a dropped slash may have laid bare a space
 	}
 	return path, err
@@ -89,7 +103,8 @@ func quote(text string) string { return input.Excerpt(credentials.ReplaceAllStri
 func (l *List) parse(texts []string) (Lines, error) {
 	var lines Lines
 	for i, text := range texts {
-		if text = input.Unquote(text); text == "" {
+		text = input.Unquote(text)
+		if text == "" {
 			continue
 		}
 		line, err := l.parseLine(text)
@@ -97,7 +112,8 @@ func (l *List) parse(texts []string) (Lines, error) {
 			message := i18n.M("approval.bad_line", strconv.Itoa(i+1), quote(text))
 			return nil, fault.At(l.field, message.Then(fault.Of(err).Message))
 		}
-		if lines = lines.with(line); len(lines) > maxLines {
+		lines = lines.with(line)
+		if len(lines) > maxLines {
 			return nil, errFull
 		}
 	}

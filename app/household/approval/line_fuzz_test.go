@@ -6,7 +6,6 @@ import (
 
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/input"
-	"zaehlwerk/app/transport/outbound"
 )
 
 // FuzzLines holds that a list is refused with a cause, or saved in a form that a second save leaves alone.
@@ -17,7 +16,7 @@ func FuzzLines(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
-	lists := []*List{Targets(nil, outbound.Home{}, map[string]bool{"homey": true, "standard": false}), Sources(nil, outbound.Home{})}
+	lists := []*List{Targets(Parts{}, map[string]bool{"homey": true, "standard": false}), Sources(Parts{})}
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, list := range lists {
 			lines, err := list.parse(input.Lines(text))

@@ -12,11 +12,13 @@ type Topic string
 
 // The topics.
 const (
-	Sources       Topic = "sources"
-	Webhooks      Topic = "webhooks"
-	EventWebhooks Topic = "event webhooks"
-	Backup        Topic = "backup"
-	Mail          Topic = "mail"
+	Sources        Topic = "sources"
+	Webhooks       Topic = "webhooks"
+	EventWebhooks  Topic = "event webhooks"
+	Backup         Topic = "backup"
+	Mail           Topic = "mail"
+	TargetRequests Topic = "requests for targets"
+	SourceRequests Topic = "requests for sources"
 )
 
 // Everyone stands for all accounts where an owner is asked for.

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/household/approval"
@@ -12,6 +11,7 @@ func (s *handlers) placeRoutes() []route {
 	return []route{
 		page(views.PlacesPath, admins, showPlaces),
 		form(views.PlacesPath, admins, replaceApprovals(s.Places, "quellen", views.PlacesPath), showPlaces),
+		form(views.PlacesPath+"/privat/{id}/entziehen", admins, removePrivateFolder, showPlaces),
 	}
 }
 
@@ -24,15 +24,22 @@ func showPlaces(v *visit) error {
 	if err != nil {
 		return err
 	}
-	users, err := v.Accounts.List()
+	private, err := v.Places.PrivateFolders()
 	if err != nil {
 		return err
 	}
-	owners := make(map[db.ID]string, len(users))
-	for _, user := range users {
-		owners[user.ID] = user.Name
+	owners, err := v.Accounts.Names()
+	if err != nil {
+		return err
 	}
-	return v.render(views.Places(v.page(), lines, sources, owners))
+	return v.render(views.Places(v.page(), lines, private, sources, owners))
+}
+
+func removePrivateFolder(v *visit) error {
+	if err := v.Places.RemovePrivateFolder(v.user.Name, v.id()); err != nil {
+		return err
+	}
+	return v.done(views.PlacesPath, "form.saved")
 }
 
 func replaceApprovals(list *approval.List, field, path string) handler {
@@ -41,7 +48,7 @@ func replaceApprovals(list *approval.List, field, path string) handler {
 		if text == nil { // not the same as an empty list
 			return fault.Field(field, "input.missing")
 		}
-		if _, err := list.Replace(v.user.Name, input.Lines(*text)); err != nil {
+		if _, err := list.Edit(v.user.Name, v.value("stand"), input.Lines(*text)); err != nil {
 			return err
 		}
 		return v.done(path, "form.saved")

@@ -14,9 +14,11 @@ var (
 		notice.Webhooks: views.NotificationsPath,
 	}
 	adminsPages = map[notice.Topic]string{
-		notice.Webhooks:      views.AllWebhooksPath,
-		notice.EventWebhooks: views.EventWebhooksPath,
-		notice.Backup:        views.UpkeepPath,
+		notice.Webhooks:       views.AllWebhooksPath,
+		notice.EventWebhooks:  views.EventWebhooksPath,
+		notice.TargetRequests: views.AllWebhooksPath,
+		notice.SourceRequests: views.PlacesPath,
+		notice.Backup:         views.UpkeepPath,
 	}
 )
 

@@ -30,9 +30,17 @@ func (v *visit) page() views.Page {
 	if v.r.Header.Get(liveHeader) == "" {
 		p.Flash = v.flashes.take(v.session)
 	}
+	// The page is worth more than its "!" and its requests.
 	var err error
-	if p.Attention, err = v.attention(); err != nil { // the page is worth more than its "!"
+	p.Attention, err = v.attention()
+	if err != nil {
 		v.Log.Error("could not tell what needs attention", "error", err)
+	}
+	if p.ShowsRequests() {
+		p.Requests, err = v.requests()
+		if err != nil {
+			v.Log.Error("could not list the requests for approval", "error", err)
+		}
 	}
 	return p
 }

@@ -128,5 +128,6 @@ func (v *visit) run(route route) error {
 		Action: views.ProfilePathOf(v.group.ID, v.r.URL.EscapedPath()), Values: v.r.PostForm,
 		Field: f.Field, Problem: f.Message.In(v.language()),
 	}
+	v.offerToAsk(err)
 	return route.again(v)
 }

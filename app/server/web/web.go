@@ -38,7 +38,8 @@ func (s *handlers) routes() []route {
 	return withGroups(slices.Concat(
 		s.signInRoutes(), s.passwordLinkRoutes(), s.overviewRoutes(), s.entryRoutes(), s.profileRoutes(), s.sourceRoutes(),
 		s.webhookRoutes(), s.webhookFormRoutes(), s.alertRoutes(),
-		s.allWebhookRoutes(), s.placeRoutes(), s.eventRoutes(), s.userRoutes(), s.auditRoutes(), s.upkeepRoutes(),
+		s.allWebhookRoutes(), s.placeRoutes(), s.requestRoutes(),
+		s.eventRoutes(), s.userRoutes(), s.auditRoutes(), s.upkeepRoutes(),
 	))
 }
 

@@ -11,3 +11,23 @@ CREATE INDEX memberships_by_member ON memberships (member_id);
 
 -- The member who made a group's key. NULL for a person's key, and for one from the command line.
 ALTER TABLE api_keys ADD COLUMN made_by INTEGER REFERENCES users ON DELETE CASCADE;
+
+-- Folders that one account alone may count.
+CREATE TABLE private_folders (
+  id      INTEGER PRIMARY KEY AUTOINCREMENT,
+  user_id INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
+  place   TEXT NOT NULL,
+  UNIQUE (user_id, place)
+) STRICT;
+
+-- What members have asked the admins to approve. An answered request stays until its asker has seen it.
+CREATE TABLE approval_requests (
+  id         INTEGER PRIMARY KEY AUTOINCREMENT,
+  list       TEXT NOT NULL,
+  user_id    INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
+  asked_by   INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
+  place      TEXT NOT NULL,
+  kinds      TEXT NOT NULL,
+  state      TEXT NOT NULL,  -- waiting, granted or declined
+  changed_at INTEGER NOT NULL
+) STRICT;
