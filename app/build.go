@@ -11,6 +11,7 @@ func (a *App) build() {
 	client := a.newClient(a.Config.Home.Guard)
 	a.buildCounters()
 	a.buildSources(client)
+	a.buildReminders()
 	a.buildWebhooks(client)
 	a.buildEvents()
 	a.buildAlerts()

@@ -44,7 +44,7 @@ func TestTheExportsCSVSuitsAGermanSpreadsheet(t *testing.T) {
   {"benutzer": "anna", "id": "b", "art": "post", "titel": "=1+1", "faellig": null, "erledigt": false}
 ]
 `)
-		Equal(t, "local time in the CSV", strings.Contains(files["benutzer.csv"], ";12.01.2027 07:30:00\r\n"), true)
+		Equal(t, "local time in the CSV", strings.Contains(files["benutzer.csv"], ";12.01.2027 07:30:00;"), true)
 		Equal(t, "UTC in the JSON", strings.Contains(files["benutzer.json"], `"2027-01-12T06:30:00.000Z"`), true)
 	})
 }

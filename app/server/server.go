@@ -11,6 +11,7 @@ import (
 	"zaehlwerk/app/household/audit"
 	"zaehlwerk/app/household/maintenance"
 	"zaehlwerk/app/household/notice"
+	"zaehlwerk/app/reminder"
 	"zaehlwerk/app/source"
 	"zaehlwerk/app/transport/mail"
 	"zaehlwerk/app/webhook"
@@ -29,6 +30,7 @@ type Services struct {
 	Places      *approval.List // where sources may be
 	Sources     *source.Service
 	Targets     *approval.List // where counter webhooks may lead
+	Reminders   *reminder.Service
 	Webhooks    *webhook.Service
 	Events      *event.Service
 	Alerts      *alert.Service

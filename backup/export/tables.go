@@ -35,6 +35,7 @@ var tables = []table{
 	{name: "benutzer", from: `users` + chosen, columns: []column{
 		{"name", "name", text}, {"email", "nullif(email, '')", text}, {"admin", "admin", flag},
 		{"zeitzone", "nullif(zone, '')", text}, {"sprache", "nullif(language, '')", text}, {"angelegt", "created_at", instant},
+		{"tagesmail", "(SELECT nullif(time, '') FROM daily_mails WHERE user_id = users.id)", text},
 	}},
 	{name: "eintraege", from: `entries t` + owned + `, seq`, columns: []column{
 		owner, {"id", "t.id", text}, {"art", "kind", text}, {"titel", "title", text}, {"faellig", "nullif(due, '')", day}, {"erledigt", "done", flag},

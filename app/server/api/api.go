@@ -36,6 +36,7 @@ type handlers struct{ Parts }
 func (s *handlers) routes() []route {
 	return slices.Concat(
 		s.healthRoutes(), s.counterRoutes(), s.entryRoutes(), s.sourceRoutes(), s.webhookRoutes(), s.alertRoutes(),
+		s.dailyMailRoutes(),
 		s.workbenchRoutes(), s.eventRoutes(), s.metricsRoutes(), s.descriptionRoutes(),
 	)
 }

@@ -10,6 +10,8 @@ func (t tour) events() {
 	alert := t.call(201, "POST ich/alarme", `{"name":"Frist","zaehler":"ueberfaellig","schwelle":1,"teilen":false}`).Get("id")
 	t.call(200, "GET ich/alarme", "")
 	t.call(204, "DELETE ich/alarme/"+alert, "")
+	t.call(200, "GET ich/tagesmail", "")
+	t.call(200, "PUT ich/tagesmail", `{"zeit":"7:30"}`)
 
 	const all = "werkbank/ereignis-webhooks"
 	t.World.Receiver("http://n8n.lan").Answer(Status(500))

@@ -18,14 +18,18 @@ func (s *handlers) alertRoutes() []route {
 	}
 }
 
-// alertSection is „Alarme“ on the page of notifications.
+// alertSection is what follows the webhooks on the page of notifications: the daily mail and „Alarme“.
 func (v *visit) alertSection(p views.Page) (templ.Component, error) {
+	dailyMail, err := v.dailyMailSection(p)
+	if err != nil {
+		return nil, err
+	}
 	alerts, err := v.Alerts.Of(v.owner().ID)
 	if err != nil {
 		return nil, err
 	}
 	counters, err := v.Counters.Of(v.owner().ID)
-	return views.Alerts(p, alerts, counters.Numbers, v.Accounts.MailEnabled()), err
+	return templ.Join(dailyMail, views.Alerts(p, alerts, counters.Numbers, v.Accounts.MailEnabled())), err
 }
 
 func createAlert(v *visit) error {

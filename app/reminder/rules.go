@@ -1,0 +1,106 @@
+package reminder
+
+import (
+	"slices"
+	"time"
+
+	"zaehlwerk/app/counter"
+	"zaehlwerk/app/household/notice"
+)
+
+// Facts are how things stand when a message is made.
+type Facts struct {
+	Numbers counter.Numbers
+	// Items has what each marked item counts now.
+	Items map[counter.Key]counter.Numbers
+	// Lapsed are the marked notices that no longer hold.
+	Lapsed []notice.Brief
+	// Outlook and Stale are read only when a summary is due.
+	Outlook counter.Outlook
+	Stale   bool
+}
+
+// Changed marks what has arrived or risen, unless the phone's owner did it on the pages.
+func (w Wishes) Changed(m Marks, change counter.Change) Marks {
+	if change.By != change.UserID {
+		m.Fresh = m.Fresh.with(w.newsOf(change))
+	}
+	// What has left since is no news, even if the number rises again.
+	m.Tried.Plain, m.Fresh.Plain = smaller(m.Tried.Plain, change.After), smaller(m.Fresh.Plain, change.After)
+	return m
+}
+
+func (w Wishes) newsOf(change counter.Change) Untold {
+	rise := change.After.Plus(-1, change.Before)
+	news := Untold{
+		Items: map[counter.Key]counter.Numbers{},
+		Plain: w.ringing(larger(rise, change.Arrived())),
+	}
+	for _, arrival := range change.Arrivals {
+		added := w.ringing(arrival.In)
+		if arrival.Key != "" && !added.IsZero() {
+			news.Items[arrival.Key] = news.Items[arrival.Key].Plus(1, added)
+			news.Plain = news.Plain.Plus(-1, added)
+		}
+	}
+	return news
+}
+
+// Noticed marks a notice.
+func (w Wishes) Noticed(m Marks, brief notice.Brief) Marks {
+	if w.Notices {
+		m.Fresh = m.Fresh.with(Untold{Notices: []notice.Brief{brief}})
+	}
+	return m
+}
+
+// Next returns when the phone may have something to hear, or the zero time for
+// never. first says that it is owed a first message.
+func (w Wishes) Next(m Marks, first bool, now time.Time) time.Time {
+	next := m.Summaries.Next(w.Summary, now)
+	if first || !m.Tried.IsZero() || !m.Fresh.IsZero() {
+		next = now
+	}
+	if next.IsZero() {
+		return next
+	}
+	return w.Quiet.End(next, now.Location())
+}
+
+// Fired says in one speech all that is due and still holds. In the quiet hours
+// that is nothing, and the marks wait.
+func (w Wishes) Fired(m Marks, first bool, now time.Time, facts Facts) (Marks, Speech) {
+	untold := m.untold()
+	if w.IsQuiet(now) {
+		m.Held = !untold.IsZero()
+		return m, Speech{}
+	}
+	untold.Notices = slices.DeleteFunc(untold.Notices, func(brief notice.Brief) bool {
+		return !w.Notices || m.Held && slices.Contains(facts.Lapsed, brief)
+	})
+	speech := Speech{Totals: facts.Numbers, First: first, News: w.ringing(untold.news(facts)), Notices: untold.Notices}
+	if m.Summaries.IsDue(w.Summary, now) {
+		speech.Summary = m.Summaries.summary(now, facts)
+		if speech.Summary.IsEmpty() {
+			m.Summaries = m.Summaries.passed(speech.Summary)
+		}
+	}
+	if speech.IsSilent() {
+		return m.Dropped(), speech
+	}
+	m.Tried, m.Fresh = untold, Untold{}
+	return m, speech
+}
+
+// Heard follows the confirmation of a speech. After a failure the marks stay as
+// they are, so that the retry says the same with that moment's numbers.
+func (m Marks) Heard(speech Speech) Marks {
+	m.Tried, m.Held = Untold{}, false
+	if !speech.Summary.IsEmpty() {
+		m.Summaries = m.Summaries.sent(speech.Summary)
+	}
+	return m
+}
+
+// Dropped forgets news and notices, but not which summaries were sent.
+func (m Marks) Dropped() Marks { return Marks{Summaries: m.Summaries} }

@@ -1,0 +1,85 @@
+package reminder
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/counter"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/notice"
+	"zaehlwerk/app/transport/dispatch"
+	"zaehlwerk/app/transport/mail"
+)
+
+// Parts are what the service works with.
+type Parts struct {
+	DB       *db.DB
+	Accounts *account.Service
+	Counters *counter.Service
+	Notices  *notice.Service
+	Outbox   *mail.Outbox
+}
+
+// Service reads what the rules need to know, and sends the daily mail.
+type Service struct {
+	Parts
+	lane *dispatch.Lane
+}
+
+// New makes the service and gives its queue to the dispatcher.
+func New(parts Parts, dispatcher *dispatch.Dispatcher) *Service {
+	s := &Service{Parts: parts}
+	s.lane = dispatcher.Add("daily mail", dailyMails{s})
+	return s
+}
+
+// Local returns a time in an account's zone, which is how the rules want it.
+func (s *Service) Local(q db.Querier, owner db.ID, t time.Time) (time.Time, error) {
+	zone, err := s.Accounts.ZoneOf(q, owner)
+	return t.In(zone), err
+}
+
+// Facts reads what [Wishes.Fired] needs to know of an account.
+func (s *Service) Facts(q db.Querier, owner db.ID, w Wishes, m Marks, now time.Time) (facts Facts, err error) {
+	if w.IsQuiet(now) {
+		return facts, nil
+	}
+	counters, err := counter.Read(q, owner)
+	if err != nil {
+		return facts, err
+	}
+	facts.Numbers = counters.Numbers
+	untold := m.untold()
+	facts.Items, err = s.Counters.Counting(q, owner, now, slices.Collect(maps.Keys(untold.Items)))
+	if err != nil {
+		return facts, err
+	}
+	for _, brief := range untold.Notices {
+		holds, err := s.Notices.Holds(q, brief)
+		if err != nil {
+			return facts, err
+		}
+		if !holds {
+			facts.Lapsed = append(facts.Lapsed, brief)
+		}
+	}
+	if !m.Summaries.IsDue(w.Summary, now) {
+		return facts, nil
+	}
+	facts.Outlook, facts.Stale, err = s.outlook(q, owner, now, m.Summaries.Since)
+	return facts, err
+}
+
+func (s *Service) outlook(q db.Querier, owner db.ID, now, since time.Time) (_ counter.Outlook, stale bool, err error) {
+	if since.After(now) { // the clock was wrong, and saying a deadline twice beats never saying it
+		since = time.Time{}
+	}
+	outlook, err := s.Counters.Outlook(q, owner, now, since)
+	if err != nil {
+		return outlook, false, err
+	}
+	trouble, err := s.Notices.Attention(q, owner)
+	return outlook, trouble.Raises(notice.Sources), err
+}
