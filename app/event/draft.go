@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/input"
@@ -32,7 +33,8 @@ func (d Draft) over(w Webhook) (Webhook, error) {
 		w.Address = attempt.Address{URL: address.String(), Origin: address.Origin.String()}
 	}
 	if d.Types != nil {
-		if w.Types, err = parseFilter("ereignisse", *d.Types, parseSubscription); err != nil {
+		w.Types, err = parseFilter("ereignisse", *d.Types, parseSubscription)
+		if err != nil {
 			return w, err
 		}
 	}
@@ -65,7 +67,8 @@ func parseAddress(raw string) (outbound.Address, error) {
 func parseFilter[T comparable](field string, items []string, parse func(field, raw string) (T, error)) ([]T, error) {
 	filter := []T{}
 	for _, raw := range items {
-		if raw = input.Unquote(raw); raw == "" {
+		raw = input.Unquote(raw)
+		if raw == "" {
 			continue
 		}
 		item, err := parse(field, raw)
@@ -83,6 +86,26 @@ func parseFilter[T comparable](field string, items []string, parse func(field, r
 		return nil, fault.Field(field, "event.blank_filter")
 	}
 	return filter, nil
+}
+
+// SurveyList spells a webhook's surveys for a form's field.
+func (w Webhook) SurveyList() string { return strings.Join(w.Surveys, ", ") }
+
+// SplitSurveys reads such a field. An id may hold spaces, and one that the
+// webhook already has keeps its commas too.
+func (w Webhook) SplitSurveys(text string) (ids []string) {
+	const separators = ",;\r\n"
+	for _, known := range w.Surveys {
+		if strings.ContainsAny(known, separators) && strings.Contains(text, known) {
+			ids, text = append(ids, known), strings.Replace(text, known, "", 1)
+		}
+	}
+	for id := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
+		if input.Trim(id) != "" {
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }
 
 func parseSubscription(field, raw string) (Type, error) { return parseType(field, input.Fold(raw)) }

@@ -42,13 +42,14 @@ type Service struct {
 	publications *db.Group[envelope]
 	lane         *dispatch.Lane
 	clock        workClock
+	room         room
 	probes       *limit.PerMinute[db.ID]
 }
 
 // New makes the service and gives its queue to the dispatcher.
 func New(parts Parts, dispatcher *dispatch.Dispatcher) *Service {
-	s := &Service{Parts: parts, probes: limit.New[db.ID](attempt.ProbesPerMinute)}
-	s.publications = db.NewGroup(s.DB, s.publish)
+	s := &Service{Parts: parts, room: roomIn(parts.DB), probes: limit.New[db.ID](attempt.ProbesPerMinute)}
+	s.publications = db.NewGroup(s.DB, s.accept)
 	s.lane = dispatcher.Add("event webhooks", queue{s})
 	return s
 }

@@ -33,12 +33,15 @@ func vary(delay time.Duration, delivery db.ID, number int) time.Duration {
 
 // finish records an attempt. A delivery that was failed in flight, by switching
 // its webhook off, stays failed unless it has arrived after all.
-func (s *Service) finish(tx *db.Tx, to target, o outgoing, made attempt.Attempt, ended time.Time, cause i18n.Message) error {
+func (s *Service) finish(
+	tx *db.Tx, to target, o outgoing, made attempt.Attempt, ended time.Time, cause i18n.Message,
+) error {
 	state, delay := s.after(made)
 	delay = vary(delay, o.seq, made.Number)
-	n, err := tx.Count(`UPDATE deliveries SET attempts = ?1, delay = ?2,
+	n, err := tx.Count(`UPDATE deliveries SET attempts = ?1, delay = ?2, origin = ?7,
 			state = iif(?3 = 'ausstehend', state, ?3), due_at = iif(?3 = 'ausstehend' AND state = ?3, ?4 + ?2, NULL)
-		WHERE id = ?5 AND uuid = ?6`, made.Number, delay.Microseconds(), string(state), tx.When(ended), o.seq, o.id)
+		WHERE id = ?5 AND uuid = ?6`,
+		made.Number, delay.Microseconds(), string(state), tx.When(ended), o.seq, o.id, to.Origin)
 	if err != nil || n == 0 { // it was deleted in flight
 		return err
 	}
@@ -48,7 +51,11 @@ func (s *Service) finish(tx *db.Tx, to target, o outgoing, made attempt.Attempt,
 // note adds an attempt to a delivery's log and to its webhook's health. A
 // failed test brings the webhook no closer to being given up.
 func (s *Service) note(tx *db.Tx, to target, o outgoing, made attempt.Attempt, cause i18n.Message) error {
-	switch err := made.Save(tx, attempt.Delivery, o.seq); {
+	short, err := s.room.diskIsShort(tx)
+	if err == nil && !short { // a backlog's attempts take more room than its events
+		err = made.Save(tx, attempt.Delivery, o.seq)
+	}
+	switch {
 	case err != nil:
 		return err
 	case made.OK():

@@ -97,3 +97,33 @@ func TestTheTestEventGoesOutOnceAndCountsAsNoFailure(t *testing.T) {
 		l.anna.Do("POST "+l.hook.Path+"/probe", "").Want(429)
 	})
 }
+
+func TestTheLogFindsAnEventOrADeliveryByItsID(t *testing.T) {
+	inLab(t, func(_ *testing.T, l lab) {
+		wanted := l.publish()
+		l.publish()
+		l.Sleep(0)
+		delivery := l.log("?suche=+"+strings.ToUpper(wanted)).Has("#", "1", "0.ereignis", wanted).Get("0.id")
+		l.log("?suche="+delivery).Has("#", "1", "0.ereignis", wanted)
+		l.log("?zustand=ausstehend&suche="+wanted).Has("#", "0")
+		l.log("?suche=nonsense").Has("#", "0")
+	})
+}
+
+func TestResendingAPendingDeliveryTakesItsPlace(t *testing.T) {
+	inLab(t, func(_ *testing.T, l lab) {
+		l.receiver.Answer(Hang)
+		l.publish()
+		l.Sleep(0)
+		resend := "POST " + l.hook.Path + "/zustellungen/" + l.log("").Get("0.id") + "/erneut"
+		l.anna.Do(resend, "").Want(409, "on its way")
+		l.Sleep(20 * time.Second)
+		l.receiver.One()
+
+		l.mendReceiver()
+		l.anna.Do(resend, "").Want(201)
+		l.Sleep(day)
+		l.receiver.One()
+		l.log("").Has("0.zustand", "zugestellt", "1.zustand", "fehlgeschlagen", "1.erneutGesendet", "true")
+	})
+}

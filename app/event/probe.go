@@ -74,7 +74,9 @@ func (s *Service) logProbe(tx *db.Tx, to target, id string, e envelope, body str
 		return err
 	}
 	state, _ := s.after(made)
-	seq, err := s.add(tx, newDelivery{uuid: id, webhook: to.ID, event: event, state: state, attempts: 1, test: true})
+	seq, err := s.add(tx, newDelivery{
+		uuid: id, webhook: to.ID, event: event, state: state, attempts: 1, test: true, origin: to.Origin,
+	})
 	if err != nil {
 		return err
 	}

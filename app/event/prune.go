@@ -9,8 +9,8 @@ import (
 	"zaehlwerk/app/transport/attempt"
 )
 
-// pruneBytes bounds the bodies that one transaction drops.
-const pruneBytes = 8 * MaxSize
+// pruneBytes bounds the bodies that one transaction drops. Their zeroed pages pass through the log.
+const pruneBytes = MaxSize
 
 // Prune drops each event, with its deliveries and their attempts, 30 days after
 // the last work on it. So one that fails after a long stop can still be resent.
@@ -46,7 +46,8 @@ func review(tx *db.Tx, now time.Time) (int, error) {
 	oldest := now.Add(-attempt.Retention)
 	events, err := db.All(tx, (*aged).fields, `SELECT id, octet_length(body), kept_since,
 			EXISTS (SELECT 1 FROM deliveries WHERE event_id = events.id AND +state = 'ausstehend'),
-			(SELECT max(coalesce(at, created_at)) FROM deliveries LEFT JOIN attempts ON delivery_id = deliveries.id WHERE event_id = events.id)
+			(SELECT max(coalesce(at, created_at)) FROM deliveries LEFT JOIN attempts ON delivery_id = deliveries.id
+				WHERE event_id = events.id)
 		FROM events WHERE kept_since < ? ORDER BY kept_since LIMIT ?`, oldest, batch)
 	if err != nil {
 		return 0, err
@@ -61,7 +62,8 @@ func review(tx *db.Tx, now time.Time) (int, error) {
 		} else {
 			err = tx.Exec(`UPDATE events SET kept_since = ? WHERE id = ?`, e.worked, e.id)
 		}
-		if bytes += e.size; err != nil || bytes >= pruneBytes {
+		bytes += e.size
+		if err != nil || bytes >= pruneBytes {
 			break
 		}
 	}

@@ -17,7 +17,15 @@ func (s *Service) Publish(p Publication) (id string, err error) {
 	return e.id, s.publications.Write(e)
 }
 
+func (s *Service) accept(tx *db.Tx, events []envelope) error {
+	if err := s.room.require(tx); err != nil {
+		return err
+	}
+	return s.publish(tx, events)
+}
+
 // Raise publishes an event of Zählwerk's own, with the write that caused it.
+// It never fails for want of room, as that would refuse the counter's change.
 func (s *Service) Raise(tx *db.Tx, kind Type, data json.RawMessage) error {
 	e, err := Publication{Type: string(kind), Data: Data(data)}.check(tx.Now)
 	if err != nil {
@@ -47,7 +55,8 @@ func (s *Service) publish(tx *db.Tx, events []envelope) error {
 	if err != nil {
 		return err
 	}
-	subscribers, err := db.All(tx, (*subscriber).fields, `SELECT id, switch = 'aktiv', types, surveys FROM event_webhooks WHERE switch != 'aus'`)
+	subscribers, err := db.All(tx, (*subscriber).fields,
+		`SELECT id, switch = 'aktiv', types, surveys FROM event_webhooks`)
 	if err != nil {
 		return err
 	}
@@ -62,7 +71,8 @@ func (s *Service) publish(tx *db.Tx, events []envelope) error {
 // fanOut stores an event, with a delivery for each subscriber that wants it.
 func (s *Service) fanOut(tx *db.Tx, e envelope, organization string, subscribers []subscriber) error {
 	if e.givenID {
-		if seen, err := db.Value[bool](tx, `SELECT EXISTS (SELECT 1 FROM events WHERE uuid = ?)`, e.id); err != nil || seen {
+		seen, err := db.Value[bool](tx, `SELECT EXISTS (SELECT 1 FROM events WHERE uuid = ?)`, e.id)
+		if err != nil || seen {
 			return err
 		}
 	}
@@ -77,7 +87,7 @@ func (s *Service) fanOut(tx *db.Tx, e envelope, organization string, subscribers
 	}
 	for _, w := range subscribers {
 		d := newDelivery{uuid: newUUID(), webhook: w.id, event: event, state: Pending}
-		if !w.on { // it was given up, and may want the event later
+		if !w.on { // it may want the event later
 			d.state = Failed
 		}
 		if _, err := s.add(tx, d); err != nil {
@@ -88,7 +98,8 @@ func (s *Service) fanOut(tx *db.Tx, e envelope, organization string, subscribers
 }
 
 func store(tx *db.Tx, e envelope, body string) (db.ID, error) {
-	return tx.Insert(`INSERT INTO events (uuid, type, kept_since, body) VALUES (?, ?, ?, ?)`, e.id, string(e.kind), tx.Now, body)
+	return tx.Insert(`INSERT INTO events (uuid, type, kept_since, body) VALUES (?, ?, ?, ?)`,
+		e.id, string(e.kind), tx.Now, body)
 }
 
 type newDelivery struct {
@@ -97,14 +108,17 @@ type newDelivery struct {
 	state          State
 	attempts       int
 	test           bool
+	origin         string
 }
 
 func (s *Service) add(tx *db.Tx, d newDelivery) (db.ID, error) {
 	var due time.Time
 	if d.state == Pending {
 		due = tx.Now
+		s.room.allowance--
 		tx.AfterCommit(s.lane.Wake)
 	}
-	return tx.Insert(`INSERT INTO deliveries (uuid, webhook_id, event_id, created_at, state, attempts, due_at, test) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-		d.uuid, d.webhook, d.event, tx.Now, string(d.state), d.attempts, due, d.test)
+	return tx.Insert(`INSERT INTO deliveries (uuid, webhook_id, event_id, created_at, state, attempts, due_at, test, origin)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		d.uuid, d.webhook, d.event, tx.Now, string(d.state), d.attempts, due, d.test, d.origin)
 }

@@ -27,7 +27,8 @@ func (q queue) Recover(tx *db.Tx) error {
 	if err := q.clock.load(tx); err != nil {
 		return err
 	}
-	if err := tx.Exec(`UPDATE event_webhooks SET rotation_end = ?1 WHERE rotation_end > ?1`, tx.Now.Add(rotationWindow)); err != nil {
+	err := tx.Exec(`UPDATE event_webhooks SET rotation_end = ?1 WHERE rotation_end > ?1`, tx.Now.Add(rotationWindow))
+	if err != nil {
 		return err
 	}
 	return tx.Exec(`UPDATE deliveries INDEXED BY deliveries_by_due SET due_at = iif(due_at IS NULL, ?1, ?1 + delay)
@@ -35,10 +36,13 @@ func (q queue) Recover(tx *db.Tx) error {
 }
 
 func (queue) Shift(tx *db.Tx, by time.Duration) error {
-	if err := tx.Exec(`UPDATE event_webhooks SET rotation_end = rotation_end + ? WHERE rotation_end IS NOT NULL`, by.Microseconds()); err != nil {
+	err := tx.Exec(`UPDATE event_webhooks SET rotation_end = rotation_end + ? WHERE rotation_end IS NOT NULL`,
+		by.Microseconds())
+	if err != nil {
 		return err
 	}
-	return tx.Exec(`UPDATE deliveries INDEXED BY deliveries_by_due SET due_at = due_at + ? WHERE state = 'ausstehend'`, by.Microseconds())
+	return tx.Exec(`UPDATE deliveries INDEXED BY deliveries_by_due SET due_at = due_at + ?
+		WHERE state = 'ausstehend'`, by.Microseconds())
 }
 
 // backlog is a webhook with pending deliveries.
@@ -56,11 +60,15 @@ func (b *backlog) fields() []any {
 
 // backlogs reads only the front of each webhook's queue. Those with the least in flight come first.
 const backlogs = `SELECT ` + targetColumns + `, switch = 'aktiv',
-	(SELECT min(due_at) FROM deliveries INDEXED BY deliveries_by_due WHERE webhook_id = w.id AND state = 'ausstehend' AND due_at IS NOT NULL),
-	(SELECT count(*) FROM deliveries INDEXED BY deliveries_by_due WHERE webhook_id = w.id AND state = 'ausstehend' AND due_at IS NULL) AS in_flight,
-	(SELECT coalesce(sum(octet_length(body)), 0) FROM deliveries INDEXED BY deliveries_by_due JOIN events ON events.id = event_id
+	(SELECT min(due_at) FROM deliveries INDEXED BY deliveries_by_due
+		WHERE webhook_id = w.id AND state = 'ausstehend' AND due_at IS NOT NULL),
+	(SELECT count(*) FROM deliveries INDEXED BY deliveries_by_due
+		WHERE webhook_id = w.id AND state = 'ausstehend' AND due_at IS NULL) AS in_flight,
+	(SELECT coalesce(sum(octet_length(body)), 0)
+		FROM deliveries INDEXED BY deliveries_by_due JOIN events ON events.id = event_id
 		WHERE webhook_id = w.id AND state = 'ausstehend' AND due_at IS NULL)
-	FROM event_webhooks w WHERE EXISTS (SELECT 1 FROM deliveries WHERE webhook_id = w.id AND state = 'ausstehend') ORDER BY in_flight`
+	FROM event_webhooks w WHERE EXISTS (SELECT 1 FROM deliveries WHERE webhook_id = w.id AND state = 'ausstehend')
+	ORDER BY in_flight`
 
 // Claim shares the room among the webhooks. For one that has something due it
 // names no next time, since the end of an attempt wakes the lane.
@@ -118,12 +126,14 @@ func (q queue) claim(tx *db.Tx, b backlog, limit int) (attempts []dispatch.Attem
 		return nil
 	}
 	// The index gives the order, so only the rows that are taken are read.
-	if err := db.Each(tx, (*outgoing).fields, take, `SELECT d.id, d.uuid, attempts, events.uuid, type, body
+	err = db.Each(tx, (*outgoing).fields, take, `SELECT d.id, d.uuid, attempts, events.uuid, type, body
 		FROM deliveries d INDEXED BY deliveries_by_due CROSS JOIN events ON events.id = event_id
-		WHERE webhook_id = ? AND state = 'ausstehend' AND due_at <= ? ORDER BY due_at, d.id`, b.ID, tx.Now); err != nil && !errors.Is(err, errEnough) {
+		WHERE webhook_id = ? AND state = 'ausstehend' AND due_at <= ? ORDER BY due_at, d.id`, b.ID, tx.Now)
+	if err != nil && !errors.Is(err, errEnough) {
 		return nil, err
 	}
-	return attempts, tx.Exec(`UPDATE deliveries SET due_at = NULL WHERE id IN (SELECT value FROM json_each(?))`, db.JSON(&taken))
+	err = tx.Exec(`UPDATE deliveries SET due_at = NULL WHERE id IN (SELECT value FROM json_each(?))`, db.JSON(&taken))
+	return attempts, err
 }
 
 func (q queue) attempt(to target, o outgoing, send sendFunc) dispatch.Attempt {

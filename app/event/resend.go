@@ -19,10 +19,13 @@ func (o *original) fields() []any { return []any{&o.seq, &o.webhook, &o.event, &
 func (s *Service) Resend(d Delivery) (Delivery, error) {
 	return db.WriteAndReturn(s.DB, func(tx *db.Tx) (Delivery, error) {
 		o, err := db.One(tx, (*original).fields, selectOriginals+`WHERE uuid = ?`, d.ID)
-		if err == nil {
-			err = requireOn(tx, o.webhook)
-		}
 		if err != nil {
+			return Delivery{}, err
+		}
+		if err := s.mayResend(tx, o.webhook); err != nil {
+			return Delivery{}, err
+		}
+		if err := withdraw(tx, o); err != nil {
 			return Delivery{}, err
 		}
 		id, err := s.resend(tx, o)
@@ -31,6 +34,21 @@ func (s *Service) Resend(d Delivery) (Delivery, error) {
 		}
 		return loadDelivery(tx, id)
 	})
+}
+
+// withdraw ends the event's pending deliveries, since the resent one takes their place.
+func withdraw(tx *db.Tx, o original) error {
+	const pending = `event_id = ? AND +webhook_id = ? AND +state = 'ausstehend'`
+	inFlight, err := db.Value[bool](tx,
+		`SELECT EXISTS (SELECT 1 FROM deliveries WHERE `+pending+` AND due_at IS NULL)`, o.event, o.webhook)
+	if err != nil {
+		return err
+	}
+	if inFlight {
+		return fault.New(fault.Conflict, "event.in_flight")
+	}
+	return tx.Exec(`UPDATE deliveries SET state = 'fehlgeschlagen', due_at = NULL, resent = true WHERE `+pending,
+		o.event, o.webhook)
 }
 
 // ResendMissed queues every failed delivery of a webhook that has not been
@@ -42,14 +60,15 @@ func (s *Service) ResendMissed(webhook db.ID) (count int, err error) {
 	}
 	for {
 		n, err := db.WriteAndReturn(s.DB, func(tx *db.Tx) (int, error) { return s.resendBatch(tx, webhook, newest) })
-		if count += n; err != nil || n < batch {
+		count += n
+		if err != nil || n < batch {
 			return count, err
 		}
 	}
 }
 
 func (s *Service) resendBatch(tx *db.Tx, webhook, newest db.ID) (int, error) {
-	if err := requireOn(tx, webhook); err != nil {
+	if err := s.mayResend(tx, webhook); err != nil {
 		return 0, err
 	}
 	missed, err := db.All(tx, (*original).fields, selectOriginals+`INDEXED BY deliveries_missed
@@ -74,10 +93,13 @@ func (s *Service) resend(tx *db.Tx, o original) (id string, err error) {
 	return id, err
 }
 
-func requireOn(tx *db.Tx, webhook db.ID) error {
+func (s *Service) mayResend(tx *db.Tx, webhook db.ID) error {
 	w, err := load(tx, webhook)
-	if err == nil && w.Switch != On {
+	if err != nil {
+		return err
+	}
+	if w.Switch != On {
 		return fault.New(fault.Conflict, "event.is_off")
 	}
-	return err
+	return s.room.require(tx)
 }

@@ -16,7 +16,6 @@ import (
 const (
 	actionCreated audit.Action = "ereignis_webhook.angelegt"
 	actionEdited  audit.Action = "ereignis_webhook.geaendert"
-	actionDeleted audit.Action = "ereignis_webhook.geloescht"
 )
 
 // Create adds a webhook, which gets the events published from now on.
@@ -37,10 +36,12 @@ func (s *Service) Create(ctx context.Context, admin account.User, draft Draft) (
 		if count >= maxWebhooks {
 			return fault.New(fault.Conflict, "event.limit", strconv.Itoa(maxWebhooks))
 		}
-		if w.secretID, err = s.Vault.Seal(tx, string(secret)); err != nil {
+		w.secretID, err = s.Vault.Seal(tx, string(secret))
+		if err != nil {
 			return err
 		}
-		if w.pathID, err = s.Vault.Seal(tx, w.Path()); err != nil {
+		w.pathID, err = s.Vault.Seal(tx, w.Path())
+		if err != nil {
 			return err
 		}
 		w.ID, err = tx.Insert(`INSERT INTO event_webhooks (origin, path_id, types, surveys, switch, secret_id)
@@ -82,15 +83,18 @@ func (s *Service) edit(tx *db.Tx, admin account.User, id db.ID, draft Draft) (We
 		return old, err
 	}
 	w, err := draft.over(old)
-	if err != nil || w.Address == old.Address && slices.Equal(w.Types, old.Types) && slices.Equal(w.Surveys, old.Surveys) {
+	sameFilters := slices.Equal(w.Types, old.Types) && slices.Equal(w.Surveys, old.Surveys)
+	if err != nil || w.Address == old.Address && sameFilters {
 		return w, err
 	}
 	if w.Address != old.Address {
-		if w.pathID, err = s.Vault.Replace(tx, old.pathID, w.Path()); err != nil {
+		w.pathID, err = s.Vault.Replace(tx, old.pathID, w.Path())
+		if err != nil {
 			return w, err
 		}
 		// How another address did says nothing of this one.
-		if err := tx.Exec(`UPDATE event_webhooks SET failures = 0, last_delivery = NULL WHERE id = ?`, id); err != nil {
+		err := tx.Exec(`UPDATE event_webhooks SET failures = 0, last_delivery = NULL WHERE id = ?`, id)
+		if err != nil {
 			return w, err
 		}
 	}
@@ -99,27 +103,4 @@ func (s *Service) edit(tx *db.Tx, admin account.User, id db.ID, draft Draft) (We
 		return w, err
 	}
 	return w, audit.Record(tx, admin.Name, actionEdited, w.subject())
-}
-
-// Delete removes a webhook with its log. A crash on the way leaves it switched off.
-func (s *Service) Delete(admin account.User, id db.ID) error {
-	if err := s.DB.Write(func(tx *db.Tx) error {
-		return tx.Change(`UPDATE event_webhooks SET switch = 'aus' WHERE id = ?`, id)
-	}); err != nil {
-		return err
-	}
-	if err := s.DB.Prune(context.Background(),
-		`DELETE FROM deliveries WHERE id IN (SELECT id FROM deliveries WHERE webhook_id = ? LIMIT ?)`, id); err != nil {
-		return err
-	}
-	return s.DB.Write(func(tx *db.Tx) error {
-		w, err := load(tx, id)
-		if err != nil {
-			return err
-		}
-		if err := tx.Exec(`DELETE FROM event_webhooks WHERE id = ?`, id); err != nil {
-			return err
-		}
-		return audit.Record(tx, admin.Name, actionDeleted, w.subject())
-	})
 }

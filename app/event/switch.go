@@ -23,7 +23,9 @@ const failStranded = `UPDATE deliveries SET state = 'fehlgeschlagen', due_at = N
 	WHERE event_webhooks.id = ? AND switch != 'aktiv' AND state = 'ausstehend' LIMIT ?)`
 
 var switchActions = map[Switch]audit.Action{
-	On: "ereignis_webhook.eingeschaltet", Off: "ereignis_webhook.ausgeschaltet", GivenUp: "ereignis_webhook.abgeschaltet",
+	On:      "ereignis_webhook.eingeschaltet",
+	Off:     "ereignis_webhook.ausgeschaltet",
+	GivenUp: "ereignis_webhook.abgeschaltet",
 }
 
 func switchFor(active bool) Switch {
@@ -38,8 +40,9 @@ func turn(tx *db.Tx, actor string, w Webhook, to Switch) error {
 	if w.Switch == to {
 		return nil
 	}
-	if err := tx.Exec(`UPDATE event_webhooks SET switch = ?1, failures = iif(?2, 0, failures), last_delivery = iif(?2, NULL, last_delivery)
-		WHERE id = ?3`, string(to), to == On, w.ID); err != nil {
+	err := tx.Exec(`UPDATE event_webhooks SET switch = ?1, failures = iif(?2, 0, failures),
+		last_delivery = iif(?2, NULL, last_delivery) WHERE id = ?3`, string(to), to == On, w.ID)
+	if err != nil {
 		return err
 	}
 	return audit.Record(tx, actor, switchActions[to], w.subject())
@@ -72,9 +75,11 @@ type streak struct {
 func (s *Service) failed(tx *db.Tx, to target, delivery string, cause i18n.Message) error {
 	now := s.clock.read()
 	run, counts, err := db.Find(tx, func(r *streak) []any { return []any{&r.origin, &r.failures, &r.since} },
-		`UPDATE event_webhooks SET last_delivery = ?, failures = failures + 1, failing_since = iif(failures = 0, ?, failing_since)
+		`UPDATE event_webhooks SET last_delivery = ?, failures = failures + 1,
+			failing_since = iif(failures = 0, ?, failing_since),
+			first_failure_at = iif(failures = 0, ?, first_failure_at)
 		WHERE `+sameAddress+` AND switch = 'aktiv' RETURNING origin, failures, failing_since`,
-		delivery, int64(now), to.ID, to.Origin, to.pathID)
+		delivery, int64(now), tx.Now, to.ID, to.Origin, to.pathID)
 	if err != nil || !counts {
 		return err
 	}
@@ -82,7 +87,8 @@ func (s *Service) failed(tx *db.Tx, to target, delivery string, cause i18n.Messa
 		return err
 	}
 	if run.failures == 1 {
-		s.Log.Warn("an event webhook is failing", "webhook", to.ID.String(), "origin", run.origin, "cause", cause.In(i18n.English))
+		s.Log.Warn("an event webhook is failing",
+			"webhook", to.ID.String(), "origin", run.origin, "cause", cause.In(i18n.English))
 	}
 	if run.failures < giveUpFailures || now-run.since < giveUpAfter {
 		return nil
@@ -99,10 +105,13 @@ func (s *Service) giveUp(tx *db.Tx, id db.ID, cause i18n.Message) error {
 	if err := turn(tx, audit.System, w, GivenUp); err != nil {
 		return err
 	}
-	s.Log.Warn("an event webhook was switched off after a day of failures", "webhook", id.String(), "origin", w.Origin, "cause", cause.In(i18n.English))
+	s.Log.Warn("an event webhook was switched off after a day of failures",
+		"webhook", id.String(), "origin", w.Origin, "cause", cause.In(i18n.English))
 	return s.Notices.TellAdmins(tx, 0, notice.Notice{Kind: notice.EventWebhookGivenUp, Letter: mail.Letter{
-		Subject:    i18n.M("event.mail.subject"),
-		Paragraphs: []i18n.Message{i18n.M("event.mail.given_up", w.Origin, strconv.Itoa(w.Failures)), cause, i18n.M("event.mail.advice")},
-		Path:       "/werkbank/ereignis-webhooks/" + id.String(),
+		Subject: i18n.M("event.mail.subject"),
+		Paragraphs: []i18n.Message{
+			i18n.M("event.mail.given_up", w.Origin, strconv.Itoa(w.Failures)), cause, i18n.M("event.mail.advice"),
+		},
+		Path: "/werkbank/ereignis-webhooks/" + id.String(),
 	}})
 }

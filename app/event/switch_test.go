@@ -131,7 +131,7 @@ func TestGivingUpTellsTheAdminsAndKeepsEveryEvent(t *testing.T) {
 	})
 }
 
-func TestSwitchingOffByHandFailsThePendingAndLogsNoMore(t *testing.T) {
+func TestSwitchingOffByHandFailsThePendingAndLogsNewOnesAsFailed(t *testing.T) {
 	inLab(t, func(_ *testing.T, l lab) {
 		l.receiver.Answer(Hang)
 		l.publishMany(600, `{}`)
@@ -141,7 +141,7 @@ func TestSwitchingOffByHandFailsThePendingAndLogsNoMore(t *testing.T) {
 		l.turn(true)
 		l.Sleep(time.Hour)
 		l.receiver.Want(32) // those in flight, which are not tried again
-		l.state().Has("ausstehend", "0", "fehlgeschlagen", "600")
+		l.state().Has("ausstehend", "0", "fehlgeschlagen", "601")
 	})
 }
 

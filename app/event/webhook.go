@@ -14,13 +14,14 @@ import (
 const maxWebhooks = 20
 
 // Switch says whether a webhook delivers, as the API and the database spell it.
+// While it is not on, its events are logged as failed.
 type Switch string
 
 // The positions of the switch.
 const (
 	On  Switch = "aktiv"
 	Off Switch = "aus"
-	// GivenUp is off because it kept failing. Its events are still logged.
+	// GivenUp is off because it kept failing.
 	GivenUp Switch = "abgeschaltet"
 )
 
@@ -55,8 +56,10 @@ const (
 	webhookColumns = targetColumns + `, types, surveys, switch, failures`
 
 	// These count one index each, for the webhook of the query around them.
-	countPending = `(SELECT count(*) FROM deliveries INDEXED BY deliveries_by_due WHERE webhook_id = event_webhooks.id AND state = 'ausstehend')`
-	countMissed  = `(SELECT count(*) FROM deliveries INDEXED BY deliveries_missed WHERE webhook_id = event_webhooks.id AND missed = 1)`
+	countPending = `(SELECT count(*) FROM deliveries INDEXED BY deliveries_by_due
+		WHERE webhook_id = event_webhooks.id AND state = 'ausstehend')`
+	countMissed = `(SELECT count(*) FROM deliveries INDEXED BY deliveries_missed
+		WHERE webhook_id = event_webhooks.id AND missed = 1)`
 )
 
 func (t *target) fields() []any {
@@ -126,7 +129,8 @@ func (s *Service) complete(w *Webhook) error {
 	}
 	last, found, err := db.Find(s.DB, (*attempt.Attempt).Fields, `SELECT `+attempt.Columns+` FROM attempts WHERE id =
 		(SELECT max(id) FROM attempts WHERE delivery_id = (
-			SELECT deliveries.id FROM event_webhooks JOIN deliveries ON uuid = last_delivery WHERE event_webhooks.id = ?))`, w.ID)
+			SELECT deliveries.id FROM event_webhooks JOIN deliveries ON uuid = last_delivery
+			WHERE event_webhooks.id = ?))`, w.ID)
 	if found {
 		w.Last = &last
 	}
@@ -136,7 +140,8 @@ func (s *Service) complete(w *Webhook) error {
 // Trouble counts the webhooks that are failing or were given up.
 func (s *Service) Trouble(q db.Querier) (notice.Trouble, error) {
 	return db.One(q, (*notice.Trouble).Fields,
-		`SELECT count(*), NULL FROM event_webhooks WHERE switch = 'abgeschaltet' OR switch = 'aktiv' AND failures > 0`)
+		`SELECT count(*), min(first_failure_at) FROM event_webhooks
+		WHERE switch = 'abgeschaltet' OR switch = 'aktiv' AND failures > 0`)
 }
 
 // Figures are what monitoring may know of a webhook.
@@ -150,6 +155,7 @@ type Figures struct {
 
 // Figures returns those of every webhook.
 func (s *Service) Figures() ([]Figures, error) {
-	return db.All(s.DB, func(f *Figures) []any { return []any{&f.ID, &f.Origin, &f.Active, &f.Failures, &f.Pending} },
+	fields := func(f *Figures) []any { return []any{&f.ID, &f.Origin, &f.Active, &f.Failures, &f.Pending} }
+	return db.All(s.DB, fields,
 		`SELECT id, origin, switch = 'aktiv', failures, `+countPending+` FROM event_webhooks ORDER BY id`)
 }

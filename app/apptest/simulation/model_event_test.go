@@ -53,7 +53,11 @@ func (h *eventHook) url() string { return h.origin + "/ereignisse" }
 func (m *model) accept(event, eventType string, now, wall time.Time) {
 	for i := range m.eventHooks {
 		h := &m.eventHooks[i]
-		if state, logged := map[string]string{on: pending, givenUp: failed}[h.position]; logged && slices.Contains(h.types, eventType) {
+		state := failed
+		if h.position == on {
+			state = pending
+		}
+		if slices.Contains(h.types, eventType) {
 			h.deliveries = append(h.deliveries, delivery{event: event, state: state, queued: wall, from: now, to: now})
 		}
 	}

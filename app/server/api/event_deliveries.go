@@ -42,7 +42,8 @@ type resentJSON struct {
 
 func (c *call) showDelivery(d event.Delivery) deliveryJSON {
 	out := deliveryJSON{
-		ID: d.ID, EventID: d.EventID, Type: d.Type, State: d.State, Attempts: d.Attempts, At: calendar.Stamp(d.CreatedAt),
+		ID: d.ID, EventID: d.EventID, Type: d.Type, State: d.State, Attempts: d.Attempts,
+		At:     calendar.Stamp(d.CreatedAt),
 		Status: orNull(d.Status), Cause: c.say(d.Cause()), Next: stamp(d.Due), Resent: d.Resent,
 	}
 	if d.Attempts > 0 {
@@ -55,22 +56,27 @@ func (s *handlers) deliveryRoutes() []route {
 	const log, one = oneEventWebhook + "/zustellungen", "/{zustellung}"
 	return []route{
 		op("GET "+log, workbench, http.StatusOK, "The deliveries of the last 30 days, newest first", s.listDeliveries).
-			paged(map[string]string{"zustand": "Only those that are ausstehend, zugestellt or fehlgeschlagen."}),
-		op("POST "+log+"/erneut", workbench, http.StatusOK, "Resend every failed delivery that has not been resent yet", s.resendMissed),
+			paged(map[string]string{
+				"zustand": "Only those that are ausstehend, zugestellt or fehlgeschlagen.",
+				"suche":   "Only the delivery with this id, or those of the event with it.",
+			}),
+		op("POST "+log+"/erneut", workbench, http.StatusOK,
+			"Resend every failed delivery that has not been resent yet", s.resendMissed),
 		op("GET "+log+one, workbench, http.StatusOK, "One delivery, with its body and attempts", s.getDelivery),
 		op("POST "+log+one+"/erneut", workbench, http.StatusCreated, "Queue the same event as a new delivery", s.resend),
-		op("POST /api/v1/werkbank/zustellungen"+one+"/erneut", workbench, http.StatusCreated, "Resend by the value of PollYou-Delivery alone", s.resend),
+		op("POST /api/v1/werkbank/zustellungen"+one+"/erneut", workbench, http.StatusCreated,
+			"Resend by the value of PollYou-Delivery alone", s.resend),
 	}
 }
 
 func (s *handlers) listDeliveries(c *call, _ none) ([]deliveryJSON, error) {
-	state, err := event.ParseState("zustand", c.r.URL.Query().Get("zustand"))
+	filter, err := event.ParseFilter(c.r.URL.Query().Get("zustand"), c.r.URL.Query().Get("suche"))
 	if err != nil {
 		return nil, err
 	}
 	deliveries, err := page(c,
 		func(before db.ID, limit int) ([]event.Delivery, error) {
-			return s.Events.Deliveries(c.id(), state, before, limit)
+			return s.Events.Deliveries(c.id(), filter, before, limit)
 		},
 		func(d event.Delivery) db.ID { return d.Seq })
 	return each(deliveries, c.showDelivery), err

@@ -28,16 +28,16 @@ func showEditEventWebhook(v *visit) error {
 	return v.render(views.EventWebhookForm(v.page(), w))
 }
 
-func (v *visit) eventWebhookDraft() event.Draft {
+func (v *visit) eventWebhookDraft(stored event.Webhook) event.Draft {
 	return event.Draft{
 		URL:     new(v.value("url")),
 		Types:   new(append(input.List(v.value("ereignisse")), v.r.PostForm["bekannte"]...)),
-		Surveys: new(input.List(v.value("umfragen"))),
+		Surveys: new(stored.SplitSurveys(v.value("umfragen"))),
 	}
 }
 
 func createEventWebhook(v *visit) error {
-	id, secret, err := v.Events.Create(v.r.Context(), v.user, v.eventWebhookDraft())
+	id, secret, err := v.Events.Create(v.r.Context(), v.user, v.eventWebhookDraft(event.Webhook{}))
 	if err != nil {
 		return err
 	}
@@ -45,7 +45,11 @@ func createEventWebhook(v *visit) error {
 }
 
 func editEventWebhook(v *visit) error {
-	if err := v.Events.Update(v.r.Context(), v.user, v.id(), v.eventWebhookDraft()); err != nil {
+	stored, err := v.Events.Get(v.id())
+	if err != nil {
+		return err
+	}
+	if err := v.Events.Update(v.r.Context(), v.user, v.id(), v.eventWebhookDraft(stored)); err != nil {
 		return err
 	}
 	return v.done(views.EventWebhookPath(v.id()), "form.saved")

@@ -27,12 +27,13 @@ func showEventWebhook(v *visit) error {
 		return err
 	}
 	var log views.DeliveryLog
-	if log.State, err = event.ParseState("zustand", v.value("zustand")); err != nil {
+	log.Filter, err = event.ParseFilter(v.value("zustand"), v.value("suche"))
+	if err != nil {
 		return err
 	}
 	log.Deliveries, log.First, log.Next, err = paged(v, views.EventWebhookPath(w.ID),
 		func(before db.ID, limit int) ([]event.Delivery, error) {
-			return v.Events.Deliveries(w.ID, log.State, before, limit)
+			return v.Events.Deliveries(w.ID, log.Filter, before, limit)
 		},
 		func(d event.Delivery) db.ID { return d.Seq })
 	if err != nil {
