@@ -15,6 +15,8 @@ type briefAttempt struct {
 	Status     *int    `json:"status"`
 	DurationMS int64   `json:"dauerMs"`
 	Cause      *string `json:"fehler"`
+
+	Unconfirmed bool `json:"unbestaetigt,omitempty" jsonschema:"a broker took the numbers, but they did not come back"`
 }
 
 type attemptJSON struct {
@@ -27,6 +29,7 @@ func (c *call) showAttempt(a attempt.Attempt) attemptJSON {
 	out := attemptJSON{Body: a.Body, briefAttempt: briefAttempt{
 		MessageID: a.MessageID, Kind: a.Kind, Number: a.Number, At: calendar.Stamp(a.At),
 		OK: a.OK(), Status: orNull(a.Status), DurationMS: a.Duration.Milliseconds(), Cause: c.say(a.Cause),
+		Unconfirmed: a.Unconfirmed,
 	}}
 	if a.Status != 0 {
 		out.Reply = &a.Reply

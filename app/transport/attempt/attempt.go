@@ -32,6 +32,8 @@ type Attempt struct {
 	Status   int          // 0 without an answer
 	Cause    i18n.Message // zero for a success
 	Reply    string
+	// Unconfirmed marks a success that the receiver would not prove.
+	Unconfirmed bool
 }
 
 // OK reports a success.
@@ -39,15 +41,20 @@ func (a Attempt) OK() bool { return a.Cause.IsZero() }
 
 // Columns selects what [Attempt.Fields] scans.
 const Columns = `attempts.id, attempts.message_id, attempts.kind, attempts.number, attempts.body,
-	attempts.at, attempts.duration, attempts.status, attempts.cause, attempts.reply`
+	attempts.at, attempts.duration, attempts.status, attempts.cause, attempts.reply, attempts.unconfirmed`
 
 // Fields lists the targets for [Columns].
 func (a *Attempt) Fields() []any {
-	return []any{&a.ID, &a.MessageID, &a.Kind, &a.Number, &a.Body, db.Time(&a.At), &a.Duration, &a.Status, db.JSON(&a.Cause), &a.Reply}
+	return []any{
+		&a.ID, &a.MessageID, &a.Kind, &a.Number, &a.Body,
+		db.Time(&a.At), &a.Duration, &a.Status, db.JSON(&a.Cause), &a.Reply, &a.Unconfirmed,
+	}
 }
 
 // Run calls send within the time limit and notes how it went. a.At is the time to sign.
-func (a *Attempt) Run(ctx context.Context, now time.Time, limit time.Duration, send func(context.Context) outbound.Outcome) outbound.Outcome {
+func (a *Attempt) Run(
+	ctx context.Context, now time.Time, limit time.Duration, send func(context.Context) outbound.Outcome,
+) outbound.Outcome {
 	ctx, cancel := outbound.Within(ctx, limit)
 	defer cancel()
 	a.At = now
@@ -62,6 +69,7 @@ func (a *Attempt) Run(ctx context.Context, now time.Time, limit time.Duration, s
 		outcome.Cause = fault.Of(defect).Message
 	}
 	a.Duration, a.Status, a.Cause, a.Reply = time.Since(start), outcome.Status, outcome.Cause, excerpt(outcome.Body)
+	a.Unconfirmed = outcome.Unconfirmed
 	return outcome
 }
 
@@ -82,12 +90,15 @@ const (
 
 // Save adds the attempt to the history of its owner.
 func (a Attempt) Save(tx *db.Tx, owner Owner, id db.ID) error {
-	return tx.Exec(`INSERT INTO attempts (`+string(owner)+`, message_id, kind, number, body, at, duration, status, cause, reply)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		id, a.MessageID, a.Kind, a.Number, a.Body, a.At, int64(a.Duration), a.Status, db.JSON(&a.Cause), a.Reply)
+	return tx.Exec(`INSERT INTO attempts
+		(`+string(owner)+`, message_id, kind, number, body, at, duration, status, cause, reply, unconfirmed)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		id, a.MessageID, a.Kind, a.Number, a.Body,
+		a.At, int64(a.Duration), a.Status, db.JSON(&a.Cause), a.Reply, a.Unconfirmed)
 }
 
 // Newest returns up to limit attempts of an owner, newest first.
 func Newest(q db.Querier, owner Owner, id db.ID, limit int) ([]Attempt, error) {
-	return db.All(q, (*Attempt).Fields, `SELECT `+Columns+` FROM attempts WHERE `+string(owner)+` = ? ORDER BY id DESC LIMIT ?`, id, limit)
+	return db.All(q, (*Attempt).Fields,
+		`SELECT `+Columns+` FROM attempts WHERE `+string(owner)+` = ? ORDER BY id DESC LIMIT ?`, id, limit)
 }

@@ -38,6 +38,9 @@ func (o Origin) Encrypted() bool { return o.Scheme == "https" || o.Scheme == "mq
 // IsHTTP tells http and https from the MQTT schemes.
 func (o Origin) IsHTTP() bool { return strings.HasPrefix(o.Scheme, "http") }
 
+// IsLocalhost reports whether the host is this machine's own name or loopback address.
+func (o Origin) IsLocalhost() bool { return isLocalhost(o.Host) }
+
 func (o Origin) String() string { return o.Scheme + "://" + o.authority() }
 
 func (o Origin) authority() string {

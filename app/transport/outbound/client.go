@@ -81,6 +81,8 @@ type Outcome struct {
 	Body   []byte
 	// Cause says why it failed and what to do. It is zero for a success.
 	Cause i18n.Message
+	// Unconfirmed marks a success that the other side would not prove.
+	Unconfirmed bool
 }
 
 // OK reports a success.

@@ -1,0 +1,91 @@
+package mqtt
+
+import (
+	"encoding/json"
+	"errors"
+	"time"
+
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/transport/broker"
+)
+
+// trace is where a webhook has published. It has its own copy of the login,
+// since clearing may come after the webhook is gone.
+type trace struct {
+	id      db.ID
+	origin  string
+	topics  Topics
+	loginID db.ID
+	// abandoned is when it was first found without its webhook.
+	abandoned time.Time
+}
+
+const selectTraces = `SELECT id, origin, prefix, discovery, device, login_id, abandoned_at FROM mqtt_traces`
+
+func (t *trace) fields() []any {
+	return []any{
+		&t.id, &t.origin, &t.topics.Prefix, &t.topics.Discovery, &t.topics.Device, &t.loginID, db.Time(&t.abandoned),
+	}
+}
+
+func (t trace) isOf(s Setup) bool { return t.origin == s.Broker.String() && t.topics == s.Topics }
+
+// saveTrace writes nothing if the trace is there already.
+func (k *Keeper) saveTrace(s Setup) error {
+	return k.DB.Write(func(tx *db.Tx) error {
+		old, found, err := db.Find(tx, (*trace).fields,
+			selectTraces+` WHERE origin = ? AND prefix = ? AND discovery = ? AND device = ?`,
+			s.Broker.String(), s.Topics.Prefix, s.Topics.Discovery, s.Topics.Device)
+		if err != nil {
+			return err
+		}
+		if found && old.abandoned.IsZero() {
+			login, err := k.loginOf(tx, old)
+			if err == nil && login == s.Login {
+				return nil
+			}
+		}
+		if err := deleteTrace(tx, old.id); err != nil {
+			return err
+		}
+		login, _ := json.Marshal(s.Login) //nolint:gosec // strings always marshal, and the text is sealed next
+		loginID, err := k.Vault.Seal(tx, string(login))
+		if err != nil {
+			return err
+		}
+		return tx.Exec(`INSERT INTO mqtt_traces (origin, prefix, discovery, device, login_id) VALUES (?, ?, ?, ?, ?)`,
+			s.Broker.String(), s.Topics.Prefix, s.Topics.Discovery, s.Topics.Device, loginID)
+	})
+}
+
+func deleteTrace(tx *db.Tx, id db.ID) error {
+	return tx.Exec(`DELETE FROM mqtt_traces WHERE id = ?`, id)
+}
+
+func (k *Keeper) loginOf(q db.Querier, t trace) (broker.Login, error) {
+	var login broker.Login
+	text, err := k.Vault.Open(q, t.loginID)
+	if err != nil {
+		return login, err
+	}
+	err = json.Unmarshal([]byte(text), &login)
+	return login, err
+}
+
+// recallTraces saves those that the database may lack at a start: of the
+// webhooks that ran before a restore, and of those from format version 1,
+// whose device is their id.
+func (k *Keeper) recallTraces(before map[db.ID]Setup) error {
+	publishers, err := k.Publishers(0)
+	for _, s := range before {
+		if s.Mode == Kept {
+			err = errors.Join(err, k.saveTrace(s))
+		}
+	}
+	for _, p := range publishers {
+		if p.Topics.Device == p.Webhook.String() && (p.Mode == OnDemand || p.Mode == Kept) {
+			err = errors.Join(err, k.saveTrace(p.Setup))
+		}
+	}
+	return err
+}
