@@ -213,7 +213,11 @@ func KindField(f Form, kind string, one field.Field, shown Field) templ.Componen
 				return templ_7745c5c3_Err
 			}
 		} else if field.Choices(one.Type) != nil {
-			templ_7745c5c3_Err = Select(f, shown, f.choiceOptions(kind, one.Name, field.Choices(one.Type))).Render(ctx, templ_7745c5c3_Buffer)
+			options := f.choiceOptions(kind, one.Name, field.Choices(one.Type))
+			if one.Null {
+				options = append(options, Option{"", f.word(kind, one.Name, ".none")})
+			}
+			templ_7745c5c3_Err = Select(f, shown, options).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -264,7 +268,7 @@ func fieldParts(f Form, kind string, one field.Field, shown Field) templ.Compone
 		var templ_7745c5c3_Var7 string
 		templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(f.ID(one.Name) + "-notes").Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `kind_fields.templ`, Line: 115, Col: 69}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `kind_fields.templ`, Line: 121, Col: 69}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 		if templ_7745c5c3_Err != nil {
@@ -277,7 +281,7 @@ func fieldParts(f Form, kind string, one field.Field, shown Field) templ.Compone
 		var templ_7745c5c3_Var8 string
 		templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(shown.Label)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `kind_fields.templ`, Line: 116, Col: 23}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `kind_fields.templ`, Line: 122, Col: 23}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 		if templ_7745c5c3_Err != nil {

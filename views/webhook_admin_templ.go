@@ -219,7 +219,12 @@ func anyonesWebhook(p Page, w webhook.Listing) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if w.Switch != webhook.On {
+		if w.StaysOff {
+			templ_7745c5c3_Err = Button(p, path+"/einschalten", p.T("webhookpage.unlock")).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		} else if w.Switch != webhook.On {
 			templ_7745c5c3_Err = Button(p, path+"/einschalten", p.T("webhookpage.switch_on")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -30,6 +30,9 @@ func (s *Service) DeleteAsAdmin(ctx context.Context, admin account.User, id db.I
 		if err != nil {
 			return err
 		}
+		if err := keepLock(tx, admin, w); err != nil {
+			return err
+		}
 		clean = s.cleaning(tx, w)
 		if err := tx.Exec(`DELETE FROM webhooks WHERE id = ?`, id); err != nil {
 			return err
@@ -49,7 +52,7 @@ func (s *Service) cleaning(tx *db.Tx, w Webhook) dispatch.Attempt {
 	if !leavesTraces || !w.Approved || w.Switch == Locked {
 		return nil
 	}
-	delivery, err := s.delivery(tx, w, i18n.German)
+	delivery, err := s.delivery(tx, w, account.User{})
 	if err != nil { // its login went with a lost key
 		return nil
 	}

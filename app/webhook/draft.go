@@ -2,10 +2,13 @@ package webhook
 
 import (
 	"cmp"
+	"strconv"
+	"time"
 
+	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/base/input"
-	"zaehlwerk/app/counter"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/transport/attempt"
 	"zaehlwerk/app/transport/outbound"
@@ -14,92 +17,138 @@ import (
 
 // Draft is a webhook as it was typed or sent. A nil field was left out.
 type Draft struct {
-	Name     *string         `json:"name,omitempty" jsonschema:"at most 80 characters; by default the address's host"`
-	URL      *string         `json:"url,omitempty" jsonschema:"an address on an approved target"`
-	Active   *bool           `json:"aktiv,omitempty"`
-	Receiver *string         `json:"empfaenger,omitempty" jsonschema:"the kind of receiver; by default standard"`
-	Prefix   *string         `json:"praefix,omitempty" jsonschema:"what the receiver's names for the numbers start with"`
-	Counter  *string         `json:"zaehler,omitempty" jsonschema:"the one number that a homey webhook carries"`
-	Login    *receiver.Login `json:"zugang,omitempty" jsonschema:"never shown again; null removes it"`
+	Name     *string `json:"name,omitempty" jsonschema:"at most 80 characters; by default the address's host"`
+	URL      *string `json:"url,omitempty" jsonschema:"an address on an approved target"`
+	Active   *bool   `json:"aktiv,omitempty"`
+	Receiver *string `json:"empfaenger,omitempty" jsonschema:"the kind of receiver; by default standard"`
+	Refresh  *int64  `json:"auffrischen,omitempty" jsonschema:"seconds until the last message is repeated; 0 for never"`
+	Revive   *bool   `json:"selbstEinschalten,omitempty" jsonschema:"try again for 30 days once the ladder has given up"`
+
+	PausedUntil *calendar.Day `json:"pauseBis,omitempty" jsonschema:"it is off until this day begins; null ends that"`
+
+	// Fields are those of its kind.
+	Fields field.Values `json:"-"`
+	// Ask asks the admins for a target that is not approved, and saves the webhook to wait for them.
+	Ask bool `json:"-"`
+	// AddPath gives a new address that ends at its origin the [SuggestedPath].
+	AddPath bool `json:"-"`
+	// WarnOfTwin refuses an address to which another Node-RED webhook delivers. See [ErrTwin].
+	WarnOfTwin bool `json:"-"`
 }
 
-// over checks name and route, and lays them over a webhook.
-func (d Draft) over(w Webhook, user account.User) (Webhook, error) {
-	kind, err := receiver.Named(cmp.Or(input.Trim(input.Or(d.Receiver, w.Receiver)), receiver.Kinds[0].Traits().Name))
-	if err != nil {
+// over checks name, route and refresh, and lays them over a webhook. A login that is given ends up in its kind.
+func (d Draft) over(w Webhook, owner account.User, rules Rules) (_ Webhook, err error) {
+	stored := w.Route
+	if w.Route, err = d.route(stored, owner); err != nil {
 		return w, err
 	}
-	traits := kind.Traits()
-	if w.PathLost && d.URL == nil { // nothing else of the route can be checked without it
-		return d.overLost(w)
-	}
-	typed := input.Or(d.URL, w.URL)
-	if traits.Name != w.Receiver { // another kind's fields mean nothing here
-		w.Route = Route{Receiver: traits.Name}
-	}
-	address, err := parseAddress(traits, typed, w.Route)
-	if err != nil {
-		return w, err
-	}
-	w.Address = attempt.Address{URL: address.String(), Origin: address.Origin.String()}
 	if d.Name == nil {
-		w.Name = cmp.Or(w.Name, address.Origin.Host[:min(len(address.Origin.Host), input.MaxName)])
+		w.Name = cmp.Or(w.Name, hostOf(w.Origin))
 	} else if w.Name, err = input.Required("name", *d.Name, input.MaxName); err != nil {
 		return w, err
 	}
-	if w.Prefix, err = parsePrefix(traits, input.Or(d.Prefix, w.Prefix), user); err != nil {
-		return w, err
+	traits := w.kind.Traits()
+	if w.Receiver != stored.Receiver { // another kind's habit means nothing here
+		w.Refresh = 0
+		if traits.Refresh == receiver.RefreshByDefault {
+			w.Refresh = rules.UsualRefresh()
+		}
 	}
-	w.Counter, err = parseCounter(traits, input.Or(d.Counter, string(w.Counter)))
+	if d.Refresh != nil && *d.Refresh != seconds(w.Refresh) {
+		w.Refresh, err = parseRefresh(*d.Refresh, traits, rules.Spacing)
+	}
 	return w, err
 }
 
-func (d Draft) overLost(w Webhook) (_ Webhook, err error) {
-	if d.Receiver != nil || d.Prefix != nil || d.Counter != nil {
-		return w, fault.At("url", attempt.ErrPathLost.Message)
+func (d Draft) route(stored Route, owner account.User) (Route, error) {
+	name := cmp.Or(input.Trim(input.Or(d.Receiver, stored.Receiver)), receiver.Kinds[0].Traits().Name)
+	kind, err := receiver.Named(name)
+	if err != nil {
+		return stored, err
 	}
-	w.Name, err = input.Required("name", input.Or(d.Name, w.Name), input.MaxName)
-	return w, err
+	route := Route{Receiver: kind.Traits().Name, kind: kind}
+	if route.Receiver == stored.Receiver {
+		route = stored
+		route.kind = field.Copy(stored.kind)
+	}
+	if err := d.Fields.Fill(route.kind, route.Receiver, receiver.Fields); err != nil {
+		return route, err
+	}
+	switch {
+	case d.URL != nil || !stored.PathLost:
+		route.Address, err = parseAddress(kind.Traits(), input.Or(d.URL, stored.URL), route.Address)
+	case route.Receiver != stored.Receiver:
+		err = fault.At("url", attempt.ErrPathLost.Message)
+	}
+	if err != nil {
+		return route, err
+	}
+	if d.AddPath && route.Path() == "" && route.Address != stored.Address {
+		route.URL += SuggestedPath(kind, owner)
+	}
+	login := route.kind.Access()
+	if *login, err = login.Clean(); err != nil {
+		return route, err
+	}
+	return route, route.kind.Check(ownerOf(owner))
 }
 
-func parseAddress(traits receiver.Traits, raw string, stored Route) (outbound.Address, error) {
+// SuggestedPath is the path that a form suggests to an account, or "" for a kind that needs none.
+func SuggestedPath(kind receiver.Kind, owner account.User) string {
+	if path := kind.Traits().Path; path != nil {
+		return path(ownerOf(owner))
+	}
+	return ""
+}
+
+func (d Draft) givesLogin() bool {
+	login, _ := receiver.Fields.Credential()
+	return d.Fields.Gives(login)
+}
+
+func parseAddress(traits receiver.Traits, raw string, stored attempt.Address) (attempt.Address, error) {
 	address, err := outbound.ParseAddress("url", raw)
+	sameServer := address.Origin.String() == stored.Origin && !stored.PathLost
 	switch {
 	case err != nil:
-		return address, err
 	case traits.Broker && address.Origin.IsHTTP():
-		return address, fault.Field("url", "webhook.needs_broker")
+		err = fault.Field("url", "webhook.needs_broker")
 	case !traits.Broker && !address.Origin.IsHTTP():
-		return address, fault.Field("url", "address.http_only")
-	case traits.Unnamed != nil && traits.Unnamed(address) && address.Origin.String() == stored.Origin && !stored.PathLost:
-		named, err := outbound.ParseAddress("url", stored.URL) // a new name would cut off whatever listens to the old
-		named.URL.RawQuery = address.URL.RawQuery
-		return named, err
+		err = fault.Field("url", "address.http_only")
+	case traits.Unnamed != nil && traits.Unnamed(address) && sameServer:
+		query := address.URL.RawQuery
+		address, err = outbound.ParseAddress("url", stored.URL) // a new name would cut off whatever listens to the old
+		address.URL.RawQuery = query
 	case traits.Address != nil:
-		return traits.Address(address)
+		address, err = traits.Address(address)
 	}
-	return address, nil
+	return attempt.Address{URL: address.String(), Origin: address.Origin.String()}, err
 }
 
-func parsePrefix(traits receiver.Traits, raw string, user account.User) (string, error) {
-	typed, err := input.Optional("praefix", raw, input.MaxName)
-	switch {
-	case err != nil:
-		return "", err
-	case traits.Prefix != nil:
-		return traits.Prefix(typed, receiver.Owner{ID: user.ID.String(), Name: user.Name})
-	case typed != "":
-		return "", fault.Field("praefix", "input.not_for_kind", traits.Name)
-	}
-	return "", nil
+func hostOf(origin string) string {
+	address, _ := outbound.ParseAddress("url", origin) // it was checked
+	return address.Origin.Host[:min(len(address.Origin.Host), input.MaxName)]
 }
 
-func parseCounter(traits receiver.Traits, raw string) (counter.Name, error) {
+func parseRefresh(given int64, traits receiver.Traits, spacing time.Duration) (time.Duration, error) {
+	least, most := max(seconds(spacing+time.Second-1), 1), seconds(maxRefresh)
 	switch {
-	case input.Trim(raw) == "":
-		return "", nil
-	case !traits.OneNumber:
-		return "", fault.Field("zaehler", "input.not_for_kind", traits.Name)
+	case given == 0:
+		return 0, nil
+	case traits.Refresh == receiver.RefreshRefused:
+		return 0, fault.Field("auffrischen", "input.not_for_kind", traits.Name)
+	case given < least || given > most:
+		return 0, fault.Field("auffrischen", "webhook.refresh_range", strconv.FormatInt(least, 10))
 	}
-	return input.Choice("zaehler", raw, counter.Names...)
+	return time.Duration(given) * time.Second, nil
+}
+
+func seconds(d time.Duration) int64 { return int64(d / time.Second) }
+
+// reroutes reports whether a webhook delivers elsewhere or otherwise than before.
+func reroutes(old, w Webhook) bool {
+	if w.Address != old.Address || w.Receiver != old.Receiver || w.loginID != old.loginID {
+		return true
+	}
+	return !w.kind.Traits().TimingOnly && len(field.Changed(old.kind, w.kind)) > 0
 }

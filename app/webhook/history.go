@@ -32,8 +32,8 @@ func (s *Service) Prune(ctx context.Context, now time.Time) error {
 		}
 		err = s.DB.Prune(ctx, `DELETE FROM attempts WHERE id IN (SELECT id FROM attempts WHERE webhook_id = ?1
 			AND (at < ?2 OR id <= (SELECT id FROM attempts WHERE webhook_id = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?3))
-			AND id IS NOT (SELECT id FROM attempts WHERE webhook_id = ?1 AND kind = ?4 ORDER BY id DESC LIMIT 1)
-			LIMIT ?5)`, id, oldest, MaxHistory, string(receiver.Changed))
+			AND id IS NOT (SELECT id FROM attempts WHERE webhook_id = ?1 AND kind != ?4 ORDER BY id DESC LIMIT 1)
+			LIMIT ?5)`, id, oldest, MaxHistory, string(receiver.Probe))
 	}
 	return err
 }

@@ -1,96 +1,126 @@
 package webhook
 
 import (
-	"cmp"
 	"slices"
+	"time"
 
 	"zaehlwerk/app/base/db"
-	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/household/notice"
 	"zaehlwerk/app/transport/attempt"
 	"zaehlwerk/app/webhook/receiver"
 )
 
-// needsAttention is the condition for the "!". A webhook that its owner paused raises none.
-const needsAttention = `switch != 'aus' AND (switch != 'aktiv' OR failures > 0 OR NOT approved)`
+// needsAttention is the condition for the "!". ?1 is the time, and ?2 that less the grace time.
+// A new webhook raises none while it waits for approval or is being set up.
+const needsAttention = `(lapse_since IS NOT NULL AND lapse_since <= ?2 OR trouble_since IS NOT NULL
+	AND NOT (switch = 'aktiv' AND setup_until IS NOT NULL AND (setup_until > ?1 OR NOT approved)))`
 
 // Listing is a webhook as pages and API show it.
 type Listing struct {
 	Webhook
 	Owner string
-	// Last is the latest attempt that was no probe, if any.
-	Last *attempt.Attempt
+	// Last is the latest attempt that was no probe, if any. Probe is a probe that came after it.
+	Last, Probe *attempt.Attempt
+	// Lapse is why the receiver cannot be kept up to date, if LapseSince is set.
+	Lapse i18n.Message
+	// Refreshed is when the last good refresh since the start went out.
+	Refreshed time.Time
+	// Asked says that it waits for an admin to approve its target.
+	Asked bool
 	// Troubled says that it raises the "!".
 	Troubled bool
 	// Lost says that its secret, login or address went with a lost instance key.
 	Lost bool
 }
 
-// Get returns one of a user's webhooks.
-func (s *Service) Get(user, id db.ID) (Listing, error) {
-	return s.one(`webhooks.id = ? AND user_id = ?`, id, user)
+// Handover is what to paste on the receiver's side.
+func (l Listing) Handover(language i18n.Language) receiver.Handover {
+	return l.kind.Handover(l.target(receiver.Owner{ID: l.UserID.String(), Name: l.Owner}, language))
+}
+
+// Get returns one of an account's webhooks.
+func (s *Service) Get(owner, id db.ID) (Listing, error) {
+	return only(s.list(`webhooks.id = ?3 AND user_id = ?4`, id, owner))
 }
 
 // GetAsAdmin returns anyone's webhook.
-func (s *Service) GetAsAdmin(id db.ID) (Listing, error) { return s.one(`webhooks.id = ?`, id) }
+func (s *Service) GetAsAdmin(id db.ID) (Listing, error) { return only(s.list(`webhooks.id = ?3`, id)) }
 
-// Of returns a user's webhooks, oldest first.
-func (s *Service) Of(user db.ID) ([]Listing, error) {
-	return s.list(`user_id = ? ORDER BY webhooks.id`, user)
+// Of returns an account's webhooks, oldest first.
+func (s *Service) Of(owner db.ID) ([]Listing, error) {
+	return s.list(`user_id = ?3 ORDER BY webhooks.id`, owner)
 }
 
-// All returns up to limit webhooks of all users, with ids above after.
+// All returns up to limit webhooks of all accounts, with ids above after.
 func (s *Service) All(after db.ID, limit int) ([]Listing, error) {
-	return s.list(`webhooks.id > ? ORDER BY webhooks.id LIMIT ?`, int64(after), limit)
+	return s.list(`webhooks.id > ?3 ORDER BY webhooks.id LIMIT ?4`, int64(after), limit)
 }
 
 // Troubled is All for the webhooks that raise the "!".
 func (s *Service) Troubled(after db.ID, limit int) ([]Listing, error) {
-	return s.list(needsAttention+` AND webhooks.id > ? ORDER BY webhooks.id LIMIT ?`, int64(after), limit)
+	return s.list(needsAttention+` AND webhooks.id > ?3 ORDER BY webhooks.id LIMIT ?4`, int64(after), limit)
 }
 
-func (s *Service) one(condition string, args ...any) (Listing, error) {
-	listings, err := s.list(condition, args...)
-	if err != nil || len(listings) == 0 {
-		return Listing{}, cmp.Or[error](err, fault.ErrNotFound)
-	}
-	return listings[0], nil
-}
-
+// list takes a condition whose parameters start at ?3.
 func (s *Service) list(condition string, args ...any) ([]Listing, error) {
-	listings, err := db.All(s.DB, func(l *Listing) []any { return append(l.fields(), &l.Owner, &l.Troubled, &l.Lost) },
-		`SELECT `+columns+`, users.name, `+needsAttention+`,
+	fields := func(l *Listing) []any { return append(l.fields(), &l.Owner, db.JSON(&l.Lapse), &l.Troubled, &l.Lost) }
+	listings, err := db.All(s.DB, fields,
+		`SELECT `+columns+`, users.name, lapse_cause, `+needsAttention+`,
 			EXISTS (SELECT 1 FROM secrets WHERE id IN (secret_id, login_id, path_id) AND sealed IS NULL)
-		FROM webhooks JOIN users ON users.id = user_id WHERE `+condition, args...)
+		FROM webhooks JOIN users ON users.id = user_id WHERE `+condition, append(s.attentionTimes(), args...)...)
 	if err != nil {
 		return nil, err
 	}
 	for i := range listings {
-		if err := s.open(s.DB, &listings[i].Webhook); err != nil {
+		if err := s.complete(&listings[i]); err != nil {
 			return nil, err
-		}
-		last, found, err := db.Find(s.DB, (*attempt.Attempt).Fields, `SELECT `+attempt.Columns+` FROM attempts
-			WHERE webhook_id = ? AND kind = ? ORDER BY id DESC LIMIT 1`, listings[i].ID, string(receiver.Changed))
-		if err != nil {
-			return nil, err
-		}
-		if found {
-			listings[i].Last = &last
 		}
 	}
 	return listings, nil
 }
 
+func (s *Service) attentionTimes() []any {
+	now := s.DB.Now()
+	return []any{now, now.Add(-s.Grace)}
+}
+
+func (s *Service) complete(l *Listing) (err error) {
+	if err := s.open(s.DB, &l.Webhook); err != nil {
+		return err
+	}
+	l.Refreshed = s.refreshes.lastSuccess(l.ID)
+	if !l.Approved {
+		if l.Asked, err = s.Targets.Asked(s.DB, l.UserID, l.Need()); err != nil {
+			return err
+		}
+	}
+	latest, err := db.All(s.DB, (*attempt.Attempt).Fields, `SELECT `+attempt.Columns+` FROM attempts WHERE id IN (
+		(SELECT max(id) FROM attempts WHERE webhook_id = ?1),
+		(SELECT id FROM attempts WHERE webhook_id = ?1 AND kind != ?2 ORDER BY id DESC LIMIT 1))`,
+		l.ID, string(receiver.Probe))
+	for _, made := range latest {
+		if made.Kind == string(receiver.Probe) {
+			l.Probe = &made
+		} else {
+			l.Last = &made
+		}
+	}
+	return err
+}
+
 // Trouble counts an account's webhooks that raise the "!".
 func (s *Service) Trouble(q db.Querier, owner db.ID) (notice.Trouble, error) {
 	return db.One(q, (*notice.Trouble).Fields,
-		`SELECT count(*), NULL FROM webhooks WHERE (?1 IS NULL OR user_id = ?1) AND `+needsAttention, owner)
+		`SELECT count(*), min(coalesce(lapse_since, trouble_since)) FROM webhooks
+		WHERE `+needsAttention+` AND (?3 IS NULL OR user_id = ?3)`, append(s.attentionTimes(), owner)...)
 }
 
-// Progress says how far a user has come: whether they have a webhook, and
+// Progress says how far an account has come: whether it has a webhook, and
 // whether anything has ever arrived at one.
-func (s *Service) Progress(user db.ID) (created, delivered bool, err error) {
+func (s *Service) Progress(owner db.ID) (created, delivered bool, err error) {
 	arrived, err := db.All(s.DB, db.Column[bool], `SELECT knowledge != ? OR EXISTS (
-		SELECT 1 FROM attempts WHERE webhook_id = webhooks.id AND cause IS NULL) FROM webhooks WHERE user_id = ?`, int64(Unknown), user)
+		SELECT 1 FROM attempts WHERE webhook_id = webhooks.id AND cause IS NULL) FROM webhooks WHERE user_id = ?`,
+		int64(Unknown), owner)
 	return len(arrived) > 0, slices.Contains(arrived, true), err
 }

@@ -32,6 +32,9 @@ func (s *Service) Probe(ctx context.Context, actor account.Actor, id db.ID) (att
 			result <- made
 			return func(tx *db.Tx) error {
 				return queue{s}.finish(tx, id, made, i18n.Message{}, func(state State) State {
+					if made.OK() && !state.LapseSince.IsZero() { // as a waiting retry does, the refresh moves up
+						s.refreshes.plan(id, 0)
+					}
 					return s.Rules.ProbeFinished(state, tx.Now, made.OK())
 				})
 			}
@@ -48,15 +51,15 @@ func (s *Service) claimProbe(tx *db.Tx, userID, id db.ID) (sendFunc, error) {
 	if err != nil {
 		return nil, err
 	}
-	if w.Flight != Idle {
+	if w.Flight != Idle || s.refreshes.flying(id) {
 		return nil, dispatch.ErrBusy
 	}
-	user, err := loadOwner(tx, userID)
+	user, err := s.loadOwner(tx, userID)
 	if err != nil {
 		return nil, err
 	}
 	message := receiver.NewMessage(receiver.Probe, tx.Now, user.counters)
-	send, err := s.prepare(tx, w, user.language, message, 1)
+	send, err := s.prepare(tx, w, user, message, 1)
 	if err != nil {
 		return nil, err
 	}

@@ -11,58 +11,91 @@ import (
 	"zaehlwerk/app/webhook/receiver"
 )
 
+// claimable is the condition for a webhook that has no request under way. Its parameter lists the refreshes that are.
+const claimable = `flight = 0 AND id NOT IN (SELECT value FROM json_each(?))`
+
 // queue is the service as the dispatcher sees it.
 type queue struct{ *Service }
 
 func (q queue) Recover(tx *db.Tx) error {
+	if err := q.planFirstRefreshes(tx); err != nil {
+		return err
+	}
 	return apply(tx, func(state State) State { return q.Rules.Recovered(state, tx.Now) },
-		`flight != 0 OR due_at > ?1 OR last_start > ?1`, tx.Now)
+		`flight != 0 OR due_at > ?1 OR last_start > ?1 OR setup_until > ?1 OR trouble_since > ?1 OR lapse_since > ?1`,
+		tx.Now)
 }
 
 func (queue) Shift(tx *db.Tx, by time.Duration) error {
-	return tx.Exec(`UPDATE webhooks SET due_at = due_at + ?1, last_start = last_start + ?1`, by.Microseconds())
+	return tx.Exec(`UPDATE webhooks SET due_at = due_at + ?1, last_start = last_start + ?1,
+		revive_until = revive_until + ?1, setup_until = setup_until + ?1,
+		trouble_since = trouble_since + ?1, lapse_since = lapse_since + ?1`, by.Microseconds())
 }
 
 func (q queue) Claim(tx *db.Tx, room int) (attempts []dispatch.Attempt, next time.Time, err error) {
-	// With a bare parameter as its limit, SQLite would plan the query anew each time.
-	due, err := db.All(tx, (*Webhook).fields,
-		`SELECT `+columns+` FROM webhooks WHERE due_at <= ? AND flight = 0 ORDER BY due_at LIMIT ? + 0`, tx.Now, room)
+	pauseEnd, err := q.endPauses(tx)
 	if err != nil {
 		return nil, next, err
 	}
+	refreshing := q.refreshes.allFlying()
+	messages, err := q.claimMessages(tx, room, refreshing)
+	if err != nil {
+		return nil, next, err
+	}
+	refreshes, err := q.claimRefreshes(tx, room-len(messages))
+	if err != nil {
+		return nil, next, err
+	}
+	next, _, err = db.Find(tx, db.Column[time.Time],
+		`SELECT due_at FROM webhooks WHERE due_at IS NOT NULL AND `+claimable+` ORDER BY due_at LIMIT 1`,
+		db.JSON(&refreshing))
+	if refresh := q.refreshes.next(); !refresh.IsZero() {
+		next = soonest(next, tx.When(refresh.Add(time.Microsecond-1))) // stored times are rounded down
+	}
+	return append(messages, refreshes...), soonest(next, pauseEnd), err
+}
+
+func (q queue) claimMessages(tx *db.Tx, room int, refreshing []db.ID) (attempts []dispatch.Attempt, err error) {
+	// With a bare parameter as its limit, SQLite would plan the query anew each time.
+	due, err := q.loadAll(tx, `due_at <= ? AND `+claimable+` ORDER BY due_at LIMIT ? + 0`,
+		tx.Now, db.JSON(&refreshing), room)
+	if err != nil {
+		return nil, err
+	}
 	var user owner
 	for _, w := range due {
-		if user.id != w.UserID { // a user's webhooks tend to be due together
-			if user, err = loadOwner(tx, w.UserID); err != nil {
-				return nil, next, err
+		if user.ID != w.UserID { // an account's webhooks tend to be due together
+			if user, err = q.loadOwner(tx, w.UserID); err != nil {
+				return nil, err
 			}
 		}
-		before := w.State
-		w.State = q.Rules.Fired(before, tx.Now, user.counters, w.Kind().Traits().OnlyRises)
-		if err := saveChange(tx, w.ID, before, w.State); err != nil {
-			return nil, next, err
+		w.State = q.Rules.Fired(w.State, tx.Now, user.counters, w.kind.Traits().OnlyRises)
+		if err := saveState(tx, w.ID, w.State); err != nil {
+			return nil, err
 		}
 		if w.Flight != Sending {
 			continue
 		}
 		send, err := q.attempt(tx, w, user)
 		if err != nil {
-			return nil, next, err
+			return nil, err
 		}
 		attempts = append(attempts, send)
 	}
-	next, err = db.Value[time.Time](tx, `SELECT min(due_at) FROM webhooks WHERE due_at IS NOT NULL AND flight = 0`)
-	return attempts, next, err
+	return attempts, nil
 }
 
 // attempt sends the waiting message, whose counters are the current ones.
 func (q queue) attempt(tx *db.Tx, w Webhook, user owner) (dispatch.Attempt, error) {
-	if err := q.open(tx, &w); err != nil {
+	message := receiver.Message{Kind: receiver.Changed, ID: w.Waiting.ID, Counters: user.counters, Body: w.Waiting.Body}
+	send, err := q.prepare(tx, w, user, message, w.Failures+1)
+	if err != nil {
 		return nil, err
 	}
-	message := receiver.Message{Kind: receiver.Changed, ID: w.Waiting.ID, Counters: user.counters, Body: w.Waiting.Body}
-	send, err := q.prepare(tx, w, user.language, message, w.Failures+1)
 	id := w.ID
+	if w.Refresh > 0 {
+		q.refreshes.plan(id, w.Refresh)
+	}
 	return func(ctx context.Context) dispatch.Record {
 		started := time.Now()
 		made, outcome := send(ctx)
@@ -72,11 +105,11 @@ func (q queue) attempt(tx *db.Tx, w Webhook, user owner) (dispatch.Attempt, erro
 				return q.Rules.Finished(state, tx.When(started), tx.When(ended), message, made.OK())
 			})
 		}
-	}, err
+	}, nil
 }
 
 func (q queue) finish(tx *db.Tx, id db.ID, made attempt.Attempt, cause i18n.Message, rule func(State) State) error {
-	before, found, err := db.Find(tx, (*State).fields, `SELECT `+stateColumns+` FROM webhooks WHERE id = ?`, id)
+	before, found, err := findState(tx, id)
 	if err != nil || !found { // it was deleted in flight
 		return err
 	}
@@ -90,5 +123,5 @@ func (q queue) finish(tx *db.Tx, id db.ID, made attempt.Attempt, cause i18n.Mess
 	if after.Switch == before.Switch && (after.Failures > 0) == (before.Failures > 0) {
 		return nil
 	}
-	return q.report(tx, id, cause)
+	return q.report(tx, id, before.Switch, cause)
 }

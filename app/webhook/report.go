@@ -14,13 +14,16 @@ import (
 const actionGivenUp audit.Action = "webhook.abgeschaltet"
 
 // report tells of a webhook that began to fail, recovered or was given up.
-func (s *Service) report(tx *db.Tx, id db.ID, cause i18n.Message) error {
+func (s *Service) report(tx *db.Tx, id db.ID, before Switch, cause i18n.Message) error {
 	w, err := s.load(tx, id)
 	if err != nil {
 		return err
 	}
 	log := s.Log.With("webhook", w.ID.String(), "origin", w.Origin)
 	switch {
+	case before == GivenUp:
+		log.Info("a webhook works again and has switched itself on")
+		return audit.Record(tx, audit.System, switchActions[On], w.subject())
 	case w.Failures == 0:
 		log.Info("a webhook works again")
 		return nil
@@ -39,10 +42,15 @@ func (s *Service) report(tx *db.Tx, id db.ID, cause i18n.Message) error {
 	what := i18n.M("webhook.mail.given_up", w.Name, user.Name, w.Origin, strconv.Itoa(w.Failures))
 	telling := func(advice, path string) notice.Notice {
 		return notice.Notice{Kind: notice.WebhookGivenUp, Letter: mail.Letter{
-			Subject: i18n.M("webhook.mail.subject"), Paragraphs: []i18n.Message{what, cause, i18n.M(advice)}, Path: path,
+			Subject: i18n.M("webhook.mail.subject"), Path: path,
+			Paragraphs: []i18n.Message{what, cause, i18n.M(advice)},
 		}}
 	}
-	if err := s.Notices.Tell(tx, user.ID, telling("webhook.mail.to_owner", "/profil/benachrichtigungen")); err != nil {
+	advice := "webhook.mail.to_owner"
+	if w.Revive {
+		advice = "webhook.mail.revives"
+	}
+	if err := s.Notices.Tell(tx, user.ID, telling(advice, "/profil/benachrichtigungen")); err != nil {
 		return err
 	}
 	return s.Notices.TellAdmins(tx, user.ID, telling("webhook.mail.to_admins", "/werkbank/webhooks"))

@@ -5,75 +5,93 @@ import (
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/field"
+	"zaehlwerk/app/webhook/receiver"
 )
 
 const (
-	stateColumns = `switch, approved, flight, due_at, last_start, failures, webhooks.message_id, message_body, message_stand,
-		resend, knowledge, new_mail, to_do, upcoming, overdue`
-	columns = `webhooks.id, user_id, webhooks.name, path_id, origin, receiver, prefix, counter, secret_id, login_id, ` + stateColumns
+	stateColumns = `switch, approved, flight, paused_until, stays_off, due_at, last_start, failures,
+		webhooks.message_id, message_body, message_stand, resend, knowledge, refresh, confirmed_id, confirmed_body,
+		revive, revive_until, setup_until, trouble_since, lapse_since, new_mail, to_do, upcoming, overdue`
+	columns = `webhooks.id, user_id, webhooks.name, set_up_by, origin, path_id, receiver, settings,
+		secret_id, login_id, ` + stateColumns
 )
 
 func (s *State) fields() []any {
 	return append([]any{
-		&s.Switch, &s.Approved, &s.Flight, db.Time(&s.Due), db.Time(&s.LastStart), &s.Failures,
-		&s.Waiting.ID, &s.Waiting.Body, &s.Waiting.Stand, &s.Resend, &s.Knowledge,
+		&s.Switch, &s.Approved, &s.Flight, &s.PausedUntil, &s.StaysOff, db.Time(&s.Due), db.Time(&s.LastStart),
+		&s.Failures, &s.Waiting.ID, &s.Waiting.Body, &s.Waiting.Stand, &s.Resend, &s.Knowledge,
+		&s.Refresh, &s.Repeat.ID, &s.Repeat.Body, &s.Revive, db.Time(&s.ReviveUntil),
+		db.Time(&s.SetupUntil), db.Time(&s.TroubleSince), db.Time(&s.LapseSince),
 	}, s.Confirmed.Fields()...)
 }
 
+// fields lists the targets for columns. The webhook is whole only after [Service.open].
 func (w *Webhook) fields() []any {
 	return append([]any{
-		&w.ID, &w.UserID, &w.Name, &w.pathID, &w.Origin, &w.Receiver, &w.Prefix, &w.Counter, &w.secretID, &w.loginID,
+		&w.ID, &w.UserID, &w.Name, &w.SetUpBy, &w.Origin, &w.pathID, &w.Receiver, &w.settings, &w.secretID, &w.loginID,
 	}, w.State.fields()...)
 }
 
-func (s *Service) load(q db.Querier, id db.ID) (Webhook, error) {
-	w, err := db.One(q, (*Webhook).fields, `SELECT `+columns+` FROM webhooks WHERE id = ?`, id)
-	if err != nil {
-		return w, err
-	}
-	err = s.open(q, &w)
-	return w, err
-}
-
-func (s *Service) loadOwn(q db.Querier, owner, id db.ID) (Webhook, error) {
-	w, err := s.load(q, id)
-	if err == nil && w.UserID != owner {
-		return Webhook{}, fault.ErrNotFound
-	}
-	return w, err
-}
-
-// open adds what the row keeps sealed.
-func (s *Service) open(q db.Querier, w *Webhook) error {
+// open adds the sealed part of the address, and reads the kind's settings.
+func (s *Service) open(q db.Querier, w *Webhook) (err error) {
 	if err := w.Open(q, s.Vault, w.pathID); err != nil {
 		return fmt.Errorf("read the address of webhook %s: %w", w.ID, err)
 	}
-	return nil
+	if w.kind, err = receiver.Named(w.Receiver); err != nil {
+		return err
+	}
+	return field.Load(w.kind, w.settings)
+}
+
+// loadAll returns the webhooks that meet a condition.
+func (s *Service) loadAll(q db.Querier, condition string, args ...any) ([]Webhook, error) {
+	webhooks, err := db.All(q, (*Webhook).fields, `SELECT `+columns+` FROM webhooks WHERE `+condition, args...)
+	if err != nil {
+		return nil, err
+	}
+	for i := range webhooks {
+		if err := s.open(q, &webhooks[i]); err != nil {
+			return nil, err
+		}
+	}
+	return webhooks, nil
+}
+
+func (s *Service) load(q db.Querier, id db.ID) (Webhook, error) {
+	return only(s.loadAll(q, `id = ?`, id))
+}
+
+func (s *Service) loadOwn(q db.Querier, owner, id db.ID) (Webhook, error) {
+	return only(s.loadAll(q, `id = ? AND user_id = ?`, id, owner))
+}
+
+func only[T any](rows []T, err error) (row T, _ error) {
+	switch {
+	case err != nil:
+		return row, err
+	case len(rows) == 0:
+		return row, fault.ErrNotFound
+	}
+	return rows[0], nil
+}
+
+func findState(q db.Querier, id db.ID) (state State, found bool, err error) {
+	return db.Find(q, (*State).fields, `SELECT `+stateColumns+` FROM webhooks WHERE id = ?`, id)
 }
 
 func saveState(tx *db.Tx, id db.ID, s State) error {
-	return tx.Exec(`UPDATE webhooks SET switch = ?, approved = ?, flight = ?, due_at = ?, last_start = ?, failures = ?,
-		message_id = ?, message_body = ?, message_stand = ?, resend = ?, knowledge = ?,
+	s = s.dated(tx.Now)
+	return tx.Exec(`UPDATE webhooks SET switch = ?, approved = ?, flight = ?, paused_until = ?, stays_off = ?,
+		due_at = ?, last_start = ?, failures = ?, message_id = ?, message_body = ?, message_stand = ?,
+		resend = ?, knowledge = ?, refresh = ?, confirmed_id = ?, confirmed_body = ?,
+		revive = ?, revive_until = ?, setup_until = ?, trouble_since = ?, lapse_since = ?,
 		new_mail = ?, to_do = ?, upcoming = ?, overdue = ? WHERE id = ?`,
-		string(s.Switch), s.Approved, int64(s.Flight), s.Due, s.LastStart, s.Failures,
-		s.Waiting.ID, s.Waiting.Body, s.Waiting.Stand, s.Resend, int64(s.Knowledge),
+		string(s.Switch), s.Approved, int64(s.Flight), string(s.PausedUntil), s.StaysOff,
+		s.Due, s.LastStart, s.Failures, s.Waiting.ID, s.Waiting.Body, s.Waiting.Stand,
+		s.Resend, int64(s.Knowledge), int64(s.Refresh), s.Repeat.ID, s.Repeat.Body,
+		s.Revive, s.ReviveUntil, s.SetupUntil, s.TroubleSince, s.LapseSince,
 		s.Confirmed.NewMail, s.Confirmed.ToDo, s.Confirmed.Upcoming, s.Confirmed.Overdue, id)
-}
-
-// saveChange is saveState for the steps that every message takes. It writes
-// only the columns that these change, which makes a rush a good deal cheaper.
-func saveChange(tx *db.Tx, id db.ID, before, s State) error {
-	if before == s {
-		return nil
-	}
-	if before.Due = s.Due; before == s {
-		return tx.Exec(`UPDATE webhooks SET due_at = ? WHERE id = ?`, s.Due, id)
-	}
-	if before.Flight, before.LastStart, before.Waiting, before.Knowledge = s.Flight, s.LastStart, s.Waiting, s.Knowledge; before == s {
-		return tx.Exec(`UPDATE webhooks SET due_at = ?, flight = ?, last_start = ?, message_id = ?, message_body = ?, message_stand = ?,
-			knowledge = ? WHERE id = ?`, s.Due, int64(s.Flight), s.LastStart, s.Waiting.ID, s.Waiting.Body, s.Waiting.Stand, int64(s.Knowledge), id)
-	}
-	return saveState(tx, id, s)
 }
 
 // apply runs a rule on the webhooks that meet a condition, and stores the states that it changed.
@@ -84,10 +102,17 @@ func apply(tx *db.Tx, rule func(State) State, condition string, args ...any) err
 	}
 	rows, err := db.All(tx, func(r *row) []any { return append(r.state.fields(), &r.id) },
 		`SELECT `+stateColumns+`, id FROM webhooks WHERE `+condition, args...)
+	if err != nil {
+		return err
+	}
 	for _, r := range rows {
-		if err == nil {
-			err = saveChange(tx, r.id, r.state, rule(r.state))
+		next := rule(r.state)
+		if next == r.state {
+			continue
+		}
+		if err := saveState(tx, r.id, next); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }

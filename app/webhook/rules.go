@@ -13,6 +13,8 @@ import (
 type Rules struct {
 	Wait, Spacing time.Duration
 	Ladder        dispatch.Ladder
+	// ReviveInterval is the time between attempts once the ladder has given up.
+	ReviveInterval time.Duration
 }
 
 // Changed starts the wait. A later change neither extends it nor leaves the ladder.
@@ -32,7 +34,8 @@ func (r Rules) Changed(s State, now time.Time, waited bool) State {
 // Restarted follows a change of switch or approval. It drops what was waiting
 // and, if the webhook is live, resets the ladder and owes a first message.
 func (r Rules) Restarted(s State, now time.Time) State {
-	s.Due, s.Waiting, s.Resend, s.Knowledge = time.Time{}, Waiting{}, false, Unknown
+	s.Waiting, s.Resend, s.Knowledge, s.Repeat = Waiting{}, false, Unknown, Repeat{}
+	s.Due, s.LapseSince = r.nextRevival(s, now), time.Time{}
 	if s.Live() {
 		s.Due, s.Failures = r.spaced(s, now), 0
 	}
@@ -42,7 +45,8 @@ func (r Rules) Restarted(s State, now time.Time) State {
 // Edited follows the creation of a webhook, or a change of where or how it
 // delivers. Its first message need not keep the spacing.
 func (r Rules) Edited(s State, now time.Time) State {
-	if s = r.Restarted(s, now); s.Live() {
+	s = r.Restarted(s, now)
+	if s.Live() {
 		s.Due = now
 	}
 	return s
@@ -53,6 +57,8 @@ func (r Rules) Edited(s State, now time.Time) State {
 func (r Rules) Fired(s State, now time.Time, current counter.Counters, onlyRises bool) State {
 	s.Due = time.Time{}
 	switch {
+	case s.Switch == GivenUp && now.After(s.ReviveUntil):
+		return s
 	case s.Knowledge == Known && current.Numbers == s.Confirmed:
 		return s
 	case s.Knowledge != Unknown && onlyRises && !risen(s.Confirmed, current.Numbers):
@@ -74,27 +80,57 @@ func (r Rules) Finished(s State, start, now time.Time, sent receiver.Message, ok
 		return s
 	}
 	if ok {
-		if s.Resend {
-			return r.Restarted(s, now)
-		}
-		if !s.Due.IsZero() {
-			s.Due = r.spaced(s, s.Due)
-		}
-		return confirmed(s, sent.Counters.Numbers)
+		return r.succeeded(s, now, sent)
 	}
 	s.Failures++
 	delay, again := r.Ladder.After(s.Failures)
-	if !again {
-		s.Switch = GivenUp
+	switch {
+	case s.Switch == GivenUp:
+		s.Due = r.nextRevival(s, now)
+	case again:
+		s.Due = r.spaced(s, now.Add(delay))
+	default:
+		return r.gaveUp(s, now)
+	}
+	return s
+}
+
+func (r Rules) succeeded(s State, now time.Time, sent receiver.Message) State {
+	s.SetupUntil = time.Time{}
+	if s.Switch == GivenUp { // it has not heard of changes meanwhile, so it looks once more
+		s.Switch, s.Due = On, now
+	}
+	if s.Resend {
 		return r.Restarted(s, now)
 	}
-	s.Due = r.spaced(s, now.Add(delay))
+	if !s.Due.IsZero() {
+		s.Due = r.spaced(s, s.Due)
+	}
+	s.Repeat, s.LapseSince = Repeat{ID: sent.ID, Body: sent.Body}, time.Time{}
+	return confirmed(s, sent.Counters.Numbers)
+}
+
+// Repeatable reports whether a refresh may repeat the last message.
+func (s State) Repeatable(current counter.Numbers) bool {
+	return s.Repeat.ID != "" && s.Knowledge == Known && s.Confirmed == current
+}
+
+// Forgotten follows a refresh that had nothing to repeat: a new message takes its place.
+func (r Rules) Forgotten(s State, now time.Time) State {
+	s.Knowledge, s.Due = min(s.Knowledge, Doubted), r.spaced(s, now)
+	return s
+}
+
+// Unrefreshed follows the owner's choice to have no refresh. Failed ones no longer count.
+func (r Rules) Unrefreshed(s State) State {
+	s.LapseSince = time.Time{}
 	return s
 }
 
 // ProbeStarted casts doubt on the receiver's numbers if the probe carries others.
 func (r Rules) ProbeStarted(s State, carried counter.Numbers) State {
-	if s.Flight = Probing; carried != s.Confirmed {
+	s.Flight = Probing
+	if carried != s.Confirmed {
 		s.Knowledge = min(s.Knowledge, Doubted)
 	}
 	return s
@@ -102,7 +138,11 @@ func (r Rules) ProbeStarted(s State, carried counter.Numbers) State {
 
 // ProbeFinished moves a waiting retry up after a success.
 func (r Rules) ProbeFinished(s State, now time.Time, ok bool) State {
-	if s.Flight = Idle; ok && s.Failures > 0 && !s.Due.IsZero() {
+	s.Flight = Idle
+	if ok {
+		s.LapseSince = time.Time{}
+	}
+	if ok && s.Failures > 0 && !s.Due.IsZero() {
 		s.Due = earlier(s.Due, r.spaced(s, now))
 	}
 	return s
@@ -111,9 +151,13 @@ func (r Rules) ProbeFinished(s State, now time.Time, ok bool) State {
 // Recovered follows a start. An attempt whose result is lost is repeated at
 // the same place on the ladder, and no time lies further ahead than its delay.
 func (r Rules) Recovered(s State, now time.Time) State {
-	s.LastStart = earlier(s.LastStart, now)
+	s.LastStart, s.SetupUntil = earlier(s.LastStart, now), earlier(s.SetupUntil, now.Add(setupTime))
+	s.TroubleSince, s.LapseSince = earlier(s.TroubleSince, now), earlier(s.LapseSince, now)
+	s.ReviveUntil = earlier(s.ReviveUntil, now.Add(reviveFor))
 	delay := r.Wait
-	if s.Failures > 0 && len(r.Ladder) > 0 {
+	if s.Switch == GivenUp {
+		delay = r.ReviveInterval
+	} else if s.Failures > 0 && len(r.Ladder) > 0 {
 		delay = r.Ladder[min(s.Failures, len(r.Ladder))-1]
 	}
 	if s.Flight == Sending && s.Waiting.ID != "" {
@@ -129,7 +173,10 @@ func (r Rules) Recovered(s State, now time.Time) State {
 // With resend the ladder is reset and the current numbers follow under a new
 // id, since the receiver may hold newer ones than the backup.
 func (r Rules) Restored(s State, now time.Time, resend bool) State {
-	switch s = r.Recovered(s, now); {
+	s = r.Recovered(s, now)
+	switch {
+	case !s.Live():
+		return s
 	case s.Waiting.ID == "" && resend:
 		return r.Restarted(s, now)
 	case s.Waiting.ID == "":

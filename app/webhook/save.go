@@ -1,18 +1,18 @@
 package webhook
 
 import (
-	"encoding/json"
 	"errors"
+	"slices"
 	"strconv"
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/base/vault"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/audit"
 	"zaehlwerk/app/transport/signature"
-	"zaehlwerk/app/webhook/receiver"
 )
 
 const (
@@ -21,16 +21,12 @@ const (
 	actionNewSecret audit.Action = "webhook.neues_geheimnis" //nolint:gosec // it is the name of an action
 )
 
+// ErrTwin warns of a second webhook to one flow, which knows only the first one's secret.
+var ErrTwin = fault.Field("url", "webhook.twin")
+
 // Create adds a webhook, which gets the current numbers at once. Its secret
 // cannot be shown again.
 func (s *Service) Create(actor account.Actor, draft Draft) (db.ID, signature.Secret, error) {
-	w, err := draft.over(Webhook{UserID: actor.Owner.ID, State: State{Switch: On, Approved: true}}, actor.Owner)
-	if err != nil {
-		return 0, "", err
-	}
-	if !input.Or(draft.Active, true) {
-		w.Switch = Off
-	}
 	secret := signature.NewSecret()
 	id, err := db.WriteAndReturn(s.DB, func(tx *db.Tx) (db.ID, error) {
 		count, err := db.Value[int](tx, `SELECT count(*) FROM webhooks WHERE user_id = ?`, actor.Owner.ID)
@@ -40,10 +36,9 @@ func (s *Service) Create(actor account.Actor, draft Draft) (db.ID, signature.Sec
 		if count >= MaxPerUser {
 			return 0, fault.New(fault.Conflict, "webhook.limit", strconv.Itoa(MaxPerUser))
 		}
-		if err := s.Targets.Require(tx, actor, "url", w.Need()); err != nil {
-			return 0, err
-		}
-		if w.loginID, err = s.storeLogin(tx, w, input.Or(draft.Login, receiver.Login{})); err != nil {
+		blank := Webhook{UserID: actor.Owner.ID, State: State{Switch: On, SetupUntil: tx.Now.Add(setupTime)}}
+		w, err := s.revise(tx, actor, blank, draft)
+		if err != nil {
 			return 0, err
 		}
 		if !s.creations.Allow(actor.Owner.ID) {
@@ -54,96 +49,151 @@ func (s *Service) Create(actor account.Actor, draft Draft) (db.ID, signature.Sec
 	return id, secret, err
 }
 
-func (s *Service) insert(tx *db.Tx, actor account.Actor, w Webhook, secret signature.Secret) (id db.ID, err error) {
-	if w.secretID, err = s.Vault.Seal(tx, string(secret)); err != nil {
+func (s *Service) insert(tx *db.Tx, actor account.Actor, w Webhook, secret signature.Secret) (db.ID, error) {
+	secretID, err := s.Vault.Seal(tx, string(secret))
+	if err != nil {
 		return 0, err
 	}
-	if w.pathID, err = s.Vault.Seal(tx, w.Path()); err != nil {
+	id, err := tx.Insert(`INSERT INTO webhooks
+		(user_id, name, set_up_by, origin, path_id, receiver, settings, secret_id, login_id, switch, approved)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		w.UserID, w.Name, w.SetUpBy, w.Origin, w.pathID, w.Receiver, w.settings, secretID, w.loginID,
+		string(w.Switch), w.Approved)
+	if err != nil {
 		return 0, err
 	}
-	if id, err = tx.Insert(`INSERT INTO webhooks (user_id, name, path_id, origin, receiver, prefix, counter, secret_id, login_id, switch, approved)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, true)`,
-		w.UserID, w.Name, w.pathID, w.Origin, w.Receiver, w.Prefix, string(w.Counter), w.secretID, w.loginID, string(w.Switch)); err != nil {
-		return 0, err
-	}
-	if err := saveState(tx, id, s.Rules.Edited(w.State, tx.Now)); err != nil {
+	if err := saveState(tx, id, w.State); err != nil {
 		return 0, err
 	}
 	tx.AfterCommit(s.lane.Wake)
 	return id, audit.Record(tx, actor.Person.Name, actionCreated, w.subject())
 }
 
-// Update changes the given fields of one of the user's webhooks.
+// Update changes the given fields of one of an account's webhooks.
 func (s *Service) Update(actor account.Actor, id db.ID, draft Draft) error {
 	return s.DB.Write(func(tx *db.Tx) error {
-		if draft.Active != nil {
-			if err := s.switchOwn(tx, actor, id, *draft.Active); err != nil {
-				return err
-			}
+		old, err := s.loadOwn(tx, actor.Owner.ID, id)
+		if err != nil {
+			return err
 		}
-		return s.edit(tx, actor, id, draft)
+		w, err := s.revise(tx, actor, old, draft)
+		if err != nil {
+			return err
+		}
+		if reroutes(old, w) && !s.probes.Allow(actor.Owner.ID) {
+			return errTooManyProbes
+		}
+		if err := s.turn(tx, actor.Person.Name, old, w.State); err != nil {
+			return err
+		}
+		return s.update(tx, actor, old, w)
 	})
 }
 
-func (s *Service) edit(tx *db.Tx, actor account.Actor, id db.ID, draft Draft) error {
-	old, err := s.loadOwn(tx, actor.Owner.ID, id)
-	if err != nil {
-		return err
-	}
-	w, err := draft.over(old, actor.Owner)
-	if err != nil {
-		return err
-	}
-	aimed := draft.URL != nil || draft.Receiver != nil
-	if aimed {
-		if err := s.Targets.Require(tx, actor, "url", w.Need()); err != nil {
-			return err
-		}
-	}
-	if draft.Login != nil || w.Origin != old.Origin { // a login never follows the address to another origin
-		if w.loginID, err = s.storeLogin(tx, old, input.Or(draft.Login, receiver.Login{})); err != nil {
-			return err
-		}
-	}
-	if w == old {
+func (s *Service) update(tx *db.Tx, actor account.Actor, old, w Webhook) error {
+	retimed := w.Refresh != old.Refresh || w.Revive != old.Revive
+	if !reroutes(old, w) && !retimed && w.Name == old.Name && len(field.Changed(old.kind, w.kind)) == 0 {
 		return nil
 	}
-	if w.Address != old.Address {
-		if w.pathID, err = s.Vault.Replace(tx, old.pathID, w.Path()); err != nil {
-			return err
-		}
-	}
-	if err := tx.Exec(`UPDATE webhooks SET name = ?, path_id = ?, origin = ?, receiver = ?, prefix = ?, counter = ?, login_id = ? WHERE id = ?`,
-		w.Name, w.pathID, w.Origin, w.Receiver, w.Prefix, string(w.Counter), w.loginID, id); err != nil {
+	err := tx.Exec(`UPDATE webhooks SET name = ?, set_up_by = ?, origin = ?, path_id = ?, receiver = ?, settings = ?,
+		login_id = ? WHERE id = ?`, w.Name, w.SetUpBy, w.Origin, w.pathID, w.Receiver, w.settings, w.loginID, w.ID)
+	if err != nil {
 		return err
 	}
-	if w.Route != old.Route || w.loginID != old.loginID {
-		if !s.probes.Allow(actor.Owner.ID) {
-			return errTooManyProbes
-		}
-		w.Approved = w.Approved || aimed
-		if err := saveState(tx, id, s.Rules.Edited(w.State, tx.Now)); err != nil {
-			return err
-		}
-		tx.AfterCommit(s.lane.Wake)
+	if w.Refresh != old.Refresh {
+		s.refreshes.plan(w.ID, w.LastStart.Add(w.Refresh).Sub(tx.Now))
 	}
+	tx.AfterCommit(s.lane.Wake)
 	return audit.Record(tx, actor.Person.Name, actionEdited, w.subject())
 }
 
-// storeLogin replaces a webhook's login and returns its id, which stays the same if the login does.
-func (s *Service) storeLogin(tx *db.Tx, w Webhook, typed receiver.Login) (db.ID, error) {
-	login, err := typed.Clean()
+// revise returns a webhook as a draft leaves it, with its secrets sealed and its target approved.
+func (s *Service) revise(tx *db.Tx, actor account.Actor, old Webhook, draft Draft) (Webhook, error) {
+	if err := actor.Check(tx); err != nil {
+		return old, err
+	}
+	w, err := draft.over(old, actor.Owner, s.Rules)
 	if err != nil {
-		return 0, err
+		return w, err
 	}
-	if stored, err := s.login(tx, w); err == nil && stored == login {
-		return w.loginID, nil
+	if w.Approved, err = s.approve(tx, actor, old, w, draft); err != nil {
+		return w, err
 	}
-	var text []byte
-	if login != (receiver.Login{}) {
-		text, _ = json.Marshal(login) //nolint:gosec // strings always marshal, and the text is sealed next
+	if w, err = s.seal(tx, old, w, draft); err != nil {
+		return w, err
 	}
-	return s.Vault.Replace(tx, w.loginID, string(text))
+	if w.place() != old.place() {
+		if w.State, err = s.move(tx, actor, old, w, draft); err != nil {
+			return w, err
+		}
+	}
+	if w.Refresh == 0 && old.Refresh > 0 {
+		w.State = s.Rules.Unrefreshed(w.State)
+	}
+	w.State = s.Rules.Revived(w.State, tx.Now, input.Or(draft.Revive, w.Revive))
+	if w.State, err = s.switched(tx, actor, w, draft); err != nil {
+		return w, err
+	}
+	if reroutes(old, w) || w.Approved != old.Approved {
+		w.State = s.Rules.Edited(w.State, tx.Now)
+	}
+	if w.Address != old.Address {
+		w.SetUpBy = actor.Person.ID
+	}
+	return w, nil
+}
+
+// approve reports whether a webhook's target is approved. Only a new target is put to the
+// list, so that an admin who renames a webhook does not approve a removed one again.
+func (s *Service) approve(tx *db.Tx, actor account.Actor, old, w Webhook, draft Draft) (bool, error) {
+	switch {
+	case draft.Ask:
+		return s.Targets.Ask(tx, actor, "url", w.Need())
+	case old.ID == 0 || w.Need().String() != old.Need().String():
+		return true, s.Targets.Require(tx, actor, "url", w.Need())
+	case w.Address == old.Address:
+		return old.Approved, nil
+	}
+	_, err := s.Targets.Permit(tx, actor, "url", w.Need())
+	return old.Approved, err
+}
+
+// seal stores path and login if they have changed, and leaves no login in the kind's settings.
+func (s *Service) seal(tx *db.Tx, old, w Webhook, draft Draft) (_ Webhook, err error) {
+	if w.Address != old.Address {
+		if w.pathID, err = s.Vault.Replace(tx, old.pathID, w.Path()); err != nil {
+			return w, err
+		}
+	}
+	var login string
+	w.settings, login = field.Store(w.kind)
+	if err := field.SetCredential(w.kind, ""); err != nil {
+		return w, err
+	}
+	if !draft.givesLogin() && w.Origin == old.Origin { // a login never follows the address to another origin
+		return w, nil
+	}
+	if stored, err := s.Vault.Open(tx, old.loginID); err == nil && stored == login {
+		return w, nil
+	}
+	w.loginID, err = s.Vault.Replace(tx, old.loginID, login)
+	return w, err
+}
+
+// move returns the state of a webhook that delivers to another place than before.
+func (s *Service) move(tx *db.Tx, actor account.Actor, old, w Webhook, draft Draft) (State, error) {
+	if err := keepLock(tx, actor.Person, old); err != nil {
+		return w.State, err
+	}
+	state, err := s.obeyLocks(tx, actor.Person, w)
+	if err != nil || !draft.WarnOfTwin || w.kind.Traits().Path == nil {
+		return state, err
+	}
+	others, err := s.loadAll(tx, `origin = ? AND receiver = ? AND id IS NOT ?`, w.Origin, w.Receiver, w.ID)
+	if slices.ContainsFunc(others, func(other Webhook) bool { return other.place() == w.place() }) {
+		return state, ErrTwin
+	}
+	return state, err
 }
 
 // NewSecret ends a webhook's secret at once, for waiting retries too, and returns the next.
@@ -155,10 +205,9 @@ func (s *Service) NewSecret(actor account.Actor, id db.ID) (signature.Secret, er
 			return err
 		}
 		if _, err := s.Vault.Open(tx, w.secretID); errors.Is(err, vault.ErrLost) { // it could send nothing until now
-			if err := saveState(tx, id, s.Rules.Restarted(w.State, tx.Now)); err != nil {
+			if err := s.turn(tx, actor.Person.Name, w, s.Rules.Restarted(w.State, tx.Now)); err != nil {
 				return err
 			}
-			tx.AfterCommit(s.lane.Wake)
 		}
 		if w.secretID, err = s.Vault.Replace(tx, w.secretID, string(secret)); err != nil {
 			return err

@@ -1,16 +1,14 @@
 package webhook
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
-	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/base/vault"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/household/account"
@@ -23,35 +21,32 @@ import (
 // timeLimit is what all requests of one attempt have together.
 const timeLimit = 5 * time.Second
 
-// owner is what a message needs of its user.
+// owner is what a message needs of its account.
 type owner struct {
-	id       db.ID
-	language i18n.Language
-	counters counter.Counters
+	account.User
+	counters   counter.Counters
+	staleSince time.Time
 }
 
-func loadOwner(q db.Querier, id db.ID) (owner, error) {
-	user, err := account.Get(q, id)
-	if err != nil {
-		return owner{}, err
+func (s *Service) loadOwner(q db.Querier, id db.ID) (o owner, err error) {
+	if o.User, err = account.Get(q, id); err != nil {
+		return o, err
 	}
-	counters, err := counter.Read(q, id)
-	return owner{id: id, language: user.Speaks(), counters: counters}, err
+	o.counters, err = counter.Read(q, id)
+	return o, err
 }
 
 type sendFunc func(context.Context) (attempt.Attempt, outbound.Outcome)
 
 // prepare takes all that an attempt needs from the transaction that claims it. A secret that
 // is lost makes the attempt fail. An error of the database fails the claim, and so uses up none.
-func (s *Service) prepare(
-	tx *db.Tx, w Webhook, language i18n.Language, message receiver.Message, number int,
-) (sendFunc, error) {
-	delivery, lost := s.delivery(tx, w, language)
-	if lost != nil && !isLost(lost) {
+func (s *Service) prepare(tx *db.Tx, w Webhook, user owner, message receiver.Message, number int) (sendFunc, error) {
+	delivery, lost := s.delivery(tx, w, user.User)
+	if lost != nil && !errors.Is(lost, vault.ErrLost) && !errors.Is(lost, attempt.ErrPathLost) {
 		return nil, fmt.Errorf("read the secrets of webhook %s: %w", w.ID, lost)
 	}
-	delivery.Message, delivery.Number = message, number
-	kind, path := w.Kind(), w.Path()
+	delivery.Message, delivery.Number, delivery.StaleSince = message, number, user.staleSince
+	kind, path := w.kind, w.Path()
 	return func(ctx context.Context) (attempt.Attempt, outbound.Outcome) {
 		made := attempt.Attempt{MessageID: message.ID, Kind: string(message.Kind), Number: number, Body: message.Body}
 		delivery.At = s.DB.Now()
@@ -66,24 +61,26 @@ func (s *Service) prepare(
 	}, nil
 }
 
-func isLost(err error) bool {
-	return errors.Is(err, vault.ErrLost) || errors.Is(err, attempt.ErrPathLost)
-}
-
-func (s *Service) delivery(q db.Querier, w Webhook, language i18n.Language) (receiver.Delivery, error) {
+func (s *Service) delivery(q db.Querier, w Webhook, user account.User) (receiver.Delivery, error) {
+	delivery := receiver.Delivery{Target: w.target(ownerOf(user), user.Speaks()), Client: s.Client}
 	if w.PathLost {
-		return receiver.Delivery{}, attempt.ErrPathLost
+		return delivery, attempt.ErrPathLost
 	}
-	secret, secretErr := s.Vault.Open(q, w.secretID)
-	login, loginErr := s.login(q, w)
-	return receiver.Delivery{Target: w.target(language), Client: s.Client, Secret: signature.Secret(secret), Login: login},
-		cmp.Or(secretErr, loginErr)
+	secret, err := s.Vault.Open(q, w.secretID)
+	if err != nil {
+		return delivery, err
+	}
+	delivery.Secret = signature.Secret(secret)
+	delivery.Login, err = s.login(q, w)
+	return delivery, err
 }
 
-func (s *Service) login(q db.Querier, w Webhook) (login receiver.Login, err error) {
-	text, err := s.Vault.Open(q, w.loginID)
-	if text != "" {
-		err = json.Unmarshal([]byte(text), &login)
+func (s *Service) login(q db.Querier, w Webhook) (receiver.Login, error) {
+	sealed, err := s.Vault.Open(q, w.loginID)
+	if err != nil || sealed == "" {
+		return receiver.Login{}, err
 	}
-	return login, err
+	kind := field.Copy(w.kind) // pages get the webhook's own
+	err = field.SetCredential(kind, sealed)
+	return *kind.Access(), err
 }

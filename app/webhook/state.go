@@ -3,6 +3,7 @@ package webhook
 import (
 	"time"
 
+	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/counter"
 )
 
@@ -11,6 +12,10 @@ type State struct {
 	Switch   Switch
 	Approved bool
 	Flight   Flight
+	// PausedUntil is the day on which a webhook that is off for a holiday switches itself on.
+	PausedUntil calendar.Day
+	// StaysOff says that beneath an admin's lock, the owner has switched it off.
+	StaysOff bool
 
 	// Due is when to look at the numbers next. Zero means nothing is to report.
 	Due       time.Time
@@ -25,6 +30,20 @@ type State struct {
 	// Confirmed are the numbers of the last success, and Knowledge says what they are worth.
 	Confirmed counter.Numbers
 	Knowledge Knowledge
+
+	// Refresh is how long after an attempt Repeat, the last confirmed message, goes out again. Zero means never.
+	Refresh time.Duration
+	Repeat  Repeat
+	// Revive has it tried again after the ladder has given up, until ReviveUntil.
+	Revive      bool
+	ReviveUntil time.Time
+
+	// SetupUntil ends the time in which failures are expected, as the receiver is still being set up.
+	SetupUntil time.Time
+	// TroubleSince is since when it is failing, locked, given up or without its target.
+	TroubleSince time.Time
+	// LapseSince is since when the receiver cannot be kept up to date between messages.
+	LapseSince time.Time
 }
 
 // Waiting is a stored message. The zero value is none.
@@ -32,6 +51,9 @@ type Waiting struct {
 	ID, Body string
 	Stand    int64
 }
+
+// Repeat is the message that a refresh repeats. The zero value is none.
+type Repeat struct{ ID, Body string }
 
 // Switch is whether a webhook is on, and who switched it off. Its values are stored.
 type Switch string
@@ -67,10 +89,29 @@ const (
 // Live reports whether messages go out.
 func (s State) Live() bool { return s.Switch == On && s.Approved }
 
+// SettingUp reports whether a new webhook still waits for its first success.
+func (s State) SettingUp(now time.Time) bool { return s.Live() && now.Before(s.SetupUntil) }
+
+// Reviving reports whether a webhook that was given up is still being tried.
+func (s State) Reviving() bool {
+	return s.Switch == GivenUp && (!s.Due.IsZero() || s.Flight == Sending)
+}
+
 // Status is the API's "zustand".
 func (s State) Status() string {
 	if s.Switch == On && !s.Approved {
 		return "ziel_fehlt"
 	}
 	return string(s.Switch)
+}
+
+// dated notes when trouble began, or that it is over. A webhook that its owner switched off has none.
+func (s State) dated(now time.Time) State {
+	switch {
+	case s.Switch == Off, s.Live() && s.Failures == 0:
+		s.TroubleSince = time.Time{}
+	case s.TroubleSince.IsZero():
+		s.TroubleSince = now
+	}
+	return s
 }

@@ -2,7 +2,6 @@ package webhook
 
 import (
 	"zaehlwerk/app/base/db"
-	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/audit"
 )
@@ -11,43 +10,70 @@ var switchActions = map[Switch]audit.Action{
 	On: "webhook.eingeschaltet", Off: "webhook.ausgeschaltet", Locked: "webhook.gesperrt",
 }
 
-// SwitchAsAdmin switches anyone's webhook. Off is a lock that only an admin lifts.
-func (s *Service) SwitchAsAdmin(admin account.User, id db.ID, on bool) error {
-	return s.DB.Write(func(tx *db.Tx) error {
-		w, err := s.load(tx, id)
-		if err != nil {
-			return err
-		}
-		if on {
-			return s.turn(tx, admin, w, On)
-		}
-		return s.turn(tx, admin, w, Locked)
-	})
-}
+const actionUnlocked audit.Action = "webhook.entsperrt"
 
-func (s *Service) switchOwn(tx *db.Tx, actor account.Actor, id db.ID, on bool) error {
-	w, err := s.loadOwn(tx, actor.Owner.ID, id)
+// switched returns a webhook's state after what a draft says of "aktiv" and "pauseBis".
+func (s *Service) switched(tx *db.Tx, actor account.Actor, w Webhook, draft Draft) (_ State, err error) {
+	pausing := draft.PausedUntil != nil && *draft.PausedUntil != ""
 	switch {
-	case err != nil:
-		return err
-	case on && w.Switch == Locked && !actor.Person.Admin:
-		return fault.New(fault.Forbidden, "webhook.locked")
-	case on:
-		return s.turn(tx, actor.Person, w, On)
-	case w.Switch == Locked:
-		return nil
+	case draft.Active == nil:
+	case *draft.Active:
+		if w.State, err = s.switchedOn(tx, actor.Person, w); err != nil {
+			return w.State, err
+		}
+	case !pausing: // a paused webhook is sent back as not active
+		w.State = s.Rules.Switched(w.State, tx.Now, false)
 	}
-	return s.turn(tx, actor.Person, w, Off)
+	if draft.PausedUntil == nil || *draft.PausedUntil == w.PausedUntil {
+		return w.State, nil
+	}
+	if err := s.checkPause(tx, actor.Owner, *draft.PausedUntil); err != nil {
+		return w.State, err
+	}
+	return s.withPause(tx, w.State, *draft.PausedUntil)
 }
 
-func (s *Service) turn(tx *db.Tx, person account.User, w Webhook, to Switch) error {
-	if w.Switch == to {
+func (s *Service) switchedOn(tx *db.Tx, person account.User, w Webhook) (State, error) {
+	switch {
+	case w.Switch == On:
+		return w.State, nil
+	case w.Switch == Locked && !person.Admin:
+		return w.State, errLocked
+	case w.Switch == Locked:
+		w.State = s.Rules.Unlocked(w.State, tx.Now)
+	}
+	w.State = s.Rules.Switched(w.State, tx.Now, true)
+	return s.obeyLocks(tx, person, w)
+}
+
+// turn stores a webhook's next state, and logs it if the switch has moved.
+func (s *Service) turn(tx *db.Tx, actor string, w Webhook, to State) error {
+	if to == w.State {
 		return nil
 	}
-	w.Switch = to
-	if err := saveState(tx, w.ID, s.Rules.Restarted(w.State, tx.Now)); err != nil {
+	if err := saveState(tx, w.ID, to); err != nil {
 		return err
 	}
 	tx.AfterCommit(s.lane.Wake)
-	return audit.Record(tx, person.Name, switchActions[to], w.subject())
+	switch {
+	case to.Switch == w.Switch:
+		return nil
+	case to.Switch == Off && w.Switch == Locked:
+		return audit.Record(tx, actor, actionUnlocked, w.subject())
+	}
+	return audit.Record(tx, actor, switchActions[to.Switch], w.subject())
+}
+
+// MemberLeft switches off the webhooks that someone set up for a group, so that its numbers no longer reach them.
+func (s *Service) MemberLeft(tx *db.Tx, leaver account.Actor) error {
+	webhooks, err := s.loadAll(tx, `user_id = ? AND set_up_by = ?`, leaver.Owner.ID, leaver.Person.ID)
+	if err != nil {
+		return err
+	}
+	for _, w := range webhooks {
+		if err := s.turn(tx, audit.System, w, s.Rules.Switched(w.State, tx.Now, false)); err != nil {
+			return err
+		}
+	}
+	return nil
 }

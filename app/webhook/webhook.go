@@ -7,12 +7,14 @@ package webhook
 
 import (
 	"log/slog"
+	"time"
 
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/base/limit"
 	"zaehlwerk/app/base/vault"
-	"zaehlwerk/app/counter"
+	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/approval"
 	"zaehlwerk/app/household/notice"
 	"zaehlwerk/app/transport/attempt"
@@ -29,9 +31,12 @@ type Webhook struct {
 	ID     db.ID
 	UserID db.ID
 	Name   string
+	// SetUpBy is the person who gave it its address.
+	SetUpBy db.ID
 	Route
 	State
 
+	settings                  string // the kind's, as stored
 	secretID, loginID, pathID db.ID
 }
 
@@ -39,34 +44,43 @@ type Webhook struct {
 type Route struct {
 	attempt.Address
 	Receiver string
-	Prefix   string
-	Counter  counter.Name
+	kind     receiver.Kind
+}
+
+// Suggest returns a webhook of a kind as a new form shows it.
+func (s *Service) Suggest(kind receiver.Kind) Webhook {
+	traits := kind.Traits()
+	w := Webhook{Route: Route{Receiver: traits.Name, kind: field.Preselect(kind)}, State: State{Revive: true}}
+	if traits.Refresh == receiver.RefreshPreselected || traits.Refresh == receiver.RefreshByDefault {
+		w.Refresh = s.Rules.UsualRefresh()
+	}
+	return w
 }
 
 // HasLogin reports whether a login for the receiver is stored.
 func (w Webhook) HasLogin() bool { return w.loginID != 0 }
 
-// Kind returns the kind of receiver.
-func (r Route) Kind() receiver.Kind {
-	kind, _ := receiver.Named(r.Receiver) // it was checked on saving, and no kind is ever dropped
-	return kind
-}
+// Kind returns the kind of receiver with its settings, but without its login.
+func (r Route) Kind() receiver.Kind { return r.kind }
 
 // Need is the approval that the route takes.
-func (r Route) Need() approval.Line {
-	if r.Kind().Traits().SignedPost {
-		return approval.Line{Place: r.Origin}
+func (r Route) Need() approval.Line { return Need(r.Origin, r.kind) }
+
+// Need is the approval that a kind of receiver takes at an origin.
+func Need(origin string, kind receiver.Kind) approval.Line {
+	traits := kind.Traits()
+	if traits.SignedPost {
+		return approval.Line{Place: origin}
 	}
-	return approval.Line{Place: r.Origin, Kinds: []string{r.Receiver}}
+	return approval.Line{Place: origin, Kinds: []string{traits.Name}}
 }
 
-// Handover is what to paste on the receiver's side.
-func (w Webhook) Handover(language i18n.Language) receiver.Handover {
-	return w.Kind().Handover(w.target(language))
+func ownerOf(user account.User) receiver.Owner {
+	return receiver.Owner{ID: user.ID.String(), Name: user.Name}
 }
 
-func (w Webhook) target(language i18n.Language) receiver.Target {
-	return receiver.Target{WebhookID: w.ID.String(), URL: w.URL, Prefix: w.Prefix, Counter: w.Counter, Language: language}
+func (w Webhook) target(owner receiver.Owner, language i18n.Language) receiver.Target {
+	return receiver.Target{WebhookID: w.ID.String(), URL: w.URL, Owner: owner, Language: language}
 }
 
 // subject names the webhook in the audit log, without path or query.
@@ -80,20 +94,28 @@ type Parts struct {
 	Targets *approval.List
 	Client  *outbound.Client
 	Rules   Rules
-	Log     *slog.Logger
+	// Grace is how long refreshes may fail before they raise the "!".
+	Grace time.Duration
+	// Zone returns an account's time zone.
+	Zone func(account.User) *time.Location
+	Log  *slog.Logger
 }
 
 // Service manages counter webhooks and delivers to them.
 type Service struct {
 	Parts
-	lane *dispatch.Lane
+	lane      *dispatch.Lane
+	refreshes *timetable
 	// probes also counts edits, and creations has the same limit: both send at once.
 	probes, creations *limit.PerMinute[db.ID]
 }
 
 // New makes the service and gives its queue to the dispatcher.
 func New(parts Parts, dispatcher *dispatch.Dispatcher) *Service {
-	s := &Service{Parts: parts, probes: limit.New[db.ID](attempt.ProbesPerMinute), creations: limit.New[db.ID](attempt.ProbesPerMinute)}
+	s := &Service{
+		Parts: parts, refreshes: newTimetable(),
+		probes: limit.New[db.ID](attempt.ProbesPerMinute), creations: limit.New[db.ID](attempt.ProbesPerMinute),
+	}
 	s.lane = dispatcher.Add("counter webhooks", queue{s})
 	return s
 }

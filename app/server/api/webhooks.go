@@ -3,30 +3,36 @@ package api
 import (
 	"net/http"
 
+	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
-	"zaehlwerk/app/counter"
 	"zaehlwerk/app/transport/signature"
 	"zaehlwerk/app/webhook"
+	"zaehlwerk/app/webhook/receiver"
 )
 
 // webhookFields are what the owner and the admins see alike.
 type webhookFields struct {
-	ID       string        `json:"id"`
-	Name     string        `json:"name"`
-	URL      string        `json:"url"`
-	Receiver string        `json:"empfaenger"`
-	Prefix   *string       `json:"praefix"`
-	Counter  *counter.Name `json:"zaehler"`
-	HasLogin bool          `json:"hatZugang"`
-	Active   bool          `json:"aktiv"`
-	Status   string        `json:"zustand" jsonschema:"aktiv, aus (by the owner), gesperrt (by an admin), abgeschaltet (by the ladder) or ziel_fehlt"`
-	Lost     bool          `json:"geheimnisVerloren" jsonschema:"its secret or login went with a lost instance key"`
-	Failures int           `json:"fehlschlaege"`
-	Next     *string       `json:"naechsterVersuch"`
+	ID       string `json:"id"`
+	Name     string `json:"name"`
+	URL      string `json:"url"`
+	Receiver string `json:"empfaenger"`
+	HasLogin bool   `json:"hatZugang"`
+	Active   bool   `json:"aktiv"`
+
+	Status string `json:"zustand" jsonschema:"aktiv, aus (by the owner), gesperrt (by an admin), abgeschaltet (by the ladder) or ziel_fehlt"`
+	Lost   bool   `json:"geheimnisVerloren" jsonschema:"its secret, login or address went with a lost instance key"`
+
+	Failures    int           `json:"fehlschlaege"`
+	Next        *string       `json:"naechsterVersuch"`
+	Refresh     int64         `json:"auffrischen"`
+	Revive      bool          `json:"selbstEinschalten"`
+	PausedUntil *calendar.Day `json:"pauseBis"`
 }
 
-type webhookJSON struct {
+type webhookJSON = withFields[ownWebhook]
+
+type ownWebhook struct {
 	webhookFields
 	Last *attemptJSON `json:"letzteZustellung" jsonschema:"the latest attempt that was no probe"`
 }
@@ -35,39 +41,43 @@ type secretJSON struct {
 	Secret signature.Secret `json:"geheimnis"`
 }
 
-type newWebhookJSON struct {
-	webhookJSON
+type newWebhook struct {
+	ownWebhook
 	secretJSON
 }
 
 func showWebhookFields(w webhook.Listing) webhookFields {
 	return webhookFields{
-		ID: w.ID.String(), Name: w.Name, URL: w.URL, Receiver: w.Receiver, Prefix: orNull(w.Prefix), Counter: orNull(w.Counter),
-		HasLogin: w.HasLogin(), Active: w.Switch == webhook.On, Status: w.Status(), Lost: w.Lost, Failures: w.Failures, Next: stamp(w.Due),
+		ID: w.ID.String(), Name: w.Name, URL: w.URL, Receiver: w.Receiver, HasLogin: w.HasLogin(),
+		Active: w.Switch == webhook.On, Status: w.Status(), Lost: w.Lost, Failures: w.Failures, Next: stamp(w.Due),
+		Refresh: int64(w.Refresh.Seconds()), Revive: w.Revive, PausedUntil: orNull(w.PausedUntil),
 	}
 }
 
 func (c *call) showWebhook(w webhook.Listing) webhookJSON {
-	out := webhookJSON{webhookFields: showWebhookFields(w)}
+	out := ownWebhook{webhookFields: showWebhookFields(w)}
 	if w.Last != nil {
 		out.Last = new(c.showAttempt(*w.Last))
 	}
-	return out
+	return webhookJSON{out, receiver.Fields.Show(w.Kind())}
 }
 
 func (s *handlers) webhookRoutes() []route {
-	const one = "/api/v1/ich/webhooks/{id}"
-	return []route{
-		op("GET /api/v1/ich/webhooks", read, http.StatusOK, "The counter webhooks", s.listWebhooks),
-		op("POST /api/v1/ich/webhooks", write, http.StatusCreated, "Add a webhook; only this reply has its secret", s.createWebhook),
+	const all, one = "/api/v1/ich/webhooks", "/api/v1/ich/webhooks/{id}"
+	return append(withKinds(receiver.Fields,
+		op("GET "+all, read, http.StatusOK, "The counter webhooks", s.listWebhooks),
+		op("POST "+all, write, http.StatusCreated, "Add a webhook; only this reply has its secret", s.createWebhook),
 		op("GET "+one, read, http.StatusOK, "One webhook", s.getWebhook),
-		op("PATCH "+one, write, http.StatusOK, "Change a webhook, or switch it on or off", s.patchWebhook),
+		op("PATCH "+one, write, http.StatusOK, "Change a webhook, or switch it on or off", s.patchWebhook)),
 		op("DELETE "+one, write, http.StatusNoContent, "Delete a webhook with its history", s.deleteWebhook),
-		op("POST "+one+"/probe", write, http.StatusOK, "Send the current numbers once; 200 whether that works or not", s.probeWebhook),
+		op("POST "+one+"/probe", write, http.StatusOK,
+			"Send the current numbers once; 200 whether that works or not", s.probeWebhook),
 		op("POST "+one+"/geheimnis", write, http.StatusOK, "Replace the secret at once", s.newWebhookSecret),
-		op("GET "+one+"/zustellungen", read, http.StatusOK, "The attempts of the last 30 days, newest first", s.webhookHistory),
-		op("GET "+one+"/vorlage", read, http.StatusOK, "What to paste into the receiver; 404 if it needs nothing", s.webhookHandover),
-	}
+		op("GET "+one+"/zustellungen", read, http.StatusOK,
+			"The attempts of the last 30 days, newest first", s.webhookHistory),
+		op("GET "+one+"/vorlage", read, http.StatusOK,
+			"What to paste into the receiver; 404 if it needs nothing", s.webhookHandover),
+	)
 }
 
 func (s *handlers) listWebhooks(c *call, _ none) ([]webhookJSON, error) {
@@ -75,13 +85,13 @@ func (s *handlers) listWebhooks(c *call, _ none) ([]webhookJSON, error) {
 	return each(webhooks, c.showWebhook), err
 }
 
-func (s *handlers) createWebhook(c *call, draft webhook.Draft) (newWebhookJSON, error) {
+func (s *handlers) createWebhook(c *call, draft webhook.Draft) (withFields[newWebhook], error) {
 	id, secret, err := s.Webhooks.Create(c.Actor, draft)
 	if err != nil {
-		return newWebhookJSON{}, err
+		return withFields[newWebhook]{}, err
 	}
 	out, err := s.webhook(c, id)
-	return newWebhookJSON{out, secretJSON{secret}}, err
+	return withFields[newWebhook]{newWebhook{out.head, secretJSON{secret}}, out.fields}, err
 }
 
 func (s *handlers) getWebhook(c *call, _ none) (webhookJSON, error) { return s.webhook(c, c.id()) }

@@ -11,9 +11,12 @@ import (
 	"zaehlwerk/app/household/approval"
 	"zaehlwerk/app/household/audit"
 	"zaehlwerk/app/webhook"
+	"zaehlwerk/app/webhook/receiver"
 )
 
-type anyonesWebhookJSON struct {
+type anyonesWebhookJSON = withFields[anyonesWebhook]
+
+type anyonesWebhook struct {
 	webhookFields
 	Owner string        `json:"benutzer"`
 	Last  *briefAttempt `json:"letzteZustellung"`
@@ -39,18 +42,18 @@ type auditJSON struct {
 
 func (s *handlers) workbenchRoutes() []route {
 	const base = " /api/v1/werkbank"
-	return []route{
+	return append(withKinds(receiver.Fields,
+		op("GET"+base+"/webhooks", workbench, http.StatusOK, "Everyone's counter webhooks", s.listAllWebhooks).paged(nil),
+		op("PATCH"+base+"/webhooks/{id}", workbench, http.StatusOK, "Lock a webhook, or switch it on", s.switchAnyWebhook)),
 		op("GET"+base+"/ziele", workbench, http.StatusOK, "The approved targets", getApprovals(s.Targets)),
 		op("PUT"+base+"/ziele", workbench, http.StatusOK, "Replace the approved targets", putApprovals(s.Targets)),
 		op("GET"+base+"/quellen", workbench, http.StatusOK, "The origins and folders that sources may read", getApprovals(s.Places)),
 		op("PUT"+base+"/quellen", workbench, http.StatusOK, "Replace the approved origins and folders", putApprovals(s.Places)),
-		op("GET"+base+"/webhooks", workbench, http.StatusOK, "Everyone's counter webhooks", s.listAllWebhooks).paged(nil),
-		op("PATCH"+base+"/webhooks/{id}", workbench, http.StatusOK, "Lock a webhook, or switch it on", s.switchAnyWebhook),
 		op("DELETE"+base+"/webhooks/{id}", workbench, http.StatusNoContent, "Delete anyone's webhook", s.deleteAnyWebhook),
 		op("GET"+base+"/wartung", workbench, http.StatusOK, "Whether maintenance mode is on", s.getMaintenance),
 		op("PUT"+base+"/wartung", workbench, http.StatusOK, "Begin or end maintenance mode", s.putMaintenance),
 		op("GET"+base+"/protokoll", workbench, http.StatusOK, "The audit log, newest first", s.auditLog).paged(nil),
-	}
+	)
 }
 
 func getApprovals(list *approval.List) func(*call, none) ([]string, error) {
@@ -68,11 +71,11 @@ func putApprovals(list *approval.List) func(*call, []string) ([]string, error) {
 }
 
 func (c *call) showAnyonesWebhook(w webhook.Listing) anyonesWebhookJSON {
-	out := anyonesWebhookJSON{webhookFields: showWebhookFields(w), Owner: w.Owner}
+	out := anyonesWebhook{webhookFields: showWebhookFields(w), Owner: w.Owner}
 	if w.Last != nil {
 		out.Last = new(c.showAttempt(*w.Last).briefAttempt)
 	}
-	return out
+	return anyonesWebhookJSON{out, receiver.Fields.Show(w.Kind())}
 }
 
 func (s *handlers) listAllWebhooks(c *call, _ none) ([]anyonesWebhookJSON, error) {

@@ -32,6 +32,7 @@ type handlers struct {
 	Parts
 	origins *http.CrossOriginProtection
 	flashes flashes
+	logins  heldLogins
 }
 
 func (s *handlers) routes() []route {

@@ -2,8 +2,8 @@ package web
 
 import (
 	"io"
+	"strconv"
 
-	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/transport/signature"
@@ -15,11 +15,15 @@ func (s *handlers) webhookRoutes() []route {
 	const one = views.NotificationsPath + "/{id}"
 	return []route{
 		page(views.NotificationsPath, members, showNotifications),
+		form(views.HolidayPath, members, startHoliday, showNotifications),
+		form(views.HolidayPath+"/beenden", members, endHoliday, showNotifications),
 		page(one, members, showWebhook),
 		page(one+"/vorlage", members, downloadHandover),
 		form(one+"/probe", members, probeWebhook, showWebhook),
-		form(one+"/einschalten", members, switchWebhook(true, "webhookpage.switched_on"), showWebhook),
-		form(one+"/ausschalten", members, switchWebhook(false, "webhookpage.switched_off"), showWebhook),
+		form(one+"/einschalten", members, switchWebhook(true), showWebhook),
+		form(one+"/ausschalten", members, switchWebhook(false), showWebhook),
+		form(one+"/auffrischen", members, refreshWebhook, showWebhook),
+		form(one+"/freigabe", members, askForTarget, showWebhook),
 		form(one+"/geheimnis", members, renewWebhookSecret, showWebhook),
 		form(one+"/loeschen", members, deleteWebhook, showWebhook),
 	}
@@ -59,7 +63,11 @@ func showWebhook(v *visit) error {
 		return err
 	}
 	card := views.WebhookCard{Listing: w, Recent: history[:min(len(history), views.StripLength)]}
-	return v.render(views.Webhook(v.page(), card, history[:min(len(history), shown)], len(history) > shown))
+	p := v.page()
+	if v.refusal.Problem != "" {
+		p.Flash = v.keptSecret(w)
+	}
+	return v.render(views.Webhook(p, card, history[:min(len(history), shown)], len(history) > shown))
 }
 
 func downloadHandover(v *visit) error {
@@ -81,37 +89,84 @@ func probeWebhook(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.doneWith(views.WebhookPath(v.id()), views.Flash{Probe: &made})
+	w, err := v.Webhooks.Get(v.owner().ID, v.id())
+	if err != nil {
+		return err
+	}
+	flash := v.keptSecret(w)
+	flash.Probe = &made
+	return v.doneWith(views.WebhookPath(w.ID), flash)
 }
 
-func switchWebhook(on bool, confirmation string) handler {
+// keptSecret shows a secret again that was on the page when its probe was sent: the receiver may still need it.
+func (v *visit) keptSecret(w webhook.Listing) views.Flash {
+	secret := signature.Secret(v.r.PostForm.Get(views.ShownSecretField))
+	if secret == "" {
+		return views.Flash{}
+	}
+	return webhookSecretFlash(w, secret, "", "")
+}
+
+func switchWebhook(on bool) handler {
 	return func(v *visit) error {
 		if err := v.Webhooks.Update(v.actor(), v.id(), webhook.Draft{Active: &on}); err != nil {
 			return err
 		}
-		return v.done(views.NotificationsPath, confirmation)
+		w, err := v.Webhooks.Get(v.owner().ID, v.id())
+		if err != nil {
+			return err
+		}
+		return v.done(views.NotificationsPath, switchedKey(w, on))
 	}
 }
+
+// switchedKey names the sentence that says what a switch has done. It promises numbers only if they will come.
+func switchedKey(w webhook.Listing, on bool) string {
+	switch {
+	case !on:
+		return "webhookpage.switched_off"
+	case w.Switch == webhook.Locked:
+		return "webhook.locked"
+	case w.Switch == webhook.Off:
+		return "webhookpage.unlocked_off"
+	case !w.Approved:
+		return "webhookpage.switched_on_unapproved"
+	case w.Lost:
+		return "webhookpage.switched_on_lost"
+	}
+	return "webhookpage.switched_on"
+}
+
+func refreshWebhook(v *visit) error {
+	seconds := int64(v.Webhooks.Rules.UsualRefresh().Seconds())
+	if err := v.Webhooks.Update(v.actor(), v.id(), webhook.Draft{Refresh: &seconds}); err != nil {
+		return err
+	}
+	return v.done(views.NotificationsPath, "webhookpage.refresh_started", strconv.FormatInt(seconds, 10))
+}
+
+// askForTarget approves a removed target again if an admin asks, and else asks the admins.
+func askForTarget(v *visit) error { return v.saveWebhook(v.id(), webhook.Draft{Ask: true}) }
 
 func renewWebhookSecret(v *visit) error {
 	secret, err := v.Webhooks.NewSecret(v.actor(), v.id())
 	if err != nil {
 		return err
 	}
-	return v.showSecret(v.id(), secret, "webhookpage.secret_renewed", "form.saved")
-}
-
-// showSecret leads to a webhook's page, with the confirmation that fits whether its receiver needs the secret.
-func (v *visit) showSecret(id db.ID, secret signature.Secret, ifNeeded, ifUnneeded string) error {
-	w, err := v.Webhooks.Get(v.owner().ID, id)
+	w, err := v.Webhooks.Get(v.owner().ID, v.id())
 	if err != nil {
 		return err
 	}
+	return v.doneWith(views.WebhookPath(w.ID), webhookSecretFlash(w, secret, "webhookpage.secret_renewed", "form.saved"))
+}
+
+// webhookSecretFlash shows a secret, with the confirmation that fits whether its receiver needs it.
+func webhookSecretFlash(w webhook.Listing, secret signature.Secret, ifNeeded, ifUnneeded string) views.Flash {
 	flash := secretFlash(ifNeeded, secret)
 	if !views.Verifies(w) {
 		flash.Message, flash.Unneeded = i18n.M(ifUnneeded), true
 	}
-	return v.doneWith(views.WebhookPath(id), flash)
+	return flash
 }
 
 func secretFlash(key string, secret signature.Secret) views.Flash {

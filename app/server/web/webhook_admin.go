@@ -11,8 +11,8 @@ func (s *handlers) allWebhookRoutes() []route {
 	return []route{
 		page(views.AllWebhooksPath, admins, showAllWebhooks),
 		form(views.AllWebhooksPath, admins, replaceApprovals(s.Targets, "ziele", views.AllWebhooksPath), showAllWebhooks),
-		form(one+"/einschalten", admins, switchAnyWebhook(true, "webhookpage.switched_on"), showAllWebhooks),
-		form(one+"/ausschalten", admins, switchAnyWebhook(false, "webhookpage.locked"), showAllWebhooks),
+		form(one+"/einschalten", admins, switchAnyWebhook(true), showAllWebhooks),
+		form(one+"/ausschalten", admins, switchAnyWebhook(false), showAllWebhooks),
 		form(one+"/loeschen", admins, deleteAnyWebhook, showAllWebhooks),
 	}
 }
@@ -22,7 +22,8 @@ func showAllWebhooks(v *visit) (err error) {
 	if d.OnlyTroubled {
 		fetch = v.Webhooks.Troubled
 	}
-	if d.Webhooks, d.First, d.Next, err = paged(v, views.AllWebhooksPath, fetch, func(w webhook.Listing) db.ID { return w.ID }); err != nil {
+	idOf := func(w webhook.Listing) db.ID { return w.ID }
+	if d.Webhooks, d.First, d.Next, err = paged(v, views.AllWebhooksPath, fetch, idOf); err != nil {
 		return err
 	}
 	if d.Targets, err = v.Targets.Lines(); err != nil {
@@ -31,12 +32,19 @@ func showAllWebhooks(v *visit) (err error) {
 	return v.render(views.AllWebhooks(v.page(), d))
 }
 
-func switchAnyWebhook(on bool, confirmation string) handler {
+func switchAnyWebhook(on bool) handler {
 	return func(v *visit) error {
 		if err := v.Webhooks.SwitchAsAdmin(v.user, v.id(), on); err != nil {
 			return err
 		}
-		return v.done(views.AllWebhooksPath, confirmation)
+		if !on {
+			return v.done(views.AllWebhooksPath, "webhookpage.locked")
+		}
+		w, err := v.Webhooks.GetAsAdmin(v.id())
+		if err != nil {
+			return err
+		}
+		return v.done(views.AllWebhooksPath, switchedKey(w, on))
 	}
 }
 

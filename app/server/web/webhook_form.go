@@ -1,10 +1,16 @@
 package web
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 
-	"zaehlwerk/app/counter"
-	"zaehlwerk/app/transport/attempt"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/field"
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/household/approval"
 	"zaehlwerk/app/webhook"
 	"zaehlwerk/app/webhook/receiver"
 	"zaehlwerk/views"
@@ -22,8 +28,7 @@ func (s *handlers) webhookFormRoutes() []route {
 
 func showNewWebhook(v *visit) error {
 	if kind, unknown := receiver.Named(v.value("empfaenger")); unknown == nil {
-		// A single number is preselected, because any flow can use it.
-		return v.renderWebhookForm(webhook.Webhook{Route: webhook.Route{Receiver: kind.Traits().Name, Counter: counter.NewMail}})
+		return v.renderWebhookForm(v.Webhooks.Suggest(kind))
 	}
 	return v.render(views.ChooseReceiver(v.page()))
 }
@@ -41,39 +46,103 @@ func (v *visit) renderWebhookForm(w webhook.Webhook) error {
 	if err != nil {
 		return err
 	}
-	var approved []string
+	d := views.WebhookFormData{Webhook: w, Path: webhook.SuggestedPath(w.Kind(), v.owner()), HeldLogin: v.holdLogin()}
 	for _, line := range lines {
-		_, open := lines.Covering(webhook.Route{Address: attempt.Address{Origin: line.Place}, Receiver: w.Receiver}.Need())
+		_, open := lines.Covering(webhook.Need(line.Place, w.Kind()))
 		if open && strings.HasPrefix(line.Place, "mqtt") == w.Kind().Traits().Broker {
-			approved = append(approved, line.Place)
+			d.Approved = append(d.Approved, line.Place)
 		}
 	}
-	return v.render(views.WebhookForm(v.page(), w, approved))
+	if v.refusal.Problem == webhook.ErrTwin.Message.In(v.language()) || v.twinAccepted() {
+		d.Twin = v.value("url")
+	}
+	return v.render(views.WebhookForm(v.page(), d))
 }
 
-func (v *visit) webhookDraft() webhook.Draft {
+// twinAccepted reports whether the address is one that the form has warned of.
+func (v *visit) twinAccepted() bool {
+	return v.ticked(views.TwinField) && v.value(views.TwinField) == v.value("url")
+}
+
+func (v *visit) webhookDraft() (webhook.Draft, error) {
 	draft := webhook.Draft{
-		Name: v.given("name"), URL: v.given("url"), Receiver: v.given("empfaenger"), Prefix: v.given("praefix"), Counter: v.given("zaehler"),
+		Name: v.given("name"), URL: v.given("url"), Receiver: v.given("empfaenger"),
+		Fields: field.FromForm(v.r.PostForm), Ask: v.asks(), WarnOfTwin: !v.twinAccepted(), AddPath: true,
 	}
-	// A stored login is never shown, so empty fields mean "keep it".
-	login := receiver.Login{Token: v.value("zugang.token"), User: v.value("zugang.benutzer"), Password: v.value("zugang.passwort")}
-	if login != (receiver.Login{}) || v.ticked("ohneZugang") {
-		draft.Login = &login
+	if slices.Contains(v.r.PostForm[field.Asked], "selbstEinschalten") || v.ticked("selbstEinschalten") {
+		draft.Revive = new(v.ticked("selbstEinschalten"))
 	}
-	return draft
+	if typed := v.given("auffrischen"); typed != nil {
+		seconds, err := strconv.ParseInt("0"+input.Trim(*typed), 10, 64) // empty is never
+		if err != nil {
+			return draft, fault.Field("auffrischen", "api.want_number")
+		}
+		draft.Refresh = &seconds
+	}
+	login, whole := v.typedLogin()
+	if !whole {
+		return draft, fault.Field("zugang", "receiverpage.login_expired")
+	}
+	if login != (receiver.Login{}) || v.ticked("ohneZugang") { // a stored login is never shown, so empty fields keep it
+		draft.Fields = draft.Fields.With("zugang", login)
+	}
+	return draft, nil
 }
 
 func createWebhook(v *visit) error {
-	id, secret, err := v.Webhooks.Create(v.actor(), v.webhookDraft())
+	draft, err := v.webhookDraft()
 	if err != nil {
 		return err
 	}
-	return v.showSecret(id, secret, "webhookpage.created", "webhookpage.created_unverified")
+	before, err := v.Targets.Lines()
+	if err != nil {
+		return err
+	}
+	id, secret, err := v.Webhooks.Create(v.actor(), draft)
+	if err != nil {
+		return err
+	}
+	w, err := v.Webhooks.Get(v.owner().ID, id)
+	if err != nil {
+		return err
+	}
+	flash := webhookSecretFlash(w, secret, "webhookpage.created", "webhookpage.created_unverified")
+	flash.Message = withApproval(flash.Message, w, before)
+	return v.doneWith(views.WebhookPath(id), flash)
 }
 
 func editWebhook(v *visit) error {
-	if err := v.Webhooks.Update(v.actor(), v.id(), v.webhookDraft()); err != nil {
+	draft, err := v.webhookDraft()
+	if err != nil {
 		return err
 	}
-	return v.done(views.WebhookPath(v.id()), "form.saved")
+	return v.saveWebhook(v.id(), draft)
+}
+
+func (v *visit) saveWebhook(id db.ID, draft webhook.Draft) error {
+	before, err := v.Targets.Lines()
+	if err != nil {
+		return err
+	}
+	if err := v.Webhooks.Update(v.actor(), id, draft); err != nil {
+		return err
+	}
+	w, err := v.Webhooks.Get(v.owner().ID, id)
+	if err != nil {
+		return err
+	}
+	return v.doneWith(views.WebhookPath(id), views.Flash{Message: withApproval(i18n.M("form.saved"), w, before)})
+}
+
+// withApproval adds what saving a webhook has done to the approved targets, or has not.
+func withApproval(saved i18n.Message, w webhook.Listing, before approval.Lines) i18n.Message {
+	switch _, wasApproved := before.Covering(w.Need()); {
+	case w.Asked:
+		return saved.Then(i18n.M("webhookpage.asked"))
+	case !w.Approved:
+		return saved.Then(i18n.M("webhookpage.still_unapproved"))
+	case !wasApproved:
+		return saved.Then(i18n.M("webhookpage.now_approved", w.Need().String()))
+	}
+	return saved
 }

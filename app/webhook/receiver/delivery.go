@@ -21,6 +21,8 @@ type Delivery struct {
 	Message Message
 	Number  int // the position on the ladder
 	At      time.Time
+	// StaleSince is since when the numbers may be wrong, or zero.
+	StaleSince time.Time
 }
 
 // request makes an HTTP request with the login, signed over the body that it carries.
@@ -33,6 +35,9 @@ func (d Delivery) request(method, url, contentType string, body []byte) outbound
 		"X-DMS-Art":      {string(d.Message.Kind)},
 		"X-DMS-Versuch":  {strconv.Itoa(d.Number)},
 		"X-DMS-Webhook":  {d.WebhookID},
+	}
+	if !d.StaleSince.IsZero() {
+		header["X-DMS-Veraltet"] = []string{signature.Seconds(d.StaleSince)}
 	}
 	signature.AddStandard(header, d.Message.ID, d.At, body, d.Secret)
 	if contentType != "" {

@@ -13,12 +13,13 @@ import (
 
 // homeAssistant takes the signed POST, but cannot verify it: a trigger sees
 // neither headers nor raw bytes. The webhook's id is the secret.
-type homeAssistant struct{}
+type homeAssistant struct{ access }
 
-func (homeAssistant) Traits() Traits {
+func (*homeAssistant) Traits() Traits {
 	return Traits{
 		Name: "homeassistant", Example: "http://homeassistant.local:8123",
-		SignedPost: true, AlwaysAnswers: true, Address: homeAssistantAddress, Unnamed: lacksWebhookID,
+		SignedPost: true, AlwaysAnswers: true, Refresh: RefreshByDefault,
+		Address: homeAssistantAddress, Unnamed: lacksWebhookID,
 	}
 }
 
@@ -42,7 +43,7 @@ func homeAssistantAddress(address outbound.Address) (outbound.Address, error) {
 	return address, nil
 }
 
-func (homeAssistant) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
+func (*homeAssistant) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
 	return d.Client.Do(ctx, d.signedPost())
 }
 
@@ -78,7 +79,7 @@ const (
 )
 
 // Handover is four template sensors, which keep their state over a restart.
-func (homeAssistant) Handover(t Target) Handover {
+func (*homeAssistant) Handover(t Target) Handover {
 	// Only https can come from outside the home network.
 	text := fmt.Appendf(nil, triggerYAML, t.lastSegment(), t.location().Scheme == "http")
 	for _, name := range counter.Names {

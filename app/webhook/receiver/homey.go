@@ -8,17 +8,21 @@ import (
 	"strings"
 
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/counter"
 	"zaehlwerk/app/transport/outbound"
 )
 
 // homey starts a flow through a Logic webhook. All that the flow sees is the
 // query's "tag".
-type homey struct{}
+type homey struct {
+	access
+	Counter counter.Name `json:"zaehler" preset:"neuePost" field:"null" jsonschema:"the one number that homey carries"`
+}
 
-func (homey) Traits() Traits {
+func (*homey) Traits() Traits {
 	return Traits{
 		Name: "homey", Example: "http://192.168.1.50/webhook?event=zaehlwerk",
-		OneNumber: true, AlwaysAnswers: true, Address: homeyAddress,
+		AlwaysAnswers: true, Address: homeyAddress,
 	}
 }
 
@@ -46,10 +50,10 @@ func homeyEvent(u url.URL) string {
 	return cmp.Or(u.Query().Get("event"), last)
 }
 
-func (homey) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
+func (h *homey) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
 	tag := string(d.data())
-	if d.Counter != "" {
-		tag = d.number(d.Counter)
+	if h.Counter != "" {
+		tag = d.number(h.Counter)
 	}
 	u := d.location()
 	u.RawQuery = strings.TrimPrefix(u.RawQuery+"&tag="+url.QueryEscape(tag), "&")
@@ -57,10 +61,10 @@ func (homey) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
 }
 
 // Handover names the flow's cards.
-func (homey) Handover(t Target) Handover {
+func (h *homey) Handover(t Target) Handover {
 	cards := t.say("homey.cards_all", homeyEvent(t.location()))
-	if t.Counter != "" {
-		cards = t.say("homey.cards_one", homeyEvent(t.location()), t.Counter.Label().In(t.Language))
+	if h.Counter != "" {
+		cards = t.say("homey.cards_one", homeyEvent(t.location()), h.Counter.Label().In(t.Language))
 	}
 	return Handover{ContentType: plainText, FileName: "zaehlwerk-homey.txt", Text: cards + "\n"}
 }

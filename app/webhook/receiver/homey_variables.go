@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/transport/outbound"
 )
@@ -21,29 +22,38 @@ const (
 )
 
 // homeyVariables keeps four Logic variables up to date, which outlast a restart of the Homey.
-type homeyVariables struct{}
+type homeyVariables struct {
+	access
+	prefixed
+}
 
-func (homeyVariables) Traits() Traits {
+func (*homeyVariables) Traits() Traits {
 	return Traits{
 		Name: "homey-variablen", Example: "http://192.168.1.50",
-		Login: TokenLogin, Prefix: homeyPrefix, Address: baseAddress("api", "webhook"),
+		Login: TokenLogin, Address: baseAddress("api", "webhook"),
 	}
 }
 
+func (h *homeyVariables) Check(owner Owner) (err error) {
+	h.Prefix, err = homeyPrefix(h.Prefix, owner)
+	return err
+}
+
 // homeyPrefix takes any line of text, as Homey does.
-func homeyPrefix(typed string, owner Owner) (string, error) {
+func homeyPrefix(raw string, owner Owner) (string, error) {
+	typed, err := input.Optional("praefix", raw, input.MaxName)
 	switch {
-	case typed != "":
-		return typed, nil
+	case err != nil || typed != "":
+		return typed, err
 	case utf8.RuneCountInString(owner.Name) > maxHandle:
 		return "Zählwerk " + owner.handle(), nil
 	}
 	return "Zählwerk " + owner.Name, nil
 }
 
-// homeyVariableName is German for everyone: a change of language must not cut flows off from their variables.
-func homeyVariableName(t Target, name counter.Name) string {
-	return t.Prefix + " " + name.Label().In(i18n.German)
+// variable names a number. It is German for everyone: a change of language must not cut flows off.
+func (h *homeyVariables) variable(name counter.Name) string {
+	return h.Prefix + " " + name.Label().In(i18n.German)
 }
 
 type homeyVariable struct {
@@ -52,13 +62,14 @@ type homeyVariable struct {
 	Value json.RawMessage `json:"value"`
 }
 
-func (h homeyVariables) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
-	byID, outcome := h.list(ctx, d)
+func (h *homeyVariables) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
+	byID, outcome := listHomeyVariables(ctx, d)
 	for _, name := range counter.Names {
 		if !outcome.OK() {
 			break
 		}
-		outcome = h.set(ctx, d, byID, homeyVariable{Name: homeyVariableName(d.Target, name), Type: "number", Value: []byte(d.number(name))})
+		wanted := homeyVariable{Name: h.variable(name), Type: "number", Value: []byte(d.number(name))}
+		outcome = setHomeyVariable(ctx, d, byID, wanted)
 	}
 	if outcome.Status == http.StatusUnauthorized || outcome.Status == http.StatusForbidden {
 		outcome.Cause = i18n.M("homey.denied", strconv.Itoa(outcome.Status))
@@ -66,10 +77,11 @@ func (h homeyVariables) Deliver(ctx context.Context, d Delivery) outbound.Outcom
 	return outcome
 }
 
-func (homeyVariables) list(ctx context.Context, d Delivery) (byID map[string]homeyVariable, outcome outbound.Outcome) {
+func listHomeyVariables(ctx context.Context, d Delivery) (byID map[string]homeyVariable, outcome outbound.Outcome) {
 	request := d.request(http.MethodGet, d.URL+homeyVariablesPath, "", nil)
 	request.WholeReply = maxHomeyVariables
-	if outcome = d.Client.Do(ctx, request); outcome.OK() && json.Unmarshal(outcome.Body, &byID) != nil {
+	outcome = d.Client.Do(ctx, request)
+	if outcome.OK() && json.Unmarshal(outcome.Body, &byID) != nil {
 		outcome.Cause = i18n.M("homey.no_list")
 	}
 	if outcome.Status/100 == 2 {
@@ -78,9 +90,11 @@ func (homeyVariables) list(ctx context.Context, d Delivery) (byID map[string]hom
 	return byID, outcome
 }
 
-// set updates every number variable of the wanted name, as Homey allows
+// setHomeyVariable updates every number variable of the wanted name, as Homey allows
 // several, or else creates one.
-func (homeyVariables) set(ctx context.Context, d Delivery, byID map[string]homeyVariable, wanted homeyVariable) outbound.Outcome {
+func setHomeyVariable(
+	ctx context.Context, d Delivery, byID map[string]homeyVariable, wanted homeyVariable,
+) outbound.Outcome {
 	send := func(method, path string, variable homeyVariable) outbound.Outcome {
 		body, _ := json.Marshal(variable) // strings and a number always marshal
 		return d.Client.Do(ctx, d.request(method, d.URL+homeyVariablesPath+path, "application/json", body))
@@ -93,7 +107,8 @@ func (homeyVariables) set(ctx context.Context, d Delivery, byID map[string]homey
 		if variable.Type != wanted.Type {
 			return outbound.Outcome{Status: http.StatusOK, Cause: i18n.M("homey.not_a_number", wanted.Name)}
 		}
-		if outcome = send(http.MethodPut, "/"+url.PathEscape(id), homeyVariable{Value: wanted.Value}); !outcome.OK() {
+		outcome = send(http.MethodPut, "/"+url.PathEscape(id), homeyVariable{Value: wanted.Value})
+		if !outcome.OK() {
 			return outcome
 		}
 	}
@@ -104,10 +119,10 @@ func (homeyVariables) set(ctx context.Context, d Delivery, byID map[string]homey
 }
 
 // Handover says where the key comes from and which variables appear.
-func (homeyVariables) Handover(t Target) Handover {
+func (h *homeyVariables) Handover(t Target) Handover {
 	lines := []string{t.say("homey.key_and_variables")}
 	for _, name := range counter.Names {
-		lines = append(lines, homeyVariableName(t, name))
+		lines = append(lines, h.variable(name))
 	}
 	return Handover{ContentType: plainText, FileName: "zaehlwerk-homey.txt", Text: strings.Join(lines, "\n") + "\n"}
 }

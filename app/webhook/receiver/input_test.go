@@ -9,6 +9,7 @@ import (
 
 	. "zaehlwerk/app/apptest"
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/transport/outbound"
 	"zaehlwerk/app/webhook/receiver"
@@ -17,6 +18,21 @@ import (
 func traitsOf(name string) receiver.Traits {
 	kind, _ := receiver.Named(name)
 	return kind.Traits()
+}
+
+// withPrefix returns a kind whose prefix was typed and checked, and that prefix.
+func withPrefix(name, typed string, owner receiver.Owner) (receiver.Kind, string, error) {
+	kind, _ := receiver.Named(name)
+	err := field.Values{}.With("praefix", typed).Fill(kind, name, receiver.Fields)
+	if err == nil {
+		err = kind.Check(owner)
+	}
+	return kind, field.ToForm(kind).Get("praefix"), err
+}
+
+func prefixOf(name, typed string, owner receiver.Owner) (string, error) {
+	_, prefix, err := withPrefix(name, typed, owner)
+	return prefix, err
 }
 
 func tidied(kind, raw string) (string, error) {
@@ -83,7 +99,7 @@ func TestPrefixesThatAReceiverWouldNotTakeAreRefused(t *testing.T) {
 		{"mqtt", "homeassistant/light/flur/config", "mqtt.discovery_topic"},
 		{"homey-variablen", `Post "A" & B`, `Post "A" & B`},
 	} {
-		Equal(t, c.kind+" "+c.typed, orRefusal(traitsOf(c.kind).Prefix(c.typed, receiver.Owner{ID: "1", Name: "anna"})), c.want)
+		Equal(t, c.kind+" "+c.typed, orRefusal(prefixOf(c.kind, c.typed, receiver.Owner{ID: "1", Name: "anna"})), c.want)
 	}
 }
 
@@ -91,11 +107,11 @@ func TestDefaultPrefixesDifferBetweenUsersAndCanBeSavedAgain(t *testing.T) {
 	long := strings.Repeat("a", 79)
 	names := []string{"Anna", "Jörg", "Joerg", "joerg_2", "joerg 2", "李", "王", "+/#", long + "a", long + "b"}
 	for _, kind := range receiver.Kinds {
-		check, seen := kind.Traits().Prefix, map[string]bool{}
-		for i := 0; check != nil && i < len(names); i++ {
+		name, seen := kind.Traits().Name, map[string]bool{}
+		for i := 0; field.Of(kind).Has("praefix") && i < len(names); i++ {
 			owner := receiver.Owner{ID: asJSON(i + 1), Name: names[i]}
-			prefix := orRefusal(check("", owner))
-			if again, err := check(prefix, owner); seen[prefix] || again != prefix || len(prefix) > 80 {
+			prefix := orRefusal(prefixOf(name, "", owner))
+			if again, err := prefixOf(name, prefix, owner); seen[prefix] || again != prefix || len(prefix) > 80 {
 				t.Errorf("%s: %q gets %q, which is taken, too long or refused (%v)", kind.Traits().Name, owner.Name, prefix, err)
 			}
 			seen[prefix] = true
@@ -147,17 +163,17 @@ func FuzzTextStaysText(f *testing.F) {
 		if address, err := tidied("standard", "http://nodered.lan/"+text); err == nil {
 			Equal(t, "the flow is JSON", json.Valid([]byte(handover("standard", receiver.Target{URL: address}))), true)
 		}
-		if prefix, err := traitsOf("openhab").Prefix(text, receiver.Owner{}); err == nil {
+		if kind, prefix, err := withPrefix("openhab", text, receiver.Owner{}); err == nil {
 			var items openHAB
-			if err := items.install(handover("openhab", receiver.Target{Prefix: prefix})); err != nil {
+			if err := items.install(kind.Handover(receiver.Target{}).Text); err != nil {
 				t.Fatal(err)
 			}
 			Equal(t, "item", items.shows(url.PathEscape(prefix)+"_"+string(counter.NewMail)), "NULL")
 		}
-		if prefix, err := traitsOf("iobroker").Prefix(text, receiver.Owner{}); err == nil { // it unescapes before it splits
+		if prefix, err := prefixOf("iobroker", text, receiver.Owner{}); err == nil { // it unescapes before it splits
 			Equal(t, prefix, strings.ContainsAny(prefix, "&=?#%+* "), false)
 		}
-		if topic, err := traitsOf("mqtt").Prefix(text, receiver.Owner{}); err == nil {
+		if topic, err := prefixOf("mqtt", text, receiver.Owner{}); err == nil {
 			Equal(t, topic, strings.ContainsAny(topic, "+#$\x00"), false)
 		}
 	})

@@ -16,22 +16,30 @@ import (
 const maxIOBrokerReply = 64 << 10
 
 // ioBroker sets four states through the simple-api adapter.
-type ioBroker struct{}
+type ioBroker struct {
+	access
+	prefixed
+}
 
 var ioBrokerPrefix = prefixRule{
 	lead: "0_userdata.0.zaehlwerk.", separator: ".", refusal: "iobroker.prefix",
 	pattern: regexp.MustCompile(`^[\pL\d_-]+(\.[\pL\d_-]+)*$`),
 }
 
-func (ioBroker) Traits() Traits {
+func (*ioBroker) Traits() Traits {
 	return Traits{
-		Name: "iobroker", Example: "http://192.168.1.40:8087", Prefix: ioBrokerPrefix.check,
+		Name: "iobroker", Example: "http://192.168.1.40:8087",
 		Address: baseAddress("get", "getBulk", "getPlainValue", "set", "setBulk", "setValueFromBody", "toggle",
 			"objects", "getObjects", "states", "getStates", "search", "query", "annotations", "help"),
 	}
 }
 
-func ioBrokerState(t Target, name counter.Name) string { return t.Prefix + "." + string(name) }
+func (b *ioBroker) Check(owner Owner) (err error) {
+	b.Prefix, err = ioBrokerPrefix.check(b.Prefix, owner)
+	return err
+}
+
+func (b *ioBroker) state(name counter.Name) string { return b.Prefix + "." + string(name) }
 
 // ioBrokerResult is what simple-api says about one state.
 type ioBrokerResult struct {
@@ -39,10 +47,10 @@ type ioBrokerResult struct {
 }
 
 // Deliver uses GET: with its login on, simple-api never answers a POST.
-func (ioBroker) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
+func (b *ioBroker) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
 	var pairs []string
 	for _, name := range counter.Names {
-		pairs = append(pairs, url.QueryEscape(ioBrokerState(d.Target, name))+"="+d.number(name))
+		pairs = append(pairs, url.QueryEscape(b.state(name))+"="+d.number(name))
 	}
 	request := d.get(d.URL + "/setBulk?" + strings.Join(pairs, "&") + "&ack=true")
 	request.WholeReply = maxIOBrokerReply
@@ -74,12 +82,13 @@ type ioBrokerObject struct {
 }
 
 // Handover is the four states, as the admin adapter's object tree imports them.
-func (ioBroker) Handover(t Target) Handover {
+func (b *ioBroker) Handover(t Target) Handover {
 	objects := map[string]ioBrokerObject{}
 	for _, name := range counter.Names {
-		object := ioBrokerObject{ID: ioBrokerState(t, name), Type: "state"}
+		object := ioBrokerObject{ID: b.state(name), Type: "state"}
 		common := &object.Common
-		common.Name, common.Type, common.Role, common.Read, common.Write = name.Label().In(t.Language), "number", "value", true, true
+		common.Name, common.Type, common.Role = name.Label().In(t.Language), "number", "value"
+		common.Read, common.Write = true, true
 		objects[object.ID] = object
 	}
 	text, _ := json.MarshalIndent(objects, "", "  ") // plain data always marshals

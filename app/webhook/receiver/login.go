@@ -17,6 +17,16 @@ type Login struct {
 	Password string `json:"passwort,omitempty"`
 }
 
+// access is what the settings of every kind have: any may stand behind a proxy that asks for a login.
+type access struct {
+	Login Login `json:"zugang" field:"sealed" jsonschema:"never shown again; null removes it"`
+}
+
+func (a *access) Access() *Login { return &a.Login }
+
+// Check is for kinds that have no settings of their own.
+func (*access) Check(Owner) error { return nil }
+
 // LoginSort is what a kind of receiver usually asks for.
 type LoginSort int
 

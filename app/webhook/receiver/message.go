@@ -39,3 +39,12 @@ func NewMessage(kind MessageKind, now time.Time, counters counter.Counters) Mess
 	}{kind, id, calendar.Stamp(now), counters})
 	return Message{Kind: kind, ID: id, Counters: counters, Body: string(body)}
 }
+
+// Repeated reads a stored message back.
+func Repeated(id, body string) (Message, error) {
+	var stored struct {
+		Counters counter.Counters `json:"daten"`
+	}
+	err := json.Unmarshal([]byte(body), &stored)
+	return Message{Kind: Changed, ID: id, Counters: stored.Counters, Body: body}, err
+}

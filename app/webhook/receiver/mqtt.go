@@ -15,10 +15,21 @@ import (
 const discoveryRoot = "homeassistant/"
 
 // mqtt leaves the numbers at a broker, with what Home Assistant needs to make sensors of them.
-type mqtt struct{}
+type mqtt struct {
+	access
+	prefixed
+}
 
-func (mqtt) Traits() Traits {
-	return Traits{Name: "mqtt", Example: "mqtt://192.168.1.40:1883", Broker: true, Login: PasswordLogin, Prefix: mqttPrefix, Address: mqttAddress}
+func (*mqtt) Traits() Traits {
+	return Traits{
+		Name: "mqtt", Example: "mqtt://192.168.1.40:1883",
+		Broker: true, Login: PasswordLogin, Refresh: RefreshRefused, Address: mqttAddress,
+	}
+}
+
+func (m *mqtt) Check(owner Owner) (err error) {
+	m.Prefix, err = mqttPrefix(m.Prefix, owner)
+	return err
 }
 
 // The pattern leaves out the wildcards, and the $ of a broker's own topics.
@@ -42,13 +53,13 @@ func mqttAddress(address outbound.Address) (outbound.Address, error) {
 	return withPath(address, nil), nil
 }
 
-func (mqtt) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
-	return publish(ctx, d, mqttMessages(d))
+func (m *mqtt) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
+	return publish(ctx, d, m.messages(d))
 }
 
 // Clean publishes empty payloads, which make a broker forget and Home Assistant drop the sensors.
-func (mqtt) Clean(ctx context.Context, d Delivery) outbound.Outcome {
-	messages := mqttMessages(d)
+func (m *mqtt) Clean(ctx context.Context, d Delivery) outbound.Outcome {
+	messages := m.messages(d)
 	for i := range messages {
 		messages[i].payload = nil
 	}
@@ -56,7 +67,7 @@ func (mqtt) Clean(ctx context.Context, d Delivery) outbound.Outcome {
 }
 
 // Handover is empty: the sensors appear by themselves.
-func (mqtt) Handover(Target) Handover { return Handover{} }
+func (*mqtt) Handover(Target) Handover { return Handover{} }
 
 type sensorConfig struct {
 	Name       string       `json:"name"`
@@ -74,15 +85,15 @@ type sensorDevice struct {
 	Model       string   `json:"model"`
 }
 
-// mqttMessages are the numbers and then the sensors. These go by the webhook's
+// messages are the numbers and then the sensors. These go by the webhook's
 // id, so that a new prefix moves them instead of leaving four dead ones.
-func mqttMessages(d Delivery) []retained {
-	messages := []retained{{topic: d.Prefix, payload: d.data()}}
-	device := sensorDevice{Identifiers: []string{"zaehlwerk_" + d.WebhookID}, Name: strings.ReplaceAll(d.Prefix, "/", " "), Model: "Zählwerk"}
+func (m *mqtt) messages(d Delivery) []retained {
+	messages := []retained{{topic: m.Prefix, payload: d.data()}}
+	device := sensorDevice{Identifiers: []string{"zaehlwerk_" + d.WebhookID}, Name: strings.ReplaceAll(m.Prefix, "/", " "), Model: "Zählwerk"}
 	for _, name := range counter.Names {
 		config, _ := json.Marshal(sensorConfig{ // strings always marshal
 			Name: name.Label().In(d.Language), UniqueID: d.sensorID(name), Icon: sensorIcons[name], Device: device,
-			StateTopic: d.Prefix, Template: "{{ value_json." + string(name) + " }}", StateClass: "measurement",
+			StateTopic: m.Prefix, Template: "{{ value_json." + string(name) + " }}", StateClass: "measurement",
 		})
 		messages = append(messages, retained{topic: discoveryRoot + "sensor/" + d.sensorID(name) + "/config", payload: config})
 	}

@@ -14,10 +14,13 @@ import (
 )
 
 // ntfy tells a phone. Nobody wants it to ring because a letter was filed.
-type ntfy struct{}
+type ntfy struct{ access }
 
-func (ntfy) Traits() Traits {
-	return Traits{Name: "ntfy", Example: "https://ntfy.sh", OnlyRises: true, Address: ntfyAddress, Unnamed: lacksTopic}
+func (*ntfy) Traits() Traits {
+	return Traits{
+		Name: "ntfy", Example: "https://ntfy.sh",
+		OnlyRises: true, TimingOnly: true, Refresh: RefreshRefused, Address: ntfyAddress, Unnamed: lacksTopic,
+	}
 }
 
 var ntfyTopic = regexp.MustCompile(`^[\w-]{1,64}$`)
@@ -36,7 +39,7 @@ func ntfyAddress(address outbound.Address) (outbound.Address, error) {
 	return withPath(address, segments), nil
 }
 
-func (ntfy) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
+func (*ntfy) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
 	title, tag := "Zählwerk", "mailbox_with_mail"
 	if d.Message.Kind == Probe {
 		title = d.say("ntfy.probe_title")
@@ -73,7 +76,7 @@ func ntfySentence(d Delivery) string {
 }
 
 // Handover is the topic to subscribe to. The query stays out: it may hold a login.
-func (ntfy) Handover(t Target) Handover {
+func (*ntfy) Handover(t Target) Handover {
 	topic := t.location()
 	topic.RawQuery = ""
 	return Handover{ContentType: plainText, FileName: "zaehlwerk-ntfy.txt", Text: topic.String() + "\n"}

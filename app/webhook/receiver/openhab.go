@@ -12,23 +12,34 @@ import (
 )
 
 // openHAB updates the states of four items through the REST API.
-type openHAB struct{}
+type openHAB struct {
+	access
+	prefixed
+}
 
 var openHABPrefix = prefixRule{
 	lead: "Zaehlwerk_", separator: "_", refusal: "openhab.prefix",
 	pattern: regexp.MustCompile(`^[A-Za-z_]\w*$`),
 }
 
-func (openHAB) Traits() Traits {
-	return Traits{Name: "openhab", Example: "http://192.168.1.40:8080", Prefix: openHABPrefix.check, Address: baseAddress("rest")}
+func (*openHAB) Traits() Traits {
+	return Traits{
+		Name: "openhab", Example: "http://192.168.1.40:8080", Refresh: RefreshByDefault, Address: baseAddress("rest"),
+	}
 }
 
-func openHABItem(t Target, name counter.Name) string { return t.Prefix + "_" + string(name) }
+func (o *openHAB) Check(owner Owner) (err error) {
+	o.Prefix, err = openHABPrefix.check(o.Prefix, owner)
+	return err
+}
 
-func (openHAB) Deliver(ctx context.Context, d Delivery) (outcome outbound.Outcome) {
+func (o *openHAB) item(name counter.Name) string { return o.Prefix + "_" + string(name) }
+
+func (o *openHAB) Deliver(ctx context.Context, d Delivery) (outcome outbound.Outcome) {
 	for _, name := range counter.Names {
-		item := openHABItem(d.Target, name)
-		outcome = d.Client.Do(ctx, d.request(http.MethodPut, d.URL+"/rest/items/"+item+"/state", "text/plain", []byte(d.number(name))))
+		item := o.item(name)
+		request := d.request(http.MethodPut, d.URL+"/rest/items/"+item+"/state", "text/plain", []byte(d.number(name)))
+		outcome = d.Client.Do(ctx, request)
 		switch outcome.Status {
 		case http.StatusNotFound:
 			outcome.Cause = i18n.M("openhab.no_item", item)
@@ -43,10 +54,10 @@ func (openHAB) Deliver(ctx context.Context, d Delivery) (outcome outbound.Outcom
 }
 
 // Handover is an items file.
-func (openHAB) Handover(t Target) Handover {
+func (o *openHAB) Handover(t Target) Handover {
 	var text []byte
 	for _, name := range counter.Names {
-		text = fmt.Appendf(text, "Number %s \"%s [%%d]\"\n", openHABItem(t, name), name.Label().In(t.Language))
+		text = fmt.Appendf(text, "Number %s \"%s [%%d]\"\n", o.item(name), name.Label().In(t.Language))
 	}
 	return Handover{ContentType: plainText, FileName: "zaehlwerk.items", Text: string(text)}
 }

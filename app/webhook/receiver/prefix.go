@@ -29,6 +29,11 @@ func (o Owner) handle() string {
 	return cmp.Or(handle, "person") + "_" + o.ID
 }
 
+// prefixed is a setting of the kinds that name the four numbers at the receiver.
+type prefixed struct {
+	Prefix string `json:"praefix" field:"folded" jsonschema:"what the receiver's names for the numbers start with"`
+}
+
 // prefixRule is what one kind takes as the start of its names.
 type prefixRule struct {
 	// lead and the owner's handle make the default.
@@ -40,7 +45,11 @@ type prefixRule struct {
 	refusal string
 }
 
-func (r prefixRule) check(typed string, owner Owner) (string, error) {
+func (r prefixRule) check(raw string, owner Owner) (string, error) {
+	typed, err := input.Optional("praefix", raw, input.MaxName)
+	if err != nil {
+		return "", err
+	}
 	if typed == "" {
 		return r.lead + owner.handle(), nil
 	}

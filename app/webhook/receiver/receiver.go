@@ -2,20 +2,23 @@
 // to each, and what counts as success. Timing, approval and history are the
 // same for all and live in package webhook.
 //
-// A kind is one file, one line in [Kinds], and its sentences in the catalog.
+// A kind is one file with its settings, one line in [Kinds], and its sentences in the catalog.
 package receiver
 
 import (
 	"context"
 
 	"zaehlwerk/app/base/i18n"
-	"zaehlwerk/app/counter"
 	"zaehlwerk/app/transport/outbound"
 )
 
-// Kind is a kind of receiver.
+// Kind is a kind of receiver with its settings: a pointer to a struct whose tags package field reads.
 type Kind interface {
 	Traits() Traits
+	// Check tidies the settings as they were typed, and fills in what depends on the owner.
+	Check(owner Owner) error
+	// Access returns the login, which every kind gets by embedding [access].
+	Access() *Login
 	// Deliver makes one attempt. All its requests share the time limit of ctx.
 	Deliver(ctx context.Context, d Delivery) outbound.Outcome
 	// Handover is what to paste on the other side. It never holds a secret.
@@ -38,32 +41,43 @@ type Traits struct {
 	SignedPost bool
 	// Broker says that the address is mqtt:// or mqtts:// instead of HTTP.
 	Broker bool
-	// OneNumber says that the field "zaehler" may pick a single number.
-	OneNumber bool
 	// OnlyRises says that numbers of which none has risen need no request.
 	OnlyRises bool
 	// AlwaysAnswers says that a 2xx does not show that the message was taken.
 	AlwaysAnswers bool
 	// Login is the sort that the form asks for. The API takes either for any kind.
 	Login LoginSort
-	// Prefix, if the kind has the field "praefix", checks it, or gives the
-	// default for an empty one.
-	Prefix func(typed string, owner Owner) (string, error)
+	// TimingOnly says that the kind's own fields say when it speaks, so that editing them sends no first message.
+	TimingOnly bool
+	// Refresh says whether the last message is repeated for a receiver that forgets.
+	Refresh RefreshHabit
+	// Path, if set, is what the form adds to an address without one.
+	Path func(Owner) string
 	// Address, if set, checks and tidies an address further.
 	Address func(outbound.Address) (outbound.Address, error)
 	// Unnamed, if set, says that Address would make up a name for this address.
 	Unnamed func(outbound.Address) bool
 }
 
-// Owner is the user whose numbers a webhook carries.
+// RefreshHabit is when a kind's webhooks repeat their last message.
+type RefreshHabit int
+
+// The habits.
+const (
+	RefreshOnRequest   RefreshHabit = iota
+	RefreshPreselected              // by the form, but not by the API: a script may act on every message
+	RefreshByDefault
+	RefreshRefused
+)
+
+// Owner is the account whose numbers a webhook carries.
 type Owner struct{ ID, Name string }
 
-// Target is a webhook's settings, without its secrets.
+// Target is what a kind knows of its webhook, beside its own settings.
 type Target struct {
 	WebhookID string
 	URL       string
-	Prefix    string
-	Counter   counter.Name
+	Owner     Owner
 	Language  i18n.Language
 }
 

@@ -15,13 +15,19 @@ import (
 )
 
 // standard takes the signed POST as it is. Node-RED is the usual one.
-type standard struct{}
+type standard struct{ access }
 
-func (standard) Traits() Traits {
-	return Traits{Name: "standard", Example: "http://192.168.1.40:1880/zaehlwerk", SignedPost: true}
+func (*standard) Traits() Traits {
+	return Traits{
+		Name: "standard", Example: "http://192.168.1.40:1880",
+		SignedPost: true, Refresh: RefreshPreselected, Path: standardPath,
+	}
 }
 
-func (standard) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
+// standardPath differs between accounts: of two flows on one path, the first answers for both.
+func standardPath(owner Owner) string { return "/zaehlwerk-" + owner.handle() }
+
+func (*standard) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
 	outcome := d.Client.Do(ctx, d.signedPost())
 	if outcome.Cause.Key == outbound.NoReply {
 		outcome.Cause = i18n.M("nodered.no_reply", outcome.Cause.Args...)
@@ -63,7 +69,7 @@ type flowNode struct {
 }
 
 // Handover is a Node-RED flow that verifies a message and gives out its four numbers.
-func (standard) Handover(t Target) Handover {
+func (*standard) Handover(t Target) Handover {
 	// Ids differ between webhooks, so that a household can import several flows.
 	id := func(role string) string {
 		sum := sha256.Sum256([]byte("zaehlwerk " + t.WebhookID + " " + role))

@@ -152,9 +152,6 @@ func TestEveryKindHasItsSentencesAndAnExampleThatItTakes(t *testing.T) {
 	for _, kind := range receiver.Kinds {
 		traits := kind.Traits()
 		parts := []string{"label", "about", "url_hint", "login_hint", "steps"}
-		if traits.Prefix != nil {
-			parts = append(parts, "prefix_hint")
-		}
 		for _, part := range parts {
 			if key := "receiver." + traits.Name + "." + part; i18n.M(key).In(i18n.German) == key {
 				t.Errorf("the catalog lacks %s", key)

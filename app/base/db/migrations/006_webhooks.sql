@@ -50,3 +50,41 @@ UPDATE events SET body = json_replace(body, '$.data.endpoint.url', (
 
 ALTER TABLE webhooks DROP COLUMN url;
 ALTER TABLE event_webhooks DROP COLUMN url;
+
+-- A kind's own fields are JSON, as package field stores them.
+ALTER TABLE webhooks ADD COLUMN settings TEXT NOT NULL DEFAULT '{}';
+UPDATE webhooks SET settings = json_object('praefix', prefix) WHERE prefix != '';
+UPDATE webhooks SET settings = json_object('zaehler', counter) WHERE counter != '';
+ALTER TABLE webhooks DROP COLUMN prefix;
+ALTER TABLE webhooks DROP COLUMN counter;
+
+-- The person who chose where it delivers. It is no foreign key: ids are never used twice.
+ALTER TABLE webhooks ADD COLUMN set_up_by INTEGER;
+UPDATE webhooks SET set_up_by = user_id;
+
+-- More of webhook.State.
+ALTER TABLE webhooks ADD COLUMN refresh INTEGER NOT NULL DEFAULT 0;  -- nanoseconds
+ALTER TABLE webhooks ADD COLUMN confirmed_id TEXT NOT NULL DEFAULT '';
+ALTER TABLE webhooks ADD COLUMN confirmed_body TEXT NOT NULL DEFAULT '';
+ALTER TABLE webhooks ADD COLUMN revive INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE webhooks ADD COLUMN revive_until INTEGER;
+ALTER TABLE webhooks ADD COLUMN paused_until TEXT NOT NULL DEFAULT '';
+ALTER TABLE webhooks ADD COLUMN stays_off INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE webhooks ADD COLUMN setup_until INTEGER;
+ALTER TABLE webhooks ADD COLUMN trouble_since INTEGER;
+ALTER TABLE webhooks ADD COLUMN lapse_since INTEGER;
+ALTER TABLE webhooks ADD COLUMN lapse_cause TEXT;  -- it counts only with lapse_since
+CREATE INDEX webhooks_paused ON webhooks (paused_until) WHERE paused_until != '';
+UPDATE webhooks SET refresh = 60000000000 WHERE receiver IN ('homeassistant', 'openhab');
+UPDATE webhooks SET trouble_since = coalesce(
+  (SELECT min(at) FROM attempts WHERE webhook_id = webhooks.id AND kind != 'probe' AND id > coalesce(
+    (SELECT max(id) FROM attempts WHERE webhook_id = webhooks.id AND kind != 'probe' AND cause IS NULL), 0)),
+  unixepoch() * 1000000)
+WHERE switch != 'aus' AND (switch != 'aktiv' OR failures > 0 OR NOT approved);
+
+-- Where a locked webhook delivered that its owner has deleted or moved. "place" is a hash.
+CREATE TABLE locked_places (
+  user_id INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,
+  place   TEXT NOT NULL,
+  PRIMARY KEY (user_id, place)
+) STRICT, WITHOUT ROWID;

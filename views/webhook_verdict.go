@@ -1,0 +1,100 @@
+package views
+
+import (
+	"time"
+
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/transport/attempt"
+	"zaehlwerk/app/webhook"
+)
+
+// verdict is how a webhook is doing. Badge and sentence come from one place, so that they cannot disagree.
+type verdict struct {
+	tone            Tone
+	badge, sentence string
+	// at follows the sentence, unless it is zero.
+	at time.Time
+	// cause is what goes wrong, and failed the attempt that showed it.
+	cause  i18n.Message
+	failed *attempt.Attempt
+}
+
+func (p Page) says(tone Tone, badge, sentence string) verdict {
+	return verdict{tone: tone, badge: p.T("webhookpage.state." + badge), sentence: sentence}
+}
+
+func (v verdict) since(t time.Time) verdict {
+	v.at = t
+	return v
+}
+
+func (v verdict) because(made *attempt.Attempt) verdict {
+	if made != nil && !made.OK() {
+		v.cause, v.failed = made.Cause, made
+	}
+	return v
+}
+
+// newest is the attempt that knows most of the receiver, be it a probe.
+func newest(w webhook.Listing) *attempt.Attempt {
+	if w.Probe != nil && w.Probe.At.After(w.Refreshed) {
+		return w.Probe
+	}
+	return w.Last
+}
+
+func (p Page) verdictOn(w webhook.Listing) verdict {
+	switch {
+	case w.Switch == webhook.Locked:
+		return p.says(Bad, "gesperrt", p.T("webhook.locked"))
+	case w.Asked:
+		return p.says(Plain, "asked", p.T("webhookpage.asked"))
+	case w.PausedUntil != "":
+		return p.says(Plain, "paused", p.T("webhookpage.is_paused", p.Date(w.PausedUntil)))
+	case w.Switch == webhook.Off:
+		return p.says(Plain, "aus", p.T("webhookpage.is_off"))
+	case !w.Approved:
+		return p.says(Bad, "ziel_fehlt", p.T("webhook.target_gone"))
+	case w.PathLost:
+		return p.says(Bad, "failing", p.T("address.lost"))
+	case w.Lost:
+		return p.says(Bad, "failing", p.T("vault.lost"))
+	case w.Reviving():
+		return p.says(Bad, "abgeschaltet", p.Count("webhookpage.reviving", w.Failures)).because(newest(w))
+	case w.Switch == webhook.GivenUp:
+		return p.says(Bad, "abgeschaltet", p.Count("webhookpage.given_up", w.Failures)).because(newest(w))
+	}
+	return p.verdictOnLive(w)
+}
+
+func (p Page) verdictOnLive(w webhook.Listing) verdict {
+	latest := newest(w)
+	probed := latest != nil && latest == w.Probe
+	switch {
+	case probed && latest.OK() && w.Failures > 0:
+		return p.says(Good, "reachable", p.T("webhookpage.probe_arrived")).since(latest.At)
+	case w.SettingUp(p.Now) && w.Failures > 0:
+		return p.says(Plain, "setting_up", p.T("webhookpage.setting_up")).because(latest)
+	case w.Failures > 0:
+		return p.says(Warning, "failing", p.Count("webhookpage.failing", w.Failures)).because(latest)
+	case !w.LapseSince.IsZero():
+		lapsed := p.says(Warning, "failing", p.T("webhookpage.lapsed")).since(w.LapseSince)
+		lapsed.cause = w.Lapse
+		return lapsed
+	case probed && !latest.OK():
+		return p.says(Warning, "failing", p.T("webhookpage.probe_failed")).because(latest)
+	case w.Last == nil || !w.Last.OK():
+		return p.says(Good, "aktiv", p.T("webhookpage.first"))
+	case w.Refreshed.After(w.Last.At):
+		return p.says(Good, "aktiv", p.T("webhookpage.refreshed")).since(w.Refreshed)
+	}
+	return p.says(Good, "aktiv", p.T("webhookpage.delivered")).since(w.Last.At)
+}
+
+// causeTone is calm while failures are expected.
+func (v verdict) causeTone() Tone {
+	if v.tone == Plain {
+		return Plain
+	}
+	return Bad
+}
