@@ -17,6 +17,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"zaehlwerk/app/base/db"
@@ -39,6 +40,8 @@ type Options struct {
 	NoFolderEvents bool
 }
 
+type chore = func(ctx context.Context, now time.Time) error
+
 // App is one instance on one data folder.
 type App struct {
 	server.Services
@@ -50,12 +53,14 @@ type App struct {
 	options    Options
 	dispatcher *dispatch.Dispatcher
 	// chores run once an hour, if the clock is set.
-	chores []func(ctx context.Context, now time.Time) error
+	chores []chore
 	// closers run in reverse at Close.
 	closers []func() error
 
 	working  sync.Mutex // held while the background work starts, stops or is suspended
 	stopWork func()     // nil while it is stopped
+	// haltedSince is set while the work should run and cannot be started.
+	haltedSince atomic.Pointer[time.Time]
 }
 
 // Open readies the data folder and keeps it to itself, as a server must.

@@ -12,13 +12,17 @@ import (
 func (a *App) buildBackups() {
 	a.Backups = backup.New(backup.Parts{
 		Config: a.Config, Version: a.options.Version, DB: a.DB, Vault: a.Vault, Log: a.options.Log,
-		Accounts: a.Accounts, Notices: a.Notices, Maintenance: a.Maintenance,
+		Accounts: a.Accounts, Notices: a.Notices,
 		Suspend: a.Suspend, ResumeWebhooks: a.Webhooks.Restored,
 	}, a.dispatcher)
 	a.Notices.WatchInstance(notice.Backup, a.Backups.Trouble)
 	a.chores = append(a.chores,
 		func(context.Context, time.Time) error { return a.Backups.Sweep() },
-		func(context.Context, time.Time) error { return a.Backups.FinishKeyChange() },
+		func(ctx context.Context, _ time.Time) error { return a.Backups.FinishKeyChange(ctx) },
+		func(_ context.Context, now time.Time) error {
+			a.Backups.PruneSafetyCopies(now)
+			return nil
+		},
 	)
 	a.closers = append(a.closers, a.Backups.Close)
 }

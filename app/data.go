@@ -30,9 +30,11 @@ func Lock(cfg config.Config) (unlock func() error, err error) {
 	lock := flock.New(filepath.Join(cfg.Data, "lock"), flock.SetFlag(os.O_CREATE|os.O_RDWR))
 	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
 	defer cancel()
-	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+	_, err = lock.TryLockContext(ctx, 20*time.Millisecond)
+	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, fault.New(fault.Conflict, "start.running", cfg.Data)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, explainUnwritable(cfg, err)
 	}
 	return lock.Unlock, nil
@@ -41,29 +43,39 @@ func Lock(cfg config.Config) (unlock func() error, err error) {
 // openData opens database and key. Only the holder of the lock creates or migrates them.
 func (a *App) openData(exclusive bool) error {
 	if !exclusive {
-		if current, err := a.openCurrent(); err != nil || current {
-			return err
-		}
+		return a.attachData()
 	}
 	unlock, err := Lock(a.Config)
-	if !exclusive && fault.Is(err, fault.Conflict) {
-		if current, err := a.openCurrent(); err != nil || current { // a server was just starting
-			return err
-		}
-		return fault.New(fault.Conflict, "start.older_server", a.Config.Data)
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
-	if exclusive {
-		a.closers = append(a.closers, unlock)
-		return a.openAndMigrate()
+	a.closers = append(a.closers, unlock)
+	return a.openAndMigrate()
+}
+
+// attachData takes the lock only if the data must be created or migrated, and only for that.
+func (a *App) attachData() error {
+	current, err := a.openCurrent()
+	if err != nil || current {
+		return err
 	}
-	return errors.Join(a.openAndMigrate(), unlock())
+	unlock, err := Lock(a.Config)
+	if err == nil {
+		return errors.Join(a.openAndMigrate(), unlock())
+	}
+	if !fault.Is(err, fault.Conflict) {
+		return err
+	}
+	current, err = a.openCurrent() // a server may just have been starting
+	if err != nil || current {
+		return err
+	}
+	return fault.New(fault.Conflict, "start.older_server", a.Config.Data)
 }
 
 // openCurrent opens the data if it exists and needs no migration.
 func (a *App) openCurrent() (bool, error) {
-	if !exists(a.Config.Database()) {
+	if LacksDatabase(a.Config) {
 		return false, nil
 	}
 	version, err := a.openDatabase()
@@ -74,24 +86,22 @@ func (a *App) openCurrent() (bool, error) {
 }
 
 func (a *App) openAndMigrate() error {
-	// The key comes first, so that no crash leaves a database without one.
-	if !exists(a.Config.Database()) && !exists(a.Config.KeyFile) {
-		key, err := vault.NewKey()
-		if err == nil {
-			err = key.Save(a.Config.KeyFile)
-		}
-		if err != nil {
-			return explainUnwritable(a.Config, err)
+	if LacksDatabase(a.Config) { // SQLite would make one, and drop the lost one's log
+		if err := beginFounding(a.Config); err != nil {
+			return err
 		}
 	}
 	version, err := a.openDatabase()
 	if err != nil {
 		return err
 	}
-	if version > 0 { // a wrong key must stop the start before anything is changed
-		if err := a.openVault(); err != nil {
-			return err
-		}
+	if version == 0 {
+		err = beginFounding(a.Config)
+	} else {
+		err = a.openVault() // a wrong key must stop the start before anything is changed
+	}
+	if err != nil {
+		return err
 	}
 	if err := a.DB.Migrate(); err != nil {
 		return err
@@ -99,7 +109,10 @@ func (a *App) openAndMigrate() error {
 	if err := a.openVault(); err != nil {
 		return err
 	}
-	return a.Vault.SealMigrated()
+	if err := a.Vault.SealMigrated(); err != nil {
+		return err
+	}
+	return explainUnwritable(a.Config, finishFounding(a.Config, a.DB))
 }
 
 func (a *App) openDatabase() (version int, err error) {
@@ -107,7 +120,8 @@ func (a *App) openDatabase() (version int, err error) {
 	if err := syscall.Access(a.Config.Database(), readWrite); err != nil && exists(a.Config.Database()) {
 		return 0, explainUnwritable(a.Config, err) // SQLite would open it read-only and say nothing
 	}
-	if a.DB, err = db.Open(a.Config.Database(), a.options.Clock); err != nil {
+	a.DB, err = db.Open(a.Config.Database(), a.options.Clock)
+	if err != nil {
 		return 0, explainUnwritable(a.Config, err)
 	}
 	a.closers = append(a.closers, a.DB.Close)
@@ -120,7 +134,8 @@ func (a *App) openVault() error {
 		return explainUnwritable(a.Config, err)
 	}
 	a.Vault = vault.New(a.DB, key)
-	if err = a.Vault.Check(); errors.Is(err, vault.ErrWrongKey) {
+	err = a.Vault.Check()
+	if errors.Is(err, vault.ErrWrongKey) {
 		return fault.New(fault.Invalid, "start.key_wrong", a.Config.KeyFile)
 	}
 	return err
@@ -135,7 +150,8 @@ func explainUnwritable(cfg config.Config, err error) error {
 	if errors.Is(err, syscall.ENOSPC) || db.IsFull(err) {
 		return fault.New(fault.Unavailable, "start.disk_full", cfg.Data)
 	}
-	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) || errors.Is(err, syscall.ENOTDIR) || db.IsReadOnly(err) {
+	readOnly := errors.Is(err, syscall.EROFS) || db.IsReadOnly(err)
+	if readOnly || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOTDIR) {
 		owner := strconv.Itoa(os.Getuid()) + ":" + strconv.Itoa(os.Getgid())
 		return fault.New(fault.Forbidden, "start.unwritable", cfg.Data, err.Error(), owner)
 	}

@@ -29,3 +29,21 @@ func TestHealthTellsThatDeliveryStandsStill(t *testing.T) {
 		w.Anonymous().Do("GET /api/gesundheit", "").Want(503).Has("zustand", "zustellung_steht")
 	})
 }
+
+func TestWorkThatFailsToStartAgainIsReportedAndTriedAgain(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		anna, receiver, _ := w.MoveIn()
+		rename := func(from, to string) error {
+			return w.App.DB.Write(func(tx *db.Tx) error { return tx.Exec(`ALTER TABLE ` + from + ` RENAME TO ` + to) })
+		}
+		w.Check(w.App.Suspend(func() error { return rename("sources", "away") })) // as a restore does
+		w.Sleep(time.Minute)
+		w.Anonymous().Do("GET /api/gesundheit", "").Want(503).Has("zustand", "zustellung_steht")
+
+		w.Check(rename("away", "sources"))
+		anna.Push(1)
+		w.Sleep(time.Minute)
+		w.Anonymous().Do("GET /api/gesundheit", "").Want(200)
+		Equal(t, "neuePost", receiver.One().Counters.NewMail, 1)
+	})
+}

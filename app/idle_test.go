@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
+
 	. "zaehlwerk/app/apptest"
 )
 
@@ -37,8 +39,10 @@ func TestAnIdleInstanceWritesNothing(t *testing.T) {
 			anna.Counters()
 			w.Sleep(time.Minute)
 		}
-		Equal(t, "the files are unchanged", maps.Equal(files(), before), true)
+		Equal(t, "changes to the files", cmp.Diff(before, files()), "")
 		anna.Push(1)
-		Equal(t, "the files are unchanged after a push", maps.Equal(files(), before), false)
+		if maps.Equal(files(), before) {
+			t.Error("not even a push changes the files")
+		}
 	}, EventsAtHome)
 }

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"time"
@@ -51,27 +52,16 @@ func (s Stopped) with(open, fn func(*App) error) error {
 // ChangeKey changes the instance key. With lost, a key that is missing or
 // wrong is given up along with its secrets, whose number it returns.
 func (s Stopped) ChangeKey(lost bool) (givenUp int, err error) {
-	if !lost {
-		return 0, s.with((*App).openAndMigrate, func(a *App) error { return a.Backups.ChangeKey(audit.CommandLine) })
+	open := (*App).openAndMigrate
+	if lost {
+		open = s.openWithAnyKey
 	}
-	err = s.with(func(a *App) error {
-		if _, err := a.openDatabase(); err != nil {
-			return err
-		}
-		key, err := s.anyKey()
-		if err != nil {
-			return err
-		}
-		a.Vault = vault.New(a.DB, key)
-		if err := a.DB.Migrate(); err != nil {
-			return err
-		}
-		return a.Vault.SealMigrated()
-	}, func(a *App) error {
-		switch err = a.Vault.Check(); {
-		case err == nil: // it was not lost after all
+	err = s.with(open, func(a *App) error {
+		err := a.Vault.Check()
+		if err == nil { // if it was thought lost, it was not
 			return a.Backups.ChangeKey(audit.CommandLine)
-		case !errors.Is(err, vault.ErrWrongKey):
+		}
+		if !errors.Is(err, vault.ErrWrongKey) {
 			return err
 		}
 		if err := a.Backups.GiveUpSecrets(audit.CommandLine); err != nil {
@@ -81,6 +71,21 @@ func (s Stopped) ChangeKey(lost bool) (givenUp int, err error) {
 		return err
 	})
 	return givenUp, err
+}
+
+func (s Stopped) openWithAnyKey(a *App) error {
+	if _, err := a.openDatabase(); err != nil {
+		return err
+	}
+	key, err := s.anyKey()
+	if err != nil {
+		return err
+	}
+	a.Vault = vault.New(a.DB, key)
+	if err := a.DB.Migrate(); err != nil {
+		return err
+	}
+	return a.Vault.SealMigrated()
 }
 
 // anyKey returns the key in the key file, whichever it is: the file may be
@@ -95,18 +100,56 @@ func (s Stopped) anyKey() (vault.Key, error) {
 	case !fault.Is(err, fault.NotFound):
 		return key, explainUnwritable(s.cfg, err)
 	}
-	if key, err = vault.NewKey(); err != nil {
+	key, err = vault.NewKey()
+	if err != nil {
 		return nil, err
 	}
 	return key, explainUnwritable(s.cfg, key.Save(s.cfg.KeyFile))
 }
 
+// Unpack is [backup.Unpack], with a preview that compares the backup with what is here.
+func (s Stopped) Unpack(ctx context.Context, r io.Reader, secret backup.Secret) (*backup.Unpacked, error) {
+	unpacked, err := backup.Unpack(ctx, s.cfg, r, secret)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.readOld(unpacked.Compare); err != nil {
+		s.options.Log.Warn("the preview cannot compare the backup with the database here", "error", err)
+	}
+	return unpacked, nil
+}
+
+// readOld lets fn read a migrated copy of the database, if there is one. That
+// needs no key, and leaves files that may be the last of their kind as they are.
+func (s Stopped) readOld(fn func(db.Querier) error) error {
+	if LacksDatabase(s.cfg) {
+		return nil
+	}
+	folder, err := os.MkdirTemp(s.cfg.Data, backup.TemporaryPrefix)
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder) //nolint:errcheck // the server sweeps it up otherwise
+	if err := copyFiles(folder, s.cfg.Database(), s.cfg.Database()+"-wal"); err != nil {
+		return err
+	}
+	old, err := db.Open(filepath.Join(folder, filepath.Base(s.cfg.Database())), s.options.Clock)
+	if err != nil {
+		return err
+	}
+	defer old.Close()                                                       //nolint:errcheck // it is discarded
+	if err := old.Migrate(); err != nil && !fault.Is(err, fault.Conflict) { // a newer one may still answer
+		return err
+	}
+	return fn(old)
+}
+
 // Restore puts an unpacked backup in place, and returns where the old data is
 // kept. That is a safety copy, or a folder with the files as they were if they
 // are damaged, from a newer version or without their key.
-func (s Stopped) Restore(ctx context.Context, unpacked *backup.Unpacked, resend bool) (kept string, err error) {
+func (s Stopped) Restore(ctx context.Context, unpacked *backup.Unpacked, how backup.Choices) (kept string, err error) {
 	restore := func(a *App) (err error) {
-		kept, err = a.Backups.Restore(ctx, audit.CommandLine, unpacked, resend)
+		kept, err = a.Backups.Restore(ctx, audit.CommandLine, unpacked, how)
 		return err
 	}
 	err = s.with(openIfUsable, restore)
@@ -115,21 +158,40 @@ func (s Stopped) Restore(ctx context.Context, unpacked *backup.Unpacked, resend 
 	}
 	// The backup goes into a new instance beside the old, whose database then takes the old one's name.
 	beside := s
-	if beside.cfg.Data, err = os.MkdirTemp(s.cfg.Data, backup.TemporaryPrefix); err != nil {
+	beside.cfg.Data, err = os.MkdirTemp(s.cfg.Data, backup.TemporaryPrefix)
+	if err != nil {
 		return "", err
 	}
 	defer os.RemoveAll(beside.cfg.Data) //nolint:errcheck // the server sweeps it up otherwise
 	if _, err := s.anyKey(); err != nil {
 		return "", err
 	}
-	if err := beside.with((*App).openAndMigrate, restore); err != nil {
+	if err := beside.with(s.foundSuccessor, restore); err != nil {
 		return "", err
 	}
 	return s.swapDatabase(beside.cfg.Database())
 }
 
+// foundSuccessor makes an empty instance with what a restore keeps of the old
+// one, as far as that can still be read.
+func (s Stopped) foundSuccessor(a *App) error {
+	if err := markFounding(a.Config); err != nil { // its key has been in use, and is meant to be
+		return err
+	}
+	if err := a.openAndMigrate(); err != nil {
+		return err
+	}
+	err := s.readOld(func(old db.Querier) error {
+		return a.DB.Write(func(tx *db.Tx) error { return backup.CarryOver(old, tx) })
+	})
+	if err != nil {
+		s.options.Log.Warn("the old database cannot be read, so API keys that were revoked in it return", "error", err)
+	}
+	return nil
+}
+
 func openIfUsable(a *App) error {
-	if !exists(a.Config.Database()) {
+	if LacksDatabase(a.Config) {
 		return errUnusable
 	}
 	err := a.openAndMigrate()
@@ -152,7 +214,8 @@ func (s Stopped) swapDatabase(restored string) (kept string, err error) {
 	old := s.cfg.Database()
 	if exists(old) {
 		s.options.Log.Debug("restore: keeping the old files")
-		if kept, err = s.keepFiles(old, old+"-wal"); err != nil {
+		kept, err = s.keepFiles(old, old+"-wal")
+		if err != nil {
 			return "", err
 		}
 	}
@@ -173,16 +236,25 @@ func (s Stopped) keepFiles(paths ...string) (folder string, err error) {
 		return "", err
 	}
 	durable.Adopt(parent, s.cfg.Data)
-	if folder, err = os.MkdirTemp(parent, "files-"+s.options.Clock().Format(time.DateOnly)+"-"); err != nil {
+	folder, err = os.MkdirTemp(parent, "files-"+s.options.Clock().Format(time.DateOnly)+"-")
+	if err != nil {
 		return "", err
 	}
-	for _, path := range append(paths, s.cfg.KeyFile) {
+	if err := copyFiles(folder, append(paths, s.cfg.KeyFile)...); err != nil {
+		return "", errors.Join(err, os.RemoveAll(folder))
+	}
+	return folder, nil
+}
+
+// copyFiles copies those of the files that exist into a folder.
+func copyFiles(folder string, paths ...string) error {
+	for _, path := range paths {
 		if !exists(path) {
 			continue
 		}
 		if err := durable.Copy(path, filepath.Join(folder, filepath.Base(path))); err != nil {
-			return "", errors.Join(err, os.RemoveAll(folder))
+			return err
 		}
 	}
-	return folder, nil
+	return nil
 }

@@ -78,16 +78,20 @@ func (a *App) announce() error {
 	link, _ := a.Site.Public(a.Accounts.NewSetupLink())
 	log.Info("no account yet: open this one-time link to create the first admin or to restore a backup", "link", link)
 	if !reachable {
-		log.Info("from another device, put this machine's name into the link; that takes ZAEHLWERK_LISTEN=:8420 or a proxy, and ZAEHLWERK_URL fixes the address")
+		log.Info("from another device, put this machine's name into the link; " +
+			"that takes ZAEHLWERK_LISTEN=:8420 or a proxy, and ZAEHLWERK_URL fixes the address")
 	}
 	return nil
 }
 
 func (a *App) handler() http.Handler {
 	interfaces := api.New(api.Parts{
-		Services: a.Services, DB: a.DB, Site: a.Site, Log: a.options.Log, Version: a.options.Version, Stalled: a.dispatcher.Stalled,
+		Services: a.Services, DB: a.DB, Site: a.Site, Log: a.options.Log, Version: a.options.Version,
+		Stalled: a.stalled,
 	})
-	pages := web.New(web.Parts{Services: a.Services, DB: a.DB, Site: a.Site, Log: a.options.Log, Version: a.options.Version})
+	pages := web.New(web.Parts{
+		Services: a.Services, DB: a.DB, Site: a.Site, Log: a.options.Log, Version: a.options.Version,
+	})
 	return a.Site.Mount(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasPrefix(r.URL.Path+"/", "/api/") || r.URL.Path == "/metrics" {
 			interfaces.ServeHTTP(w, r)

@@ -1,9 +1,10 @@
 package app_test
 
 import (
-	"maps"
 	"os"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"zaehlwerk/app"
 	. "zaehlwerk/app/apptest"
@@ -45,7 +46,7 @@ func TestARefusedStartChangesNothing(t *testing.T) {
 			before := w.DataFiles()
 			Equal(t, "a server", refusal(w, app.Open), want)
 			Equal(t, "a command", refusal(w, app.Attach), want)
-			Equal(t, "the files are unchanged", maps.Equal(w.DataFiles(), before), true)
+			Equal(t, "changes to the files", cmp.Diff(before, w.DataFiles()), "")
 		})
 	}
 }

@@ -3,32 +3,67 @@ package app
 import (
 	"context"
 	"errors"
+	"fmt"
+	"path"
+	"reflect"
+	"runtime"
+	"strings"
 	"sync"
 	"time"
 
 	"zaehlwerk/app/base/calendar"
 )
 
-// startWork starts delivery, source reads and housekeeping. The caller holds a.working.
+// restartEvery paces the tries to start work that a restore has left stopped.
+const restartEvery = 10 * time.Second
+
+// startWork starts source reads, delivery and housekeeping. The caller holds a.working.
 func (a *App) startWork() error {
-	a.logFailure(a.Backups.NoteSettings())
+	a.logFailure("note the settings", a.Backups.NoteSettings())
+	a.logFailure("remove temporary files", a.Backups.Sweep()) // before a backup holds the folder
+	stale, err := a.Backups.NumbersAreStale()
+	if err != nil {
+		return fmt.Errorf("look for a restore: %w", err)
+	}
 	stopSources, err := a.Sources.Start()
 	if err != nil {
-		return err
+		return fmt.Errorf("start the sources: %w", err)
 	}
-	stopDispatcher := a.dispatcher.Start()
 	ctx, cancel := context.WithCancel(context.Background())
-	var housekeeping sync.WaitGroup
-	housekeeping.Go(func() { a.keepHouse(ctx) })
+	var running sync.WaitGroup
+	if stale {
+		running.Go(func() { a.deliverAfterReads(ctx, &running) })
+	} else {
+		a.startDelivery(ctx, &running)
+	}
+	running.Go(func() { a.keepHouse(ctx) })
 	a.stopWork = func() {
 		a.stopWork = nil
 		cancel()
-		housekeeping.Go(stopSources)
-		stopDispatcher()
-		housekeeping.Wait()
-		a.logFailure(a.Accounts.SaveKeyUse())
+		stopSources()
+		running.Wait()
+		a.logFailure("save the keys' last use", a.Accounts.SaveKeyUse())
 	}
 	return nil
+}
+
+// startDelivery starts all that sends, until ctx ends.
+func (a *App) startDelivery(ctx context.Context, running *sync.WaitGroup) {
+	stop := a.dispatcher.Start()
+	running.Go(func() {
+		<-ctx.Done()
+		stop()
+	})
+}
+
+// deliverAfterReads keeps a restored backup's numbers from going out.
+func (a *App) deliverAfterReads(ctx context.Context, running *sync.WaitGroup) {
+	a.Sources.AwaitFirstReads(ctx)
+	if ctx.Err() != nil {
+		return
+	}
+	a.logFailure("note that the sources were read", a.Backups.SourcesWereRead())
+	a.startDelivery(ctx, running)
 }
 
 // Suspend runs fn while no background work does. The work then starts afresh
@@ -40,18 +75,54 @@ func (a *App) Suspend(fn func() error) error {
 		return fn()
 	}
 	a.stopWork()
-	return errors.Join(fn(), a.startWork())
+	defer a.resumeWork()
+	return fn()
+}
+
+// resumeWork is startWork for a server that is up: it tries until it succeeds,
+// and the health route tells meanwhile. The caller holds a.working.
+func (a *App) resumeWork() {
+	err := a.startWork()
+	if err == nil {
+		a.haltedSince.Store(nil)
+		return
+	}
+	if a.haltedSince.Load() == nil {
+		a.haltedSince.Store(new(a.DB.Now()))
+		a.options.Log.Error("work could not start again, and will be tried until it does", "error", err)
+	}
+	wanted := true
+	retry := time.AfterFunc(restartEvery, func() {
+		a.working.Lock()
+		defer a.working.Unlock()
+		if wanted {
+			a.resumeWork()
+		}
+	})
+	a.stopWork = func() {
+		a.stopWork, wanted = nil, false
+		retry.Stop()
+	}
+}
+
+// stalled returns since when delivery stands still, or the zero time.
+func (a *App) stalled() time.Time {
+	if since := a.haltedSince.Load(); since != nil {
+		return *since
+	}
+	return a.dispatcher.Stalled()
 }
 
 func (a *App) keepHouse(ctx context.Context) {
 	hourly := time.NewTicker(time.Hour)
 	defer hourly.Stop()
 	for {
-		a.logFailure(a.Vault.Refresh(ctx))
-		a.logFailure(a.Accounts.SaveKeyUse())
+		a.logFailure("open the secrets", a.Vault.Refresh(ctx))
+		a.logFailure("save the keys' last use", a.Accounts.SaveKeyUse())
 		for _, chore := range a.chores {
-			if now := a.DB.Now(); calendar.Plausible(now) && ctx.Err() == nil {
-				a.logFailure(chore(ctx, now))
+			now := a.DB.Now()
+			if calendar.Plausible(now) && ctx.Err() == nil {
+				a.logFailure(nameOf(chore), chore(ctx, now))
 			}
 		}
 		select {
@@ -62,8 +133,13 @@ func (a *App) keepHouse(ctx context.Context) {
 	}
 }
 
-func (a *App) logFailure(err error) {
+// nameOf gives a chore's name in the code, such as account.(*Service).Prune.
+func nameOf(c chore) string {
+	return strings.TrimSuffix(path.Base(runtime.FuncForPC(reflect.ValueOf(c).Pointer()).Name()), "-fm")
+}
+
+func (a *App) logFailure(step string, err error) {
 	if err != nil && !errors.Is(err, context.Canceled) {
-		a.options.Log.Error("housekeeping failed", "error", err)
+		a.options.Log.Error("housekeeping failed", "step", step, "error", err)
 	}
 }

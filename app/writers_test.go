@@ -41,7 +41,8 @@ func TestFiftyWritersBesidePruningBackupAndDelivery(t *testing.T) {
 		for i := range writers {
 			running.Go(func() {
 				for range rounds {
-					Equal(t, "status", clients[i%len(clients)].Do("POST ich/eintraege", `{"art":"post","titel":"Brief"}`).Status, 201)
+					reply := clients[i%len(clients)].Do("POST ich/eintraege", `{"art":"post","titel":"Brief"}`)
+					Equal(t, "status", reply.Status, 201)
 				}
 			})
 		}
@@ -50,7 +51,9 @@ func TestFiftyWritersBesidePruningBackupAndDelivery(t *testing.T) {
 
 		holds := map[string]int64{}
 		for _, got := range receiver.Take() {
-			Equal(t, "numbers never go back", got.Counters.NewMail >= holds[got.URI], true)
+			if got.Counters.NewMail < holds[got.URI] {
+				t.Errorf("%s went back from %d to %d", got.URI, holds[got.URI], got.Counters.NewMail)
+			}
 			holds[got.URI] = got.Counters.NewMail
 		}
 		for i, client := range clients {

@@ -6,6 +6,9 @@
 // [Service.Restore] then puts it in place in one transaction. Whatever fails
 // before that transaction has changed nothing.
 //
+// One is stored each night: a daily one to the key on the recovery sheet or,
+// until that is set up, an automatic one to the instance key.
+//
 // Every step that leaves something on disk is logged at the debug level. The
 // tests cut the power, and fill the disk, after each of those lines.
 package backup
@@ -17,21 +20,19 @@ import (
 	"zaehlwerk/app/base/vault"
 	"zaehlwerk/app/config"
 	"zaehlwerk/app/household/account"
-	"zaehlwerk/app/household/maintenance"
 	"zaehlwerk/app/household/notice"
 	"zaehlwerk/app/transport/dispatch"
 )
 
 // Parts are what the service works with.
 type Parts struct {
-	Config      config.Config
-	Version     string
-	DB          *db.DB
-	Vault       *vault.Vault
-	Accounts    *account.Service
-	Notices     *notice.Service
-	Maintenance *maintenance.Mode
-	Log         *slog.Logger
+	Config   config.Config
+	Version  string
+	DB       *db.DB
+	Vault    *vault.Vault
+	Accounts *account.Service
+	Notices  *notice.Service
+	Log      *slog.Logger
 	// Suspend runs a function while no background work does.
 	Suspend func(func() error) error
 	// ResumeWebhooks readies the counter webhooks of a database that is being
@@ -42,13 +43,15 @@ type Parts struct {
 // Service works on one instance.
 type Service struct {
 	Parts
-	lane   *dispatch.Lane
-	staged stage
+	schedule *schedule
+	lane     *dispatch.Lane
+	staged   stage
 }
 
-// New makes the service. The dispatcher runs its daily backup.
+// New makes the service. The dispatcher runs its nightly backup.
 func New(parts Parts, dispatcher *dispatch.Dispatcher) *Service {
 	s := &Service{Parts: parts}
-	s.lane = dispatcher.Add("backup", schedule{s})
+	s.schedule = &schedule{Service: s}
+	s.lane = dispatcher.Add("backup", s.schedule)
 	return s
 }

@@ -65,7 +65,8 @@ func BenchmarkLargeDatabase(b *testing.B) {
 
 		start = time.Now()
 		must(file.Seek(0, 0))
-		must(a.Backups.Restore(ctx, "anna", must(backup.Unpack(ctx, cfg, file, sheetSecret())), true))
+		unpacked := must(backup.Unpack(ctx, cfg, file, sheetSecret()))
+		must(a.Backups.Restore(ctx, "anna", unpacked, backup.Choices{Resend: true}))
 		b.ReportMetric(time.Since(start).Seconds(), "restore-s")
 		must(0, file.Close())
 	}

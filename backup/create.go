@@ -30,7 +30,7 @@ var errLiveDamaged = fault.New(fault.Conflict, "backup.live_damaged")
 // Create writes a backup to w, while all other work goes on. Nothing is
 // written until the database has been copied.
 func (s *Service) Create(ctx context.Context, actor string, w io.Writer, to age.Recipient) error {
-	err := exclusively(s.Config.Data, func(work string) error { return s.write(ctx, work, w, to) })
+	err := exclusively(ctx, s.Config.Data, func(work string) error { return s.write(ctx, work, w, to) })
 	if err == nil {
 		s.note(actor, actionCreated, "")
 	}
@@ -40,15 +40,18 @@ func (s *Service) Create(ctx context.Context, actor string, w io.Writer, to age.
 // note records what has left the instance. A database that takes no more
 // writes is the best reason for a backup, so that does not fail it.
 func (s *Service) note(actor string, action audit.Action, subject string) {
-	if err := s.DB.Write(func(tx *db.Tx) error { return audit.Record(tx, actor, action, subject) }); err != nil {
+	err := s.DB.Write(func(tx *db.Tx) error { return audit.Record(tx, actor, action, subject) })
+	if err != nil {
 		s.Log.Warn("the audit log took no entry", "action", action, "error", err)
 	}
 }
 
 func (s *Service) write(ctx context.Context, work string, w io.Writer, to age.Recipient) error {
-	if err := s.Vault.Check(); errors.Is(err, vault.ErrWrongKey) {
+	err := s.Vault.Check()
+	if errors.Is(err, vault.ErrWrongKey) {
 		return ErrBusy // the server has changed the key since this command read it
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	settings, err := s.serverSettings()
@@ -58,7 +61,7 @@ func (s *Service) write(ctx context.Context, work string, w io.Writer, to age.Re
 	s.Log.Debug("backup: copying the database")
 	manifest := Manifest{
 		Program: program, Format: format, Version: s.Version, Created: s.DB.Now().UTC().Truncate(time.Second),
-		Schema: db.LatestVersion(), Settings: settings,
+		Schema: db.LatestVersion(), Settings: settings, Instance: loadInstance(s.Config.Data).ID,
 	}
 	snapshot := filepath.Join(work, "snapshot.db")
 	if err := s.DB.Snapshot(ctx, snapshot); err != nil {
@@ -73,7 +76,9 @@ func (s *Service) write(ctx context.Context, work string, w io.Writer, to age.Re
 	return nil
 }
 
-func pack(ctx context.Context, w io.Writer, to age.Recipient, manifest Manifest, key vault.Key, snapshot string) error {
+func pack(
+	ctx context.Context, w io.Writer, to age.Recipient, manifest Manifest, key vault.Key, snapshot string,
+) error {
 	database, err := os.Open(snapshot)
 	if err != nil {
 		return err
@@ -89,11 +94,10 @@ func pack(ctx context.Context, w io.Writer, to age.Recipient, manifest Manifest,
 	if err != nil {
 		return err
 	}
-	encrypted, err := age.Encrypt(w, to)
+	encrypted, err := encrypt(w, to)
 	if err != nil {
 		return err
 	}
-	debug.FreeOSMemory() // what scrypt took
 	archive := tar.NewWriter(encrypted)
 	for _, member := range []struct {
 		name    string
@@ -103,7 +107,8 @@ func pack(ctx context.Context, w io.Writer, to age.Recipient, manifest Manifest,
 		{keyMember, section(key.Text())},
 		{databaseMember, io.NewSectionReader(database, 0, size)},
 	} {
-		if err := archive.WriteHeader(&tar.Header{Name: member.name, Size: member.content.Size(), Mode: 0o600, ModTime: manifest.Created}); err != nil {
+		header := tar.Header{Name: member.name, Size: member.content.Size(), Mode: 0o600, ModTime: manifest.Created}
+		if err := archive.WriteHeader(&header); err != nil {
 			return err
 		}
 		if _, err := io.Copy(archive, cancellable{ctx, member.content}); err != nil {
@@ -111,6 +116,11 @@ func pack(ctx context.Context, w io.Writer, to age.Recipient, manifest Manifest,
 		}
 	}
 	return errors.Join(archive.Close(), encrypted.Close())
+}
+
+func encrypt(w io.Writer, to age.Recipient) (io.WriteCloser, error) {
+	defer debug.FreeOSMemory() // what scrypt took
+	return age.Encrypt(w, to)
 }
 
 func section(data []byte) *io.SectionReader {

@@ -1,6 +1,7 @@
 package backup
 
 import (
+	"cmp"
 	"strconv"
 	"time"
 
@@ -15,7 +16,7 @@ import (
 )
 
 const (
-	// DefaultKeep is how many daily backups the page proposes to keep.
+	// DefaultKeep is how many days' daily backups the page proposes to keep.
 	DefaultKeep = 14
 	maxKeep     = 365
 
@@ -26,38 +27,57 @@ const (
 	actionDailyOff audit.Action = "sicherung.taeglich_aus"
 )
 
-// plan is the stored state of the daily backup.
+// plan is the stored state of the nightly backup.
 type plan struct {
-	// Recipient is empty while the daily backup is off.
+	// Recipient is empty while the daily backup is off, and Keep zero until it is first set up.
 	Recipient string `json:"recipient,omitzero"`
 	Keep      int    `json:"keep,omitzero"`
+	// Revision rises each time that the daily backup is set up.
+	Revision int `json:"revision,omitzero"`
 
-	Running bool `json:"running,omitzero"`
 	// LastTry is zero when a backup is wanted at once.
-	LastTry     time.Time    `json:"last_try,omitzero"`
-	LastSuccess time.Time    `json:"last_success,omitzero"`
-	Cause       i18n.Message `json:"cause,omitzero"`
+	LastTry     time.Time `json:"last_try,omitzero"`
+	LastSuccess time.Time `json:"last_success,omitzero"`
+	Last        stored    `json:"last,omitzero"`
+
+	Cause        i18n.Message `json:"cause,omitzero"`
+	FailingSince time.Time    `json:"failing_since,omitzero"`
 }
 
 func loadPlan(q db.Querier) (plan, error) { return db.State[plan](q, planState) }
 
-func changePlan(tx *db.Tx, change func(*plan)) error {
-	p, err := loadPlan(tx)
-	if err != nil {
-		return err
+func (p *plan) save(tx *db.Tx) error { return db.SetState(tx, planState, p) }
+
+func (p *plan) kind() Kind {
+	if p.Recipient == "" {
+		return Automatic
 	}
-	change(&p)
-	return db.SetState(tx, planState, p)
+	return Daily
 }
 
-// Status is how the daily backup is doing.
+func (p *plan) days() int {
+	if p.kind() == Automatic {
+		return AutomaticKeep
+	}
+	return p.Keep
+}
+
+func (p *plan) clearFailure() { p.Cause, p.FailingSince = i18n.Message{}, time.Time{} }
+
+// Status is how the nightly backup is doing.
 type Status struct {
+	// Enabled says that the daily backup is set up. Until then, automatic ones are made.
 	Enabled   bool
 	Recipient string
 	Keep      int
 	// Pending says that a backup is running or about to.
 	Pending     bool
 	LastSuccess time.Time
+	// LastFile names what the last success wrote.
+	LastFile string
+	// OnOtherDisk says that the last backup would outlive the database's disk.
+	// An automatic one never does, as its key lies there.
+	OnOtherDisk bool
 	// Failing says that the last try failed, and Cause why.
 	Failing bool
 	Cause   i18n.Message
@@ -66,23 +86,27 @@ type Status struct {
 // Status reads one row, so every page may ask.
 func (s *Service) Status() (Status, error) {
 	p, err := loadPlan(s.DB)
-	enabled := p.Recipient != ""
+	enabled := p.kind() == Daily
+	firstIsDue := enabled && p.LastTry.IsZero()
 	return Status{
-		Enabled: enabled, Recipient: p.Recipient, Keep: p.Keep, Pending: enabled && (p.Running || p.LastTry.IsZero()),
-		LastSuccess: p.LastSuccess, Failing: enabled && !p.Cause.IsZero(), Cause: p.Cause,
+		Enabled: enabled, Recipient: p.Recipient, Keep: p.Keep,
+		Pending:     firstIsDue || s.schedule.running.Load(),
+		LastSuccess: p.LastSuccess, LastFile: p.Last.Name,
+		OnOtherDisk: p.Last.OnOtherDisk,
+		Failing:     !p.Cause.IsZero(), Cause: p.Cause,
 	}, err
 }
 
-// Trouble says whether the daily backup is failing.
+// Trouble says whether the nightly backup is failing, and since when.
 func (s *Service) Trouble(q db.Querier) (notice.Trouble, error) {
 	p, err := loadPlan(q)
-	if err != nil || p.Recipient == "" || p.Cause.IsZero() {
+	if err != nil || p.Cause.IsZero() {
 		return notice.Trouble{}, err
 	}
-	return notice.Trouble{Count: 1, Since: p.LastTry}, nil
+	return notice.Trouble{Count: 1, Since: cmp.Or(p.FailingSince, p.LastTry)}, nil
 }
 
-// parseKeep reads how many daily backups to keep.
+// parseKeep reads how many days' daily backups to keep.
 func parseKeep(raw string) (int, error) {
 	keep, err := strconv.Atoi(input.Trim(raw))
 	if err != nil || keep < 1 || keep > maxKeep {
@@ -91,7 +115,7 @@ func parseKeep(raw string) (int, error) {
 	return keep, nil
 }
 
-// SetDaily switches the daily backup on or changes it. A new recipient gets a backup at once.
+// SetDaily switches the daily backup on or changes it, and has one made at once.
 func (s *Service) SetDaily(actor, rawRecipient, rawKeep string) error {
 	recipient, err := ParseRecipient("empfaenger", rawRecipient)
 	if err != nil {
@@ -101,16 +125,10 @@ func (s *Service) SetDaily(actor, rawRecipient, rawKeep string) error {
 	if err != nil {
 		return err
 	}
-	return s.DB.Write(func(tx *db.Tx) error {
-		tx.AfterCommit(s.lane.Wake)
-		if err := audit.Record(tx, actor, actionDailySet, recipient.String()+" ("+strconv.Itoa(keep)+")"); err != nil {
-			return err
-		}
-		return changePlan(tx, func(p *plan) {
-			if p.Keep = keep; p.Recipient != recipient.String() {
-				p.Recipient, p.LastTry = recipient.String(), time.Time{}
-			}
-		})
+	return s.changePlan(actor, actionDailySet, recipient.String()+" ("+strconv.Itoa(keep)+")", func(p *plan) {
+		p.Recipient, p.Keep = recipient.String(), keep
+		p.Revision++
+		p.LastTry = time.Time{}
 	})
 }
 
@@ -124,44 +142,52 @@ func (s *Service) NewSheet(actor, rawKeep string) (secret string, err error) {
 	return identity.String(), s.SetDaily(actor, identity.Recipient().String(), rawKeep)
 }
 
-// SetKeep changes how many daily backups are kept, from the next one on.
+// SetKeep changes how many days' daily backups are kept, from the next one on.
 func (s *Service) SetKeep(actor, rawKeep string) error {
 	keep, err := parseKeep(rawKeep)
 	if err != nil {
 		return err
 	}
-	return s.DB.Write(func(tx *db.Tx) error {
-		if err := audit.Record(tx, actor, actionKeep, strconv.Itoa(keep)); err != nil {
-			return err
-		}
-		return changePlan(tx, func(p *plan) { p.Keep = keep })
-	})
+	return s.changePlan(actor, actionKeep, strconv.Itoa(keep), func(p *plan) { p.Keep = keep })
 }
 
-// StopDaily switches the daily backup off. Its files stay.
+// StopDaily returns to the automatic backups. The daily ones' files stay.
 func (s *Service) StopDaily(actor string) error {
+	return s.changePlan(actor, actionDailyOff, "", func(p *plan) {
+		p.Recipient, p.Last = "", stored{}
+		p.clearFailure()
+	})
+}
+
+func (s *Service) changePlan(actor string, action audit.Action, subject string, change func(*plan)) error {
 	return s.DB.Write(func(tx *db.Tx) error {
-		if err := audit.Record(tx, actor, actionDailyOff, ""); err != nil {
+		p, err := loadPlan(tx)
+		if err != nil {
 			return err
 		}
-		return changePlan(tx, func(p *plan) { p.Recipient, p.Cause = "", i18n.Message{} })
-	})
-}
-
-// RunDaily makes the daily backup due now.
-func (s *Service) RunDaily() error {
-	return s.DB.Write(func(tx *db.Tx) error {
+		change(&p)
+		if err := p.save(tx); err != nil {
+			return err
+		}
 		tx.AfterCommit(s.lane.Wake)
-		return changePlan(tx, func(p *plan) { p.LastTry = time.Time{} })
+		return audit.Record(tx, actor, action, subject)
 	})
 }
 
-// carryOverPlan keeps a daily backup that is set up here through a restore.
-// The sheet for the backup's own recipient may have been thrown away since.
-func (s *Service) carryOverPlan(restored *db.Tx) error {
-	here, err := loadPlan(s.DB)
-	if err != nil || here.Recipient == "" {
+// carryOverPlan keeps the nightly backup as it is here through a restore. Only
+// where nobody has set up the daily one does the backup's choice apply. What
+// the backup says of its own last success is never true here.
+func carryOverPlan(here db.Querier, restored *db.Tx) error {
+	p, err := loadPlan(here)
+	if err != nil {
 		return err
 	}
-	return db.SetState(restored, planState, here)
+	theirs, err := loadPlan(restored)
+	if err != nil {
+		return err
+	}
+	if p.Keep == 0 && theirs.kind() == Daily {
+		p.Recipient, p.Keep, p.LastTry = theirs.Recipient, theirs.Keep, time.Time{}
+	}
+	return p.save(restored)
 }

@@ -23,6 +23,20 @@ func (h household) setDaily(keep string) {
 	h.Sleep(0)
 }
 
+// passNights moves on to the same time of day, n days later. It skips the hours
+// in between, which would take far longer than the backups.
+func (h household) passNights(n int) {
+	for range n {
+		start := h.Now()
+		local := start.In(h.App.Config.Zone)
+		night := time.Date(local.Year(), local.Month(), local.Day()+1, 3, 0, 0, 0, local.Location())
+		for _, stop := range []time.Time{night, start.Add(day)} {
+			h.SetClock(stop.Add(-time.Minute))
+			h.Sleep(time.Minute)
+		}
+	}
+}
+
 func (h household) status() backup.Status { return must(h.App.Backups.Status()) }
 
 // made lists when the backups on the server were made, in Berlin, newest first.
@@ -39,18 +53,14 @@ func TestTheDailyBackupRunsAtOnceAndThenEachNight(t *testing.T) {
 		h.SetClock(time.Date(2027, 3, 27, 1, 0, 0, 0, time.UTC)) // summer time begins on the 28th
 		h.setDaily(" 2 ")
 		Equal(t, "backups", h.made(), "27.3. 02:00")
-		Equal(t, "last success", h.status().LastSuccess.Equal(h.Now()), true)
+		Equal(t, "last success", h.status().LastSuccess.UTC(), h.Now())
 		own := filepath.Join(h.App.Config.BackupDir, backup.FileName(Epoch))
 		h.Check(os.WriteFile(own, nil, 0o600))
 		h.Sleep(day + time.Hour)
 		Equal(t, "backups", h.made(), "28.3. 03:00, 27.3. 03:00")
-		Equal(t, "whole ones", h.verifyFiles(), 2)
+		Equal(t, "whole ones", h.verifyFiles(backup.Daily), 2)
 		_, err := os.Stat(own)
 		Equal(t, "the admin's own file", err, nil)
-
-		h.Check(h.App.Backups.StopDaily("anna"))
-		h.Sleep(day)
-		Equal(t, "backups once it is off", h.made(), "28.3. 03:00, 27.3. 03:00")
 	})
 }
 
@@ -88,17 +98,17 @@ func TestAFailedBackupIsReportedOnceAndTriedEveryHour(t *testing.T) {
 		stick := filepath.Join(t.TempDir(), "stick")
 		h.Check(os.WriteFile(stick, nil, 0o600))
 		h.Flags.BackupDir = filepath.Join(stick, "backups")
-		box := h.Mailbox()
 		browser := h.anna.WithEmail("en").Browser()
+		box := h.Mailbox()
 		h.setDaily("3")
 		h.Sleep(5 * time.Hour)
-		Equal(t, "the mail names the folder", strings.Contains(box.One().Text, stick), true)
+		wantIn(t, "the mail", box.One().Text, stick)
 		browser.Get("/").Want(http.StatusOK, `class="mark"`)
 		browser.Get("/werkbank/wartung").Want(http.StatusOK, "not a directory")
 
 		h.Check(os.Remove(stick))
 		h.Sleep(time.Hour)
-		Equal(t, "whole backups", h.verifyFiles(), 1)
+		Equal(t, "whole backups", h.verifyFiles(backup.Daily), 1)
 		browser.Get("/").Want(http.StatusOK).Lacks(`class="mark"`)
 		box.Want(0)
 	})
@@ -113,26 +123,43 @@ func TestTheDailyBackupWaitsForAnother(t *testing.T) {
 			Equal(t, "backups", h.made(), "")
 		})), sheet.Recipient()))
 		h.Sleep(2 * time.Second)
-		Equal(t, "whole backups", h.verifyFiles(), 1)
+		Equal(t, "whole backups", h.verifyFiles(backup.Daily), 1)
 	})
 }
 
 func TestARestoreKeepsTheRecipientThatIsSetHere(t *testing.T) {
 	inHousehold(t, func(t *testing.T, h household) {
 		h.setDaily("3")
-		file := must(os.ReadFile(filepath.Join(h.App.Config.BackupDir, h.App.Backups.Files()[0].Name)))
+		file := h.read(h.newest())
 		must(h.App.Backups.NewSheet("anna", "3"))
 		h.Sleep(0)
 		current := h.status().Recipient
 		h.restore(file, false)
 		Equal(t, "recipient", h.status().Recipient, current)
+		h.Check(h.App.Backups.StopDaily("anna"))
+		h.restore(file, false)
+		Equal(t, "recipient once it was switched off", h.status().Recipient, "")
 
 		h.onNewMachine()
 		h.Start()
 		h.restore(file, false)
 		h.Sleep(2 * time.Second)
 		Equal(t, "recipient on a new machine", h.status().Recipient, sheet.Recipient().String())
-		Equal(t, "whole backups there", h.verifyFiles(), 1)
+		Equal(t, "whole backups there", h.verifyFiles(backup.Daily), 1)
+	})
+}
+
+func TestARestoreOnAFirstStartMakesTheBackupThatItReports(t *testing.T) {
+	inHousehold(t, func(t *testing.T, h household) {
+		h.passNights(1)
+		file := h.backUp()
+		h.onNewMachine()
+		h.Start()
+		h.restoreWith(file, sheetSecret(), backup.Choices{Drill: true})
+		Equal(t, "last success of a copy that rests", h.status().LastSuccess, time.Time{})
+		h.onNewMachineWith(file)
+		Equal(t, "backups", h.made(), "13.1. 07:31")
+		Equal(t, "the reported file", h.status().LastFile, h.newest().Name)
 	})
 }
 
@@ -148,10 +175,10 @@ func TestTheWarningTellsTheDatabasesDiskFromAnother(t *testing.T) {
 func TestKeepingFewerMakesRoomBeforeTheNextBackup(t *testing.T) {
 	inHousehold(t, func(t *testing.T, h household) {
 		h.setDaily("9")
-		h.Sleep(3 * day)
-		h.setDaily("2")
+		h.passNights(3)
+		h.Check(h.App.Backups.SetKeep("anna", "2"))
 		h.Check(h.App.DB.Write(func(tx *db.Tx) error { return tx.Exec(`ALTER TABLE secrets RENAME TO gone`) }))
-		h.Sleep(20 * time.Hour)
+		h.passNights(1)
 		Equal(t, "the backup fails", h.status().Failing, true)
 		Equal(t, "backups", h.made(), "15.1. 03:00, 14.1. 03:00")
 	})

@@ -40,7 +40,7 @@ func TestAPendingEventSurvivesAKeyChangeAndAMoveInMidRotation(t *testing.T) {
 
 		h.anna.Publish("a.b", `{}`)
 		_, organization, _ := strings.Cut(inFlight.Body, "organization_id")
-		Equal(t, "the organisation is the same", strings.HasSuffix(h.receiver.One().Body, organization), true)
+		wantIn(t, "the next event", h.receiver.One().Body, organization)
 	}, EventsAtHome)
 }
 

@@ -11,10 +11,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"syscall"
 
 	"filippo.io/age"
 
+	"zaehlwerk/app/base/durable"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/base/vault"
@@ -41,7 +41,7 @@ type contents struct {
 }
 
 // extract reads a backup to its end, and writes its database to a file.
-func extract(r io.Reader, secret Secret, database string) (c contents, err error) {
+func extract(r io.Reader, secret *Secret, database string) (c contents, err error) {
 	plain, err := decrypt(r, secret)
 	if err != nil {
 		return c, err
@@ -51,9 +51,11 @@ func extract(r io.Reader, secret Secret, database string) (c contents, err error
 		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {
 			break
-		} else if errors.Is(err, tar.ErrHeader) && len(seen) == 0 {
+		}
+		if errors.Is(err, tar.ErrHeader) && len(seen) == 0 {
 			return c, errNotABackup
-		} else if err != nil {
+		}
+		if err != nil {
 			return c, unreadable(err)
 		}
 		name := path.Clean(header.Name)
@@ -66,7 +68,8 @@ func extract(r io.Reader, secret Secret, database string) (c contents, err error
 		}
 	}
 	// Only the last chunk proves that the file is whole.
-	if padding, err := io.Copy(io.Discard, io.LimitReader(plain, maxSmall)); err != nil || padding == maxSmall {
+	padding, err := io.Copy(io.Discard, io.LimitReader(plain, maxSmall))
+	if err != nil || padding == maxSmall {
 		return c, unreadable(err)
 	}
 	switch {
@@ -78,7 +81,7 @@ func extract(r io.Reader, secret Secret, database string) (c contents, err error
 	return c, nil
 }
 
-func decrypt(r io.Reader, secret Secret) (io.Reader, error) {
+func decrypt(r io.Reader, secret *Secret) (io.Reader, error) {
 	limited, identity := &io.LimitedReader{R: r, N: maxSmall}, &opener{Secret: secret}
 	plain, err := age.Decrypt(limited, identity)
 	limited.N = math.MaxInt64
@@ -87,6 +90,9 @@ func decrypt(r io.Reader, secret Secret) (io.Reader, error) {
 		return plain, nil
 	case identity.asked:
 		return nil, unreadable(err)
+	}
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, cause
 	}
 	return nil, errNotABackup
 }
@@ -118,18 +124,18 @@ func (c *contents) take(name string, size int64, member io.Reader, database stri
 		c.manifest, err = parseManifest(text)
 		return err
 	}
-	var ok bool
-	if c.key, ok = vault.ParseKey(text); !ok {
+	key, ok := vault.ParseKey(text)
+	if !ok {
 		return errDamaged
 	}
+	c.key = key
 	return nil
 }
 
 // save writes a file and returns its checksum. It does not begin what would
 // fill the disk, which the live database shares.
 func save(path string, size int64, r io.Reader) (string, error) {
-	var disk syscall.Statfs_t
-	if err := syscall.Statfs(filepath.Dir(path), &disk); err == nil && disk.Blocks > 0 && float64(size) > float64(disk.Bavail)*float64(disk.Bsize) {
+	if free, _ := durable.Room(filepath.Dir(path)); free < size {
 		return "", fault.New(fault.TooLarge, "backup.does_not_fit", Size(size))
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)

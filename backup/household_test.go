@@ -3,6 +3,7 @@ package backup_test
 import (
 	"bytes"
 	"context"
+	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -14,6 +15,7 @@ import (
 	. "zaehlwerk/app/apptest"
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/config"
 	"zaehlwerk/app/transport/signature"
 	"zaehlwerk/backup"
 )
@@ -38,19 +40,27 @@ type household struct {
 	hook     Hook
 }
 
-func inHousehold(t *testing.T, test func(t *testing.T, h household)) {
+func inHousehold(t *testing.T, test func(t *testing.T, h household), configure ...func(*config.Flags)) {
 	t.Helper()
 	Run(t, func(t *testing.T, w *World) {
 		h := household{World: w}
 		h.anna, h.receiver, h.hook = w.MoveIn()
 		test(t, h)
-	})
+	}, configure...)
 }
 
 // onNewMachine stops the household's instance for good, and gives it an empty data folder.
 func (h household) onNewMachine() {
 	h.Stop()
 	h.Flags.Data = h.T.TempDir()
+}
+
+// onNewMachineWith moves the household there, as through the first-start link.
+func (h household) onNewMachineWith(file []byte) {
+	h.onNewMachine()
+	h.Start()
+	h.restore(file, false)
+	h.Sleep(2 * time.Second)
 }
 
 // failOnce leaves a message waiting, and returns the attempt that failed.
@@ -72,10 +82,15 @@ func (h household) backUp() []byte {
 // restore goes the page's way, and returns the safety copy.
 func (h household) restore(file []byte, resend bool) string {
 	h.T.Helper()
-	token, err := h.App.Backups.Stage(context.Background(), bytes.NewReader(file), sheetSecret())
+	return h.restoreWith(file, sheetSecret(), backup.Choices{Resend: resend})
+}
+
+func (h household) restoreWith(file []byte, secret backup.Secret, how backup.Choices) string {
+	h.T.Helper()
+	token, err := h.App.Backups.Stage(context.Background(), bytes.NewReader(file), secret)
 	h.Check(err)
 	defer h.App.Backups.Unstage(token)
-	safetyCopy, err := h.App.Backups.Restore(context.Background(), "anna", must(h.App.Backups.Staged(token)), resend)
+	safetyCopy, err := h.App.Backups.Restore(context.Background(), "anna", must(h.App.Backups.Staged(token)), how)
 	h.Check(err)
 	h.Sleep(0)
 	return safetyCopy
@@ -88,10 +103,15 @@ func (h household) whileStopped(fn func(app.Stopped) error) error {
 
 func (h household) restoreStopped(file []byte) (kept string) {
 	h.T.Helper()
+	return h.restoreStoppedWith(file, backup.Choices{})
+}
+
+func (h household) restoreStoppedWith(file []byte, how backup.Choices) (kept string) {
+	h.T.Helper()
 	h.Check(h.whileStopped(func(data app.Stopped) error {
-		unpacked, err := backup.Unpack(context.Background(), must(h.Flags.Parse()), bytes.NewReader(file), sheetSecret())
+		unpacked, err := data.Unpack(context.Background(), bytes.NewReader(file), sheetSecret())
 		if err == nil {
-			kept, err = data.Restore(context.Background(), unpacked, false)
+			kept, err = data.Restore(context.Background(), unpacked, how)
 		}
 		return err
 	}))
@@ -120,6 +140,31 @@ func (h household) wantDelivery() {
 	h.anna.Push(int(h.anna.Counters().NewMail) + 1)
 	h.Sleep(time.Minute)
 	h.wantSigned(h.receiver.One())
+}
+
+func (h household) newest() backup.File { return h.App.Backups.Files()[0] }
+
+func (h household) read(file backup.File) []byte {
+	r := must(file.Open())
+	defer func() { h.Check(r.Close()) }()
+	return must(io.ReadAll(r))
+}
+
+// count returns how many stored backups are of a kind.
+func (h household) count(kind backup.Kind) (n int) {
+	for _, file := range h.App.Backups.Files() {
+		if file.Kind == kind {
+			n++
+		}
+	}
+	return n
+}
+
+func wantIn(t testing.TB, what, text, part string) {
+	t.Helper()
+	if !strings.Contains(text, part) {
+		t.Errorf("%s lacks %q: %s", what, part, text)
+	}
 }
 
 func wantFault(t testing.TB, err error, key string) {

@@ -2,11 +2,20 @@ package backup
 
 import "context"
 
-// BackUpOnce does the daily backup's work, with no dispatcher.
-func (s *Service) BackUpOnce(ctx context.Context) (name string, err error) {
+// BackUpOnce does the nightly backup's work, with no dispatcher.
+func (s *Service) BackUpOnce(ctx context.Context) error {
 	p, err := loadPlan(s.DB)
 	if err != nil {
-		return "", err
+		return err
 	}
-	return schedule{s}.backUp(ctx, p)
+	_, err = s.schedule.backUp(ctx, p)
+	return err
+}
+
+// AsNightlyBackup holds the data folder as the nightly backup does.
+func AsNightlyBackup(data string, fn func()) error {
+	return asNightlyBackup(data, func(string) error {
+		fn()
+		return nil
+	})
 }

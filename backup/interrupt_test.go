@@ -33,9 +33,16 @@ const victimVariable = "BACKUP_TEST_VICTIM"
 // mishaps strike a child. A limit on the size of files fails writes as a full
 // disk does: at once, or in the middle of a file.
 var mishaps = map[string]func(){
-	"a kill":         func() { must(0, syscall.Kill(os.Getpid(), syscall.SIGKILL)); time.Sleep(time.Hour) },
-	"a full disk":    func() { must(0, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{})) },
-	"a filling disk": func() { must(0, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 100_000, Max: 100_000})) },
+	"a kill": func() {
+		must(0, syscall.Kill(os.Getpid(), syscall.SIGKILL))
+		time.Sleep(time.Hour)
+	},
+	"a full disk":    func() { limitFiles(0) },
+	"a filling disk": func() { limitFiles(100_000) },
+}
+
+func limitFiles(size uint64) {
+	must(0, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: size, Max: size}))
 }
 
 // A child finds its data folder and a backup in its working directory.
@@ -45,7 +52,7 @@ var operations = map[string]func(config.Config, app.Options) error{
 			options.Log.Debug("restore: unpacking")
 			unpacked, err := backup.Unpack(context.Background(), cfg, must(os.Open("backup")), sheetSecret())
 			if err == nil {
-				_, err = data.Restore(context.Background(), unpacked, false)
+				_, err = data.Restore(context.Background(), unpacked, backup.Choices{})
 			}
 			return err
 		})
@@ -58,8 +65,7 @@ var operations = map[string]func(config.Config, app.Options) error{
 	},
 	"daily": func(cfg config.Config, options app.Options) error {
 		a := must(app.Open(cfg, options))
-		_, err := a.Backups.BackUpOnce(context.Background())
-		return errors.Join(err, a.Close())
+		return errors.Join(a.Backups.BackUpOnce(context.Background()), a.Close())
 	},
 }
 
@@ -84,7 +90,8 @@ type saboteur struct {
 func (*saboteur) Enabled(_ context.Context, level slog.Level) bool { return level == slog.LevelDebug }
 
 func (s *saboteur) Handle(_ context.Context, step slog.Record) error {
-	if s.stepsLeft--; s.stepsLeft == -1 {
+	s.stepsLeft--
+	if s.stepsLeft == -1 {
 		fmt.Println("struck at", step.Message)
 		s.mishap()
 	}
@@ -127,7 +134,8 @@ func interrupt(t *testing.T, operation string, steps int, prepare func(household
 				w.SetClock(Epoch.Add(2 * time.Hour))
 				h := household{World: w, anna: &Client{World: w, Key: before.anna.Key}, receiver: w.Receiver(before.receiver.URL), hook: before.hook}
 				state := judge(h)
-				if states[state] = true; state != "new" && strings.Contains(said, "outcome: <nil>") {
+				states[state] = true
+				if state != "new" && strings.Contains(said, "outcome: <nil>") {
 					t.Errorf("a success was reported, but the state is %s", state)
 				}
 				h.Check(h.App.DB.CheckIntegrity())
@@ -156,21 +164,25 @@ func judgeRestore(h household) string {
 	return map[string]string{"Miete, danach": "old", "Miete": "new"}[h.titles()]
 }
 
-// verifyFiles checks that no backup on the server is a part of one, and counts them.
-func (h household) verifyFiles() int {
-	files := h.App.Backups.Files()
-	for _, file := range files {
-		r := must(h.App.Backups.Open(file.Name))
-		_, err := backup.Verify(context.Background(), h.App.Config, r, sheetSecret())
-		h.Check(errors.Join(err, r.Close()))
+// verifyFiles checks that no stored backup of a kind is a part of one, and counts them.
+func (h household) verifyFiles(kind backup.Kind) int {
+	secret := sheetSecret()
+	if kind == backup.Automatic {
+		secret = h.instanceKey()
 	}
-	return len(files)
+	for _, file := range h.App.Backups.Files() {
+		if file.Kind == kind {
+			must(h.verify(file, secret))
+		}
+	}
+	return h.count(kind)
 }
 
 func TestAnInterruptedRestoreLeavesTheOldStateOrTheNew(t *testing.T) {
 	interrupt(t, "restore", 7, divergeFromBackup, func(h household) string {
 		state := judgeRestore(h)
-		if copies := h.verifyFiles(); state == "new" {
+		copies := h.verifyFiles(backup.Safety)
+		if state == "new" {
 			Equal(h.T, "safety copies", copies, 1)
 		}
 		return state
@@ -196,7 +208,8 @@ func TestAnInterruptedRestoreOverAnUnusableInstanceLosesNothing(t *testing.T) {
 
 func TestAnInterruptedKeyChangeLeavesTheOldKeyOrTheNew(t *testing.T) {
 	var old []byte
-	interrupt(t, "rekey", 3, func(h household) []byte {
+	interrupt(t, "rekey", 4, func(h household) []byte {
+		h.Restart() // for an automatic backup
 		old = h.App.Vault.Key().Text()
 		h.Stop()
 		return nil
@@ -206,6 +219,7 @@ func TestAnInterruptedKeyChangeLeavesTheOldKeyOrTheNew(t *testing.T) {
 		key := must(vault.ReadKey(h.App.Config.KeyFile))
 		Equal(h.T, "identities in the key file", len(key), 1)
 		Equal(h.T, "lost secrets", must(h.App.Backups.LostSecrets()), 0)
+		Equal(h.T, "whole automatic backups", h.verifyFiles(backup.Automatic), 1)
 		if bytes.Equal(key.Text(), old) {
 			return "old"
 		}
@@ -215,21 +229,19 @@ func TestAnInterruptedKeyChangeLeavesTheOldKeyOrTheNew(t *testing.T) {
 
 func TestAnInterruptedDailyBackupLeavesAWholeOne(t *testing.T) {
 	interrupt(t, "daily", 4, func(h household) []byte {
-		h.Check(h.App.Backups.SetDaily("anna", sheet.Recipient().String(), "1"))
-		h.Sleep(0)
+		h.setDaily("1")
 		h.Stop()
 		return nil
 	}, func(h household) string {
 		h.Start()
-		if h.verifyFiles() == 0 {
+		if h.verifyFiles(backup.Daily) == 0 {
 			return "no backup"
 		}
 		state := "old"
 		if h.App.Backups.Files()[0].Made.Equal(Epoch.Add(time.Hour)) {
 			state = "new"
 		}
-		h.Check(h.App.Backups.RunDaily())
-		h.Sleep(0)
+		h.passNights(1)
 		Equal(h.T, "files after the next backup", len(must(os.ReadDir(h.App.Config.BackupDir))), 1)
 		return state
 	})

@@ -30,6 +30,8 @@ type Manifest struct {
 	Format  int       `json:"format"`
 	Version string    `json:"version"`
 	Created time.Time `json:"created"`
+	// Instance is the id of the data folder. The first release wrote none.
+	Instance string `json:"instance,omitzero"`
 	// Schema is the database's version, and SHA256 its checksum.
 	Schema int    `json:"schema"`
 	SHA256 string `json:"sha256"`
@@ -55,7 +57,8 @@ const settingsState = "server_settings"
 func (s *Service) NoteSettings() error {
 	return s.DB.Write(func(tx *db.Tx) error {
 		own := publicSettings(s.Config.Flags)
-		if noted, err := db.State[map[string]string](tx, settingsState); err != nil || maps.Equal(noted, own) {
+		noted, err := db.State[map[string]string](tx, settingsState)
+		if err != nil || maps.Equal(noted, own) {
 			return err
 		}
 		return db.SetState(tx, settingsState, own)

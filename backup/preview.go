@@ -1,6 +1,7 @@
 package backup
 
 import (
+	"slices"
 	"time"
 
 	"zaehlwerk/app/base/db"
@@ -13,6 +14,8 @@ type Preview struct {
 	Created time.Time
 	// Version is that of the program that made the backup.
 	Version string
+	// Foreign says that another instance made it, which may still be running.
+	Foreign bool
 
 	Users, Entries, Sources, Webhooks int
 
@@ -26,43 +29,132 @@ type Preview struct {
 type List struct {
 	Title i18n.Message
 	Items []string
+	// Surprising marks what differs from this instance.
+	Surprising bool
 }
 
 // Difference is a setting that had another value when the backup was made.
 type Difference struct{ Name, Then, Here string }
 
-var listQueries = []struct{ title, query string }{
-	{"backup.list.admins", `SELECT name FROM users WHERE admin ORDER BY folded_name`},
-	{"backup.list.keys", `SELECT users.name || ': ' || k.name || ' (' || level || ')'
-		FROM api_keys k JOIN users ON users.id = user_id ORDER BY folded_name, k.id`},
+// holdings is what is read of a backup's database while it is open.
+type holdings struct {
+	accounts []heldAccount
+	keys     []apiKey
+	// places are the lists that follow those of accounts and keys.
+	places []List
+	// poked names the sources that another system calls a poke address of.
+	poked []string
+	// origins are those that the instance sends to or reads from.
+	origins []string
+}
+
+type heldAccount struct {
+	id      db.ID
+	created int64
+	name    string
+	admin   bool
+}
+
+var placeQueries = []struct{ title, query string }{
 	{"backup.list.targets", `SELECT place FROM approvals WHERE list = 'targets' ORDER BY position`},
 	{"backup.list.events", `SELECT DISTINCT origin FROM event_webhooks ORDER BY origin`},
 	{"backup.list.places", `SELECT place FROM approvals WHERE list = 'sources' ORDER BY position`},
-	{"backup.list.recipient", `SELECT value ->> 'recipient' AS recipient FROM state WHERE name = '` + planState + `' AND recipient NOT NULL`},
+	{"backup.list.recipient", `SELECT value ->> 'recipient' AS recipient FROM state
+		WHERE name = '` + planState + `' AND recipient NOT NULL`},
 }
 
-func preview(q db.Querier, manifest Manifest) (Preview, error) {
-	p, err := db.One(q, func(p *Preview) []any { return []any{&p.Users, &p.Entries, &p.Sources, &p.Webhooks} },
-		`SELECT (SELECT count(*) FROM users), (SELECT count(*) FROM entries), (SELECT count(*) FROM sources), (SELECT count(*) FROM webhooks)`)
+// read fills in the preview from the backup's database.
+func (u *Unpacked) read(q db.Querier) (err error) {
+	counts := func(p *Preview) []any { return []any{&p.Users, &p.Entries, &p.Sources, &p.Webhooks} }
+	u.Preview, err = db.One(q, counts, `SELECT (SELECT count(*) FROM users), (SELECT count(*) FROM entries),
+		(SELECT count(*) FROM sources), (SELECT count(*) FROM webhooks)`)
 	if err != nil {
-		return p, err
+		return err
 	}
-	p.Created, p.Version = manifest.Created, manifest.Version
-	for _, list := range listQueries {
+	u.accounts, err = db.All(q, func(a *heldAccount) []any { return []any{&a.id, &a.created, &a.name, &a.admin} },
+		`SELECT id, created_at, name, admin FROM users ORDER BY folded_name`)
+	if err != nil {
+		return err
+	}
+	if u.keys, err = apiKeys(q); err != nil {
+		return err
+	}
+	for _, list := range placeQueries {
 		items, err := db.All(q, db.Column[string], list.query)
 		if err != nil {
-			return p, err
+			return err
 		}
-		if len(items) > 0 {
-			p.Lists = append(p.Lists, List{i18n.M(list.title), items})
+		u.places = append(u.places, List{Title: i18n.M(list.title), Items: items})
+	}
+	u.setLists(nil, nil)
+	return u.readCallers(q)
+}
+
+// Compare marks in the preview what differs from the database that would be
+// replaced: accounts that would return, and keys that stay revoked.
+func (u *Unpacked) Compare(here db.Querier) error {
+	inUse, err := db.Value[bool](here, `SELECT EXISTS (SELECT 1 FROM users)`)
+	if err != nil {
+		return err
+	}
+	var returning, revoked []string
+	for _, a := range u.accounts {
+		exists, err := db.Value[bool](here,
+			`SELECT EXISTS (SELECT 1 FROM users WHERE id = ? AND created_at = ?)`, a.id, a.created)
+		if err != nil {
+			return err
+		}
+		if inUse && !exists {
+			returning = append(returning, a.name)
 		}
 	}
-	return p, nil
+	var valid []apiKey
+	for _, key := range u.keys {
+		isRevoked, err := key.revokedIn(here)
+		switch {
+		case err != nil:
+			return err
+		case isRevoked:
+			revoked = append(revoked, key.String())
+		default:
+			valid = append(valid, key)
+		}
+	}
+	u.keys = valid
+	u.setLists(returning, revoked)
+	return nil
+}
+
+func (u *Unpacked) setLists(returning, revoked []string) {
+	var admins []string
+	for _, a := range u.accounts {
+		if a.admin {
+			admins = append(admins, a.name)
+		}
+	}
+	u.Lists = withItems(append([]List{
+		{Title: i18n.M("backup.list.returning"), Items: returning, Surprising: true},
+		{Title: i18n.M("backup.list.admins"), Items: admins},
+		{Title: i18n.M("backup.list.keys"), Items: u.keyNames()},
+		{Title: i18n.M("backup.list.revoked"), Items: revoked},
+	}, u.places...))
+}
+
+func (h holdings) keyNames() (names []string) {
+	for _, key := range h.keys {
+		names = append(names, key.String())
+	}
+	return names
+}
+
+func withItems(lists []List) []List {
+	return slices.DeleteFunc(lists, func(l List) bool { return len(l.Items) == 0 })
 }
 
 func differences(then map[string]string, here config.Flags) (list []Difference) {
 	for _, setting := range here.Settings() {
-		if value, known := then[setting.Name]; known && !setting.Secret && value != setting.Value {
+		value, known := then[setting.Name]
+		if known && !setting.Secret && value != setting.Value {
 			list = append(list, Difference{Name: setting.Name, Then: value, Here: setting.Value})
 		}
 	}

@@ -142,7 +142,8 @@ func TestABadFileIsRefusedAndChangesNothing(t *testing.T) {
 		} {
 			for name, bad := range files {
 				_, err := h.App.Backups.Stage(context.Background(), bytes.NewReader(bad), sheetSecret())
-				if wantFault(t, err, key); !maps.Equal(h.DataFiles(), before) || t.Failed() {
+				wantFault(t, err, key)
+				if !maps.Equal(h.DataFiles(), before) || t.Failed() {
 					t.Fatalf("%s was not refused without a trace", name)
 				}
 			}
@@ -169,7 +170,7 @@ func TestOnlyTheRightSecretOpensABackup(t *testing.T) {
 		h.Check(h.App.Backups.Create(context.Background(), "anna", &locked, must(backup.NewPassphrase("grüne Gießkanne", "grüne Gießkanne "))))
 		withPassphrase, toSheet := locked.Bytes(), h.backUp()
 		factorAt := bytes.Index(withPassphrase, []byte(" 16\n"))
-		Equal(t, "the header names factor 16", factorAt > 0 && factorAt < 70, true)
+		wantIn(t, "the header", string(withPassphrase[:70]), " 16\n")
 		costly := slices.Concat(withPassphrase[:factorAt], []byte(" 19"), withPassphrase[factorAt+3:])
 		key := sheet.String()
 		for _, c := range []struct {
@@ -196,6 +197,17 @@ func TestOnlyTheRightSecretOpensABackup(t *testing.T) {
 			} else if err != nil {
 				t.Errorf("%q: %v", c.typed, err)
 			}
+		}
+	})
+}
+
+func TestEveryPassphraseThatIsAcceptedOpensItsBackup(t *testing.T) {
+	inHousehold(t, func(t *testing.T, h household) {
+		for _, typed := range []string{"my age-secret-key is long", sheet.String(), "\"gru\u0308ne  Kanne\"\u200e"} {
+			var file bytes.Buffer
+			h.Check(h.App.Backups.Create(t.Context(), "anna", &file, must(backup.NewPassphrase(typed, typed))))
+			_, err := backup.Verify(t.Context(), h.App.Config, &file, must(backup.ParseSecret(typed)))
+			Equal(t, typed, err, nil)
 		}
 	})
 }

@@ -43,7 +43,7 @@ func TestAKeyFileOfTheAdminsOwnIsLeftAlone(t *testing.T) {
 		own := sheet.String() + "\n" + h.App.Vault.Key()[0].String() + "\n"
 		h.Check(os.WriteFile(h.App.Config.KeyFile, []byte(own), 0o600))
 		h.Restart()
-		Equal(t, "the key file is unchanged", h.DataFiles()["key.txt"] == own, true)
+		Equal(t, "the key file is unchanged", h.DataFiles()["key.txt"], own)
 	})
 }
 
@@ -73,7 +73,7 @@ func TestALostKeyCostsOnlyTheSecrets(t *testing.T) {
 				h.Check(lose(filepath.Join(h.Flags.Data, "key.txt")))
 				h.Check(h.whileStopped(func(data app.Stopped) error {
 					_, err := data.ChangeKey(false)
-					Equal(t, "a plain key change is refused", err != nil, true)
+					wantIn(t, "the refusal of a plain key change", fmt.Sprint(err), "rekey --lost")
 					givenUp, err := data.ChangeKey(true)
 					Equal(t, "secrets given up", givenUp, 2)
 					return err

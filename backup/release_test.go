@@ -19,10 +19,6 @@ import (
 	"zaehlwerk/backup"
 )
 
-// Each folder in testdata holds what a release wrote: a backup, and a database
-// with its key. Every later release must open both, so a folder never changes
-// once its release is out. Its keys and secrets belong to nothing real.
-
 var keep = flag.String("keep", "", "write this release's test data to testdata/`NAME` first")
 
 const releasePassphrase = "eine Sicherung von früher"
@@ -56,7 +52,8 @@ func writeRelease(t *testing.T, folder string) {
 	anna.Do("POST ich/alarme", `{"name":"Viel Post","zaehler":"neuePost","schwelle":9}`).Want(http.StatusCreated)
 	n.webhook.Answer(Status(http.StatusServiceUnavailable))
 	n.events.Answer(Status(http.StatusServiceUnavailable))
-	facts := releaseFacts{APIKey: anna.Key, Secret: anna.Webhook(n.webhook.URL).Secret, EventSecret: anna.EventWebhook(n.events.URL, "document.added").Secret}
+	facts := releaseFacts{APIKey: anna.Key, Secret: anna.Webhook(n.webhook.URL).Secret}
+	facts.EventSecret = anna.EventWebhook(n.events.URL, "document.added").Secret
 	anna.Publish("document.added", `{"title":"Rechnung"}`)
 	facts.MessageBody, facts.EventBody = n.webhook.One().Body, n.events.One().Body
 
@@ -79,6 +76,9 @@ func TestWhatEveryReleaseWroteStillWorks(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) { writeRelease(t, filepath.Join("testdata", *keep)) })
 	}
 	for _, release := range must(os.ReadDir("testdata")) {
+		if !release.IsDir() {
+			continue
+		}
 		folder := filepath.Join("testdata", release.Name())
 		for name, open := range map[string]func(*World){
 			"database": func(w *World) {
@@ -87,10 +87,8 @@ func TestWhatEveryReleaseWroteStillWorks(t *testing.T) {
 			},
 			"backup": func(w *World) {
 				w.Start()
-				file := bytes.NewReader(must(os.ReadFile(filepath.Join(folder, "backup.tar.age"))))
-				unpacked, err := backup.Unpack(context.Background(), w.App.Config, file, must(backup.Passphrase(releasePassphrase)))
-				w.Check(err)
-				must(w.App.Backups.Restore(context.Background(), "anna", unpacked, false))
+				file := must(os.ReadFile(filepath.Join(folder, "backup.tar.age")))
+				household{World: w}.restoreWith(file, must(backup.Passphrase(releasePassphrase)), backup.Choices{})
 			},
 		} {
 			t.Run(release.Name()+"/"+name, func(t *testing.T) {

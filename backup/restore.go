@@ -7,55 +7,64 @@ import (
 	"path/filepath"
 
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/durable"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/vault"
+	"zaehlwerk/app/counter"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/audit"
+	"zaehlwerk/app/household/maintenance"
 	"zaehlwerk/app/transport/mail"
 )
 
 const (
 	actionRestored audit.Action = "sicherung.eingespielt"
 
-	keptSafetyCopies = 3
+	// staleState is set from a restore until the sources have been read.
+	staleState = "restored_numbers"
 )
 
 var errRestoring = &fault.Error{Kind: fault.Unavailable, Message: ErrBusy.Message}
 
+// Choices are what the admin decides about a restore.
+type Choices struct {
+	// Resend has every active webhook send the current numbers.
+	Resend bool
+	// Drill makes a copy that starts in maintenance mode, and so sends nothing.
+	Drill bool
+}
+
 // Restore replaces all data with an unpacked backup's, and ends all sessions.
-// With resend, every active webhook then sends the current numbers.
 //
 // It returns the path of the safety copy: a backup of what was replaced, which
 // the same secret opens. An instance without accounts needs none.
 //
 // The key file is never touched, as the backup's secrets are sealed to the key
 // in it. So the one transaction that replaces the database is the whole change.
-func (s *Service) Restore(ctx context.Context, actor string, u *Unpacked, resend bool) (safetyCopy string, err error) {
-	err = s.atStandstill(func(work string) error {
-		if safetyCopy, err = s.keepSafetyCopy(ctx, work, u.secret); err != nil {
+func (s *Service) Restore(ctx context.Context, actor string, u *Unpacked, how Choices) (safetyCopy string, err error) {
+	err = s.atStandstill(ctx, func(work string) error {
+		safetyCopy, err = s.keepSafetyCopy(ctx, work, u.secret)
+		if err != nil {
 			return err
 		}
 		// From here on it is changed, and good for one try. Moving it claims it.
 		claimed := filepath.Join(work, "restored")
-		if os.Rename(u.folder, claimed) != nil {
+		if err := os.Rename(u.folder, claimed); err != nil {
 			return errNotStaged
 		}
-		return s.replace(actor, u, filepath.Join(claimed, databaseMember), resend)
+		return s.replace(actor, u, filepath.Join(claimed, databaseMember), how)
 	})
 	if err != nil {
 		return "", err
 	}
-	s.Log.Info("a backup was restored", "made", u.Created, "safety_copy", safetyCopy)
-	if safetyCopy != "" {
-		s.prune(s.safetyCopies(), safetyCopy, keptSafetyCopies)
-	}
+	s.Log.Info("a backup was restored", "made", u.Created, "drill", how.Drill, "safety_copy", safetyCopy)
 	return safetyCopy, nil
 }
 
 // atStandstill runs fn while nothing is sent or written. A write between the
 // safety copy and the replacing would be acknowledged, and then be in neither.
-func (s *Service) atStandstill(fn func(work string) error) error {
-	return exclusively(s.Config.Data, func(work string) error {
+func (s *Service) atStandstill(ctx context.Context, fn func(work string) error) error {
+	return exclusively(ctx, s.Config.Data, func(work string) error {
 		return s.Suspend(func() error {
 			return s.DB.Freeze(errRestoring, func() error { return fn(work) })
 		})
@@ -66,27 +75,48 @@ func (s *Service) keepSafetyCopy(ctx context.Context, work string, secret Secret
 	if empty, err := s.Accounts.Empty(); empty || err != nil {
 		return "", err
 	}
-	return s.safetyCopies().add(s.DB.Now(), func(w io.Writer) error { return s.write(ctx, work, w, secret.recipient) })
+	folder := s.safetyFolder()
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return "", err
+	}
+	durable.Adopt(folder, s.Config.Data)
+	if err := removePartials(folder, func(string) bool { return true }); err != nil {
+		return "", err
+	}
+	to := secret.recipient
+	if secret.isInstanceKey { // which may have been changed since the backup was unpacked
+		to = secretOf(s.Vault.Key()).recipient
+	}
+	path := filepath.Join(folder, newName(Safety, s.DB.Now(), s.Files()))
+	return path, durable.Write(path, func(w io.Writer) error { return s.write(ctx, work, w, to) })
 }
 
-func (s *Service) replace(actor string, u *Unpacked, database string, resend bool) error {
+func (s *Service) replace(actor string, u *Unpacked, database string, how Choices) error {
 	s.Log.Debug("restore: sealing the secrets to this instance's key")
 	restored, err := db.Open(database, s.DB.Now)
 	if err != nil {
 		return err
 	}
 	defer restored.Close() //nolint:errcheck // it is discarded
-	if err := restored.Write(inOrder(
+	err = restored.Write(inOrder(
 		account.Restored,
+		counter.Restored,
 		mail.Discard,
 		func(tx *db.Tx) error { return vault.New(restored, u.key).Reseal(tx, s.Vault.Key()) },
-		s.Maintenance.CarryOver,
-		s.carryOverPlan,
-		func(tx *db.Tx) error { return s.ResumeWebhooks(tx, resend) },
+		func(tx *db.Tx) error { return CarryOver(s.DB, tx) },
+		func(tx *db.Tx) error { return s.ResumeWebhooks(tx, how.Resend) },
+		func(tx *db.Tx) error { return db.SetState(tx, staleState, true) },
+		func(tx *db.Tx) error {
+			if !how.Drill {
+				return nil
+			}
+			return maintenance.BeginDrill(tx)
+		},
 		func(tx *db.Tx) error {
 			return audit.Record(tx, actor, actionRestored, u.Created.Format("2006-01-02 15:04 MST"))
 		},
-	)); err != nil {
+	))
+	if err != nil {
 		return err
 	}
 	s.Log.Debug("restore: replacing the database")
@@ -95,6 +125,27 @@ func (s *Service) replace(actor string, u *Unpacked, database string, resend boo
 	}
 	s.Log.Debug("restore: replaced")
 	return nil
+}
+
+// CarryOver gives the database that replaces the one here what no restore
+// changes: maintenance mode, the nightly backup, and which API keys are revoked.
+func CarryOver(here db.Querier, next *db.Tx) error {
+	if err := maintenance.CarryOver(here, next); err != nil {
+		return err
+	}
+	if err := carryOverPlan(here, next); err != nil {
+		return err
+	}
+	return carryOverRevocations(here, next)
+}
+
+// NumbersAreStale reports whether the numbers are still a restored backup's.
+// They must not go out before the sources have been read, or have failed.
+func (s *Service) NumbersAreStale() (bool, error) { return db.State[bool](s.DB, staleState) }
+
+// SourcesWereRead ends [Service.NumbersAreStale].
+func (s *Service) SourcesWereRead() error {
+	return s.DB.Write(func(tx *db.Tx) error { return db.SetState(tx, staleState, false) })
 }
 
 // inOrder makes one write of several. It ends at the first that fails.

@@ -3,6 +3,7 @@ package backup_test
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -47,7 +48,9 @@ func TestARestoreCanSendTheCurrentNumbersAfterTheWaitingMessage(t *testing.T) {
 		h.Sleep(time.Hour)
 		got := h.receiver.Want(2)
 		Equal(t, "the first is the waiting one", got[0].ID, failed.ID)
-		Equal(t, "the second has a new id", got[1].ID != failed.ID, true)
+		if got[1].ID == failed.ID {
+			t.Errorf("the second has the old id %s", failed.ID)
+		}
 		Equal(t, "neuePost", got[1].Counters.NewMail, 1)
 	})
 }
@@ -88,7 +91,7 @@ func TestARestoreAfterAKillGivesExactlyTheBackupsContents(t *testing.T) {
 			h.addEntry(fmt.Sprint("danach ", i))
 		}
 		h.Crash()
-		Equal(t, "the kill left a log", len(h.DataFiles()["zaehlwerk.db-wal"]) > 0, true)
+		wantIn(t, "the log that the kill left", h.DataFiles()["zaehlwerk.db-wal"], "danach 49")
 		h.restoreStopped(file)
 		h.Start()
 		Equal(t, "entries", h.titles(), "Miete")
@@ -104,10 +107,6 @@ func TestTheSafetyCopyUndoesARestore(t *testing.T) {
 		Equal(t, "entries", h.titles(), "")
 		h.restore(must(os.ReadFile(safetyCopy)), false)
 		Equal(t, "entries after undoing", h.titles(), "Miete")
-		for range 3 {
-			h.restore(file, false)
-		}
-		Equal(t, "safety copies kept", len(h.App.Backups.Files()), 3)
 	})
 }
 
@@ -150,7 +149,9 @@ func TestNoIDIsHandedOutAgainAfterARestore(t *testing.T) {
 		file := h.backUp()
 		gone := h.anna.Webhook(h.receiver.URL)
 		h.restore(file, false)
-		Equal(t, "the new id differs", h.anna.Webhook(h.receiver.URL).ID != gone.ID, true)
+		if id := h.anna.Webhook(h.receiver.URL).ID; id == gone.ID {
+			t.Errorf("the id %v was handed out again", id)
+		}
 		h.anna.Do("GET "+gone.Path, "").Want(http.StatusNotFound)
 	})
 }
@@ -220,7 +221,7 @@ func TestAnUploadWaitsOnlyForItsUploaderAndNotForEver(t *testing.T) {
 		unpacked := must(h.App.Backups.Staged(second))
 		h.Sleep(30 * time.Minute)
 		Equal(t, "files", len(h.DataFiles()), files)
-		_, err := h.App.Backups.Restore(context.Background(), "anna", unpacked, false)
+		_, err := h.App.Backups.Restore(context.Background(), "anna", unpacked, backup.Choices{})
 		wantFault(t, err, "backup.not_staged")
 
 		stage()
@@ -253,7 +254,7 @@ func TestARestoreWorksWhereTheInstanceCannotStart(t *testing.T) {
 				ruin(h)
 				old := h.DataFiles()["zaehlwerk.db"]
 				kept := h.restoreStopped(file)
-				Equal(t, "the old database is kept", string(must(os.ReadFile(filepath.Join(kept, "zaehlwerk.db")))) == old, true)
+				Equal(t, "the old database is kept", digest(string(must(os.ReadFile(filepath.Join(kept, "zaehlwerk.db"))))), digest(old))
 				h.Start()
 				Equal(t, "entries", h.titles(), "Miete")
 				h.wantDelivery()
@@ -261,6 +262,8 @@ func TestARestoreWorksWhereTheInstanceCannotStart(t *testing.T) {
 		})
 	}
 }
+
+func digest(content string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(content)))[:12] }
 
 // writerFunc lets a test act in the middle of a backup.
 type writerFunc func()
@@ -278,7 +281,7 @@ func TestDuringABackupDeliveryGoesOnAndUpkeepWaits(t *testing.T) {
 			h.wantDelivery()
 			wantFault(t, h.App.Backups.ChangeKey("anna"), "backup.busy")
 			wantFault(t, h.App.Backups.Create(context.Background(), "anna", new(bytes.Buffer), sheet.Recipient()), "backup.busy")
-			_, err := h.App.Backups.Restore(context.Background(), "anna", unpacked, false)
+			_, err := h.App.Backups.Restore(context.Background(), "anna", unpacked, backup.Choices{})
 			wantFault(t, err, "backup.busy")
 		})), sheet.Recipient()))
 		h.Check(h.App.Backups.ChangeKey("anna"))
@@ -289,7 +292,7 @@ func TestAWriteDuringARestoreIsRefusedOrInTheSafetyCopy(t *testing.T) {
 	inHousehold(t, func(_ *testing.T, h household) {
 		restore := func(file []byte) string {
 			unpacked := must(backup.Unpack(context.Background(), h.App.Config, bytes.NewReader(file), sheetSecret()))
-			return must(h.App.Backups.Restore(context.Background(), "anna", unpacked, false))
+			return must(h.App.Backups.Restore(context.Background(), "anna", unpacked, backup.Choices{}))
 		}
 		const entry = `{"art":"post","titel":"Brief"}`
 		file := h.backUp()

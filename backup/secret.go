@@ -12,6 +12,7 @@ import (
 
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/base/vault"
 )
 
 const (
@@ -39,10 +40,10 @@ func NewPassphrase(raw, repeated string) (age.Recipient, error) {
 	if utf8.RuneCountInString(passphrase) < MinPassphrase {
 		return nil, fault.Field("passphrase", "backup.short_passphrase", strconv.Itoa(MinPassphrase))
 	}
-	if passphrase != norm.NFC.String(input.Trim(repeated)) {
+	if tidyPassphrase(raw) != tidyPassphrase(repeated) {
 		return nil, fault.Field("wiederholung", "backup.passphrases_differ")
 	}
-	secret, err := Passphrase(passphrase)
+	secret, err := Passphrase(raw) // exactly as it will be opened
 	return secret.recipient, err
 }
 
@@ -59,18 +60,24 @@ func ParseRecipient(field, raw string) (*age.X25519Recipient, error) {
 	return recipient, nil
 }
 
-// Secret opens a backup: a passphrase or an identity. One that does not fit
-// gives a fault of kind [fault.Unauthenticated].
+// ErrMistypedKey refuses text that sets out to be a secret key and is none.
+var ErrMistypedKey = fault.New(fault.Unauthenticated, "backup.bad_identity")
+
+// Secret opens a backup. One that does not fit gives a fault of kind [fault.Unauthenticated].
 type Secret struct {
-	identities []age.Identity
+	// Typed text may be both a passphrase and a key: only the backup tells which is meant.
+	passphrase *age.ScryptIdentity
+	keys       []*age.X25519Identity
+	// mistyped says that the text looks like a key, and is none.
+	mistyped      bool
+	isInstanceKey bool
 	// recipient encrypts what the secret is to open.
-	recipient    age.Recipient
-	isPassphrase bool
+	recipient age.Recipient
 }
 
 // Passphrase is the secret of a backup that was made with one.
 func Passphrase(raw string) (Secret, error) {
-	passphrase := norm.NFC.String(input.Trim(raw))
+	passphrase := tidyPassphrase(raw)
 	if passphrase == "" {
 		return Secret{}, fault.Field("passphrase", "input.missing")
 	}
@@ -84,62 +91,104 @@ func Passphrase(raw string) (Secret, error) {
 	}
 	identity.SetMaxWorkFactor(maxReadFactor)
 	recipient.SetWorkFactor(writeFactor)
-	return Secret{identities: []age.Identity{identity}, recipient: recipient, isPassphrase: true}, nil
+	return Secret{passphrase: identity, recipient: recipient}, nil
 }
+
+func tidyPassphrase(raw string) string { return norm.NFC.String(input.Trim(raw)) }
 
 // Identity is the secret of a backup to a recipient. text is an identity file,
 // or a key as it was typed off paper: in groups, in any letter case, and with
 // an O for a 0.
-func Identity(text string) (secret Secret, err error) {
-	for _, match := range identityPattern.FindAllStringSubmatch(squeeze(text), -1) {
-		if identity, err := age.ParseX25519Identity(identityPrefix + strings.ReplaceAll(match[1], "O", "0")); err == nil {
-			secret.identities, secret.recipient = append(secret.identities, identity), identity.Recipient()
-		}
+func Identity(text string) (Secret, error) {
+	keys := findKeys(text)
+	if len(keys) == 0 {
+		return Secret{}, ErrMistypedKey
 	}
-	if secret.recipient == nil {
-		return secret, fault.New(fault.Unauthenticated, "backup.bad_identity")
-	}
-	return secret, nil
+	return Secret{keys: keys}, nil
 }
 
-// ParseSecret reads a field that takes either kind of secret.
-func ParseSecret(text string) (Secret, error) {
-	if strings.Contains(squeeze(text), "AGE-SECRET-KEY") {
-		return Identity(text)
+func findKeys(text string) (keys []*age.X25519Identity) {
+	for _, match := range identityPattern.FindAllStringSubmatch(squeeze(text), -1) {
+		key, err := age.ParseX25519Identity(identityPrefix + strings.ReplaceAll(match[1], "O", "0"))
+		if err == nil {
+			keys = append(keys, key)
+		}
 	}
-	return Passphrase(text)
+	return keys
+}
+
+// InstanceKey is the secret of the automatic backups, read from the key file.
+func InstanceKey(path string) (Secret, error) {
+	key, err := vault.ReadKey(path)
+	if fault.Is(err, fault.NotFound) {
+		return Secret{}, fault.New(fault.Unauthenticated, "backup.no_secret", path)
+	}
+	if err != nil {
+		return Secret{}, err
+	}
+	return secretOf(key), nil
+}
+
+func secretOf(key vault.Key) Secret {
+	return Secret{keys: key, isInstanceKey: true, recipient: key[len(key)-1].Recipient()}
+}
+
+// ParseSecret reads a field that takes either a passphrase or a key.
+func ParseSecret(text string) (Secret, error) {
+	secret, err := Passphrase(text)
+	secret.keys = findKeys(text)
+	secret.mistyped = len(secret.keys) == 0 && strings.Contains(squeeze(text), "AGE-SECRET-KEY")
+	return secret, err
 }
 
 func squeeze(text string) string { return strings.ToUpper(strings.Join(strings.Fields(text), "")) }
 
 // opener is the secret as an [age.Identity] whose failures name their cause.
+// It leaves the secret with the recipient that belongs to what fitted.
 type opener struct {
-	Secret
+	*Secret
 	// asked tells a file that is not age's from one that is damaged.
 	asked bool
 }
 
 func (o *opener) Unwrap(stanzas []*age.Stanza) ([]byte, error) {
 	o.asked = true
-	needsPassphrase := len(stanzas) == 1 && stanzas[0].Type == "scrypt" && len(stanzas[0].Args) == 2
-	switch {
-	case needsPassphrase && !o.isPassphrase:
-		return nil, fault.New(fault.Unauthenticated, "backup.needs_passphrase")
-	case !needsPassphrase && o.isPassphrase:
-		return nil, fault.New(fault.Unauthenticated, "backup.needs_identity")
-	case needsPassphrase:
-		if factor, _ := strconv.Atoi(stanzas[0].Args[1]); factor > maxReadFactor {
-			return nil, fault.New(fault.Invalid, "backup.too_costly", strconv.Itoa(factor), strconv.Itoa(maxReadFactor))
-		}
-		defer debug.FreeOSMemory()
+	if len(stanzas) == 1 && stanzas[0].Type == "scrypt" && len(stanzas[0].Args) == 2 {
+		return o.unwrapByPassphrase(stanzas)
 	}
-	for _, identity := range o.identities {
-		if fileKey, err := identity.Unwrap(stanzas); err == nil {
+	for _, key := range o.keys {
+		if fileKey, err := key.Unwrap(stanzas); err == nil {
+			o.recipient = key.Recipient()
 			return fileKey, nil
 		}
 	}
-	if needsPassphrase {
-		return nil, fault.New(fault.Unauthenticated, "backup.wrong_passphrase")
+	switch {
+	case o.isInstanceKey:
+		return nil, fault.New(fault.Unauthenticated, "backup.not_instance_key")
+	case o.mistyped:
+		return nil, ErrMistypedKey
+	case len(o.keys) == 0:
+		return nil, fault.New(fault.Unauthenticated, "backup.needs_identity")
 	}
 	return nil, fault.New(fault.Unauthenticated, "backup.wrong_identity")
+}
+
+func (o *opener) unwrapByPassphrase(stanzas []*age.Stanza) ([]byte, error) {
+	errNeedsPassphrase := fault.New(fault.Unauthenticated, "backup.needs_passphrase")
+	if o.passphrase == nil {
+		return nil, errNeedsPassphrase
+	}
+	factor, _ := strconv.Atoi(stanzas[0].Args[1]) // age refuses what is no number
+	if factor > maxReadFactor {
+		return nil, fault.New(fault.Invalid, "backup.too_costly", strconv.Itoa(factor), strconv.Itoa(maxReadFactor))
+	}
+	defer debug.FreeOSMemory()
+	fileKey, err := o.passphrase.Unwrap(stanzas)
+	switch {
+	case err == nil:
+		return fileKey, nil
+	case len(o.keys) > 0:
+		return nil, errNeedsPassphrase
+	}
+	return nil, fault.New(fault.Unauthenticated, "backup.wrong_passphrase")
 }

@@ -39,6 +39,10 @@ func (s *Service) Stage(ctx context.Context, r io.Reader, secret Secret) (token 
 	if err != nil {
 		return "", err
 	}
+	if err := unpacked.Compare(s.DB); err != nil {
+		unpacked.Discard()
+		return "", explain(err)
+	}
 	s.staged.Lock()
 	defer s.staged.Unlock()
 	s.staged.clear()
@@ -83,16 +87,15 @@ func (s *Service) Sweep() error {
 	if len(left) == 0 || s.staged.unpacked != nil {
 		return nil
 	}
-	err := exclusively(s.Config.Data, func(string) (err error) {
-		for _, name := range left {
-			err = errors.Join(err, os.RemoveAll(filepath.Join(s.Config.Data, name)))
-		}
+	lock := folderLock(s.Config.Data)
+	locked, err := lock.TryLock()
+	if err != nil || !locked { // what lies there is in use
 		return err
-	})
-	if errors.Is(err, ErrBusy) {
-		return nil
 	}
-	return err
+	for _, name := range left {
+		err = errors.Join(err, os.RemoveAll(filepath.Join(s.Config.Data, name)))
+	}
+	return errors.Join(err, lock.Unlock())
 }
 
 func (s *stage) holds(token string) bool {

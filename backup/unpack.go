@@ -1,6 +1,7 @@
 package backup
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
@@ -22,6 +23,10 @@ import (
 // It lies in the data folder until it is restored or discarded.
 type Unpacked struct {
 	Preview
+	holdings
+	// oldAddress is the public address that was set then, and newAddress the one here.
+	oldAddress, newAddress string
+
 	folder string
 	key    vault.Key // never on disk
 	secret Secret
@@ -37,22 +42,24 @@ func (u *Unpacked) Discard() {
 // Unpack reads a backup as a stream, checks it and migrates it. It needs the
 // data folder, but neither the database nor the key in it.
 func Unpack(ctx context.Context, cfg config.Config, r io.Reader, secret Secret) (unpacked *Unpacked, err error) {
-	err = exclusively(cfg.Data, func(work string) error {
+	err = exclusively(ctx, cfg.Data, func(work string) error {
 		u := &Unpacked{folder: filepath.Join(work, "unpacked"), secret: secret}
 		if err := os.Mkdir(u.folder, 0o700); err != nil {
 			return err
 		}
-		c, err := extract(cancellable{ctx, r}, secret, u.database())
+		c, err := extract(cancellable{ctx, r}, &u.secret, u.database())
 		if ctx.Err() != nil || err != nil {
 			return cmp.Or(ctx.Err(), err)
 		}
 		u.key = c.key
-		if u.Preview, err = inspect(u.database(), c, work); db.IsDamage(err) || errors.Is(err, vault.ErrWrongKey) {
+		err = u.inspect(c.manifest.Schema, work)
+		if db.IsDamage(err) || errors.Is(err, vault.ErrWrongKey) {
 			return errDamaged
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
-		u.Settings = differences(c.manifest.Settings, cfg.Flags)
+		u.describe(c.manifest, cfg)
 		kept := filepath.Join(filepath.Dir(work), TemporaryPrefix+rand.Text())
 		if err := os.Rename(u.folder, kept); err != nil {
 			return err
@@ -63,11 +70,25 @@ func Unpack(ctx context.Context, cfg config.Config, r io.Reader, secret Secret) 
 	return unpacked, err
 }
 
+// describe notes where the backup comes from, and what is different here.
+func (u *Unpacked) describe(manifest Manifest, here config.Config) {
+	u.Created, u.Version = manifest.Created, manifest.Version
+	u.Settings = differences(manifest.Settings, here.Flags)
+	u.oldAddress, u.newAddress = manifest.Settings[addressSetting], here.Flags.URL
+	if manifest.Instance != "" {
+		u.Foreign = manifest.Instance != loadInstance(here.Data).ID
+		return
+	}
+	key, _ := vault.ReadKey(here.KeyFile) // without one, it is another instance
+	u.Foreign = !bytes.Equal(key.Text(), u.key.Text())
+}
+
 // Verify checks a backup as a restore would. On a machine without a data
 // folder it works in the system's temporary one.
 func Verify(ctx context.Context, cfg config.Config, r io.Reader, secret Secret) (Preview, error) {
 	if _, err := os.Stat(cfg.Data); err != nil {
-		if cfg.Data, err = os.MkdirTemp("", "zaehlwerk-"); err != nil {
+		cfg.Data, err = os.MkdirTemp("", "zaehlwerk-")
+		if err != nil {
 			return Preview{}, explain(err)
 		}
 		defer os.RemoveAll(cfg.Data) //nolint:errcheck // the system clears that folder too
@@ -82,35 +103,37 @@ func Verify(ctx context.Context, cfg config.Config, r io.Reader, secret Secret) 
 
 // inspect writes to the database only once its schema is known to be ours, so
 // no foreign trigger ever runs.
-func inspect(path string, c contents, work string) (_ Preview, err error) {
-	want, err := schemaAt(c.manifest.Schema, filepath.Join(work, "reference.db"))
+func (u *Unpacked) inspect(schema int, work string) (err error) {
+	want, err := schemaAt(schema, filepath.Join(work, "reference.db"))
 	if err != nil {
-		return Preview{}, err
+		return err
 	}
-	database, err := db.Open(path, time.Now)
+	database, err := db.Open(u.database(), time.Now)
 	if err != nil {
-		return Preview{}, err
+		return err
 	}
 	defer func() { err = errors.Join(err, database.Close()) }()
 	got, err := database.Schema()
 	if err != nil {
-		return Preview{}, err
+		return err
 	}
 	for _, name := range slices.Concat(slices.Sorted(maps.Keys(got)), slices.Sorted(maps.Keys(want))) {
 		if definition, known := want[name]; !known || got[name] != definition {
-			return Preview{}, foreign(name)
+			return foreign(name)
 		}
 	}
-	if version, err := database.Version(); fault.Is(err, fault.Conflict) || err == nil && version != c.manifest.Schema {
-		return Preview{}, errDamaged
+	version, err := database.Version()
+	if fault.Is(err, fault.Conflict) || err == nil && version != schema {
+		return errDamaged
 	}
-	secrets := vault.New(database, c.key)
-	for _, step := range []func() error{database.CheckIntegrity, secrets.Check, database.Migrate, secrets.SealMigrated} {
+	secrets := vault.New(database, u.key)
+	steps := []func() error{database.CheckIntegrity, secrets.Check, database.Migrate, secrets.SealMigrated}
+	for _, step := range steps {
 		if err := step(); err != nil {
-			return Preview{}, err
+			return err
 		}
 	}
-	return preview(database, c.manifest)
+	return u.read(database)
 }
 
 // schemaAt returns what the migrations up to a version make.

@@ -1,11 +1,13 @@
 package backup
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"syscall"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -20,27 +22,76 @@ var ErrBusy = fault.New(fault.Conflict, "backup.busy")
 // data folder, as a container may have no other place to write.
 const TemporaryPrefix = ".zaehlwerk-"
 
-// exclusively runs fn with an empty workspace, unless this or another process
-// has it. The lock is on the data folder itself: a lock file made under sudo
+const (
+	// Whoever waits for a nightly backup asks every askEvery, for at most maxWait.
+	askEvery = 50 * time.Millisecond
+	maxWait  = 10 * time.Minute
+)
+
+// folderLock is a lock on the data folder itself: a lock file made under sudo
 // would shut the server out.
-func exclusively(data string, fn func(work string) error) error {
-	data, err := filepath.Abs(data)
+//
+// The nightly backup takes it shared, and everyone else exclusively. That keeps
+// all apart, as a folder has one server, and lets any process see who holds it.
+func folderLock(data string) *flock.Flock { return flock.New(data, flock.SetFlag(os.O_RDONLY)) }
+
+// exclusively runs fn with an empty workspace. It waits for a nightly backup,
+// which nobody asked for, and fails with [ErrBusy] behind anything else.
+func exclusively(ctx context.Context, data string, fn func(work string) error) error {
+	lock := folderLock(data)
+	for waited := time.Duration(0); waited < maxWait; waited += askEvery {
+		locked, err := lock.TryLock()
+		if err != nil {
+			return explain(err)
+		}
+		if locked {
+			return inWorkspace(lock, fn)
+		}
+		isNightly, err := lock.TryRLock()
+		if err != nil || !isNightly {
+			break
+		}
+		if err := errors.Join(lock.Unlock(), pause(ctx, askEvery)); err != nil {
+			return err
+		}
+	}
+	return ErrBusy
+}
+
+// asNightlyBackup is [exclusively] for the one that the others wait for.
+func asNightlyBackup(data string, fn func(work string) error) error {
+	lock := folderLock(data)
+	locked, err := lock.TryRLock()
+	if err != nil {
+		return explain(err)
+	}
+	if !locked {
+		return ErrBusy
+	}
+	return inWorkspace(lock, fn)
+}
+
+// inWorkspace runs fn in the folder whose lock is held, and then releases that.
+func inWorkspace(lock *flock.Flock, fn func(work string) error) error {
+	defer lock.Unlock() //nolint:errcheck // closing the folder releases it
+	work, err := filepath.Abs(filepath.Join(lock.Path(), TemporaryPrefix+"work"))
 	if err != nil {
 		return err
 	}
-	lock := flock.New(data, flock.SetFlag(os.O_RDONLY))
-	if locked, err := lock.TryLock(); err != nil {
-		return explain(err)
-	} else if !locked {
-		return ErrBusy
-	}
-	defer lock.Unlock() //nolint:errcheck // closing the folder releases it
-	work := filepath.Join(data, TemporaryPrefix+"work")
 	if err := errors.Join(os.RemoveAll(work), os.Mkdir(work, 0o700)); err != nil {
 		return explain(err)
 	}
 	defer os.RemoveAll(work) //nolint:errcheck // the next holder tries again
 	return explain(fn(work))
+}
+
+func pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
+	}
 }
 
 // explain puts the failure of a disk into words.

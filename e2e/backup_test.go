@@ -88,8 +88,11 @@ func (d *doomed) loseAndRestore(t *testing.T, b *harness.Browser, file, secret s
 	b.Click("Prüfen")
 	b.See("anna: werkbank")
 	b.See("ZAEHLWERK_RETRY_DELAYS Damals: 1h")
-	b.Click("Sicherung einspielen")
+	b.Inspect("upkeep-foreign")
+	b.Click("Als Ersatz einspielen")
 	b.See("Die Sicherung ist eingespielt")
+	b.See("noch auf das alte Gerät")
+	b.Inspect("upkeep-restored")
 
 	if got := d.next(t); got.ID != d.waiting.ID || string(got.body) != string(d.waiting.body) {
 		t.Errorf("the receiver got %s, want the waiting message %s", got.body, d.waiting.body)
@@ -108,11 +111,34 @@ func TestADownloadedBackupBringsAWaitingMessageToANewMachine(t *testing.T) {
 	b.SignIn(d.Server, "anna")
 	b.Open(d.Site + "/werkbank/wartung")
 	b.Click("Sicherung herunterladen")
+	b.Click("Herunterladen")
+	b.Text("[role=alert]")
 	b.Fill("Neue Passphrase", passphrase)
 	b.Fill("Passphrase wiederholen", passphrase)
 	b.Fill("Dein Passwort", harness.Password)
 	b.Inspect("upkeep")
-	d.loseAndRestore(t, b, b.Download("Herunterladen"), passphrase)
+	file := b.Download("Herunterladen")
+	b.Await("bei deinen Downloads")
+	left := harness.Eval[string](b, `[...document.querySelectorAll("[type=password], [role=alert]")]
+		.map((element) => element.value ?? element.textContent).join("")`)
+	if left != "" {
+		t.Errorf("after the download, the page still holds %q", left)
+	}
+	d.loseAndRestore(t, b, file, passphrase)
+}
+
+func TestTheMaintenancePageGoesAwayByItself(t *testing.T) {
+	t.Parallel()
+	server, b := harness.Serve(t), harness.NewBrowser(t, "de")
+	anna := server.AddUser("anna", true)
+	server.AddUser("ben", false)
+	b.SignIn(server, "ben")
+	anna.Call("PUT werkbank/wartung", `{"aktiv":true}`, nil)
+	b.Open(server.Site + "/profil")
+	b.See("Gleich wieder da")
+	b.Inspect("resting")
+	anna.Call("PUT werkbank/wartung", `{"aktiv":false}`, nil)
+	b.Await("Vollexport")
 }
 
 func TestTheDailyBackupAndThePrintedSheetAreEnough(t *testing.T) {
@@ -129,9 +155,11 @@ func TestTheDailyBackupAndThePrintedSheetAreEnough(t *testing.T) {
 	b.Click("Ich habe das Blatt")
 	b.See("Zuletzt gesichert")
 
-	b.Click("Sicherung vom Server einspielen")
-	b.Fill("Passphrase oder Schlüssel", copied)
+	b.See("Abgelegte Sicherungen")
 	b.Inspect("upkeep-daily")
+	b.Click("Einspielen")
+	b.Fill("Passphrase oder Schlüssel", copied)
+	b.Inspect("upkeep-stored")
 	b.Click("Prüfen")
 	b.Inspect("upkeep-preview")
 	b.Click("Abbrechen")

@@ -11,13 +11,13 @@ import (
 	"strings"
 )
 
-//go:embed css/*.css app.js icon.svg
+//go:embed css/*.css *.js icon.svg
 var files embed.FS
 
-// The assets. The files of css/ make one sheet, in the order of their names.
+// The assets. The files of css/ make one sheet and the scripts one script, in the order of their names.
 var (
 	Style  = bundle("app.css", "text/css; charset=utf-8", "css/*.css")
-	Script = bundle("app.js", "text/javascript; charset=utf-8", "app.js")
+	Script = bundle("app.js", "text/javascript; charset=utf-8", "*.js")
 	Icon   = bundle("icon.svg", "image/svg+xml", "icon.svg")
 )
 

@@ -28,7 +28,9 @@ func (c backupCreate) Run(in invocation) error {
 	if err != nil {
 		return err
 	}
-	return in.writeFile(c.File, func(a *app.App, w io.Writer) error { return a.Backups.Create(in.ctx, audit.CommandLine, w, to) })
+	return in.writeFile(c.File, func(a *app.App, w io.Writer) error {
+		return a.Backups.Create(in.ctx, audit.CommandLine, w, to)
+	})
 }
 
 func (c backupCreate) recipient() (age.Recipient, error) {
@@ -46,6 +48,8 @@ func (c backupCreate) recipient() (age.Recipient, error) {
 	return backup.NewPassphrase(passphrase, repeated)
 }
 
+var errKeyAsFileName = errors.New("--identity takes a file's name; to type the key itself, use --passphrase-stdin")
+
 // backupFile is a backup to read, and what opens it.
 type backupFile struct {
 	File            string
@@ -53,7 +57,10 @@ type backupFile struct {
 	Identity        string
 }
 
-func (f backupFile) secret() (backup.Secret, error) {
+func (f backupFile) secret(cfg config.Config) (backup.Secret, error) {
+	if !f.PassphraseStdin && f.Identity == "" {
+		return backup.InstanceKey(cfg.KeyFile)
+	}
 	if f.PassphraseStdin {
 		if f.File == standardStream {
 			return backup.Secret{}, errors.New("standard input cannot carry both the backup and its passphrase")
@@ -65,7 +72,7 @@ func (f backupFile) secret() (backup.Secret, error) {
 		return backup.ParseSecret(typed)
 	}
 	if _, err := backup.Identity(f.Identity); err == nil { // the error for a missing file would quote it
-		return backup.Secret{}, errors.New("--identity takes a file's name; to type the key itself, use --passphrase-stdin")
+		return backup.Secret{}, errKeyAsFileName
 	}
 	text, err := input.ReadFile(f.Identity)
 	if err != nil {
@@ -81,12 +88,13 @@ func (f backupFile) read(in invocation, fn func(config.Config, io.Reader, backup
 	}
 	file := os.Stdin
 	if f.File != standardStream {
-		if file, err = os.Open(f.File); err != nil {
+		file, err = os.Open(f.File)
+		if err != nil {
 			return err
 		}
 		defer file.Close() //nolint:errcheck // it is only read
 	}
-	secret, err := f.secret()
+	secret, err := f.secret(cfg)
 	if err != nil {
 		return err
 	}
@@ -110,32 +118,70 @@ func (c backupVerify) Run(in invocation) error {
 type backupRestore struct {
 	Backup backupFile
 	NoSend bool
+	Drill  bool
 	Yes    bool
 }
+
+var errDeclined = errors.New("nothing was restored")
 
 func (c backupRestore) Run(in invocation) error {
 	return c.Backup.read(in, func(cfg config.Config, r io.Reader, secret backup.Secret) error {
 		return app.WhileStopped(cfg, app.Options{Version: version}, func(data app.Stopped) error {
-			unpacked, err := backup.Unpack(in.ctx, cfg, r, secret)
+			unpacked, err := data.Unpack(in.ctx, r, secret)
 			if err != nil {
 				return err
 			}
 			defer unpacked.Discard()
 			fmt.Print(describe(unpacked.Preview, cfg))
-			if !c.Yes && atTerminal() && !agree("Replace all data in "+cfg.Data+" with this backup?") {
-				return errors.New("nothing was restored")
-			}
-			kept, err := data.Restore(in.ctx, unpacked, !c.NoSend)
+			how, err := c.choose(cfg, unpacked.Foreign)
 			if err != nil {
 				return err
 			}
-			if kept != "" {
-				fmt.Println("What was here before is kept in", kept)
+			kept, err := data.Restore(in.ctx, unpacked, how)
+			if err != nil {
+				return err
 			}
-			_, err = fmt.Println("Restored. Start the server and sign in again.")
+			_, err = fmt.Print(conclude(unpacked, how, kept))
 			return err
 		})
 	})
+}
+
+// choose asks what the flags leave open, if there is someone to ask.
+func (c backupRestore) choose(cfg config.Config, foreign bool) (backup.Choices, error) {
+	how := backup.Choices{Resend: !c.NoSend, Drill: c.Drill}
+	if c.Yes || !atTerminal() {
+		return how, nil
+	}
+	if foreign && !c.Drill {
+		switch ask("This backup comes from another instance. Is that off for good, so that this is its replacement,\n" +
+			"or is this a drill, which starts in maintenance mode and sends nothing? [r/d]") {
+		case "d", "drill":
+			how.Drill = true
+		case "r", "replacement":
+		default:
+			return how, errDeclined
+		}
+	}
+	if !agree("Replace all data in " + cfg.Data + " with this backup?") {
+		return how, errDeclined
+	}
+	return how, nil
+}
+
+func conclude(unpacked *backup.Unpacked, how backup.Choices, kept string) string {
+	var text strings.Builder
+	if kept != "" {
+		fmt.Fprintln(&text, "What was here before is kept in", kept)
+	}
+	if how.Drill {
+		return text.String() + "Restored as a drill. The server starts in maintenance mode and sends nothing.\n"
+	}
+	if left := unpacked.LeftBehind(""); len(left) > 0 {
+		fmt.Fprintln(&text, i18n.M("backup.moved.lead").In(i18n.English))
+		writeLists(&text, left)
+	}
+	return text.String() + "Restored. Start the server and sign in again. Its log names the sources that it cannot read.\n"
 }
 
 // describe lists what a backup holds. Its texts are quoted, so that none can steer the terminal.
@@ -143,12 +189,7 @@ func describe(p backup.Preview, cfg config.Config) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "Made %s by version %q\n", p.Created.In(cfg.Zone).Format("2006-01-02 15:04 MST"), p.Version)
 	fmt.Fprintf(&text, "Users: %d, entries: %d, sources: %d, webhooks: %d\n", p.Users, p.Entries, p.Sources, p.Webhooks)
-	for _, list := range p.Lists {
-		fmt.Fprintf(&text, "%s:\n", list.Title.In(i18n.English))
-		for _, item := range list.Items {
-			fmt.Fprintf(&text, "  %q\n", item)
-		}
-	}
+	writeLists(&text, p.Lists)
 	if len(p.Settings) > 0 {
 		text.WriteString("Settings that differ here, and that a restore does not change:\n")
 	}
@@ -156,4 +197,13 @@ func describe(p backup.Preview, cfg config.Config) string {
 		fmt.Fprintf(&text, "  %s was %q, and is %q\n", setting.Name, setting.Then, setting.Here)
 	}
 	return text.String()
+}
+
+func writeLists(text *strings.Builder, lists []backup.List) {
+	for _, list := range lists {
+		fmt.Fprintf(text, "%s:\n", list.Title.In(i18n.English))
+		for _, item := range list.Items {
+			fmt.Fprintf(text, "  %q\n", item)
+		}
+	}
 }

@@ -21,7 +21,9 @@ func commandLine() *cobra.Command {
 	t := &tree{}
 	root := t.command("zaehlwerk", "Zählwerk pushes a household's document counters to its smart home.", serveCommand{})
 	root.SilenceErrors, root.SilenceUsage, root.CompletionOptions.DisableDefaultCmd = true, true, true
-	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error { return fmt.Errorf("%w; see %s --help", err, c.CommandPath()) })
+	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, c.CommandPath())
+	})
 	root.PersistentFlags().SortFlags = false
 	for _, s := range t.settings.Settings() {
 		root.PersistentFlags().StringVar(s.Field, s.Flag(), s.Default, s.Help+" ($"+s.Name+")")
@@ -29,20 +31,23 @@ func commandLine() *cobra.Command {
 	root.PersistentFlags().Lookup("webhook-allow-http").NoOptDefVal = "true"
 
 	var listen listenCommand
-	receive := t.command("listen", "Receive messages on --listen, by default 127.0.0.1:8421, and print whether their signature holds.", &listen)
+	receive := t.command("listen",
+		"Receive messages on --listen, by default 127.0.0.1:8421, and print whether their signature holds.", &listen)
 	receive.Flags().StringVar(&listen.Secret, "secret", "", "The webhook's secret, whsec_….")
 	cobra.CheckErr(receive.MarkFlagRequired("secret"))
 
 	var rekey rekeyCommand
 	changeKey := t.command("rekey", "Change the instance key. The server must be stopped.", &rekey)
-	changeKey.Flags().BoolVar(&rekey.Lost, "lost", false, "The key is lost for good: give up the secrets that it sealed, and keep everything else.")
+	changeKey.Flags().BoolVar(&rekey.Lost, "lost", false,
+		"The key is lost for good: give up the secrets that it sealed, and keep everything else.")
 
 	var export exportCommand
 	root.AddCommand(
 		t.command("serve", "Run the server (the default).", serveCommand{}),
 		t.command("demo", "Run a throwaway household that scans some letters.", demoCommand{}),
 		receive, t.users(), t.keys(), t.backups(), changeKey,
-		t.command("export FILE", "Write all data but credentials as a ZIP of JSON and CSV files; - is standard output.", &export, &export.File),
+		t.command("export FILE", "Write all data but credentials as a ZIP of JSON and CSV files; - is standard output.",
+			&export, &export.File),
 		t.command("health", "Ask the running server whether it works.", healthCommand{}),
 		t.command("version", "Print the version.", versionCommand{}),
 	)
@@ -58,7 +63,8 @@ func (t *tree) users() *cobra.Command {
 	add.Flags().BoolVar(&added.PasswordStdin, "password-stdin", false, fromStdin)
 
 	var changed userPassword
-	password := t.command("password NAME", "Set a user's password. Without one, print a link that sets it.", &changed, &changed.Name)
+	password := t.command("password NAME", "Set a user's password. Without one, print a link that sets it.",
+		&changed, &changed.Name)
 	password.Flags().BoolVar(&changed.PasswordStdin, "password-stdin", false, fromStdin)
 
 	var deleted userDelete
@@ -77,30 +83,41 @@ func (t *tree) keys() *cobra.Command {
 
 func (t *tree) backups() *cobra.Command {
 	var created backupCreate
-	create := t.command("create FILE", "Write an encrypted backup, also beside a running server; - is standard output.", &created, &created.File)
-	create.Flags().BoolVar(&created.PassphraseStdin, "passphrase-stdin", false, "Encrypt with a passphrase from standard input.")
+	create := t.command("create FILE",
+		"Write an encrypted backup, also beside a running server; - is standard output.", &created, &created.File)
+	create.Flags().BoolVar(&created.PassphraseStdin, "passphrase-stdin", false,
+		"Encrypt with a passphrase from standard input.")
 	create.Flags().StringVar(&created.Recipient, "recipient", "", "Encrypt to this public key, age1….")
-	exactlyOne(create, "passphrase-stdin", "recipient")
+	create.MarkFlagsOneRequired("passphrase-stdin", "recipient")
+	create.MarkFlagsMutuallyExclusive("passphrase-stdin", "recipient")
 
-	reading := func(use, about string, r runner, file *backupFile) *cobra.Command {
-		c := t.command(use, about, r, &file.File)
-		c.Flags().BoolVar(&file.PassphraseStdin, "passphrase-stdin", false, "Read the passphrase, or the recovery sheet's key, from standard input.")
-		c.Flags().StringVar(&file.Identity, "identity", "", "A `file` with the secret key, AGE-SECRET-KEY-1….")
-		exactlyOne(c, "passphrase-stdin", "identity")
-		return c
-	}
 	var verified backupVerify
-	verify := reading("verify FILE", "Check a backup as a restore would, and show what it holds; - is standard input.", &verified, &verified.Backup)
+	verify := t.readingBackup("verify FILE",
+		"Check a backup as a restore would, and show what it holds; - is standard input.", &verified, &verified.Backup)
+
 	var restored backupRestore
-	restore := reading("restore FILE", "Replace all data with a backup's. The server must be stopped.", &restored, &restored.Backup)
-	restore.Flags().BoolVar(&restored.NoSend, "no-send", false, "Do not send every webhook the current numbers afterwards.")
-	restore.Flags().BoolVar(&restored.Yes, "yes", false, "Do not ask first. Without a terminal it never does.")
+	restore := t.readingBackup("restore FILE",
+		"Replace all data with a backup's. The server must be stopped.", &restored, &restored.Backup)
+	flags := restore.Flags()
+	flags.BoolVar(&restored.NoSend, "no-send", false, "Do not send every webhook the current numbers afterwards.")
+	flags.BoolVar(&restored.Drill, "drill", false, "Make a copy that starts in maintenance mode, and sends nothing.")
+	flags.BoolVar(&restored.Yes, "yes", false, "Do not ask first. Without a terminal it never does.")
 	return group("backup", "Create, verify and restore backups.", create, verify, restore)
+}
+
+func (t *tree) readingBackup(use, about string, r runner, file *backupFile) *cobra.Command {
+	c := t.command(use, about, r, &file.File)
+	c.Flags().BoolVar(&file.PassphraseStdin, "passphrase-stdin", false,
+		"Read the passphrase, or the recovery sheet's key, from standard input.")
+	c.Flags().StringVar(&file.Identity, "identity", "",
+		"A `file` with the secret key, AGE-SECRET-KEY-1…. Without either flag, the instance key is tried.")
+	c.MarkFlagsMutuallyExclusive("passphrase-stdin", "identity")
+	return c
 }
 
 // command makes a command whose arguments go to args, in order.
 func (t *tree) command(use, about string, r runner, args ...*string) *cobra.Command {
-	return &cobra.Command{Use: use, Short: about, Args: arguments(len(args)), RunE: func(c *cobra.Command, given []string) error {
+	run := func(c *cobra.Command, given []string) error {
 		for i, arg := range args {
 			*arg = given[i]
 		}
@@ -110,7 +127,8 @@ func (t *tree) command(use, about string, r runner, args ...*string) *cobra.Comm
 			}
 		}
 		return r.Run(invocation{ctx: c.Context(), flags: t.settings, given: c.Flags().Changed})
-	}}
+	}
+	return &cobra.Command{Use: use, Short: about, Args: arguments(len(args)), RunE: run}
 }
 
 func arguments(n int) cobra.PositionalArgs {
@@ -135,9 +153,4 @@ func group(name, about string, commands ...*cobra.Command) *cobra.Command {
 	}}
 	parent.AddCommand(commands...)
 	return parent
-}
-
-func exactlyOne(c *cobra.Command, flags ...string) {
-	c.MarkFlagsOneRequired(flags...)
-	c.MarkFlagsMutuallyExclusive(flags...)
 }

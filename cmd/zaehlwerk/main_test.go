@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/text/encoding/unicode"
 )
 
 // patience is how long a script waits for a process before it fails.
@@ -28,6 +29,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"zaehlwerk": 
 //	signal NAME TERM|KILL   ends such a process; after TERM it must exit with 0
 //	await FILE REGEXP [VAR] waits for a match in a file or in stdout, and sets VAR to its first group
 //	api METHOD URL [BODY]   sends a request with $KEY, and prints status and body; a path is below $URL
+//	utf16 FROM TO           copies a text as PowerShell's > saves it
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
@@ -39,7 +41,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"start": command(2, start), "serve": command(0, serve), "signal": command(2, sendSignal),
-			"await": command(2, await), "api": command(2, callAPI),
+			"await": command(2, await), "api": command(2, callAPI), "utf16": command(2, copyAsUTF16),
 		},
 	})
 }
@@ -106,6 +108,13 @@ func await(ts *testscript.TestScript, args ...string) {
 			ts.Fatalf("no match for %s in:\n%s", args[1], text)
 		}
 	}
+}
+
+func copyAsUTF16(ts *testscript.TestScript, args ...string) {
+	text := strings.ReplaceAll(ts.ReadFile(args[0]), "\n", "\r\n")
+	encoded, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	ts.Check(err)
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(encoded), 0o600))
 }
 
 func callAPI(ts *testscript.TestScript, args ...string) {

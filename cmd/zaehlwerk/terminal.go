@@ -26,9 +26,14 @@ func readSecret(prompt string) (string, error) {
 
 func atTerminal() bool { return term.IsTerminal(int(os.Stdin.Fd())) }
 
-func agree(question string) bool {
-	fmt.Fprint(os.Stderr, question, " [y/N] ")
+// ask returns the answer in lower case.
+func ask(question string) string {
+	fmt.Fprint(os.Stderr, question, " ")
 	var answer string
-	_, _ = fmt.Scanln(&answer) // no answer is a no
-	return slices.Contains([]string{"y", "yes", "j", "ja"}, input.Fold(answer))
+	_, _ = fmt.Scanln(&answer) // no answer is an empty one
+	return input.Fold(answer)
+}
+
+func agree(question string) bool {
+	return slices.Contains([]string{"y", "yes", "j", "ja"}, ask(question+" [y/N]"))
 }

@@ -1,10 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 
 	"golang.org/x/term"
@@ -38,7 +38,8 @@ func (c rekeyCommand) Run(in invocation) error {
 		}
 		outcome := "Older backups still open the secrets in them."
 		if givenUp > 0 {
-			outcome = fmt.Sprintf("Secrets given up: %d. Each webhook and source that needs a new one says so on its page.", givenUp)
+			outcome = fmt.Sprintf("Secrets given up: %d. ", givenUp) +
+				"Each webhook and source that needs a new one says so on its page."
 		}
 		_, err = fmt.Printf("The instance key is now the one in %s.\n%s\n", cfg.KeyFile, outcome)
 		return err
@@ -50,15 +51,17 @@ type exportCommand struct {
 }
 
 func (c exportCommand) Run(in invocation) error {
-	return in.writeFile(c.File, func(a *app.App, w io.Writer) error { return a.Backups.ExportAll(in.ctx, audit.CommandLine, w) })
+	return in.writeFile(c.File, func(a *app.App, w io.Writer) error {
+		return a.Backups.ExportAll(in.ctx, audit.CommandLine, w)
+	})
 }
 
 // needInstance keeps a mistyped data folder from passing for an empty household.
 func needInstance(cfg config.Config) error {
-	if _, err := os.Stat(cfg.Database()); errors.Is(err, fs.ErrNotExist) {
-		return fault.New(fault.NotFound, "backup.no_instance", cfg.Data)
+	if !app.LacksDatabase(cfg) {
+		return nil
 	}
-	return nil
+	return cmp.Or[error](app.RefuseIfUsed(cfg), fault.New(fault.NotFound, "backup.no_instance", cfg.Data))
 }
 
 // attachExisting is [app.Attach] for commands that must not found an instance.

@@ -50,7 +50,7 @@ func (h *household) restore(d dice) {
 	unpacked, err := backups.Staged(token)
 	h.world.Check(err)
 	h.halt(func() {
-		_, err = backups.Restore(context.Background(), "anna", unpacked, resend)
+		_, err = backups.Restore(context.Background(), "anna", unpacked, backup.Choices{Resend: resend})
 		h.world.Check(err)
 	})
 	h.replace(h.backup.stored, time.Now(), h.skew()-h.backup.skew, resend)

@@ -18,6 +18,8 @@ import (
 // is under way; the last one seals.
 type Key []*age.X25519Identity
 
+const keyHeader = "# Zählwerk instance key. Without it, the secrets in the database cannot be opened."
+
 // NewKey makes a key at random.
 func NewKey() (Key, error) {
 	identity, err := age.GenerateX25519Identity()
@@ -29,7 +31,8 @@ func ReadKey(path string) (Key, error) {
 	data, err := input.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fault.New(fault.NotFound, "start.key_missing", path)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	key, ok := ParseKey(data)
@@ -37,6 +40,12 @@ func ReadKey(path string) (Key, error) {
 		return nil, fault.New(fault.Invalid, "start.key_unreadable", path)
 	}
 	return key, nil
+}
+
+// WasSaved reports whether an instance wrote the key file, and not its admin.
+func WasSaved(path string) bool {
+	text, err := input.ReadFile(path)
+	return err == nil && strings.HasPrefix(string(text), keyHeader)
 }
 
 // ParseKey reads the text of an identity file. It gives no reason for a
@@ -58,7 +67,7 @@ func ParseKey(text []byte) (Key, bool) {
 
 // Text returns the key as an identity file.
 func (k Key) Text() []byte {
-	text := []byte("# Zählwerk instance key. Without it, the secrets in the database cannot be opened.\n")
+	text := []byte(keyHeader + "\n")
 	for _, identity := range k {
 		text = fmt.Appendf(text, "%s\n", identity)
 	}

@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	stateName = "maintenance_since"
+	stateName  = "maintenance_since"
+	drillState = "maintenance_drill"
 
 	actionOn  audit.Action = "wartung.an"
 	actionOff audit.Action = "wartung.aus"
@@ -65,16 +66,37 @@ func (m *Mode) Set(actor string, on bool) error {
 		if err := db.SetState(tx, stateName, since); err != nil {
 			return err
 		}
+		if err := db.SetState(tx, drillState, false); err != nil {
+			return err
+		}
 		return audit.Record(tx, actor, action, "")
 	})
 }
 
+// BeginDrill puts a restored copy to rest, because the real instance is still running.
+func BeginDrill(tx *db.Tx) error {
+	if err := db.SetState(tx, drillState, true); err != nil {
+		return err
+	}
+	return db.SetState(tx, stateName, tx.Now)
+}
+
+// IsDrill reports whether this is such a copy. It is one until maintenance ends.
+func (m *Mode) IsDrill() (bool, error) { return db.State[bool](m.db, drillState) }
+
 // CarryOver gives a database that is being restored the mode in force here.
 // The mode belongs to the machine: a backup made during maintenance must not
 // put a new one to rest.
-func (m *Mode) CarryOver(restored *db.Tx) error {
-	since, err := m.Since()
+func CarryOver(here db.Querier, restored *db.Tx) error {
+	since, err := Since(here)
 	if err != nil {
+		return err
+	}
+	drill, err := db.State[bool](here, drillState)
+	if err != nil {
+		return err
+	}
+	if err := db.SetState(restored, drillState, drill); err != nil {
 		return err
 	}
 	return db.SetState(restored, stateName, since)

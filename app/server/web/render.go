@@ -2,11 +2,13 @@ package web
 
 import (
 	"cmp"
+	"errors"
 	"net/http"
 
 	"github.com/a-h/templ"
 
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/household/maintenance"
 	"zaehlwerk/app/server/site"
 	"zaehlwerk/views"
 )
@@ -57,6 +59,10 @@ func (v *visit) fail(err error) {
 	status, f := site.Refusal(v.w, v.r, v.Log, err)
 	v.status, v.refusal = status, views.Refusal{}
 	v.w.Header().Del("Content-Disposition")
+	if errors.Is(err, maintenance.ErrActive) && v.r.Method == http.MethodGet {
+		_ = v.render(views.Resting(v.page()))
+		return
+	}
 	title := cmp.Or(map[fault.Kind]string{fault.NotFound: "nav.not_found", fault.Unavailable: "nav.back_soon"}[f.Kind], "nav.refused")
 	p := v.page()
 	_ = v.render(views.Message(p, p.T(title), p.Say(f.Message)))

@@ -4,10 +4,15 @@ import (
 	"io"
 	"slices"
 
+	"filippo.io/age"
+
+	"zaehlwerk/app/base/fault"
 	"zaehlwerk/backup"
 	"zaehlwerk/backup/export"
 	"zaehlwerk/views"
 )
+
+const backupType = "application/octet-stream"
 
 func (s *handlers) upkeepRoutes() []route {
 	return slices.Concat([]route{
@@ -18,7 +23,7 @@ func (s *handlers) upkeepRoutes() []route {
 		form(views.UpkeepPath+"/testmail", admins, sendTestMail, showUpkeep),
 		form(views.UpkeepPath+"/export", admins, exportAll, showUpkeep),
 		form(views.ProfilePath+"/export", members, exportOwn, showProfile),
-	}, dailyBackupRoutes(), restoreRoutes())
+	}, dailyBackupRoutes(), storedBackupRoutes(), restoreRoutes())
 }
 
 func showUpkeep(v *visit) error {
@@ -30,15 +35,18 @@ func showUpkeep(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(views.Upkeep(v.page(), views.UpkeepState{
+	drill, err := v.Maintenance.IsDrill()
+	if err != nil {
+		return err
+	}
+	state := views.UpkeepState{
 		Daily: daily, Folder: v.Backups.Folder(), SharesDisk: v.Backups.SharesDisk(), Files: v.Backups.Files(),
-		LostSecrets: lost, MailEnabled: v.Outbox.Enabled(),
-	}))
-}
-
-// confirmPassword asks for the password again, so that a browser left open is not enough.
-func (v *visit) confirmPassword() error {
-	return v.Accounts.Confirm(v.Site.Caller(v.r), v.user, "passwort", v.value("passwort"))
+		LostSecrets: lost, MailEnabled: v.Outbox.Enabled(), Drill: drill,
+	}
+	if err := v.Backups.CheckFolder(); err != nil {
+		state.FolderProblem = fault.Of(err).Message
+	}
+	return v.render(views.Upkeep(v.page(), state))
 }
 
 func switchMaintenance(v *visit) error {
@@ -52,19 +60,24 @@ func switchMaintenance(v *visit) error {
 }
 
 func downloadBackup(v *visit) error {
-	to, err := backup.NewPassphrase(v.value("passphrase"), v.value("wiederholung"))
+	to, err := v.newPassphrase()
 	if err != nil {
 		return err
 	}
 	if err := v.confirmPassword(); err != nil {
 		return err
 	}
-	return v.stream(backup.FileName(v.DB.Now()), "application/octet-stream", func(w io.Writer) error {
+	return v.stream(backup.FileName(v.DB.Now()), backupType, func(w io.Writer) error {
 		return v.Backups.Create(v.r.Context(), v.user.Name, w, to)
 	})
 }
 
+func (v *visit) newPassphrase() (age.Recipient, error) {
+	return backup.NewPassphrase(v.value("passphrase"), v.value("wiederholung"))
+}
+
 func changeInstanceKey(v *visit) error {
+	v.takeTime()
 	if err := v.Backups.ChangeKey(v.user.Name); err != nil {
 		return err
 	}
@@ -79,6 +92,9 @@ func sendTestMail(v *visit) error {
 }
 
 func exportAll(v *visit) error {
+	if err := v.confirmPassword(); err != nil {
+		return err
+	}
 	return v.streamExport(func(w io.Writer) error { return v.Backups.ExportAll(v.r.Context(), v.user.Name, w) })
 }
 

@@ -12,6 +12,7 @@ func dailyBackupRoutes() []route {
 		form(views.DailyBackupPath, admins, setUpDailyBackup, showUpkeep),
 		form(views.DailyBackupPath+"/anzahl", admins, setBackupsToKeep, showUpkeep),
 		form(views.DailyBackupPath+"/jetzt", admins, runDailyBackup, showUpkeep),
+		form(views.DailyBackupPath+"/ordner", admins, acceptBackupFolder, showUpkeep),
 		form(views.DailyBackupPath+"/aus", admins, stopDailyBackup, showUpkeep),
 	}
 }
@@ -44,7 +45,10 @@ func showSheet(v *visit) error {
 		return err
 	}
 	p := v.page()
-	sheet := views.Sheet{Secret: p.Flash.Secret, Recipient: daily.Recipient, Address: v.Site.Absolute(v.r, "/"), Folder: v.Backups.Folder()}
+	sheet := views.Sheet{
+		Secret: p.Flash.Secret, Recipient: daily.Recipient,
+		Address: v.Site.Absolute(v.r, "/"), Folder: v.Backups.Folder(),
+	}
 	p.Flash = views.Flash{}
 	if sheet.Secret == "" {
 		return v.render(views.Message(p, p.T("upkeep.sheet"), p.T("upkeep.sheet.gone")))
@@ -60,10 +64,19 @@ func setBackupsToKeep(v *visit) error {
 }
 
 func runDailyBackup(v *visit) error {
-	if err := v.Backups.RunDaily(); err != nil {
+	v.takeTime()
+	file, err := v.Backups.BackUpNow(v.r.Context(), v.user.Name)
+	if err != nil {
 		return err
 	}
-	return v.redirect(views.UpkeepPath)
+	return v.done(views.UpkeepPath, "upkeep.daily.made", file.Name, backup.Size(file.Size))
+}
+
+func acceptBackupFolder(v *visit) error {
+	if err := v.Backups.AcceptFolder(v.r.Context(), v.user.Name); err != nil {
+		return err
+	}
+	return runDailyBackup(v)
 }
 
 func stopDailyBackup(v *visit) error {

@@ -1,14 +1,21 @@
 package web
 
 import (
+	"context"
+	"errors"
 	"io"
+	"time"
 
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/audit"
 	"zaehlwerk/backup"
 	"zaehlwerk/views"
 )
+
+// readPatience is how long the closing page waits to hear how the sources are doing.
+const readPatience = 30 * time.Second
 
 // A restore takes two steps: a backup is checked and shown, and then confirmed.
 // An admin goes through them on the maintenance page, and the holder of the
@@ -21,7 +28,6 @@ func restoreRoutes() []route {
 	)
 	return []route{
 		upload(upkeep, admins, stageUpload, showUpkeep),
-		form(views.UpkeepPath+"/abgelegt", admins, stageStored, showUpkeep),
 		page(upkeep+staged, admins, showStaged),
 		form(upkeep+staged, admins, restoreAsAdmin, showStaged),
 		form(upkeep+staged+"/abbrechen", admins, discardStaged, showUpkeep),
@@ -50,31 +56,35 @@ func (v *visit) restoreHome() string {
 	return views.UpkeepPath
 }
 
+func (v *visit) stagedPath(upload string) string {
+	return v.restoreHome() + views.RestoreStep + "/" + upload
+}
+
 func stageUpload(v *visit) error {
 	return v.receive("datei", backup.MaxUpload, "2 GB", v.stage)
 }
 
-func stageStored(v *visit) error {
-	file, err := v.Backups.Open(v.value("sicherung"))
+// stage checks a backup with the secret that was typed, or else with the instance key.
+func (v *visit) stage(file io.Reader) error {
+	secret, err := v.typedSecret()
 	if err != nil {
 		return err
 	}
-	defer file.Close() //nolint:errcheck // it is only read
-	v.takeTime()
-	return v.stage(file)
-}
-
-func (v *visit) stage(file io.Reader) error {
-	secret, err := backup.ParseSecret(v.value("passphrase"))
-	if err != nil {
-		return atSecret(err) // a key with a typing error stays in its field, to be mended
-	}
-	v.r.PostForm.Del("passphrase")
 	upload, err := v.Backups.Stage(v.r.Context(), file, secret)
+	if !errors.Is(err, backup.ErrMistypedKey) { // that one stays in its field, to be mended
+		v.r.PostForm.Del("passphrase")
+	}
 	if err != nil {
 		return atSecret(err)
 	}
-	return v.redirect(v.restoreHome() + views.RestoreStep + "/" + upload)
+	return v.redirect(v.stagedPath(upload))
+}
+
+func (v *visit) typedSecret() (backup.Secret, error) {
+	if input.Trim(v.value("passphrase")) == "" {
+		return v.Backups.InstanceSecret(), nil
+	}
+	return backup.ParseSecret(v.value("passphrase"))
 }
 
 // atSecret shows a secret's refusal beside its field.
@@ -90,7 +100,7 @@ func showStaged(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(views.RestorePreview(v.page(), unpacked.Preview, v.restoreHome()+views.RestoreStep+"/"+v.param("upload")))
+	return v.render(views.RestorePreview(v.page(), unpacked.Preview, v.stagedPath(v.param("upload"))))
 }
 
 func discardStaged(v *visit) error {
@@ -113,11 +123,38 @@ func (v *visit) restore(actor string) error {
 		return err
 	}
 	v.takeTime()
-	safetyCopy, err := v.Backups.Restore(v.r.Context(), actor, unpacked, v.ticked("senden"))
+	how := backup.Choices{Resend: v.ticked("senden"), Drill: v.ticked("uebung")}
+	safetyCopy, err := v.Backups.Restore(v.r.Context(), actor, unpacked, how)
 	if err != nil {
 		return err
 	}
 	v.Backups.Unstage(v.param("upload"))
 	v.user, v.session = account.User{}, "" // it has ended with all others
-	return v.render(views.Restored(v.page(), safetyCopy != ""))
+
+	outcome := views.RestoreOutcome{SafetyCopy: safetyCopy != "", Drill: how.Drill}
+	if !how.Drill {
+		outcome.LeftBehind = unpacked.LeftBehind(v.r.Header.Get("Origin"))
+	}
+	if !how.Drill && !v.inMaintenance {
+		outcome.Unreadable = v.unreadableSources()
+	}
+	return v.render(views.Restored(v.page(), outcome))
+}
+
+// unreadableSources returns those whose first read here has failed. The restore
+// has succeeded whatever happens here, and the page must say so.
+func (v *visit) unreadableSources() (failing []views.UnreadableSource) {
+	ctx, cancel := context.WithTimeout(v.r.Context(), readPatience)
+	defer cancel()
+	v.Sources.AwaitFirstReads(ctx)
+	sources, err := v.Sources.Outside()
+	if err != nil {
+		v.Log.Error("could not list the sources after a restore", "error", err)
+	}
+	for _, source := range sources {
+		if !source.Cause.IsZero() {
+			failing = append(failing, views.UnreadableSource{Name: source.Name, Place: source.Place, Cause: source.Cause})
+		}
+	}
+	return failing
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"mime/multipart"
 	"net/http"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -41,6 +42,14 @@ func uploadBackup(t *testing.T, b *Browser, path, secret, file string) Response 
 	return b.Send(http.MethodPost, path, contentType, body)
 }
 
+func onlyFile(w *World, folder string) string {
+	files, err := filepath.Glob(filepath.Join(w.Flags.Data, folder, "*"))
+	if err != nil || len(files) != 1 {
+		w.T.Fatalf("%s holds %v (%v), want one file", folder, files, err)
+	}
+	return files[0]
+}
+
 func backupToNewKey(w *World) (secret, file string) {
 	identity, err := age.GenerateX25519Identity()
 	w.Check(err)
@@ -58,7 +67,8 @@ func TestAnAdminDownloadsABackupAndRestoresIt(t *testing.T) {
 			return b.Post(upkeepPage+"/sicherung", "passphrase", passphrase, "wiederholung", repeated, "passwort", password)
 		}
 		download("grüne Kanne", Password).Want(http.StatusUnprocessableEntity, "not the same").Lacks(passphrase)
-		Equal(t, "download without the password", download(passphrase, "wrong").Want(http.StatusUnprocessableEntity).Header.Get("Content-Disposition"), "")
+		refused := download(passphrase, "wrong").Want(http.StatusUnprocessableEntity)
+		Equal(t, "download without the password", refused.Header.Get("Content-Disposition"), "")
 		file := download(passphrase, Password).Want(http.StatusOK)
 		Equal(t, "name", file.Header.Get("Content-Disposition"), "attachment; filename=zaehlwerk-2027-01-12T063000Z.tar.age")
 
@@ -73,8 +83,9 @@ func TestAnAdminDownloadsABackupAndRestoresIt(t *testing.T) {
 		b.Get(upkeepPage).Lacks("Signed in as")
 
 		b = anna.Browser()
-		b.Post(upkeepPage+"/abgelegt", "sicherung", "../key.txt", "passphrase", passphrase).Want(http.StatusNotFound)
-		undo := b.Post(upkeepPage+"/abgelegt", "sicherung", w.App.Backups.Files()[0].Name, "passphrase", passphrase).Want(http.StatusOK)
+		b.Post(upkeepPage+"/abgelegt/..%2Fkey.txt/herunterladen", "passwort", Password).Want(http.StatusNotFound)
+		safetyCopy := upkeepPage + "/abgelegt/" + filepath.Base(onlyFile(w, "before-restore"))
+		undo := b.Post(safetyCopy+"/wiederherstellen", "passphrase", passphrase).Want(http.StatusOK)
 		b.Post(strings.TrimPrefix(undo.URL, w.Base), "passwort", Password).Want(http.StatusOK)
 		Equal(t, "neuePost after undoing", anna.Counters().NewMail, 5)
 	})
@@ -125,7 +136,9 @@ func TestTransfersHaveNoTimeLimitWhileTheyMove(t *testing.T) {
 		file, err := io.ReadAll(trickle{download.Body})
 		w.Check(err)
 		w.Check(download.Body.Close())
-		Equal(t, "the download outlasted the server's limits", w.Now().Sub(start) > 150*time.Second, true)
+		if took := w.Now().Sub(start); took < 150*time.Second {
+			t.Errorf("at %s, the download did not outlast the server's limits", took)
+		}
 
 		contentType, body := backupUpload(t, "grüne Gießkanne", "a.tar.age", string(file))
 		preview, err := client.Post(w.Base+restoreForm, contentType, trickle{strings.NewReader(body)})
@@ -142,7 +155,7 @@ func TestAnUploadThatCannotWorkIsRefusedWithItsCause(t *testing.T) {
 		contentType, body := backupUpload(t, secret, "", "")
 		b.Send(http.MethodPost, restoreForm, contentType, body).Want(http.StatusUnprocessableEntity, "Choose the file").Lacks(secret)
 		b.Post(restoreForm, "passphrase", secret).Want(http.StatusBadRequest)
-		uploadBackup(t, b, restoreForm, "", file).Want(http.StatusUnprocessableEntity, "required")
+		uploadBackup(t, b, restoreForm, "", file).Want(http.StatusUnprocessableEntity, "instance key does not open")
 		uploadBackup(t, b, restoreForm, secret, file[:len(file)/2]).Want(http.StatusUnprocessableEntity, "incomplete").Lacks(secret)
 		uploadBackup(t, b, restoreForm, secret, strings.Repeat("a film ", 1<<20)).Want(http.StatusUnprocessableEntity, "not a Zählwerk backup")
 
@@ -172,18 +185,19 @@ func TestTheRecoverySheetIsShownOnceAndStoredNowhere(t *testing.T) {
 		secret := regexp.MustCompile(`AGE-SECRET-KEY-1\w{58}`).FindString(text)
 		b.Get(upkeepPage+"/notfallblatt").Want(http.StatusOK, "shown only once").Lacks("AGE-SECRET")
 		w.Sleep(time.Second)
-		b.Get(upkeepPage).Want(http.StatusOK, "Last backed up", "same disk", "The last 7 backups")
-		b.Post(upkeepPage+"/abgelegt", "sicherung", w.App.Backups.Files()[0].Name, "passphrase", secret).Want(http.StatusOK, "Restore this backup?")
+		b.Get(upkeepPage).Want(http.StatusOK, "Last backed up", "same disk", "The backups of 7 days")
+		b.Post(newestStored(w)+"/wiederherstellen", "passphrase", secret).Want(http.StatusOK, "Restore this backup?")
+		file := b.Post(newestStored(w)+"/herunterladen", "passwort", Password).Want(http.StatusOK).Body
+		uploadBackup(t, b, restoreForm, secret, file).Want(http.StatusOK, "Restore this backup?")
 		Equal(t, "a file or the log holds the key", w.DataHolds(secret) || strings.Contains(w.Log(), secret), false)
 
 		b.Post(form, "anzahl", "7", "empfaenger", secret, "passwort", Password).Want(http.StatusUnprocessableEntity, "That is the secret key").Lacks(secret)
 		own, err := age.GenerateX25519Identity()
 		w.Check(err)
 		b.Post(form, "anzahl", "7", "empfaenger", own.Recipient().String(), "passwort", Password).Want(http.StatusOK, own.Recipient().String())
-		b.Post(form+"/anzahl", "anzahl", "1").Want(http.StatusOK, "Only the last backup")
+		b.Post(form+"/anzahl", "anzahl", "1").Want(http.StatusOK, "The backups of one day")
+		w.SetClock(w.Now().Add(24 * time.Hour))
 		w.Sleep(time.Minute)
-		b.Post(form + "/jetzt").Want(http.StatusOK)
-		w.Sleep(0)
 		Equal(t, "backups kept", len(w.App.Backups.Files()), 1)
 		b.Post(form+"/aus").Want(http.StatusOK, "Set up the daily backup")
 	})
@@ -199,14 +213,15 @@ func TestTheMaintenancePagesButtons(t *testing.T) {
 		box.One()
 
 		b.Post(upkeepPage+"/modus", "aktiv", "1").Want(http.StatusOK, "End maintenance")
-		ben.Get("/").Want(http.StatusServiceUnavailable)
+		b.Get(upkeepPage).Want(http.StatusOK, "pushes meanwhile are refused")
+		ben.Get("/").Want(http.StatusServiceUnavailable, "goes away by itself")
 		b.Post(upkeepPage+"/modus").Want(http.StatusOK, "Begin maintenance")
 
 		old := w.DataFiles()["key.txt"]
 		b.Post(upkeepPage+"/schluessel").Want(http.StatusOK, "Older backups still open")
 		Equal(t, "the key is the old one", w.DataFiles()["key.txt"] == old, false)
 
-		b.Post(upkeepPage+"/export").Want(http.StatusOK, "protokoll.csv")
+		b.Post(upkeepPage+"/export", "passwort", Password).Want(http.StatusOK, "protokoll.csv")
 		ben.Post(upkeepPage + "/export").Want(http.StatusForbidden)
 		ben.Post("/profil/export").Want(http.StatusOK, "eintraege.csv").Lacks("protokoll.csv")
 	})

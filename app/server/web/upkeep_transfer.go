@@ -5,10 +5,13 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"regexp"
 	"time"
 
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/server/site"
+	"zaehlwerk/views"
 )
 
 // stall is how long a transfer may stand still. While it moves, it has no time limit.
@@ -22,27 +25,56 @@ func (v *visit) takeTime() {
 // stream sends what write writes as a download. An error before the first
 // byte is returned, and can still be shown as a page.
 func (v *visit) stream(fileName, contentType string, write func(io.Writer) error) error {
+	if v.downloadedBefore() {
+		return fault.New(fault.Conflict, "upkeep.download.used")
+	}
 	v.takeTime()
-	d := &download{w: v.w}
-	v.attach(fileName, contentType)
+	d := &download{w: v.w, begin: func() {
+		v.attach(fileName, contentType)
+		v.markDownloaded(fileName)
+	}}
 	err := write(d)
 	if err != nil && d.begun {
 		v.Log.Warn("a download broke off", "error", err)
+		v.flashes.take(v.session)
 		panic(http.ErrAbortHandler) // or the browser would keep a part as if it were whole
-	}
-	if err != nil {
-		v.w.Header().Del("Content-Disposition")
 	}
 	return err
 }
 
+// A download leaves its form on the screen, with the password in it. So such a
+// form has a ticket, and its download sets a cookie of that name. The script
+// then loads the page anew; without the script, the form is good only once.
+var ticketPattern = regexp.MustCompile(`^download-\w{1,32}$`)
+
+func (v *visit) downloadedBefore() bool {
+	ticket := v.value(views.DownloadTicket)
+	_, err := v.r.Cookie(ticket)
+	return ticket != "" && err == nil
+}
+
+func (v *visit) markDownloaded(fileName string) {
+	ticket := v.value(views.DownloadTicket)
+	if !ticketPattern.MatchString(ticket) {
+		return
+	}
+	v.flashes.put(v.session, views.Flash{Message: i18n.M("upkeep.download.done", fileName)})
+	http.SetCookie(v.w, &http.Cookie{ //nolint:gosec // it holds no secret, and the script must see it
+		Name: ticket, Value: "1", Path: v.Site.Path(views.UpkeepPath), SameSite: http.SameSiteStrictMode,
+	})
+}
+
 type download struct {
 	w     http.ResponseWriter
+	begin func()
 	begun bool
 }
 
 func (d *download) Write(p []byte) (int, error) {
-	d.begun = true
+	if !d.begun {
+		d.begun = true
+		d.begin()
+	}
 	_ = http.NewResponseController(d.w).SetWriteDeadline(time.Now().Add(stall)) // the write fails too
 	return d.w.Write(p)
 }
@@ -53,7 +85,8 @@ func (v *visit) receive(field string, limit int64, spelt string, take func(file 
 		return fault.New(fault.TooLarge, "error.too_large", spelt)
 	}
 	v.takeTime()
-	body := &uploadBody{ReadCloser: http.MaxBytesReader(v.w, v.r.Body, limit), control: http.NewResponseController(v.w)}
+	limited := http.MaxBytesReader(v.w, v.r.Body, limit)
+	body := &uploadBody{ReadCloser: limited, control: http.NewResponseController(v.w)}
 	v.r.Body = body
 	file, err := v.readUpTo(field)
 	if err == nil {

@@ -1,0 +1,67 @@
+package backup
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/durable"
+	"zaehlwerk/app/base/mount"
+)
+
+// InstanceFile lies in every data folder that has held a database.
+const InstanceFile = "instance.json"
+
+// instance is what belongs to this data folder alone. It lies beside the
+// database, so that it outlives the loss of that, and no backup carries it to another.
+type instance struct {
+	ID string `json:"id"`
+	// Written names the files that this instance wrote to its backup folder, oldest first.
+	Written []string `json:"written,omitzero"`
+	// Pin is where Folder, the backup folder, lay at the last backup.
+	Folder string    `json:"folder,omitzero"`
+	Pin    mount.Pin `json:"pin,omitzero"`
+	// BesideData says that Folder lay on the database's own disk.
+	BesideData bool `json:"beside_data,omitzero"`
+}
+
+// loadInstance returns the zero instance for a file that is missing or
+// damaged. That is safe: an instance that knows no file as its own removes none.
+func loadInstance(data string) instance {
+	var own instance
+	text, err := os.ReadFile(filepath.Join(data, InstanceFile))
+	if err != nil || json.Unmarshal(text, &own) != nil {
+		return instance{}
+	}
+	return own
+}
+
+func (i instance) wrote(name string) bool { return slices.Contains(i.Written, name) }
+
+func (i instance) save(data string) error {
+	return durable.Write(filepath.Join(data, InstanceFile), func(w io.Writer) error {
+		return json.NewEncoder(w).Encode(i)
+	})
+}
+
+// Register gives a data folder its [InstanceFile], unless it has one.
+func Register(data string, q db.Querier) error {
+	if _, err := os.Stat(filepath.Join(data, InstanceFile)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	// Of a folder from before that file, the audit log tells what it wrote.
+	// The lines before the last restore may be another instance's.
+	written, err := db.All(q, db.Column[string], `SELECT subject FROM audit_log
+		WHERE action = ? AND subject != '' AND id > (SELECT coalesce(max(id), 0) FROM audit_log WHERE action = ?)
+		ORDER BY id`, string(actionCreated), string(actionRestored))
+	if err != nil {
+		return err
+	}
+	return instance{ID: rand.Text(), Written: written}.save(data)
+}
