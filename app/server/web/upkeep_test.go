@@ -196,6 +196,7 @@ func TestTheRecoverySheetIsShownOnceAndStoredNowhere(t *testing.T) {
 		w.Check(err)
 		b.Post(form, "anzahl", "7", "empfaenger", own.Recipient().String(), "passwort", Password).Want(http.StatusOK, own.Recipient().String())
 		b.Post(form+"/anzahl", "anzahl", "1").Want(http.StatusOK, "The backups of one day")
+		w.Sleep(time.Minute)
 		w.SetClock(w.Now().Add(24 * time.Hour))
 		w.Sleep(time.Minute)
 		Equal(t, "backups kept", len(w.App.Backups.Files()), 1)
