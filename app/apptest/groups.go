@@ -35,5 +35,5 @@ func (c *Client) CountIn(group *Client, counts bool) {
 // Leave takes the member out of the group.
 func (c *Client) Leave(group *Client) {
 	c.World.T.Helper()
-	c.World.Check(c.World.App.Accounts.Leave(c.User, group.User.ID))
+	c.World.Check(c.World.App.Accounts.Leave(c.User.Name, group.User.ID, c.User.ID))
 }

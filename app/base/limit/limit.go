@@ -42,6 +42,18 @@ func (l *PerMinute[K]) Allow(key K) bool {
 	return true
 }
 
+// TakeBack forgets a key's latest occurrence.
+func (l *PerMinute[K]) TakeBack(key K) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	times := l.seen[key]
+	if len(times) <= 1 {
+		delete(l.seen, key)
+		return
+	}
+	l.seen[key] = times[:len(times)-1]
+}
+
 // Reset forgets a key's occurrences.
 func (l *PerMinute[K]) Reset(key K) {
 	l.mu.Lock()

@@ -127,7 +127,9 @@ func TestWithoutProcTheTypeIsCompared(t *testing.T) {
 }
 
 func TestTwoDisksAreToldApartByTheirIDs(t *testing.T) {
-	on := func(disk string) mount.Pin { return mount.Pin{Place: mount.Place{Type: "ef53", Path: "/in", Disk: disk}} }
+	on := func(disk string) mount.Pin {
+		return mount.Pin{Place: mount.Place{Type: "ef53", Path: "/in", Disk: disk}}
+	}
 	follow(t, on("1:2"), on("1:2"), "")
 	follow(t, on("1:2"), on("3:4"), ".")
 }

@@ -15,7 +15,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/base/limit"
@@ -74,38 +73,17 @@ type Service struct {
 	zoneChanged, partsChanged, deleting listeners[User]
 	left                                listeners[Actor]
 
-	passwordTries *limit.PerMinute[caller]
+	passwordTries *tries
 	badKeys       *limit.PerMinute[netip.Addr]
 	resetRequests *limit.PerMinute[db.ID]
-}
-
-// caller is what failed sign-ins are counted for. With the address in it,
-// nobody can lock another out.
-type caller struct {
-	from netip.Addr
-	name [sha256.Size]byte
 }
 
 // New makes the service. zone is the time zone of users who chose none.
 func New(database *db.DB, outbox *mail.Outbox, zone *time.Location) *Service {
 	return &Service{
 		db: database, outbox: outbox, zone: zone,
-		passwordTries: limit.New[caller](5), badKeys: limit.New[netip.Addr](20), resetRequests: limit.New[db.ID](1),
+		passwordTries: newTries(), badKeys: limit.New[netip.Addr](20), resetRequests: limit.New[db.ID](1),
 	}
-}
-
-// Zone returns the time zone that a user's days run in.
-func (s *Service) Zone(u User) *time.Location {
-	if zone, err := calendar.ParseZone("", u.ZoneName); err == nil && u.ZoneName != "" {
-		return zone
-	}
-	return s.zone
-}
-
-// ZoneOf is Zone for a user's id.
-func (s *Service) ZoneOf(q db.Querier, id db.ID) (*time.Location, error) {
-	name, err := db.Value[string](q, `SELECT zone FROM users WHERE id = ?`, id)
-	return s.Zone(User{ZoneName: name}), err
 }
 
 // Get returns a person or a group by id.

@@ -24,6 +24,15 @@ type Group struct {
 	Members []Member
 }
 
+// MemberNames returns the members' names. Without any it is empty, not nil.
+func (g Group) MemberNames() []string {
+	names := make([]string, len(g.Members))
+	for i, member := range g.Members {
+		names[i] = member.Name
+	}
+	return names
+}
+
 // Member returns the member with an id.
 func (g Group) Member(id db.ID) (Member, bool) {
 	at := slices.IndexFunc(g.Members, func(m Member) bool { return m.ID == id })
@@ -48,6 +57,15 @@ func GetGroup(q db.Querier, id db.ID) (Group, error) {
 	}
 	members, err := Members(q, id)
 	return Group{User: account, Members: members}, err
+}
+
+// GroupNamed finds a group by name, whatever its letter case.
+func (s *Service) GroupNamed(name string) (User, error) {
+	group, err := byName(s.db, name)
+	if fault.Is(err, fault.NotFound) || err == nil && !group.IsGroup {
+		return User{}, fault.New(fault.NotFound, "group.unknown", input.Excerpt(name))
+	}
+	return group, err
 }
 
 // Groups returns all groups by name.

@@ -18,7 +18,6 @@ const (
 	maxKeys   = 100
 
 	actionKeyCreated audit.Action = "schluessel.angelegt"
-	actionKeyRevoked audit.Action = "schluessel.widerrufen"
 )
 
 var (
@@ -120,7 +119,7 @@ func revokeKey(tx *db.Tx, actor string, owner User, id db.ID) error {
 	if err := tx.Exec(`DELETE FROM api_keys WHERE id = ?`, id); err != nil {
 		return err
 	}
-	return audit.Record(tx, actor, actionKeyRevoked, owner.Name+": "+name)
+	return audit.Record(tx, actor, audit.KeyRevoked, owner.Name+": "+name)
 }
 
 func revokeKeysMadeBy(tx *db.Tx, actor string, leaver Actor) error {
@@ -143,7 +142,8 @@ func (s *Service) Authenticate(from netip.Addr, token string) (Caller, error) {
 		owner User
 		Key
 	}
-	key, found, err := db.Find(s.db, func(k *stored) []any { return append(k.owner.fields(), &k.ID, &k.Level, &k.MadeBy) },
+	fields := func(k *stored) []any { return append(k.owner.fields(), &k.ID, &k.Level, &k.MadeBy) }
+	key, found, err := db.Find(s.db, fields,
 		`SELECT `+userColumns+`, api_keys.id, level, made_by FROM api_keys JOIN users ON users.id = user_id
 		WHERE token_hash = ?`, hashToken(token))
 	switch {

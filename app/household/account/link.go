@@ -3,12 +3,12 @@ package account
 import (
 	"time"
 
-	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/household/audit"
+	"zaehlwerk/app/household/maintenance"
 	"zaehlwerk/app/transport/mail"
 )
 
@@ -31,12 +31,21 @@ type Link struct {
 	Mailed bool
 }
 
-// Invite adds a user without a password.
-func (s *Service) Invite(actor string, draft Draft) (Link, error) {
+// Invite adds a user without a password, as a member of the groups.
+func (s *Service) Invite(actor string, draft Draft, groups ...db.ID) (Link, error) {
 	return db.WriteAndReturn(s.db, func(tx *db.Tx) (Link, error) {
 		user, err := insertUser(tx, actor, draft, "")
 		if err != nil {
 			return Link{}, err
+		}
+		for _, id := range groups {
+			group, err := GetGroup(tx, id)
+			if err != nil {
+				return Link{}, err
+			}
+			if err := s.join(tx, actor, group.User, user); err != nil {
+				return Link{}, err
+			}
 		}
 		return s.issueLink(tx, user, handedLinkLife, "account.mail.invitation")
 	})
@@ -49,7 +58,7 @@ func (s *Service) NewLink(actor string, id db.ID) (Link, error) {
 		if err != nil {
 			return Link{}, err
 		}
-		if err := tx.Exec(`DELETE FROM password_links WHERE user_id = ?`, id); err != nil {
+		if err := endLinks(tx, id); err != nil {
 			return Link{}, err
 		}
 		if err := audit.Record(tx, actor, actionLink, user.Name); err != nil {
@@ -62,18 +71,27 @@ func (s *Service) NewLink(actor string, id db.ID) (Link, error) {
 	})
 }
 
-// RequestReset mails a link to the users with that name or address. It does
-// not tell whether there are any.
+// RequestReset mails a link to the users with that name or address. It does not
+// tell whether there are any. In maintenance mode the link would expire in the outbox.
 func (s *Service) RequestReset(nameOrEmail string) error {
 	return s.db.Write(func(tx *db.Tx) error {
+		if err := maintenance.Refuse(tx); err != nil {
+			return err
+		}
 		users, err := db.All(tx, (*User).fields, `SELECT `+userColumns+` FROM users
 			WHERE email != '' AND ? IN (folded_name, lower(email))`, input.Fold(nameOrEmail))
+		if err != nil || !s.outbox.Enabled() {
+			return err
+		}
 		for _, user := range users {
-			if err == nil && s.outbox.Enabled() && s.resetRequests.Allow(user.ID) {
-				_, err = s.issueLink(tx, user, requestedLinkLife, "account.mail.forgotten")
+			if !s.resetRequests.Allow(user.ID) {
+				continue
+			}
+			if _, err := s.issueLink(tx, user, requestedLinkLife, "account.mail.forgotten"); err != nil {
+				return err
 			}
 		}
-		return err
+		return nil
 	})
 }
 
@@ -87,6 +105,10 @@ func (s *Service) issueLink(tx *db.Tx, user User, life time.Duration, letter str
 	return link, s.outbox.Send(tx, user.Recipient(), mail.Letter{
 		Subject: i18n.M(letter + ".subject"), Paragraphs: []i18n.Message{i18n.M(letter)}, Path: link.Path,
 	})
+}
+
+func endLinks(tx *db.Tx, user db.ID) error {
+	return tx.Exec(`DELETE FROM password_links WHERE user_id = ?`, user)
 }
 
 // LinkOwner returns the user whose password a token may set.
@@ -120,12 +142,4 @@ func (s *Service) Redeem(token, password, browserZone string) (User, error) {
 		}
 		return user, storePassword(tx, user.Name, user, hash)
 	})
-}
-
-// adoptZone ignores a zone that it does not know: the user did not type it.
-func (s *Service) adoptZone(tx *db.Tx, user User, name string) error {
-	if _, unknown := calendar.ParseZone("", name); unknown == nil && user.ZoneName == "" {
-		return s.setZone(tx, user.ID, input.Unquote(name))
-	}
-	return nil
 }

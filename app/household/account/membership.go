@@ -85,14 +85,29 @@ func (s *Service) SetCounting(member User, groupID db.ID, counts bool) (Group, e
 	})
 }
 
-// Leave takes a member out of a group at their own wish.
-func (s *Service) Leave(member User, groupID db.ID) error {
+// Join makes a person a member of a group, unless they are one.
+func (s *Service) Join(actor string, groupID, personID db.ID) error {
+	return s.changeMember(actor, groupID, personID, s.join)
+}
+
+// Leave takes a member out of a group, and ends what they have left with it.
+func (s *Service) Leave(actor string, groupID, personID db.ID) error {
+	return s.changeMember(actor, groupID, personID, s.leave)
+}
+
+func (s *Service) changeMember(
+	actor string, groupID, personID db.ID, change func(tx *db.Tx, actor string, group, person User) error,
+) error {
 	return s.db.Write(func(tx *db.Tx) error {
 		group, err := GetGroup(tx, groupID)
 		if err != nil {
 			return err
 		}
-		return s.leave(tx, member.Name, group.User, member)
+		person, err := getPerson(tx, personID)
+		if err != nil {
+			return err
+		}
+		return change(tx, actor, group.User, person)
 	})
 }
 

@@ -1,46 +1,80 @@
 package account
 
 import (
-	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/household/audit"
 )
+
+const actionEmail audit.Action = "email.geaendert"
 
 // Profile is what users set for themselves. Any of it may be empty.
 type Profile struct{ Email, Zone, Language string }
 
-// SetProfile saves a user's profile.
+// SetProfile saves a person's profile.
 func (s *Service) SetProfile(id db.ID, p Profile) error {
 	email, err := parseEmail(p.Email)
 	if err != nil {
 		return err
 	}
-	if _, err := calendar.ParseZone("zeitzone", p.Zone); err != nil {
-		return err
-	}
-	var language i18n.Language
-	if input.Trim(p.Language) != "" {
-		if language, err = input.Choice("sprache", p.Language, i18n.German, i18n.English); err != nil {
-			return err
-		}
-	}
-	return s.db.Write(func(tx *db.Tx) error {
-		if err := tx.Change(`UPDATE users SET email = ?, language = ? WHERE id = ?`, email, string(language), id); err != nil {
-			return err
-		}
-		return s.setZone(tx, id, input.Unquote(p.Zone))
-	})
-}
-
-func (s *Service) setZone(tx *db.Tx, id db.ID, name string) error {
-	changed, err := tx.Count(`UPDATE users SET zone = ?1 WHERE id = ?2 AND zone != ?1`, name, id)
-	if err != nil || changed == 0 {
-		return err
-	}
-	user, err := Get(tx, id)
+	zone, err := zoneName(p.Zone)
 	if err != nil {
 		return err
 	}
-	return s.zoneChanged.call(tx, user)
+	language, err := parseLanguage(p.Language)
+	if err != nil {
+		return err
+	}
+	return s.db.Write(func(tx *db.Tx) error {
+		user, err := getPerson(tx, id)
+		if err != nil {
+			return err
+		}
+		if err := setEmail(tx, user, email); err != nil {
+			return err
+		}
+		return s.setZoneAndLanguage(tx, id, zone, language)
+	})
+}
+
+// SetGroupProfile saves the zone of a group's days and the language of its messages.
+func (s *Service) SetGroupProfile(actor Actor, rawZone, rawLanguage string) error {
+	zone, err := zoneName(rawZone)
+	if err != nil {
+		return err
+	}
+	language, err := parseLanguage(rawLanguage)
+	if err != nil {
+		return err
+	}
+	return s.db.Write(func(tx *db.Tx) error { return s.setZoneAndLanguage(tx, actor.Owner.ID, zone, language) })
+}
+
+func (s *Service) setZoneAndLanguage(tx *db.Tx, id db.ID, zone string, language i18n.Language) error {
+	if err := tx.Change(`UPDATE users SET language = ? WHERE id = ?`, string(language), id); err != nil {
+		return err
+	}
+	return s.setZone(tx, id, zone)
+}
+
+func parseLanguage(raw string) (i18n.Language, error) {
+	if input.Trim(raw) == "" {
+		return "", nil
+	}
+	return input.Choice("sprache", raw, i18n.German, i18n.English)
+}
+
+// setEmail ends the user's links: whoever reads the old address's mail may hold one.
+func setEmail(tx *db.Tx, user User, email string) error {
+	if email == user.Email {
+		return nil
+	}
+	if err := tx.Change(`UPDATE users SET email = ? WHERE id = ?`, email, user.ID); err != nil {
+		return err
+	}
+	if err := endLinks(tx, user.ID); err != nil {
+		return err
+	}
+	return audit.Record(tx, user.Name, actionEmail, user.Name)
 }

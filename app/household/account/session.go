@@ -21,7 +21,8 @@ var errSignedOut = fault.New(fault.Unauthenticated, "account.signed_out")
 func (s *Service) StartSession(user User, browser i18n.Language) (string, error) {
 	token := newToken()
 	return token, s.db.Write(func(tx *db.Tx) error {
-		if err := tx.Change(`UPDATE users SET seen_language = ? WHERE id = ?`, string(browser), user.ID); err != nil {
+		err := tx.Change(`UPDATE users SET seen_language = ? WHERE id = ? AND NOT is_group`, string(browser), user.ID)
+		if err != nil {
 			return err
 		}
 		return tx.Exec(`INSERT INTO sessions (token_hash, user_id, expires_at) VALUES (?, ?, ?)`,
@@ -47,7 +48,8 @@ func (s *Service) Session(token string) (User, error) {
 	}
 	if found.expires.Sub(now) < sessionLife-sessionRenewal {
 		_ = s.db.Write(func(tx *db.Tx) error { // with a full disk, pages must still open
-			return tx.Exec(`UPDATE sessions SET expires_at = ? WHERE token_hash = ?`, now.Add(sessionLife), hashToken(token))
+			return tx.Exec(`UPDATE sessions SET expires_at = ? WHERE token_hash = ?`,
+				now.Add(sessionLife), hashToken(token))
 		})
 	}
 	return found.user, nil
@@ -55,7 +57,9 @@ func (s *Service) Session(token string) (User, error) {
 
 // EndSession signs a token out.
 func (s *Service) EndSession(token string) error {
-	return s.db.Write(func(tx *db.Tx) error { return tx.Exec(`DELETE FROM sessions WHERE token_hash = ?`, hashToken(token)) })
+	return s.db.Write(func(tx *db.Tx) error {
+		return tx.Exec(`DELETE FROM sessions WHERE token_hash = ?`, hashToken(token))
+	})
 }
 
 // Restored ends the sessions and password links of a database that is being

@@ -33,10 +33,14 @@ func (s *Service) CheckSetup(token string) error { return s.checkSetup(s.db, tok
 
 func (s *Service) checkSetup(q db.Querier, token string) error {
 	isEmpty, err := empty(q)
-	if hash := s.setupHash.Load(); err == nil && (!isEmpty || hash == nil || subtle.ConstantTimeCompare(*hash, hashToken(token)) != 1) {
+	if err != nil {
+		return err
+	}
+	hash := s.setupHash.Load()
+	if !isEmpty || hash == nil || subtle.ConstantTimeCompare(*hash, hashToken(token)) != 1 {
 		return errBadSetupLink
 	}
-	return err
+	return nil
 }
 
 // Setup creates the first admin.

@@ -65,6 +65,9 @@ func freeName(q db.Querier, raw string, self db.ID) (string, error) {
 	if strings.Contains(name, ":") {
 		return "", fault.Field("name", "account.name_colon")
 	}
+	if audit.Reserves(name) {
+		return "", fault.Field("name", "account.name_reserved", name)
+	}
 	holder, taken, err := db.Find(q, db.Column[db.ID], `SELECT id FROM users WHERE folded_name = ?`, input.Fold(name))
 	if taken && holder != self {
 		return "", &fault.Error{Kind: fault.Conflict, Field: "name", Message: i18n.M("account.name_taken", name)}
@@ -88,7 +91,8 @@ func parseEmail(raw string) (string, error) {
 func (s *Service) Named(name string) (User, error) { return byName(s.db, name) }
 
 func byName(q db.Querier, name string) (User, error) {
-	user, found, err := db.Find(q, (*User).fields, `SELECT `+userColumns+` FROM users WHERE folded_name = ?`, input.Fold(name))
+	user, found, err := db.Find(q, (*User).fields,
+		`SELECT `+userColumns+` FROM users WHERE folded_name = ?`, input.Fold(name))
 	if err == nil && !found {
 		err = fault.New(fault.NotFound, "account.unknown", input.Excerpt(name))
 	}

@@ -31,6 +31,9 @@ func signIn(v *visit) error {
 	if err != nil {
 		return err
 	}
+	if err := v.Accounts.AdoptZone(user, v.value("zeitzone")); err != nil {
+		return err
+	}
 	if err := v.signIn(user); err != nil {
 		return err
 	}

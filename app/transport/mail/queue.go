@@ -70,6 +70,9 @@ func (o queue) record(q queued, failure error) dispatch.Record {
 		o.log.Warn("a mail could not be sent", "error", failure, "retrying", again)
 	}
 	return func(tx *db.Tx) error {
+		if err := remember(tx, q.id, failure); err != nil {
+			return err
+		}
 		if failure == nil || !again {
 			return tx.Exec(`DELETE FROM outbox WHERE id = ?`, q.id)
 		}

@@ -31,3 +31,15 @@ CREATE TABLE approval_requests (
   state      TEXT NOT NULL,  -- waiting, granted or declined
   changed_at INTEGER NOT NULL
 ) STRICT;
+
+-- 1 once an account has had a time zone. From then on an empty one is a choice.
+ALTER TABLE users ADD COLUMN zone_settled INTEGER NOT NULL DEFAULT 0;
+UPDATE users SET zone_settled = zone != '';
+
+-- Why the last mail to a person failed. The next one that is taken ends it.
+CREATE TABLE mail_failures (
+  user_id   INTEGER PRIMARY KEY REFERENCES users ON DELETE CASCADE,
+  address   TEXT NOT NULL,
+  cause     TEXT NOT NULL,
+  since     INTEGER NOT NULL
+) STRICT;
