@@ -116,7 +116,8 @@ func TestResendingAPendingDeliveryTakesItsPlace(t *testing.T) {
 		l.publish()
 		l.Sleep(0)
 		resend := "POST " + l.hook.Path + "/zustellungen/" + l.log("").Get("0.id") + "/erneut"
-		l.anna.Do(resend, "").Want(409, "on its way")
+		l.anna.Do(resend, "").Want(201)
+		l.log("").Has("#", "1")
 		l.Sleep(20 * time.Second)
 		l.receiver.One()
 

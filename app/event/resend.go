@@ -15,7 +15,8 @@ const selectOriginals = `SELECT id, webhook_id, event_id, test FROM deliveries `
 
 func (o *original) fields() []any { return []any{&o.seq, &o.webhook, &o.event, &o.test} }
 
-// Resend queues a delivery's event again, and returns the new delivery.
+// Resend queues a delivery's event again, and returns the new delivery. So that it
+// arrives once, that takes the place of a pending one, and one in flight is the answer.
 func (s *Service) Resend(d Delivery) (Delivery, error) {
 	return db.WriteAndReturn(s.DB, func(tx *db.Tx) (Delivery, error) {
 		o, err := db.One(tx, (*original).fields, selectOriginals+`WHERE uuid = ?`, d.ID)
@@ -25,7 +26,15 @@ func (s *Service) Resend(d Delivery) (Delivery, error) {
 		if err := s.mayResend(tx, o.webhook); err != nil {
 			return Delivery{}, err
 		}
-		if err := withdraw(tx, o); err != nil {
+		const pending = `WHERE event_id = ? AND +d.webhook_id = ? AND +state = 'ausstehend'`
+		inFlight, found, err := db.Find(tx, (*Delivery).fields, selectDeliveries+pending+` AND due_at IS NULL`,
+			o.event, o.webhook)
+		if err != nil || found {
+			return inFlight, err
+		}
+		err = tx.Exec(`UPDATE deliveries AS d SET state = 'fehlgeschlagen', due_at = NULL, resent = true `+pending,
+			o.event, o.webhook)
+		if err != nil {
 			return Delivery{}, err
 		}
 		id, err := s.resend(tx, o)
@@ -34,21 +43,6 @@ func (s *Service) Resend(d Delivery) (Delivery, error) {
 		}
 		return loadDelivery(tx, id)
 	})
-}
-
-// withdraw ends the event's pending deliveries, since the resent one takes their place.
-func withdraw(tx *db.Tx, o original) error {
-	const pending = `event_id = ? AND +webhook_id = ? AND +state = 'ausstehend'`
-	inFlight, err := db.Value[bool](tx,
-		`SELECT EXISTS (SELECT 1 FROM deliveries WHERE `+pending+` AND due_at IS NULL)`, o.event, o.webhook)
-	if err != nil {
-		return err
-	}
-	if inFlight {
-		return fault.New(fault.Conflict, "event.in_flight")
-	}
-	return tx.Exec(`UPDATE deliveries SET state = 'fehlgeschlagen', due_at = NULL, resent = true WHERE `+pending,
-		o.event, o.webhook)
 }
 
 // ResendMissed queues every failed delivery of a webhook that has not been

@@ -63,6 +63,9 @@ func (in invocation) with(open func(config.Config, app.Options) (*app.App, error
 	if err != nil {
 		return err
 	}
+	for _, warning := range cfg.Warnings(os.Environ()) {
+		slog.Warn(warning.Error())
+	}
 	a, err := open(cfg, app.Options{Version: version})
 	if err != nil {
 		return err

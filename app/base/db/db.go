@@ -48,6 +48,7 @@ type DB struct {
 	closed    chan struct{}
 
 	jumps   jumpWatch
+	changes broadcast
 	trouble atomic.Pointer[Trouble]
 }
 

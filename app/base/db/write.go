@@ -91,6 +91,7 @@ func (d *DB) commit(first *write) {
 		if w.err == nil {
 			if w.tx.changed {
 				d.trouble.Store(nil)
+				d.changes.send()
 			}
 			for _, fn := range w.tx.committed {
 				fn()

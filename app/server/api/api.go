@@ -31,11 +31,14 @@ type Parts struct {
 	Stalled func() time.Time
 }
 
+var methods = []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}
+
 type handlers struct{ Parts }
 
 func (s *handlers) routes() []route {
 	return slices.Concat(
-		s.healthRoutes(), s.counterRoutes(), s.entryRoutes(), s.sourceRoutes(), s.webhookRoutes(), s.alertRoutes(),
+		s.healthRoutes(), s.stateRoutes(),
+		s.counterRoutes(), s.entryRoutes(), s.sourceRoutes(), s.webhookRoutes(), s.alertRoutes(),
 		s.dailyMailRoutes(),
 		s.workbenchRoutes(), s.eventRoutes(), s.metricsRoutes(), s.descriptionRoutes(),
 	)
@@ -50,18 +53,22 @@ func New(parts Parts) http.Handler {
 		if route.method == http.MethodGet { // for monitors; chi's middleware for it would link in half a megabyte
 			router.Head(route.path, s.serve(route))
 		}
+		if route.anyOrigin {
+			router.Options(route.path, preflight)
+		}
 	}
 	router.NotFound(func(w http.ResponseWriter, r *http.Request) {
 		s.newCall(w, r).fail(fault.New(fault.NotFound, "api.no_route"))
 	})
 	router.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) {
-		for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
+		for _, method := range methods {
 			if router.Match(chi.NewRouteContext(), method, r.URL.EscapedPath()) {
 				w.Header().Add("Allow", method)
 			}
 		}
 		c := s.newCall(w, r)
-		c.reply(http.StatusMethodNotAllowed, problem{i18n.M("api.no_method", strings.Join(w.Header().Values("Allow"), ", ")).In(c.language())})
+		allowed := strings.Join(w.Header().Values("Allow"), ", ")
+		c.reply(http.StatusMethodNotAllowed, problem{i18n.M("api.no_method", allowed).In(c.language())})
 	})
 	return router
 }

@@ -21,7 +21,7 @@ func (s *handlers) counterRoutes() []route {
 	return []route{
 		op("GET /api/v1/ich", read, http.StatusOK, "Who the key belongs to", s.me),
 		op("GET /api/v1/ich/zaehler", counters, http.StatusOK, "The four numbers; 304 if If-None-Match has their ETag", s.counters).
-			or(http.StatusNotModified),
+			or(http.StatusNotModified).fromAnyOrigin(),
 		op("PUT /api/v1/ich/zahlen/{name}", write, http.StatusOK, "Push numbers under a name; a missing one is 0", s.push),
 		op("PATCH /api/v1/ich/zahlen/{name}", write, http.StatusOK, "Push numbers under a name; a missing one is kept", s.push),
 		op("DELETE /api/v1/ich/zahlen/{name}", write, http.StatusNoContent, "Remove the numbers under a name", s.deletePushed),
@@ -29,7 +29,7 @@ func (s *handlers) counterRoutes() []route {
 }
 
 func (s *handlers) me(c *call, _ none) (out me, _ error) {
-	out.Name, out.Key.Level = c.Person.Name, c.Level
+	out.Name, out.Key.Level = c.Owner.Name, c.Level
 	return out, nil
 }
 

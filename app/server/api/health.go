@@ -17,14 +17,14 @@ const InMaintenance = "wartung"
 
 func (s *handlers) healthRoutes() []route {
 	return []route{
-		op("GET /api/gesundheit", anyone, http.StatusOK, "Whether the server works", s.health).or(http.StatusServiceUnavailable).evenInMaintenance(),
+		op("GET /api/gesundheit", anyone, http.StatusOK, "Whether the server works", s.health).
+			or(http.StatusServiceUnavailable).evenInMaintenance(),
 	}
 }
 
 func (s *handlers) health(c *call, _ none) (Health, error) {
 	unwell := func(state string, since time.Time) (Health, error) {
-		c.status = http.StatusServiceUnavailable
-		c.w.Header().Set("Retry-After", "60")
+		c.unavailableUnless(false)
 		return Health{State: state, Since: stamp(since)}, nil
 	}
 	if trouble := s.DB.Trouble(); trouble != nil && trouble.Full {

@@ -3,24 +3,33 @@ package api
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
 	"zaehlwerk/app/event"
+	"zaehlwerk/app/household/notice"
 	"zaehlwerk/app/source"
 	"zaehlwerk/app/webhook"
 )
 
 func (s *handlers) metricsRoutes() []route {
-	return []route{op("GET /metrics", workbench, http.StatusOK, "Figures on delivery, sources and backups, as Prometheus text", s.metrics)}
+	return []route{
+		op("GET /metrics", monitor, http.StatusOK,
+			"Figures on delivery, sources and backups, as Prometheus text", s.metrics).evenInMaintenance(),
+	}
 }
 
 // metrics labels by id, kind and origin alone: names, paths, queries and numbers are the users' own.
 func (s *handlers) metrics(*call, none) (text, error) {
 	var e exposition
-	err := errors.Join(s.instanceMetrics(&e), s.webhookMetrics(&e), s.eventMetrics(&e), s.sourceMetrics(&e), s.backupMetrics(&e))
+	err := errors.Join(
+		s.instanceMetrics(&e), s.attentionMetrics(&e),
+		s.webhookMetrics(&e), s.eventMetrics(&e), s.sourceMetrics(&e), s.backupMetrics(&e),
+	)
 	return text{"text/plain; version=0.0.4; charset=utf-8", e.String()}, err
 }
 
@@ -32,6 +41,16 @@ func (s *handlers) instanceMetrics(e *exposition) error {
 	e.gauge("storage_failing", "1 while the disk refuses writes, or delivery stands still.")(oneIf(s.DB.Trouble() != nil || !s.Stalled().IsZero()))
 	e.gauge("mails_failing", "Mails that wait for another try.")(int64(mails))
 	return errors.Join(sinceErr, mailErr)
+}
+
+func (s *handlers) attentionMetrics(e *exposition) error {
+	report, err := s.Notices.Attention(s.DB, notice.Everyone)
+	gauge := gaugeOver(e, slices.Sorted(maps.Keys(report)), func(t notice.Topic) string {
+		return fmt.Sprintf("topic=%q", t)
+	})
+	gauge("attention", "How many things of a topic raise the !.",
+		func(t notice.Topic) int64 { return int64(report[t].Count) })
+	return err
 }
 
 func (s *handlers) webhookMetrics(e *exposition) error {

@@ -81,6 +81,7 @@ type tour struct {
 func (t tour) call(status int, request, body string, header ...string) Response {
 	t.World.T.Helper()
 	got := t.Do(request, body, header...).Want(status)
+	t.World.Sleep(0)
 	if request != "GET /api/openapi.json" { // it has a file of its own
 		t.note(request, body, got)
 	}

@@ -22,10 +22,14 @@ var update = flag.Bool("update", false, "rewrite the pinned replies in testdata"
 var random = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|whsec_\w+|[A-Z2-7]{26}|/[\w/.-]*/Test\w+/\d+` +
 	`|T06:3(0:5|1:0)\d\.\d+Z`)
 
+// The reply to a creation races with the first attempt, which is then due or in flight.
+var dueNow = regexp.MustCompile(`"naechsterVersuch": "2027-01-12T06:30:0[01].000Z"`)
+
 // pin holds a text against its file in testdata, so that no reply changes by accident.
 func pin(t *testing.T, name, text string) {
 	t.Helper()
 	path := filepath.Join("testdata", name)
+	text = dueNow.ReplaceAllString(text, `"naechsterVersuch": null`)
 	text = random.ReplaceAllString(text, "…")
 	if *update {
 		Equal(t, "writing "+path, os.WriteFile(path, []byte(text), 0o600), nil)

@@ -21,13 +21,14 @@ type decision struct {
 
 // decisions say who may call a route. The first that matches counts, and a route without one fails the test.
 var decisions = []decision{
-	{`GET /api/(gesundheit|openapi\.json)`, "nobody zaehler lesen schreiben werkbank ereignisse", true},
-	{`(GET|POST) /api/anstoss/\{token\}`, "nobody zaehler lesen schreiben werkbank ereignisse", false},
-	{`GET /api/v1/ich/zaehler`, "zaehler lesen schreiben werkbank", false},
+	{`GET /api/(gesundheit|openapi\.json)`, "nobody zaehler lesen schreiben werkbank ereignisse ueberwachung", true},
+	{`(GET|POST) /api/anstoss/\{token\}`, "nobody zaehler lesen schreiben werkbank ereignisse ueberwachung", false},
+	{`GET /api/v1/ich/(zaehler|zustand)`, "zaehler lesen schreiben werkbank", false},
 	{`GET /api/v1/ich(/.+)?`, "lesen schreiben werkbank", false},
 	{`\w+ /api/v1/ich/.+`, "schreiben werkbank", false},
 	{`POST /api/v1/werkbank/.+/probe`, "werkbank", false},
-	{`\w+ /api/v1/werkbank/.+|GET /metrics`, "werkbank", true},
+	{`GET /api/v1/werkbank/zustand|GET /metrics`, "werkbank ueberwachung", true},
+	{`\w+ /api/v1/werkbank/.+`, "werkbank", true},
 	{`POST /api/v1/ereignisse`, "werkbank ereignisse", false},
 }
 
@@ -44,7 +45,7 @@ func TestWhoMayCallEachRoute(t *testing.T) {
 			"no key": {w.Anonymous(), "nobody"}, "a made-up key": {&Client{World: w, Key: "dms_X"}, "nobody"},
 			"a former admin's werkbank key": {carla, "schreiben"}, "a former admin's ereignisse key": {carla.WithLevel("ereignisse"), "barred"},
 		}
-		for level := range strings.FieldsSeq("zaehler lesen schreiben werkbank ereignisse") {
+		for level := range strings.FieldsSeq("zaehler lesen schreiben werkbank ereignisse ueberwachung") {
 			callers[level] = caller{anna.WithLevel(level), level}
 		}
 		w.Check(w.App.Accounts.SetAdmin(audit.CommandLine, carla.User.ID, false))

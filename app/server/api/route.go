@@ -19,6 +19,7 @@ const (
 	counters                = account.LevelCounters
 	read                    = account.LevelRead
 	write                   = account.LevelWrite
+	monitor                 = account.LevelMonitor
 	workbench               = account.LevelWorkbench
 )
 
@@ -36,8 +37,9 @@ type route struct {
 	// query describes the query's parameters.
 	query map[string]string
 	// always keeps the route open in maintenance mode, as Werkbank routes are.
-	always bool
-	handle func(*call) error
+	always    bool
+	anyOrigin bool
+	handle    func(*call) error
 }
 
 // none stands for a request or a reply without a body.
@@ -47,9 +49,12 @@ type none struct{}
 type text struct{ contentType, body string }
 
 // op makes a route from a pattern such as "GET /api/v1/ich" and a typed handler.
-func op[In, Out any](pattern string, level account.Level, status int, summary string, handler func(*call, In) (Out, error)) route {
+func op[In, Out any](
+	pattern string, level account.Level, status int, summary string, handler func(*call, In) (Out, error),
+) route {
 	method, path, _ := strings.Cut(pattern, " ")
-	r := route{method: method, path: path, level: level, summary: summary, status: status, in: reflect.TypeFor[In](), out: reflect.TypeFor[Out]()}
+	r := route{method: method, path: path, level: level, summary: summary, status: status}
+	r.in, r.out = reflect.TypeFor[In](), reflect.TypeFor[Out]()
 	r.handle = func(c *call) error {
 		var in In
 		if r.in != reflect.TypeFor[none]() {
@@ -80,6 +85,9 @@ func (r route) evenInMaintenance() route {
 func (s *handlers) serve(route route) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		c := s.newCall(w, r)
+		if route.anyOrigin {
+			allowAnyOrigin(w.Header())
+		}
 		err := s.admit(c, route)
 		if err == nil {
 			err = route.handle(c)
@@ -98,7 +106,8 @@ func (s *handlers) admit(c *call, route route) error {
 			token = ""
 		}
 		var err error
-		if c.Caller, err = s.Accounts.Authenticate(s.Site.Caller(c.r), input.Unquote(token)); err != nil {
+		c.Caller, err = s.Accounts.Authenticate(s.Site.Caller(c.r), input.Unquote(token))
+		if err != nil {
 			c.w.Header().Set("WWW-Authenticate", "Bearer")
 			return err
 		}

@@ -9,6 +9,8 @@ func (t tour) numbers() {
 	t.call(200, "GET ich/quellen", "")
 	t.call(204, "DELETE ich/zahlen/x", "")
 	t.call(200, "GET ich/eintraege", "")
+	t.call(200, "GET ich/zustand", "")
+	t.call(200, "GET werkbank/zustand", "")
 	t.call(201, "POST ich/eintraege", `{"art":"post","titel":"Brief"}`)
 	t.call(201, "PUT ich/eintraege/a", `{"art":"frist","titel":"Steuer","faellig":"2027-01-31"}`)
 	t.call(200, "PUT ich/eintraege/a", `{"art":"aufgabe","titel":"Steuer","faellig":null}`)
