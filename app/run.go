@@ -3,15 +3,12 @@ package app
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"net"
 	"net/http"
-	"strings"
 	"sync"
 	"time"
 
-	"zaehlwerk/app/server/api"
-	"zaehlwerk/app/server/web"
+	"golang.org/x/net/netutil"
 )
 
 // shutdownLimit leaves time to close the database within 6 s of a signal.
@@ -20,15 +17,7 @@ const shutdownLimit = 5300 * time.Millisecond
 // Run serves on the listener and does the background work until ctx ends.
 func (a *App) Run(ctx context.Context, listener net.Listener) error {
 	a.Site.Listen = listener.Addr().String()
-	server := &http.Server{
-		Handler:           a.handler(),
-		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       time.Minute,
-		WriteTimeout:      2 * time.Minute,
-		IdleTimeout:       2 * time.Minute,
-		MaxHeaderBytes:    64 << 10,
-		ErrorLog:          slog.NewLogLogger(a.options.Log.Handler(), slog.LevelWarn),
-	}
+	server := a.newServer()
 	a.working.Lock()
 	err := a.announce()
 	if err == nil {
@@ -39,7 +28,7 @@ func (a *App) Run(ctx context.Context, listener net.Listener) error {
 		return errors.Join(err, listener.Close())
 	}
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	go func() { failed <- server.Serve(netutil.LimitListener(listener, maxConnections)) }()
 	select {
 	case <-ctx.Done():
 	case err = <-failed:
@@ -82,21 +71,4 @@ func (a *App) announce() error {
 			"that takes ZAEHLWERK_LISTEN=:8420 or a proxy, and ZAEHLWERK_URL fixes the address")
 	}
 	return nil
-}
-
-func (a *App) handler() http.Handler {
-	interfaces := api.New(api.Parts{
-		Services: a.Services, DB: a.DB, Site: a.Site, Log: a.options.Log, Version: a.options.Version,
-		Stalled: a.stalled,
-	})
-	pages := web.New(web.Parts{
-		Services: a.Services, DB: a.DB, Site: a.Site, Log: a.options.Log, Version: a.options.Version,
-	})
-	return a.Site.Mount(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if strings.HasPrefix(r.URL.Path+"/", "/api/") || r.URL.Path == "/metrics" {
-			interfaces.ServeHTTP(w, r)
-		} else {
-			pages.ServeHTTP(w, r)
-		}
-	}))
 }

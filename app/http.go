@@ -1,0 +1,60 @@
+package app
+
+import (
+	"log/slog"
+	"net"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"zaehlwerk/app/server/api"
+	"zaehlwerk/app/server/web"
+)
+
+// These two bound the memory that callers without a key can take. Further connections wait.
+const (
+	maxConnections = 256
+	maxHeaderBytes = 16 << 10
+)
+
+func (a *App) newServer() *http.Server {
+	server := &http.Server{
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       time.Minute,
+		WriteTimeout:      2 * time.Minute,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    maxHeaderBytes,
+		ErrorLog:          slog.NewLogLogger(a.options.Log.Handler(), slog.LevelWarn),
+	}
+	server.Handler = a.handler()
+	var open atomic.Int32
+	// At the limit, idle connections make room for those that wait.
+	server.ConnState = func(_ net.Conn, state http.ConnState) {
+		switch state {
+		case http.StateNew:
+			server.SetKeepAlivesEnabled(open.Add(1) < maxConnections)
+		case http.StateClosed:
+			server.SetKeepAlivesEnabled(open.Add(-1) < maxConnections)
+		default:
+		}
+	}
+	return server
+}
+
+func (a *App) handler() http.Handler {
+	interfaces := api.New(api.Parts{
+		Services: a.Services, DB: a.DB, Site: a.Site, Log: a.options.Log, Version: a.options.Version,
+		Stalled: a.stalled,
+	})
+	pages := web.New(web.Parts{
+		Services: a.Services, DB: a.DB, Site: a.Site, Log: a.options.Log, Version: a.options.Version,
+	})
+	return a.Site.Mount(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path+"/", "/api/") || r.URL.Path == "/metrics" {
+			interfaces.ServeHTTP(w, r)
+		} else {
+			pages.ServeHTTP(w, r)
+		}
+	}))
+}
