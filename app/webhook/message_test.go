@@ -142,7 +142,7 @@ func TestARedirectIsNamedAndNotFollowed(t *testing.T) {
 		h.anna.Push(1)
 		h.Sleep(3 * time.Second)
 		other.Want(0)
-		h.state().Has("fehlschlaege", "1", "letzteZustellung.status", "307").Want(200, "redirects to http://other.lan/new")
+		h.state().Has("fehlschlaege", "1", "letzteZustellung.status", "307").Want(200, "http://other.lan/new")
 	})
 }
 

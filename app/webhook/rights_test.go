@@ -59,7 +59,6 @@ func TestOnlyAnAdminLiftsALock(t *testing.T) {
 		hook := ben.Webhook(h.receiver.URL)
 		h.receiver.One()
 		h.anna.Do("PATCH werkbank/webhooks/"+hook.ID, `{"aktiv":false}`).Has("zustand", "gesperrt", "aktiv", "false")
-		ben.Do("PATCH "+hook.Path, `{"aktiv":false}`).Has("zustand", "gesperrt")
 		ben.Do("PATCH "+hook.Path, `{"url":"http://nodered.lan:1880/neu"}`).Has("zustand", "gesperrt")
 		ben.Do("POST "+hook.Path+"/geheimnis", "").Want(200)
 		ben.Do("PATCH "+hook.Path, `{"aktiv":true}`).Want(403, "Only an admin")

@@ -37,6 +37,8 @@ var actions = []struct {
 	{1, (*household).resendEvents},
 	{1, (*household).backUp},
 	{2, (*household).restore},
+	{3, (*household).chooseRefresh},
+	{2, (*household).restartReceiver},
 }
 
 // step is an action and the pause after it.

@@ -42,7 +42,7 @@ func newHousehold(t testing.TB, reached map[milestone]int) *household {
 		world: w, receivers: newReceivers(w, origins), admin: w.Admin("anna"),
 		clients: [userCount]*apptest.Client{w.User("ben"), w.User("clara")},
 	}
-	h.approved = map[string]bool{}
+	h.approved, h.forgot = map[string]bool{}, map[string]bool{}
 	for _, target := range targets {
 		h.approve(target, true)
 	}
@@ -94,7 +94,7 @@ func (h *household) finish() {
 		h.receivers.set(origin, working)
 	}
 	h.setMaintenance(false)
-	h.pass(10 * time.Minute)
+	h.pass(longestRefresh + time.Minute)
 	if rest := time.Until(h.lastRetry()); rest > 0 { // hours cost nothing while the app is stopped
 		h.shutDown()
 		h.pass(rest.Truncate(time.Second) + time.Second)
@@ -110,7 +110,9 @@ func (h *household) finish() {
 	for _, hook := range h.hooks {
 		got, reached := h.shown[hook.url()]
 		want := h.users[hook.owner].numbers
-		h.require(h.status(&hook) != on || hook.unsent || reached && got == want, checkEnd, "%s shows %+v, want %+v", hook.url(), got, want)
+		excused := (hook.unsent || h.forgot[hook.url()]) && hook.refresh.interval == 0
+		h.require(h.status(&hook) != on || excused || reached && got == want, checkEnd,
+			"%s shows %+v, want %+v", hook.url(), got, want)
 	}
 	for _, hook := range h.eventHooks {
 		h.require(!slices.ContainsFunc(hook.deliveries, func(d delivery) bool { return d.state == pending }),

@@ -48,6 +48,11 @@ type hook struct {
 	unspaced, lost bool
 	// unsent says that a restore was told not to send, so the receiver may be ahead.
 	unsent bool
+	// staysOff says that beneath a lock, its owner has switched it off.
+	staysOff bool
+	// looked is when it last found no news.
+	looked  time.Time
+	refresh refresh
 }
 
 type message struct {
@@ -61,6 +66,7 @@ type flight struct {
 	// void says that the webhook has changed since, so the result is not its own.
 	void    bool
 	end     time.Time
+	id      string
 	numbers numbers
 }
 
@@ -104,7 +110,7 @@ func (m *model) advance(h *hook, now time.Time) {
 	}
 	onlyAChange := h.retryAt.IsZero() && h.firstAt.IsZero()
 	if at, _ := m.due(h); !at.IsZero() && !at.After(now) && onlyAChange && h.holds(m.users[h.owner].numbers) {
-		h.waitEnds = time.Time{}
+		h.waitEnds, h.looked = time.Time{}, at
 		m.reached[noNews]++
 	}
 }
@@ -122,12 +128,14 @@ func (m *model) land(h *hook) {
 	switch {
 	case f.void:
 	case f.probe:
+		h.refresh.probed = f.end
 		if f.ok && h.retryAt.After(f.end) {
 			h.retryAt = f.end
 			m.reached[movedUpRetry]++
 		}
 	case f.ok:
 		h.held, h.failures, h.waiting = &f.numbers, 0, message{}
+		h.refresh.confirmed = f.id
 	case h.failures == len(ladder):
 		h.switchOff(givenUp)
 		m.reached[gaveUp]++
@@ -155,13 +163,18 @@ func (m *model) seeMessage(h *hook, r request, knownID bool) {
 	m.require(!h.flight.underWay, checkSpacing, "two attempts on %s overlap at %v", r.url, m.clock(r.at))
 	m.require(r.header.Get("X-DMS-Zeit") == seconds && r.header.Get("X-DMS-Signatur") == "v1="+r.mac(h.secret, seconds),
 		checkSignature, "%s got %v", r.url, r.header)
-	m.require(got.Counters == m.users[h.owner], checkNumbers, "%s got %+v, want %+v", r.url, got.Counters, m.users[h.owner])
-	if probe {
+	again := got.ID == h.refresh.confirmed
+	m.require(again || got.Counters == m.users[h.owner], checkNumbers,
+		"%s got %+v, want %+v", r.url, got.Counters, m.users[h.owner])
+	switch {
+	case again:
+		m.seeRefresh(h, r, got)
+	case probe:
 		m.require(!knownID, checkRepeat, "a probe to %s has the old id %s", r.url, got.ID)
 		if !h.holds(got.Counters.numbers) {
 			h.held = nil
 		}
-	} else {
+	default:
 		m.requireDue(h, r)
 		m.requireID(h, got, knownID)
 		if got.ID != h.waiting.ID {
@@ -171,10 +184,11 @@ func (m *model) seeMessage(h *hook, r request, knownID bool) {
 		h.unsent, h.unspaced = false, false
 		m.reached[sentMessage]++
 	}
-	h.flight = flight{underWay: true, probe: probe, numbers: got.Counters.numbers}
+	h.flight = flight{underWay: true, probe: probe, void: again, id: got.ID, numbers: got.Counters.numbers}
 	h.flight.end, h.flight.ok = r.outcome(messageLimit)
 	if r.mood.takes {
 		m.shown[r.url] = got.Counters.numbers
+		delete(m.forgot, r.url)
 	}
 }
 
@@ -216,6 +230,7 @@ func (m *model) change(user int, to numbers, now time.Time) {
 func (h *hook) forget() {
 	h.retryAt, h.firstAt, h.waitEnds = time.Time{}, time.Time{}, time.Time{}
 	h.failures, h.waiting, h.held, h.unspaced, h.flight.void = 0, message{}, nil, false, true
+	h.refresh.confirmed = ""
 }
 
 // beginAnew has the webhook owe its first message.

@@ -73,6 +73,8 @@ type model struct {
 	bodies map[string]string
 	// shown has the numbers that the receiver at an address last took.
 	shown map[string]numbers
+	// forgot has the addresses whose receiver has lost them since.
+	forgot map[string]bool
 }
 
 // stored is the part that a backup holds.
@@ -129,6 +131,7 @@ func (m *model) settle(now time.Time) {
 	for i := range m.hooks {
 		m.advance(&m.hooks[i], now)
 		m.requireNothingDue(&m.hooks[i], now)
+		m.requireRefreshed(&m.hooks[i], now)
 	}
 	for i := range m.eventHooks {
 		m.advanceEvents(&m.eventHooks[i], now)

@@ -105,7 +105,9 @@ func (h *household) switchAsOwner(d dice) {
 		return
 	case turnOn:
 		hook.switchOn(time.Now())
-	case hook.position != locked:
+	case hook.position == locked:
+		hook.staysOff = true
+	default:
 		hook.switchOff(off)
 	}
 	reply.Want(http.StatusOK)
@@ -115,9 +117,13 @@ func (h *household) switchAsAdmin(d dice) {
 	hook, turnOn := pick(h.hooks, d.which), mostly(d.how)
 	h.say("the admin switches %s on: %t", hook.url(), turnOn)
 	h.admin.Do("PATCH werkbank/webhooks/"+hook.id, fmt.Sprintf(`{"aktiv":%t}`, turnOn)).Want(http.StatusOK)
-	if turnOn {
+	switch {
+	case turnOn && hook.position == locked && hook.staysOff:
+		hook.switchOff(off)
+	case turnOn:
 		hook.switchOn(time.Now())
-	} else {
+	case hook.position != locked:
+		hook.staysOff = hook.position == off
 		hook.switchOff(locked)
 	}
 }

@@ -25,7 +25,7 @@ func TestTheSetupStepsStayOpenUntilAReplyProvesSomething(t *testing.T) {
 			b, url := w.Admin("anna").Browser(), "http://box.lan"+c.path
 			w.Receiver(url)
 			b.Post(webhooks+"/neu", "empfaenger", c.kind, "url", url).Want(200, steps)
-			w.Sleep(time.Minute)
+			w.Sleep(time.Second)
 			b.Get(webhooks+"/1").Want(200, "Last delivered", steps)
 			probed := b.Post(webhooks + "/1/probe").Want(200).Body
 			Equal(t, c.kind+": open steps after a probe", strings.Contains(probed, steps), c.alwaysAnswers)
