@@ -11,12 +11,22 @@ func (a *App) buildWebhooks(client *outbound.Client) {
 	a.Webhooks = webhook.New(webhook.Parts{
 		DB: a.DB, Vault: a.Vault, Notices: a.Notices, Targets: a.Targets, Client: client, Log: a.options.Log,
 		Rules: webhook.Rules{Wait: cfg.Wait, Spacing: cfg.Spacing, Ladder: cfg.Ladder, ReviveInterval: cfg.ReviveInterval},
-		Grace: cfg.Grace, Zone: a.Accounts.Zone,
+		Grace: cfg.Grace, Zone: a.Accounts.Zone, Reminders: a.Reminders, Link: a.publicLink,
 	}, a.dispatcher)
 	a.Counters.OnChange(a.Webhooks.CountersChanged)
+	a.Counters.OnArrival(a.Webhooks.Arrived)
+	a.Notices.AlsoBy(a.Webhooks.Carry)
 	a.Targets.OnChange(a.Webhooks.TargetsChanged)
 	a.Targets.OnDecline(a.Webhooks.TargetDeclined)
 	a.Accounts.OnLeave(a.Webhooks.MemberLeft)
 	a.Notices.Watch(notice.Webhooks, a.Webhooks.Trouble)
 	a.chores = append(a.chores, a.Webhooks.Prune)
+}
+
+// publicLink is empty without ZAEHLWERK_URL: a guessed address would lead a phone nowhere.
+func (a *App) publicLink(path string) string {
+	if a.Site.Origin() == "" {
+		return ""
+	}
+	return a.Site.Origin() + a.Site.Path(path)
 }

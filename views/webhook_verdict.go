@@ -73,6 +73,8 @@ func (p Page) verdictOnLive(w webhook.Listing) verdict {
 	switch {
 	case probed && latest.OK() && w.Failures > 0:
 		return p.says(Good, "reachable", p.T("webhookpage.probe_arrived")).since(latest.At)
+	case w.Failures > 0 && w.Due.IsZero() && w.Flight == webhook.Idle && w.HeldUntil.IsZero():
+		return p.says(Warning, "failing", p.T("phonepage.failed_and_silent")).because(latest)
 	case w.SettingUp(p.Now) && w.Failures > 0:
 		return p.says(Plain, "setting_up", p.T("webhookpage.setting_up")).because(latest)
 	case w.Failures > 0:
@@ -83,6 +85,10 @@ func (p Page) verdictOnLive(w webhook.Listing) verdict {
 		return lapsed
 	case probed && !latest.OK():
 		return p.says(Warning, "failing", p.T("webhookpage.probe_failed")).because(latest)
+	case !w.HeldUntil.IsZero():
+		return p.says(Good, "aktiv", p.T("phonepage.held")).since(w.HeldUntil)
+	case probed && w.Knowledge != webhook.Unknown && w.Last != nil && !w.Last.OK(): // a phone that had no retry
+		return p.says(Good, "aktiv", p.T("webhookpage.delivered")).since(latest.At)
 	case w.Last == nil || !w.Last.OK():
 		return p.says(Good, "aktiv", p.T("webhookpage.first"))
 	case w.Refreshed.After(w.Last.At):

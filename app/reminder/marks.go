@@ -22,6 +22,8 @@ type Marks struct {
 	Fresh Untold `json:"fresh,omitzero"`
 	// Held says that they have waited for the end of the quiet hours.
 	Held bool `json:"held,omitempty"`
+	// Words are those of the message that is not confirmed yet.
+	Words string `json:"words,omitempty"`
 
 	Summaries SummaryLog `json:"summaries,omitzero"`
 }

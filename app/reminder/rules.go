@@ -95,7 +95,7 @@ func (w Wishes) Fired(m Marks, first bool, now time.Time, facts Facts) (Marks, S
 // Heard follows the confirmation of a speech. After a failure the marks stay as
 // they are, so that the retry says the same with that moment's numbers.
 func (m Marks) Heard(speech Speech) Marks {
-	m.Tried, m.Held = Untold{}, false
+	m.Tried, m.Held, m.Words = Untold{}, false, ""
 	if !speech.Summary.IsEmpty() {
 		m.Summaries = m.Summaries.sent(speech.Summary)
 	}

@@ -29,8 +29,9 @@ type Wishes struct {
 // Suggested returns the wishes that the form preselects.
 func Suggested() Wishes { return *field.Preselect(field.Defaults(new(Wishes))) }
 
-// Check refuses a summary that could never be sent.
-func (w Wishes) Check() error {
+// Check puts the numbers in their order, and refuses a summary that could never be sent.
+func (w *Wishes) Check() error {
+	w.Numbers = slices.DeleteFunc(slices.Clone(counter.Names), w.mutes)
 	if w.Summary != "" && w.Quiet.Includes(w.Summary) {
 		return fault.Field("uebersicht", "reminder.summary_in_quiet",
 			string(w.Summary), string(w.Quiet.From), string(w.Quiet.Until))
@@ -38,13 +39,11 @@ func (w Wishes) Check() error {
 	return nil
 }
 
-// Rings reports whether news of a number rings at once.
-func (w Wishes) Rings(name counter.Name) bool { return slices.Contains(w.Numbers, name) }
+func (w Wishes) mutes(name counter.Name) bool { return !slices.Contains(w.Numbers, name) }
 
 // Unfiltered reports whether every rise rings at any hour, and nothing reminds.
 func (w Wishes) Unfiltered() bool {
-	muted := func(name counter.Name) bool { return !w.Rings(name) }
-	return w.Quiet.IsZero() && w.Summary == "" && !slices.ContainsFunc(counter.Names, muted)
+	return w.Quiet.IsZero() && w.Summary == "" && !slices.ContainsFunc(counter.Names, w.mutes)
 }
 
 // ringing keeps the numbers whose news rings at once.

@@ -26,6 +26,8 @@ type Listing struct {
 	Lapse i18n.Message
 	// Refreshed is when the last good refresh since the start went out.
 	Refreshed time.Time
+	// HeldUntil is the end of a phone's quiet hours, if a message waits for that.
+	HeldUntil time.Time
 	// Asked says that it waits for an admin to approve its target.
 	Asked bool
 	// Troubled says that it raises the "!".
@@ -90,6 +92,10 @@ func (s *Service) complete(l *Listing) (err error) {
 		return err
 	}
 	l.Refreshed = s.refreshes.lastSuccess(l.ID)
+	l.HeldUntil, err = s.heldUntil(l.ID)
+	if err != nil {
+		return err
+	}
 	if !l.Approved {
 		if l.Asked, err = s.Targets.Asked(s.DB, l.UserID, l.Need()); err != nil {
 			return err

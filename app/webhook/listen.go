@@ -9,6 +9,9 @@ import (
 
 // CountersChanged marks a user's webhooks as due, in the transaction of the change.
 func (s *Service) CountersChanged(tx *db.Tx, change counter.Change) error {
+	if err := s.markNews(tx, change); err != nil {
+		return err
+	}
 	tx.AfterCommit(s.lane.Wake)
 	return apply(tx, func(state State) State { return s.Rules.Changed(state, tx.Now, change.Waited) },
 		`user_id = ?`, change.UserID)

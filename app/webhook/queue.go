@@ -6,6 +6,7 @@ import (
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/reminder"
 	"zaehlwerk/app/transport/attempt"
 	"zaehlwerk/app/transport/dispatch"
 	"zaehlwerk/app/webhook/receiver"
@@ -69,14 +70,18 @@ func (q queue) claimMessages(tx *db.Tx, room int, refreshing []db.ID) (attempts 
 				return nil, err
 			}
 		}
-		w.State = q.Rules.Fired(w.State, tx.Now, user.counters, w.kind.Traits().OnlyRises)
+		var speech reminder.Speech
+		w.State, speech, err = q.fire(tx, w, user)
+		if err != nil {
+			return nil, err
+		}
 		if err := saveState(tx, w.ID, w.State); err != nil {
 			return nil, err
 		}
 		if w.Flight != Sending {
 			continue
 		}
-		send, err := q.attempt(tx, w, user)
+		send, err := q.attempt(tx, w, user, speech)
 		if err != nil {
 			return nil, err
 		}
@@ -85,9 +90,19 @@ func (q queue) claimMessages(tx *db.Tx, room int, refreshing []db.ID) (attempts 
 	return attempts, nil
 }
 
+// fire follows a webhook's due time. Only a phone has a speech.
+func (q queue) fire(tx *db.Tx, w Webhook, user owner) (State, reminder.Speech, error) {
+	if w.Receiver == receiver.Ntfy {
+		return q.speak(tx, w.ID, user)
+	}
+	return q.Rules.Fired(w.State, tx.Now, user.counters), reminder.Speech{}, nil
+}
+
 // attempt sends the waiting message, whose counters are the current ones.
-func (q queue) attempt(tx *db.Tx, w Webhook, user owner) (dispatch.Attempt, error) {
-	message := receiver.Message{Kind: receiver.Changed, ID: w.Waiting.ID, Counters: user.counters, Body: w.Waiting.Body}
+func (q queue) attempt(tx *db.Tx, w Webhook, user owner, speech reminder.Speech) (dispatch.Attempt, error) {
+	message := receiver.Message{
+		Kind: receiver.KindOf(speech), ID: w.Waiting.ID, Counters: user.counters, Body: w.Waiting.Body, Speech: speech,
+	}
 	send, err := q.prepare(tx, w, user, message, w.Failures+1)
 	if err != nil {
 		return nil, err
@@ -101,6 +116,11 @@ func (q queue) attempt(tx *db.Tx, w Webhook, user owner) (dispatch.Attempt, erro
 		made, outcome := send(ctx)
 		ended, cause := time.Now(), outcome.Discreet()
 		return func(tx *db.Tx) error {
+			if made.OK() && !speech.IsSilent() {
+				if err := heard(tx, id, speech); err != nil {
+					return err
+				}
+			}
 			return q.finish(tx, id, made, cause, func(state State) State {
 				return q.Rules.Finished(state, tx.When(started), tx.When(ended), message, made.OK())
 			})

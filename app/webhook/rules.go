@@ -53,18 +53,20 @@ func (r Rules) Edited(s State, now time.Time) State {
 }
 
 // Fired follows the due time. If the result is Sending, Waiting goes out.
-// onlyRises is for receivers that speak only when a number has risen.
-func (r Rules) Fired(s State, now time.Time, current counter.Counters, onlyRises bool) State {
+func (r Rules) Fired(s State, now time.Time, current counter.Counters) State {
 	s.Due = time.Time{}
-	switch {
-	case s.Switch == GivenUp && now.After(s.ReviveUntil):
+	if s.Knowledge == Known && current.Numbers == s.Confirmed {
 		return s
-	case s.Knowledge == Known && current.Numbers == s.Confirmed:
+	}
+	return sending(s, now, receiver.Changed, current)
+}
+
+func sending(s State, now time.Time, kind receiver.MessageKind, current counter.Counters) State {
+	if s.Switch == GivenUp && now.After(s.ReviveUntil) {
 		return s
-	case s.Knowledge != Unknown && onlyRises && !risen(s.Confirmed, current.Numbers):
-		return confirmed(s, current.Numbers)
-	case s.Waiting.ID == "" || s.Waiting.Stand != current.Stand:
-		message := receiver.NewMessage(receiver.Changed, now, current)
+	}
+	if s.Waiting.ID == "" || s.Waiting.Stand != current.Stand {
+		message := receiver.NewMessage(kind, now, current)
 		s.Waiting, s.Resend = Waiting{ID: message.ID, Body: message.Body, Stand: current.Stand}, false
 	}
 	// The doubt goes to disk before the request, so that it outlives a crash.
@@ -136,14 +138,16 @@ func (r Rules) ProbeStarted(s State, carried counter.Numbers) State {
 	return s
 }
 
-// ProbeFinished moves a waiting retry up after a success.
+// ProbeFinished moves a waiting retry up after a success. A phone that failed
+// and then had nothing to say has no retry, so its probe ends the failure.
 func (r Rules) ProbeFinished(s State, now time.Time, ok bool) State {
 	s.Flight = Idle
-	if ok {
-		s.LapseSince = time.Time{}
-	}
-	if ok && s.Failures > 0 && !s.Due.IsZero() {
+	switch {
+	case !ok || s.Failures == 0:
+	case !s.Due.IsZero():
 		s.Due = earlier(s.Due, r.spaced(s, now))
+	case s.Live():
+		s.Failures = 0
 	}
 	return s
 }
@@ -193,10 +197,6 @@ func (r Rules) spaced(s State, t time.Time) time.Time { return later(t, s.LastSt
 func confirmed(s State, numbers counter.Numbers) State {
 	s.Confirmed, s.Knowledge, s.Failures, s.Waiting = numbers, Known, 0, Waiting{}
 	return s
-}
-
-func risen(from, to counter.Numbers) bool {
-	return to.NewMail > from.NewMail || to.ToDo > from.ToDo || to.Upcoming > from.Upcoming || to.Overdue > from.Overdue
 }
 
 func later(a, b time.Time) time.Time {

@@ -46,7 +46,7 @@ func (m *model) pass(d time.Duration) {
 }
 
 func (m *model) fire() {
-	if m.state = rules.Fired(m.state, m.now, m.counters, false); m.state.Flight == webhook.Idle {
+	if m.state = rules.Fired(m.state, m.now, m.counters); m.state.Flight == webhook.Idle {
 		return
 	}
 	waiting := m.state.Waiting

@@ -65,6 +65,9 @@ func (s *Service) insert(tx *db.Tx, actor account.Actor, w Webhook, secret signa
 	if err := saveState(tx, id, w.State); err != nil {
 		return 0, err
 	}
+	if err := s.wishesSaved(tx, id, nil); err != nil {
+		return 0, err
+	}
 	tx.AfterCommit(s.lane.Wake)
 	return id, audit.Record(tx, actor.Person.Name, actionCreated, w.subject())
 }
@@ -98,6 +101,9 @@ func (s *Service) update(tx *db.Tx, actor account.Actor, old, w Webhook) error {
 	err := tx.Exec(`UPDATE webhooks SET name = ?, set_up_by = ?, origin = ?, path_id = ?, receiver = ?, settings = ?,
 		login_id = ? WHERE id = ?`, w.Name, w.SetUpBy, w.Origin, w.pathID, w.Receiver, w.settings, w.loginID, w.ID)
 	if err != nil {
+		return err
+	}
+	if err := s.wishesSaved(tx, w.ID, old.kind); err != nil {
 		return err
 	}
 	if w.Refresh != old.Refresh {

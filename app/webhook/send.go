@@ -46,6 +46,7 @@ func (s *Service) prepare(tx *db.Tx, w Webhook, user owner, message receiver.Mes
 		return nil, fmt.Errorf("read the secrets of webhook %s: %w", w.ID, lost)
 	}
 	delivery.Message, delivery.Number, delivery.StaleSince = message, number, user.staleSince
+	delivery.Link = s.Link
 	kind, path := w.kind, w.Path()
 	return func(ctx context.Context) (attempt.Attempt, outbound.Outcome) {
 		made := attempt.Attempt{MessageID: message.ID, Kind: string(message.Kind), Number: number, Body: message.Body}

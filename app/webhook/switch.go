@@ -55,6 +55,7 @@ func (s *Service) turn(tx *db.Tx, actor string, w Webhook, to State) error {
 		return err
 	}
 	tx.AfterCommit(s.lane.Wake)
+	tx.AfterCommit(s.phoneClock.Wake)
 	switch {
 	case to.Switch == w.Switch:
 		return nil

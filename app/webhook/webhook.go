@@ -17,6 +17,7 @@ import (
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/approval"
 	"zaehlwerk/app/household/notice"
+	"zaehlwerk/app/reminder"
 	"zaehlwerk/app/transport/attempt"
 	"zaehlwerk/app/transport/dispatch"
 	"zaehlwerk/app/transport/outbound"
@@ -88,24 +89,27 @@ func (w Webhook) subject() string { return w.Name + " (" + w.Origin + ")" }
 
 // Parts are what the service works with.
 type Parts struct {
-	DB      *db.DB
-	Vault   *vault.Vault
-	Notices *notice.Service
-	Targets *approval.List
-	Client  *outbound.Client
-	Rules   Rules
+	DB        *db.DB
+	Vault     *vault.Vault
+	Notices   *notice.Service
+	Targets   *approval.List
+	Reminders *reminder.Service
+	Client    *outbound.Client
+	Rules     Rules
 	// Grace is how long refreshes may fail before they raise the "!".
 	Grace time.Duration
 	// Zone returns an account's time zone.
 	Zone func(account.User) *time.Location
+	// Link gives the public address of one of our pages, or "" if there is none.
+	Link func(path string) string
 	Log  *slog.Logger
 }
 
 // Service manages counter webhooks and delivers to them.
 type Service struct {
 	Parts
-	lane      *dispatch.Lane
-	refreshes *timetable
+	lane, phoneClock *dispatch.Lane
+	refreshes        *timetable
 	// probes also counts edits, and creations has the same limit: both send at once.
 	probes, creations *limit.PerMinute[db.ID]
 }
@@ -117,5 +121,6 @@ func New(parts Parts, dispatcher *dispatch.Dispatcher) *Service {
 		probes: limit.New[db.ID](attempt.ProbesPerMinute), creations: limit.New[db.ID](attempt.ProbesPerMinute),
 	}
 	s.lane = dispatcher.Add("counter webhooks", queue{s})
+	s.phoneClock = dispatcher.Add("phones", phoneClock{s})
 	return s
 }

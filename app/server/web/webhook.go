@@ -23,6 +23,7 @@ func (s *handlers) webhookRoutes() []route {
 		form(one+"/einschalten", members, switchWebhook(true), showWebhook),
 		form(one+"/ausschalten", members, switchWebhook(false), showWebhook),
 		form(one+"/auffrischen", members, refreshWebhook, showWebhook),
+		form(one+"/erinnerungen", members, takeSuggestedWishes, showWebhook),
 		form(one+"/freigabe", members, askForTarget, showWebhook),
 		form(one+"/geheimnis", members, renewWebhookSecret, showWebhook),
 		form(one+"/loeschen", members, deleteWebhook, showWebhook),

@@ -23,6 +23,8 @@ type Delivery struct {
 	At      time.Time
 	// StaleSince is since when the numbers may be wrong, or zero.
 	StaleSince time.Time
+	// Link gives the public address of one of our pages, or "" if there is none.
+	Link func(path string) string
 }
 
 // request makes an HTTP request with the login, signed over the body that it carries.

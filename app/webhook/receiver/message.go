@@ -8,6 +8,7 @@ import (
 
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/counter"
+	"zaehlwerk/app/reminder"
 )
 
 // MessageKind is a message's "art".
@@ -17,6 +18,9 @@ type MessageKind string
 const (
 	Changed MessageKind = "zaehler.geaendert"
 	Probe   MessageKind = "probe"
+	// Only phones get these.
+	Summary MessageKind = "uebersicht"
+	Notice  MessageKind = "hinweis"
 )
 
 // Message is a counter message.
@@ -26,6 +30,8 @@ type Message struct {
 	Counters counter.Counters
 	// Body is the message's one spelling, which every retry repeats.
 	Body string
+	// Speech is what a phone is told in place of the body.
+	Speech reminder.Speech
 }
 
 // NewMessage makes a message under a new id.

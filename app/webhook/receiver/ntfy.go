@@ -2,82 +2,105 @@ package receiver
 
 import (
 	"context"
+	"encoding/json"
 	"mime"
 	"net/http"
-	"regexp"
-	"strings"
+	"strconv"
 
-	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/i18n"
-	"zaehlwerk/app/counter"
+	"zaehlwerk/app/reminder"
 	"zaehlwerk/app/transport/outbound"
 )
 
-// ntfy tells a phone. Nobody wants it to ring because a letter was filed.
-type ntfy struct{ access }
+// Ntfy is the name of the kind that tells a phone.
+const Ntfy = "ntfy"
+
+// ntfyReplyLimit is ample for a confirmation, which repeats the message.
+const ntfyReplyLimit = 16 << 10
+
+// ntfy tells a phone what its wishes ask for, in words.
+type ntfy struct {
+	reminder.Wishes
+	access
+}
+
+// WishesOf returns what a phone is to be told, and false for any other kind.
+func WishesOf(kind Kind) (reminder.Wishes, bool) {
+	phone, ok := kind.(*ntfy)
+	if !ok {
+		return reminder.Wishes{}, false
+	}
+	return phone.Wishes, true
+}
+
+// KindOf returns the "art" of the message that carries a speech.
+func KindOf(speech reminder.Speech) MessageKind {
+	switch {
+	case len(speech.Notices) > 0:
+		return Notice
+	case !speech.Summary.IsEmpty():
+		return Summary
+	}
+	return Changed
+}
 
 func (*ntfy) Traits() Traits {
 	return Traits{
-		Name: "ntfy", Example: "https://ntfy.sh",
-		OnlyRises: true, TimingOnly: true, Refresh: RefreshRefused, Address: ntfyAddress, Unnamed: lacksTopic,
+		Name: Ntfy, Example: "https://ntfy.sh",
+		TimingOnly: true, Refresh: RefreshRefused, Address: ntfyAddress, Unnamed: lacksTopic,
 	}
 }
 
-var ntfyTopic = regexp.MustCompile(`^[\w-]{1,64}$`)
-
-func lacksTopic(address outbound.Address) bool { return len(segmentsOf(address.URL)) == 0 }
-
-// ntfyAddress makes up the topic if the address has none.
-func ntfyAddress(address outbound.Address) (outbound.Address, error) {
-	segments := segmentsOf(address.URL)
-	if lacksTopic(address) {
-		segments = []string{unguessable()}
-	}
-	if !ntfyTopic.MatchString(segments[len(segments)-1]) {
-		return address, fault.Field("url", "ntfy.topic")
-	}
-	return withPath(address, segments), nil
-}
+func (n *ntfy) Check(Owner) error { return n.Wishes.Check() }
 
 func (*ntfy) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
+	speech := d.Message.Speech
+	speech.Totals = d.Message.Counters.Numbers // all that a probe has to say
 	title, tag := "Zählwerk", "mailbox_with_mail"
 	if d.Message.Kind == Probe {
 		title = d.say("ntfy.probe_title")
 	}
-	if d.Message.Counters.Overdue > 0 {
+	if d.Message.Kind == Summary {
+		title, tag = d.say("ntfy.summary_title"), "calendar"
+	}
+	if speech.Totals.Overdue > 0 || d.Message.Kind == Notice {
 		tag = "warning"
 	}
-	request := d.request(http.MethodPost, d.URL, plainText, []byte(ntfySentence(d)))
+	topic := topicAt(d.location())
+	request := d.request(http.MethodPost, topic.address(), plainText, []byte(speech.In(d.Language)))
+	request.WholeReply = ntfyReplyLimit
 	request.Header.Set("Title", mime.BEncoding.Encode("utf-8", title))
 	request.Header.Set("Tags", tag)
+	request.Header.Set("X-Sequence-ID", d.Message.ID) // a repeat then replaces the first on the phone
+	if speech.IsUrgent() {
+		request.Header.Set("Priority", "4")
+	}
+	if link := d.Link(speech.Path()); link != "" {
+		request.Header.Set("Click", link)
+	}
 	outcome := d.Client.Do(ctx, request)
-	if outcome.Status == http.StatusTooManyRequests {
+	switch {
+	case outcome.Status == http.StatusTooManyRequests:
 		outcome.Cause = i18n.M("ntfy.too_many")
+	case outcome.Status/100 == 2 && !confirms(outcome.Body, topic.name):
+		outcome.Cause = i18n.M("ntfy.unconfirmed", strconv.Itoa(outcome.Status))
 	}
 	return outcome
 }
 
-// ntfySentence names the numbers that are not zero.
-func ntfySentence(d Delivery) string {
-	var parts []string
-	for _, name := range counter.Names {
-		if d.Message.Counters.Get(name) > 0 {
-			parts = append(parts, d.say("ntfy.count."+string(name), d.number(name)))
-		}
-	}
-	switch last := len(parts) - 1; last {
-	case -1:
-		return d.say("ntfy.nothing")
-	case 0:
-		return d.say("ntfy.single", parts[0])
-	default:
-		return d.say("ntfy.several", strings.Join(parts[:last], ", "), parts[last])
-	}
+// confirms reports whether a reply is ntfy's own, for that topic. A login page
+// answers 200 too, and so does ntfy for /a/b, which it publishes to the topic a.
+func confirms(reply []byte, topic string) bool {
+	var published struct{ ID, Event, Topic string }
+	err := json.Unmarshal(reply, &published)
+	return err == nil && published.ID != "" && published.Event == "message" && published.Topic == topic
 }
 
 // Handover is the topic to subscribe to. The query stays out: it may hold a login.
 func (*ntfy) Handover(t Target) Handover {
-	topic := t.location()
-	topic.RawQuery = ""
-	return Handover{ContentType: plainText, FileName: "zaehlwerk-ntfy.txt", Text: topic.String() + "\n"}
+	subscription := topicAt(t.location()).subscription()
+	return Handover{
+		ContentType: plainText, FileName: "zaehlwerk-ntfy.txt",
+		Text: subscription.Server + "/" + subscription.Topic + "\n", Subscription: subscription,
+	}
 }

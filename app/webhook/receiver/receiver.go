@@ -41,8 +41,6 @@ type Traits struct {
 	SignedPost bool
 	// Broker says that the address is mqtt:// or mqtts:// instead of HTTP.
 	Broker bool
-	// OnlyRises says that numbers of which none has risen need no request.
-	OnlyRises bool
 	// AlwaysAnswers says that a 2xx does not show that the message was taken.
 	AlwaysAnswers bool
 	// Login is the sort that the form asks for. The API takes either for any kind.
@@ -93,4 +91,6 @@ type Handover struct {
 	Text        string
 	// Examples are for those who write their own receiver.
 	Examples []Example
+	// Subscription is shown in place of the text, for a phone.
+	Subscription Subscription
 }

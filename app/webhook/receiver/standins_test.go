@@ -13,6 +13,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	. "zaehlwerk/app/apptest"
 	"zaehlwerk/app/counter"
 )
 
@@ -310,11 +311,12 @@ func (n *ntfyServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusUnauthorized)
 	default:
 		sentence := bodyOf(r)
-		for i, word := range []string{"neue", "offene", "anstehende", "überfällige"} {
+		for i, word := range []string{"Dokument", "Aufgabe", "anstehende", "überfällige"} {
 			n.put(string(counter.Names[i]), "0")
-			if found := regexp.MustCompile(`(\d+) ` + word).FindStringSubmatch(sentence); found != nil {
-				n.put(string(counter.Names[i]), found[1])
+			for _, found := range regexp.MustCompile(`(\d+) \D*`+word).FindAllStringSubmatch(sentence, -1) {
+				n.put(string(counter.Names[i]), found[1]) // the totals come last
 			}
 		}
+		ConfirmAsNtfy(w, r)
 	}
 }

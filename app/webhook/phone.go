@@ -1,0 +1,160 @@
+package webhook
+
+import (
+	"fmt"
+	"time"
+
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/field"
+	"zaehlwerk/app/counter"
+	"zaehlwerk/app/household/notice"
+	"zaehlwerk/app/reminder"
+	"zaehlwerk/app/webhook/receiver"
+)
+
+// phone is a webhook that speaks to a person. Package reminder decides what it
+// says and when. Spacing, ladder and history are those of any webhook.
+type phone struct {
+	id, owner db.ID
+	State
+	wishes reminder.Wishes
+	marks  reminder.Marks
+}
+
+// loadPhones returns the phones among the webhooks that meet a condition.
+func loadPhones(q db.Querier, condition string, args ...any) ([]phone, error) {
+	type row struct {
+		phone
+		settings string
+	}
+	fields := func(r *row) []any { return append(r.fields(), &r.id, &r.owner, &r.settings, db.JSON(&r.marks)) }
+	rows, err := db.All(q, fields, `SELECT `+stateColumns+`, id, user_id, settings, marks
+		FROM webhooks WHERE receiver = '`+receiver.Ntfy+`' AND `+condition, args...)
+	if err != nil {
+		return nil, err
+	}
+	phones := make([]phone, len(rows))
+	for i, r := range rows {
+		phones[i] = r.phone
+		if err := field.Load(&phones[i].wishes, r.settings); err != nil {
+			return nil, fmt.Errorf("read the wishes of webhook %s: %w", r.id, err)
+		}
+	}
+	return phones, nil
+}
+
+func findPhone(q db.Querier, id db.ID) (p phone, found bool, err error) {
+	phones, err := loadPhones(q, `id = ?`, id)
+	if err != nil || len(phones) == 0 {
+		return p, false, err
+	}
+	return phones[0], true, nil
+}
+
+// saveMarks writes nothing if they are as they were.
+func (p phone) saveMarks(tx *db.Tx) error {
+	return tx.Exec(`UPDATE webhooks SET marks = ?1 WHERE id = ?2 AND marks != ?1`, db.JSON(&p.marks), p.id)
+}
+
+func (p phone) next(now time.Time) time.Time {
+	return p.wishes.Next(p.marks, p.Knowledge == Unknown, now)
+}
+
+// markPhones runs a rule on the marks of an account's live phones, and starts
+// the wait for those that then have something to say.
+func (s *Service) markPhones(tx *db.Tx, owner db.ID, waited bool, rule func(phone) reminder.Marks) error {
+	phones, err := loadPhones(tx, `user_id = ? AND switch = 'aktiv' AND approved`, owner)
+	if err != nil {
+		return err
+	}
+	for _, p := range phones {
+		p.marks = rule(p)
+		if err := p.saveMarks(tx); err != nil {
+			return err
+		}
+		if p.marks.Fresh.IsZero() {
+			continue
+		}
+		if err := s.makeDue(tx, p, waited); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Service) makeDue(tx *db.Tx, p phone, waited bool) error {
+	tx.AfterCommit(s.lane.Wake)
+	return apply(tx, func(state State) State { return s.Rules.Changed(state, tx.Now, waited) }, `id = ?`, p.id)
+}
+
+func (s *Service) markNews(tx *db.Tx, change counter.Change) error {
+	return s.markPhones(tx, change.UserID, change.Waited, func(p phone) reminder.Marks {
+		return p.wishes.Changed(p.marks, change)
+	})
+}
+
+// Arrived tells phones of arrivals that left the numbers as they were. [Service.CountersChanged] hears of the others.
+func (s *Service) Arrived(tx *db.Tx, change counter.Change) error {
+	if change.Before != change.After {
+		return nil
+	}
+	return s.markNews(tx, change)
+}
+
+// Carry takes a notice to an account's phones.
+func (s *Service) Carry(tx *db.Tx, to db.ID, brief notice.Brief) error {
+	return s.markPhones(tx, to, false, func(p phone) reminder.Marks { return p.wishes.Noticed(p.marks, brief) })
+}
+
+// wishesSaved follows the saving of a webhook. before is its kind until then, or nil for a new one.
+func (s *Service) wishesSaved(tx *db.Tx, id db.ID, before receiver.Kind) error {
+	p, found, err := findPhone(tx, id)
+	if err != nil || !found {
+		return err
+	}
+	tx.AfterCommit(s.phoneClock.Wake)
+	if old, _ := receiver.WishesOf(before); old.Summary == p.wishes.Summary {
+		return nil
+	}
+	now, err := s.Reminders.Local(tx, p.owner, tx.Now)
+	if err != nil {
+		return err
+	}
+	p.marks.Summaries = p.marks.Summaries.Saved(p.wishes.Summary, now)
+	return p.saveMarks(tx)
+}
+
+// speak is [Rules.Fired] for a phone. If the state is Sending, the speech goes out.
+func (s *Service) speak(tx *db.Tx, id db.ID, user owner) (_ State, speech reminder.Speech, err error) {
+	p, err := only(loadPhones(tx, `id = ?`, id))
+	if err != nil {
+		return p.State, speech, err
+	}
+	now, err := s.Reminders.Local(tx, p.owner, tx.Now)
+	if err != nil {
+		return p.State, speech, err
+	}
+	facts, err := s.Reminders.Facts(tx, p.owner, p.wishes, p.marks, now)
+	if err != nil {
+		return p.State, speech, err
+	}
+	tx.AfterCommit(s.phoneClock.Wake)
+	p.marks, speech = p.wishes.Fired(p.marks, p.Knowledge == Unknown, now, facts)
+	if speech.IsSilent() {
+		return s.Rules.Silent(p.State, tx.Now), speech, p.saveMarks(tx)
+	}
+	words := speech.In(user.Speaks())
+	state := s.Rules.Spoke(p.State, tx.Now, receiver.KindOf(speech), user.counters, words == p.marks.Words)
+	p.marks.Words = words
+	return state, speech, p.saveMarks(tx)
+}
+
+// heard follows ntfy's confirmation of a speech.
+func heard(tx *db.Tx, id db.ID, speech reminder.Speech) error {
+	p, found, err := findPhone(tx, id)
+	if err != nil || !found { // it was deleted in flight
+		return err
+	}
+	p.marks = p.marks.Heard(speech)
+	return p.saveMarks(tx)
+}
