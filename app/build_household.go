@@ -25,6 +25,7 @@ func (a *App) buildHousehold() {
 	a.Outbox = mail.NewOutbox(cfg.Mail, a.Vault, a.dispatcher, a.Site.Link, log)
 	a.Accounts = account.New(a.DB, a.Outbox, cfg.Zone)
 	a.Notices = notice.New(a.Outbox)
+	a.Notices.WatchInstance(notice.Mail, notice.MailTrouble)
 	a.buildApprovals()
 	a.Maintenance.OnResume(a.dispatcher.Wake)
 	a.chores = append(a.chores, a.Accounts.Prune, a.Audit.Prune)

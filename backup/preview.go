@@ -56,9 +56,14 @@ type heldAccount struct {
 }
 
 var placeQueries = []struct{ title, query string }{
+	{"group.many", `SELECT g.name || ': ' || coalesce(group_concat(m.name, ', ' ORDER BY m.folded_name), '')
+		FROM users g LEFT JOIN memberships ON group_id = g.id LEFT JOIN users m ON m.id = member_id
+		WHERE g.is_group GROUP BY g.id ORDER BY g.folded_name`},
 	{"backup.list.targets", `SELECT place FROM approvals WHERE list = 'targets' ORDER BY position`},
 	{"backup.list.events", `SELECT DISTINCT origin FROM event_webhooks ORDER BY origin`},
 	{"backup.list.places", `SELECT place FROM approvals WHERE list = 'sources' ORDER BY position`},
+	{"approvals.private", `SELECT name || ': ' || place FROM private_folders JOIN users ON users.id = user_id
+		ORDER BY folded_name, place`},
 	{"backup.list.recipient", `SELECT value ->> 'recipient' AS recipient FROM state
 		WHERE name = '` + planState + `' AND recipient NOT NULL`},
 }
@@ -66,8 +71,8 @@ var placeQueries = []struct{ title, query string }{
 // read fills in the preview from the backup's database.
 func (u *Unpacked) read(q db.Querier) (err error) {
 	counts := func(p *Preview) []any { return []any{&p.Users, &p.Entries, &p.Sources, &p.Webhooks} }
-	u.Preview, err = db.One(q, counts, `SELECT (SELECT count(*) FROM users), (SELECT count(*) FROM entries),
-		(SELECT count(*) FROM sources), (SELECT count(*) FROM webhooks)`)
+	u.Preview, err = db.One(q, counts, `SELECT (SELECT count(*) FROM users WHERE NOT is_group),
+		(SELECT count(*) FROM entries), (SELECT count(*) FROM sources), (SELECT count(*) FROM webhooks)`)
 	if err != nil {
 		return err
 	}

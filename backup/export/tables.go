@@ -27,6 +27,9 @@ var (
 const (
 	chosen = ` WHERE users.id = coalesce(?, users.id) ORDER BY users.id`
 	owned  = ` JOIN users ON users.id = t.user_id` + chosen
+	// A membership belongs to the export of its member, and to that of its group.
+	memberships = `memberships JOIN users g ON g.id = group_id JOIN users m ON m.id = member_id
+		WHERE coalesce(?, g.id) IN (g.id, m.id) ORDER BY g.id, m.id`
 )
 
 // tables names every column that an export holds, so that no new one gets in by
@@ -35,7 +38,11 @@ var tables = []table{
 	{name: "benutzer", from: `users` + chosen, columns: []column{
 		{"name", "name", text}, {"email", "nullif(email, '')", text}, {"admin", "admin", flag},
 		{"zeitzone", "nullif(zone, '')", text}, {"sprache", "nullif(language, '')", text}, {"angelegt", "created_at", instant},
+		{"gruppe", "is_group", flag},
 		{"tagesmail", "(SELECT nullif(time, '') FROM daily_mails WHERE user_id = users.id)", text},
+	}},
+	{name: "mitglieder", from: memberships, columns: []column{
+		{"gruppe", "g.name", text}, {"benutzer", "m.name", text}, {"mitzaehlen", "counts", flag},
 	}},
 	{name: "eintraege", from: `entries t` + owned + `, seq`, columns: []column{
 		owner, {"id", "t.id", text}, {"art", "kind", text}, {"titel", "title", text}, {"faellig", "nullif(due, '')", day}, {"erledigt", "done", flag},
@@ -51,6 +58,9 @@ var tables = []table{
 	}, numbers...)},
 	{name: "alarme", from: `alerts t` + owned + `, t.id`, columns: []column{
 		owner, {"name", "t.name", text}, {"zaehler", "counter", text}, {"schwelle", "threshold", number}, {"teilen", "shared", flag},
+	}},
+	{name: "ordnerfreigaben", from: `private_folders t` + owned + `, t.id`, columns: []column{
+		owner, {"ort", "place", text},
 	}},
 	{name: "freigaben", adminOnly: true, from: `approvals ORDER BY list, position`, columns: []column{
 		{"liste", "iif(list = 'targets', 'ziele', 'quellen')", text}, {"ort", "place", text},

@@ -45,7 +45,7 @@ func commandLine() *cobra.Command {
 	root.AddCommand(
 		t.command("serve", "Run the server (the default).", serveCommand{}),
 		t.command("demo", "Run a throwaway household that scans some letters.", demoCommand{}),
-		receive, t.users(), t.keys(), t.backups(), changeKey,
+		receive, t.users(), t.groups(), t.keys(), t.backups(), changeKey,
 		t.command("export FILE", "Write all data but credentials as a ZIP of JSON and CSV files; - is standard output.",
 			&export, &export.File),
 		t.command("health", "Ask the running server whether it works.", healthCommand{}),
@@ -74,8 +74,8 @@ func (t *tree) users() *cobra.Command {
 
 func (t *tree) keys() *cobra.Command {
 	var added keyAdd
-	add := t.command("add NAME", "Print a new API key of a user.", &added, &added.Name)
-	add.Flags().StringVar(&added.Level, "level", "", "zaehler, lesen, schreiben, werkbank or ereignisse.")
+	add := t.command("add NAME", "Print a new API key of a user or a group.", &added, &added.Name)
+	add.Flags().StringVar(&added.Level, "level", "", "zaehler, lesen, schreiben, werkbank, ereignisse or ueberwachung.")
 	add.Flags().StringVar(&added.Label, "label", "", "What the profile page calls the key.")
 	cobra.CheckErr(add.MarkFlagRequired("level"))
 	return group("key", "Manage API keys.", add)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"zaehlwerk/app"
-	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/audit"
 )
 
@@ -15,11 +14,16 @@ type keyAdd struct {
 }
 
 func (c keyAdd) Run(in invocation) error {
-	return in.withUser(c.Name, func(a *app.App, user account.User) error {
-		key, err := a.Accounts.CreateKey(audit.CommandLine, user, c.Label, c.Level)
-		if err == nil {
-			_, err = fmt.Println(key)
+	return in.with(attachExisting, func(a *app.App) error {
+		owner, err := a.Accounts.Named(c.Name)
+		if err != nil {
+			return err
 		}
+		key, err := a.Accounts.CreateKey(audit.CommandLine, owner, c.Label, c.Level)
+		if err != nil {
+			return err
+		}
+		_, err = fmt.Println(key)
 		return err
 	})
 }

@@ -38,7 +38,8 @@ func printLink(a *app.App, link account.Link, err error) error {
 	}
 	address, reachable := a.Site.Public(link.Path)
 	if !reachable {
-		fmt.Fprintln(os.Stderr, "This link works only on this machine. Put in the address at which you reach Zählwerk, or set ZAEHLWERK_URL.")
+		fmt.Fprintln(os.Stderr, "This link works only on this machine.",
+			"Put in the address at which you reach Zählwerk, or set ZAEHLWERK_URL.")
 	}
 	_, err = fmt.Println(address)
 	return err
@@ -91,12 +92,14 @@ type userDelete struct {
 }
 
 func (c userDelete) Run(in invocation) error {
-	return in.withUser(c.Name, func(a *app.App, user account.User) error { return a.Accounts.Delete(audit.CommandLine, user.ID) })
+	return in.withUser(c.Name, func(a *app.App, user account.User) error {
+		return a.Accounts.Delete(audit.CommandLine, user.ID)
+	})
 }
 
 func (in invocation) withUser(name string, fn func(*app.App, account.User) error) error {
 	return in.with(attachExisting, func(a *app.App) error {
-		user, err := a.Accounts.Named(name)
+		user, err := a.Accounts.PersonNamed(name)
 		if err != nil {
 			return err
 		}

@@ -44,9 +44,8 @@ func (g Group) Member(id db.ID) (Member, bool) {
 
 // GroupDraft is a new or changed group. What is nil stays as it is.
 type GroupDraft struct {
-	Name *string
-	// Members are people's names.
-	Members *[]string
+	Name    *string   `json:"name,omitempty"`
+	Members *[]string `json:"mitglieder,omitempty" jsonschema:"the names of all members"`
 }
 
 // GetGroup returns a group by id.

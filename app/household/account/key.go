@@ -56,6 +56,9 @@ func (s *Service) CreateKey(actor string, owner User, rawName, rawLevel string) 
 	if err != nil {
 		return "", err
 	}
+	if owner.IsGroup && !slices.Contains(owner.Levels(), level) {
+		return "", fault.Field("recht", "group.key_level")
+	}
 	if !slices.Contains(owner.Levels(), level) {
 		return "", fault.Field("recht", "account.admin_level", string(level))
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/household/audit"
 )
 
@@ -147,8 +148,12 @@ func (s *Service) join(tx *db.Tx, actor string, group, person User) error {
 }
 
 func (s *Service) leave(tx *db.Tx, actor string, group, member User) error {
-	if err := tx.Change(`DELETE FROM memberships WHERE group_id = ? AND member_id = ?`, group.ID, member.ID); err != nil {
+	removed, err := tx.Count(`DELETE FROM memberships WHERE group_id = ? AND member_id = ?`, group.ID, member.ID)
+	if err != nil {
 		return err
+	}
+	if removed == 0 {
+		return fault.New(fault.Conflict, "group.no_member", member.Name, group.Name)
 	}
 	if err := audit.Record(tx, actor, actionLeft, group.Name+": "+member.Name); err != nil {
 		return err

@@ -39,7 +39,7 @@ func (s *handlers) routes() []route {
 	return slices.Concat(
 		s.healthRoutes(), s.stateRoutes(),
 		s.counterRoutes(), s.entryRoutes(), s.sourceRoutes(), s.webhookRoutes(), s.alertRoutes(),
-		s.dailyMailRoutes(),
+		s.dailyMailRoutes(), s.groupRoutes(),
 		s.workbenchRoutes(), s.eventRoutes(), s.metricsRoutes(), s.descriptionRoutes(),
 	)
 }

@@ -27,7 +27,7 @@ func (s *handlers) metricsRoutes() []route {
 func (s *handlers) metrics(*call, none) (text, error) {
 	var e exposition
 	err := errors.Join(
-		s.instanceMetrics(&e), s.attentionMetrics(&e),
+		s.instanceMetrics(&e), s.attentionMetrics(&e), s.householdMetrics(&e),
 		s.webhookMetrics(&e), s.eventMetrics(&e), s.sourceMetrics(&e), s.backupMetrics(&e),
 	)
 	return text{"text/plain; version=0.0.4; charset=utf-8", e.String()}, err

@@ -112,6 +112,7 @@ var legs = map[string]func(tour){
 	"sources":   tour.sources,
 	"webhooks":  tour.webhooks,
 	"events":    tour.events,
+	"groups":    tour.groups,
 	"workbench": tour.workbench,
 }
 

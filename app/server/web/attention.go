@@ -18,6 +18,7 @@ var (
 		notice.EventWebhooks:  views.EventWebhooksPath,
 		notice.TargetRequests: views.AllWebhooksPath,
 		notice.SourceRequests: views.PlacesPath,
+		notice.Mail:           views.UsersPath,
 		notice.Backup:         views.UpkeepPath,
 	}
 )

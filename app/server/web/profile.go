@@ -1,30 +1,44 @@
 package web
 
 import (
+	"slices"
+
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/views"
 )
 
 func (s *handlers) profileRoutes() []route {
-	return []route{
+	return slices.Concat(s.groupRoutes(), []route{
 		page(views.ProfilePath, members, showProfile),
 		form(views.ProfilePath, members, saveProfile, showProfile),
 		form(views.ProfilePath+"/passwort", members, changePassword, showProfile),
 		form(views.ProfilePath+"/schluessel", members, createKey, showProfile),
 		form(views.ProfilePath+"/schluessel/{id}/widerrufen", members, revokeKey, showProfile),
-	}
+	})
 }
 
 func showProfile(v *visit) error {
-	keys, err := v.Accounts.Keys(v.owner().ID)
+	if v.group.IsGroup {
+		return showGroup(v)
+	}
+	keys, err := v.Accounts.Keys(v.user.ID)
 	if err != nil {
 		return err
 	}
-	return v.render(views.Profile(v.page(), keys, v.Site.Absolute(v.r, "/api/v1/ich/zaehler")))
+	groups, err := v.Accounts.GroupsOf(v.user.ID)
+	if err != nil {
+		return err
+	}
+	return v.render(views.Profile(v.page(), groups, keys, v.counterURL()))
 }
 
+func (v *visit) counterURL() string { return v.Site.Absolute(v.r, "/api/v1/ich/zaehler") }
+
 func saveProfile(v *visit) error {
+	if v.group.IsGroup {
+		return saveGroupProfile(v)
+	}
 	profile := account.Profile{Email: v.value("email"), Zone: v.value("zeitzone"), Language: v.value("sprache")}
 	if err := v.Accounts.SetProfile(v.user.ID, profile); err != nil {
 		return err
@@ -50,7 +64,9 @@ func createKey(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.doneWith(views.ProfilePath, views.Flash{Message: i18n.M("profile.key_created"), SecretLabel: i18n.M("profile.key"), Secret: key})
+	return v.doneWith(views.ProfilePath, views.Flash{
+		Message: i18n.M("profile.key_created"), SecretLabel: i18n.M("profile.key"), Secret: key,
+	})
 }
 
 func revokeKey(v *visit) error {

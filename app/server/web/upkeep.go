@@ -99,7 +99,7 @@ func exportAll(v *visit) error {
 }
 
 func exportOwn(v *visit) error {
-	return v.streamExport(func(w io.Writer) error { return v.Backups.ExportOwn(v.r.Context(), v.user, w) })
+	return v.streamExport(func(w io.Writer) error { return v.Backups.ExportOwn(v.r.Context(), v.owner(), w) })
 }
 
 func (v *visit) streamExport(write func(io.Writer) error) error {

@@ -1,26 +1,33 @@
 package web
 
 import (
+	"slices"
 	"strconv"
 
+	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/transport/mail"
 	"zaehlwerk/views"
 )
 
 func (s *handlers) userRoutes() []route {
 	const one = views.UsersPath + "/{id}"
-	return []route{
+	return slices.Concat(s.allGroupRoutes(), []route{
 		page(views.UsersPath, admins, showUsers),
 		form(views.UsersPath, admins, inviteUser, showUsers),
 		form(one+"/link", admins, newUserLink, showUsers),
 		form(one+"/rolle", admins, setUserRole, showUsers),
 		form(one+"/loeschen", admins, deleteUser, showUsers),
-	}
+	})
 }
 
 func showUsers(v *visit) error {
-	users, err := v.Accounts.List()
+	everyone, err := v.Accounts.List()
+	if err != nil {
+		return err
+	}
+	groups, err := v.Accounts.Groups()
 	if err != nil {
 		return err
 	}
@@ -28,19 +35,29 @@ func showUsers(v *visit) error {
 	if err != nil {
 		return err
 	}
-	var previous, next string
+	failures, err := mail.Failures(v.DB)
+	if err != nil {
+		return err
+	}
+	d := views.UsersData{Everyone: everyone, Groups: groups, OnlyAdmin: onlyAdmin, MailFailures: failures}
 	n := v.pageNumber()
+	d.Shown = everyone[min(n*pageSize, len(everyone)):]
 	if n > 0 {
-		previous = views.UsersPath + "?seite=" + strconv.Itoa(n)
+		d.Previous = views.UsersPath + "?seite=" + strconv.Itoa(n)
 	}
-	if users = users[min(n*pageSize, len(users)):]; len(users) > pageSize {
-		users, next = users[:pageSize], views.UsersPath+"?seite="+strconv.Itoa(n+2)
+	if len(d.Shown) > pageSize {
+		d.Shown, d.Next = d.Shown[:pageSize], views.UsersPath+"?seite="+strconv.Itoa(n+2)
 	}
-	return v.render(views.Users(v.page(), users, onlyAdmin, previous, next))
+	return v.render(views.Users(v.page(), d))
 }
 
 func inviteUser(v *visit) error {
-	link, err := v.Accounts.Invite(v.user.Name, account.Draft{Name: v.value("name"), Email: v.value("email"), Admin: v.ticked("admin")})
+	var groups []db.ID
+	for _, id := range v.r.PostForm["gruppen"] {
+		groups = append(groups, db.ParseID(id))
+	}
+	draft := account.Draft{Name: v.value("name"), Email: v.value("email"), Admin: v.ticked("admin")}
+	link, err := v.Accounts.Invite(v.user.Name, draft, groups...)
 	if err != nil {
 		return err
 	}
@@ -60,7 +77,9 @@ func (v *visit) handOver(link account.Link) error {
 	if link.Mailed {
 		message = i18n.M("users.link_mailed", link.User.Name, link.User.Email)
 	}
-	return v.doneWith(views.UsersPath, views.Flash{Message: message, SecretLabel: i18n.M("users.link"), Secret: v.Site.Absolute(v.r, link.Path)})
+	return v.doneWith(views.UsersPath, views.Flash{
+		Message: message, SecretLabel: i18n.M("users.link"), Secret: v.Site.Absolute(v.r, link.Path),
+	})
 }
 
 func setUserRole(v *visit) error {
