@@ -17,7 +17,8 @@ func TestANewWebhookGetsTheNumbersAtOnceUnlessItIsOff(t *testing.T) {
 		got := receiver.One()
 		Equal(t, "time", got.At, Epoch)
 		Equal(t, "neuePost", got.Counters.NewMail, 3)
-		anna.Do("GET "+hook.Path, "").Has("name", "nodered.lan", "url", "http://nodered.lan/Zaehler", "zustand", "aktiv")
+		anna.Do("GET "+hook.Path, "").Has("name", "nodered.lan", "url", "http://nodered.lan/Zaehler", "zustand",
+			"aktiv")
 
 		off := anna.WebhookFrom(`{"url":"http://nodered.lan","aktiv":false}`)
 		w.Sleep(time.Hour)
@@ -35,7 +36,7 @@ func TestSavingTheBareAddressAgainKeepsTheMadeUpName(t *testing.T) {
 			anna.Do("PATCH "+hook.Path, `{"url":"http://box.lan/"}`).Has("url", named)
 			anna.Do("PATCH "+hook.Path, `{"url":"http://box.lan?auth=new"}`).Has("url", named+"?auth=new")
 			moved := anna.Do("PATCH "+hook.Path, `{"url":"http://other.lan"}`).Want(200).Get("url")
-			Equal(t, "another host learns the name", path.Base(moved) == path.Base(named), false)
+			differ(t, "the name that another host learns", path.Base(moved), path.Base(named))
 		})
 	}
 }
@@ -45,11 +46,20 @@ func TestAFirstMessageResetsTheLadder(t *testing.T) {
 		requests [][2]string
 		delay    time.Duration // from the last attempt, which was a second earlier
 	}{
-		"switched on":    {[][2]string{{"PATCH ich/webhooks/1", `{"aktiv":false}`}, {"PATCH ich/webhooks/1", `{"aktiv":true}`}}, 30 * time.Second},
-		"unlocked":       {[][2]string{{"PATCH werkbank/webhooks/1", `{"aktiv":false}`}, {"PATCH werkbank/webhooks/1", `{"aktiv":true}`}}, 30 * time.Second},
-		"approved again": {[][2]string{{"PUT werkbank/ziele", `[]`}, {"PUT werkbank/ziele", `["http://nodered.lan:1880"]`}}, 30 * time.Second},
-		"another path":   {[][2]string{{"PATCH ich/webhooks/1", `{"url":"http://nodered.lan:1880/neu"}`}}, time.Second},
-		"another login":  {[][2]string{{"PATCH ich/webhooks/1", `{"zugang":{"token":"abc"}}`}}, time.Second},
+		"switched on": {[][2]string{
+			{"PATCH ich/webhooks/1", `{"aktiv":false}`},
+			{"PATCH ich/webhooks/1", `{"aktiv":true}`},
+		}, 30 * time.Second},
+		"unlocked": {[][2]string{
+			{"PATCH werkbank/webhooks/1", `{"aktiv":false}`},
+			{"PATCH werkbank/webhooks/1", `{"aktiv":true}`},
+		}, 30 * time.Second},
+		"approved again": {[][2]string{
+			{"PUT werkbank/ziele", `[]`},
+			{"PUT werkbank/ziele", `["http://nodered.lan:1880"]`},
+		}, 30 * time.Second},
+		"another path":  {[][2]string{{"PATCH ich/webhooks/1", `{"url":"http://nodered.lan:1880/neu"}`}}, time.Second},
+		"another login": {[][2]string{{"PATCH ich/webhooks/1", `{"zugang":{"token":"abc"}}`}}, time.Second},
 	} {
 		t.Run(name, func(t *testing.T) {
 			inHousehold(t, func(t *testing.T, h household) {
@@ -63,7 +73,7 @@ func TestAFirstMessageResetsTheLadder(t *testing.T) {
 				h.Sleep(time.Hour)
 				got := h.receiver.One()
 				Equal(t, "delay", got.At.Sub(failed.At), c.delay)
-				Equal(t, "a new id", got.ID != failed.ID, true)
+				differ(t, "the id", got.ID, failed.ID)
 				Equal(t, "number", got.Header.Get("X-DMS-Versuch"), "1")
 				Equal(t, "neuePost", got.Counters.NewMail, 1)
 			})
@@ -117,7 +127,7 @@ func TestAResultAppliesOnlyToWhatWasSent(t *testing.T) {
 			h.Sleep(time.Hour)
 			old, got := h.receiver.One(), other.One()
 			Equal(t, "it waits for the attempt in flight", got.At.Sub(old.At), 4*time.Second)
-			Equal(t, "a new id", got.ID != old.ID, true)
+			differ(t, "the id", got.ID, old.ID)
 			Equal(t, "number", got.Header.Get("X-DMS-Versuch"), "1")
 		})
 	}
@@ -135,7 +145,7 @@ func TestAFailureInFlightRevivesNothing(t *testing.T) {
 			Equal(t, request[0], h.anna.Do(request[0], request[1]).Status/100, 2)
 			h.Sleep(time.Hour)
 			h.receiver.One()
-			Equal(t, request[0]+": the log complains", strings.Contains(h.Log(), "ERROR") || strings.Contains(h.Log(), "WARN"), false)
+			lacks(t, "the log after "+request[0], h.Log(), "ERROR", "WARN")
 		})
 	}
 }

@@ -34,8 +34,10 @@ func TestTheHistoryIsNewestFirstAndKeepsThirtyDays(t *testing.T) {
 	inHousehold(t, func(t *testing.T, h household) {
 		failed := h.failOnce()
 		h.state().Has("naechsterVersuch", "2027-01-12T06:31:33.000Z")
-		h.history().Has("#", "2", "0.ereignis", failed.ID, "0.art", "zaehler.geaendert", "0.versuch", "1", "0.zeit", "2027-01-12T06:31:03.000Z",
-			"0.ok", "false", "0.status", "500", "0.rumpf", failed.Body, "0.antwort", "", "1.ok", "true", "1.fehler", "null")
+		h.history().Has("#", "2", "0.ereignis", failed.ID, "0.art", "zaehler.geaendert", "0.versuch", "1", "0.zeit",
+			"2027-01-12T06:31:03.000Z",
+			"0.ok", "false", "0.status", "500", "0.rumpf", failed.Body, "0.antwort", "",
+			"1.ok", "true", "1.fehler", "null")
 		h.patch(`{"aktiv":false}`)
 
 		h.SetClock(Epoch.AddDate(0, 0, 30).Add(time.Second))

@@ -18,20 +18,25 @@ import (
 	"zaehlwerk/app/transport/signature"
 )
 
-// signedWith checks both signatures of an arrival, without the code that made them.
-func signedWith(t *testing.T, got Arrival, secret signature.Secret) bool {
+// goodSignatures names the signatures of an arrival that a secret verifies, without the code that made them.
+func goodSignatures(t *testing.T, got Arrival, secret signature.Secret) string {
 	t.Helper()
 	mac := hmac.New(sha256.New, []byte(secret))
 	mac.Write([]byte(got.Header.Get("X-DMS-Zeit") + "." + got.Body))
-	own := got.Header.Get("X-DMS-Signatur") == fmt.Sprintf("v1=%x", mac.Sum(nil))
+	var good []string
+	if got.Header.Get("X-DMS-Signatur") == fmt.Sprintf("v1=%x", mac.Sum(nil)) {
+		good = append(good, "own")
+	}
 
 	stock, err := standardwebhooks.NewWebhook(string(secret))
 	if err != nil {
 		t.Fatal(err)
 	}
 	// The library would compare the time with the fake clock instead of the wall clock.
-	Equal(t, "the stock library's verdict", stock.VerifyIgnoringTimestamp([]byte(got.Body), got.Header) == nil, own)
-	return own
+	if stock.VerifyIgnoringTimestamp([]byte(got.Body), got.Header) == nil {
+		good = append(good, "standard")
+	}
+	return strings.Join(good, " ")
 }
 
 func TestTheMessageByteForByte(t *testing.T) {
@@ -40,20 +45,23 @@ func TestTheMessageByteForByte(t *testing.T) {
 		h.anna.Do("PUT ich/zahlen/Steuerberater", `{"ueberfaellig":1,"anstehend":2,"neuePost":4}`).Want(200)
 		h.Sleep(3 * time.Second)
 		got := h.receiver.One()
-		const counters = `{"neuePost":4,"zuErledigen":0,"anstehend":2,"ueberfaellig":1,"stand":1,"geaendert":"2027-01-12T06:31:00.118Z"}`
-		Equal(t, "body", got.Body, `{"art":"zaehler.geaendert","id":"`+got.ID+`","zeit":"2027-01-12T06:31:03.118Z","daten":`+counters+`}`)
+		const counters = `{"neuePost":4,"zuErledigen":0,"anstehend":2,"ueberfaellig":1,` +
+			`"stand":1,"geaendert":"2027-01-12T06:31:00.118Z"}`
+		Equal(t, "body", got.Body,
+			`{"art":"zaehler.geaendert","id":"`+got.ID+`","zeit":"2027-01-12T06:31:03.118Z","daten":`+counters+`}`)
 		Equal(t, "the counter endpoint", strings.TrimSpace(h.anna.Do("GET ich/zaehler", "").Body), counters)
 		Equal(t, "request", got.Method+" "+got.URI, "POST /zaehler")
 		Equal(t, "the id is a UUID", uuid.Validate(got.ID), nil)
 		for name, want := range map[string]string{
 			"Content-Type": "application/json", "Content-Length": fmt.Sprint(len(got.Body)),
-			"X-DMS-Zeit": "1799735463", "X-DMS-Ereignis": got.ID, "X-DMS-Art": "zaehler.geaendert", "X-DMS-Versuch": "1",
+			"X-DMS-Zeit": "1799735463", "X-DMS-Ereignis": got.ID, "X-DMS-Art": "zaehler.geaendert",
+			"X-DMS-Versuch": "1",
 			"X-DMS-Webhook": h.hook.ID, "webhook-id": got.ID, "webhook-timestamp": "1799735463", "Authorization": "",
 		} {
 			Equal(t, name, got.Header.Get(name), want)
 		}
-		Equal(t, "signed", signedWith(t, got, h.hook.Secret), true)
-		Equal(t, "signed with another secret", signedWith(t, got, signature.NewSecret()), false)
+		Equal(t, "signed", goodSignatures(t, got, h.hook.Secret), "own standard")
+		Equal(t, "signed with another secret", goodSignatures(t, got, signature.NewSecret()), "")
 	})
 }
 
@@ -73,9 +81,11 @@ func TestHeaderNamesKeepTheirSpelling(t *testing.T) {
 		}()
 		w.Admin("anna").Webhook("http://strict.lan")
 		seen := <-names
-		for name := range strings.FieldsSeq(`X-DMS-Signatur X-DMS-Zeit X-DMS-Ereignis X-DMS-Art X-DMS-Versuch X-DMS-Webhook
-			webhook-id webhook-timestamp webhook-signature Content-Length Content-Type`) {
-			Equal(t, name, seen[name], true)
+		for name := range strings.FieldsSeq(`X-DMS-Signatur X-DMS-Zeit X-DMS-Ereignis X-DMS-Art X-DMS-Versuch
+			X-DMS-Webhook webhook-id webhook-timestamp webhook-signature Content-Length Content-Type`) {
+			if !seen[name] {
+				t.Errorf("%s is not among %v", name, seen)
+			}
 		}
 	})
 }
@@ -83,17 +93,19 @@ func TestHeaderNamesKeepTheirSpelling(t *testing.T) {
 func TestTheSecretIsShownOnceAndStoredSealed(t *testing.T) {
 	inHousehold(t, func(t *testing.T, h household) {
 		secret := string(h.hook.Secret)
-		Equal(t, "its form", regexp.MustCompile(`^whsec_[A-Za-z0-9]{44}$`).MatchString(secret), true)
+		Equal(t, "its form", regexp.MustCompile(`^whsec_[A-Za-z0-9]{44}$`).FindString(secret), secret)
 		for _, path := range []string{
-			h.hook.Path, h.hook.Path + "/zustellungen", h.hook.Path + "/vorlage", "ich/webhooks", "werkbank/webhooks", "werkbank/protokoll",
+			h.hook.Path, h.hook.Path + "/zustellungen", h.hook.Path + "/vorlage", "ich/webhooks", "werkbank/webhooks",
+			"werkbank/protokoll",
 		} {
 			h.anna.Do("GET "+path, "").Want(200).Lacks(secret)
 		}
 		h.Stop()
-		Equal(t, "in the log", strings.Contains(h.Log(), secret), false)
-		Equal(t, "in the files", h.DataHolds(secret), false)
-		Equal(t, "the API key in the files", h.DataHolds(h.anna.Key), false)
-		Equal(t, "the origin in the files", h.DataHolds("nodered.lan"), true)
+		lacks(t, "the log", h.Log(), secret)
+		wantNotOnDisk(h.World, secret, h.anna.Key)
+		if !h.DataHolds("nodered.lan") {
+			t.Error("the files lack the origin, so they were not searched")
+		}
 	})
 }
 
@@ -104,8 +116,8 @@ func TestANewSecretSignsAWaitingRetry(t *testing.T) {
 		h.Sleep(30 * time.Second)
 		retry := h.receiver.One()
 		Equal(t, "body", retry.Body, failed.Body)
-		Equal(t, "signed with the new one", signedWith(t, retry, secret), true)
-		Equal(t, "signed with the old one", signedWith(t, retry, h.hook.Secret), false)
+		Equal(t, "signed with the new one", goodSignatures(t, retry, secret), "own standard")
+		Equal(t, "signed with the old one", goodSignatures(t, retry, h.hook.Secret), "")
 	})
 }
 
@@ -165,9 +177,11 @@ func TestPathAndQueryReachNoLogMailAuditLineOrMetric(t *testing.T) {
 				metrics := anna.Do("GET /metrics", "").Want(200).Body
 				anna.Do("DELETE "+hook.Path, "").Want(204)
 				for where, text := range map[string]string{
-					"log": w.Log(), "mail": box.One().Text, "audit log": anna.Do("GET werkbank/protokoll", "").Body, "metrics": metrics,
+					"log": w.Log(), "mail": box.One().Text, "audit log": anna.Do("GET werkbank/protokoll", "").Body,
+					"metrics": metrics,
 				} {
-					if !strings.Contains(text, "http://ha.lan") || strings.Contains(text, "T0KEN") || strings.Contains(text, "K3Y") {
+					if !strings.Contains(text, "http://ha.lan") || strings.Contains(text, "T0KEN") ||
+						strings.Contains(text, "K3Y") {
 						t.Errorf("the %s must name the origin alone:\n%s", where, text)
 					}
 				}

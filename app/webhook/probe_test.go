@@ -42,7 +42,7 @@ func TestAProbeShowsStatusDurationAndTheStartOfTheReply(t *testing.T) {
 		Equal(t, "time", got.At, start)
 		Equal(t, "kind", got.Kind+" "+got.Header.Get("X-DMS-Art"), "probe probe")
 		Equal(t, "neuePost", got.Counters.NewMail, 7)
-		Equal(t, "signed", signedWith(t, got, h.hook.Secret), true)
+		Equal(t, "signed", goodSignatures(t, got, h.hook.Secret), "own standard")
 	})
 }
 

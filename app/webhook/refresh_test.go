@@ -153,7 +153,8 @@ func TestEachKindHasItsRefresh(t *testing.T) {
 			if url == "" {
 				url = "http://box.lan"
 			}
-			return anna.Do("POST ich/webhooks", fmt.Sprintf(`{"empfaenger":%q,"url":%q,"aktiv":false%s}`, kind, url, more))
+			return anna.Do("POST ich/webhooks",
+				fmt.Sprintf(`{"empfaenger":%q,"url":%q,"aktiv":false%s}`, kind, url, more))
 		}
 		for kind, want := range map[string]string{
 			"standard": "0", "homeassistant": "60", "openhab": "60", "homey": "0", "iobroker": "0", "ntfy": "0",

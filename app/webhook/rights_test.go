@@ -18,7 +18,8 @@ func TestNobodyElseReachesAWebhookUnderIch(t *testing.T) {
 	inHousehold(t, func(_ *testing.T, h household) {
 		for _, other := range []*Client{h.User("ben"), h.Admin("carla")} {
 			other.Do("GET ich/webhooks", "").Has("#", "0")
-			for _, request := range []string{"GET ", "PATCH ", "DELETE ", "POST /probe", "POST /geheimnis", "GET /zustellungen", "GET /vorlage"} {
+			for _, request := range []string{"GET ", "PATCH ", "DELETE ", "POST /probe", "POST /geheimnis",
+				"GET /zustellungen", "GET /vorlage"} {
 				other.Do(strings.Replace(request, " ", " "+h.hook.Path, 1), `{"aktiv":false}`).Want(404)
 			}
 			other.Push(5)
@@ -36,7 +37,8 @@ func TestTheAdminsListHasTheAddressAndNoNumbers(t *testing.T) {
 		h.receiver.Answer(Status(500))
 		ben.Webhook(h.receiver.URL + "?key=1")
 		h.anna.Do("GET werkbank/webhooks", "").Lacks("987654", "rumpf", "antwort").
-			Has("1.benutzer", "ben", "1.url", h.receiver.URL+"?key=1", "1.fehlschlaege", "1", "1.letzteZustellung.status", "500")
+			Has("1.benutzer", "ben", "1.url", h.receiver.URL+"?key=1", "1.fehlschlaege", "1",
+				"1.letzteZustellung.status", "500")
 	})
 }
 
@@ -96,7 +98,8 @@ func TestWhoSeesTheExclamationMark(t *testing.T) {
 		check := func(state string, raised bool) {
 			t.Helper()
 			h.Sleep(time.Minute)
-			for owner, want := range map[db.ID]bool{ben.User.ID: raised, notice.Everyone: raised, h.anna.User.ID: false, carla.User.ID: false} {
+			for owner, want := range map[db.ID]bool{ben.User.ID: raised, notice.Everyone: raised,
+				h.anna.User.ID: false, carla.User.ID: false} {
 				report, err := h.App.Notices.Attention(h.App.DB, owner)
 				h.Check(err)
 				Equal(t, state+", for account "+owner.String(), report.Raises(notice.Webhooks), want)
@@ -136,8 +139,10 @@ func TestTheAuditLogOfAWebhook(t *testing.T) {
 		h.anna.Do("DELETE werkbank/webhooks/"+hook.ID, "")
 		const subject = " Bad (http://nodered.lan:1880)"
 		Equal(t, "lines", cmp.Diff([]string{
-			"ben webhook.angelegt Flur (http://nodered.lan:1880)", "ben webhook.geaendert" + subject, "ben webhook.neues_geheimnis" + subject,
-			"ben webhook.ausgeschaltet" + subject, "ben webhook.eingeschaltet" + subject, ":system webhook.abgeschaltet" + subject,
+			"ben webhook.angelegt Flur (http://nodered.lan:1880)", "ben webhook.geaendert" + subject,
+			"ben webhook.neues_geheimnis" + subject,
+			"ben webhook.ausgeschaltet" + subject, "ben webhook.eingeschaltet" + subject,
+			":system webhook.abgeschaltet" + subject,
 			"anna webhook.gesperrt" + subject, "anna webhook.geloescht" + subject,
 		}, auditLines(h.anna)[earlier:]), "")
 	})

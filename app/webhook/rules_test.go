@@ -14,7 +14,9 @@ import (
 )
 
 // A short ladder lets runs reach its end. Its first step is below the spacing.
-var rules = webhook.Rules{Wait: 3 * time.Second, Spacing: 30 * time.Second, Ladder: []time.Duration{10 * time.Second, time.Minute, time.Hour}}
+var rules = webhook.Rules{
+	Wait: 3 * time.Second, Spacing: 30 * time.Second, Ladder: []time.Duration{10 * time.Second, time.Minute, time.Hour},
+}
 
 // model drives the rules as the service does, and notes what a receiver would see.
 type model struct {
@@ -46,7 +48,8 @@ func (m *model) pass(d time.Duration) {
 }
 
 func (m *model) fire() {
-	if m.state = rules.Fired(m.state, m.now, m.counters); m.state.Flight == webhook.Idle {
+	m.state = rules.Fired(m.state, m.now, m.counters)
+	if m.state.Flight == webhook.Idle {
 		return
 	}
 	waiting := m.state.Waiting
@@ -76,7 +79,8 @@ func (m *model) land(arrived, ok bool) {
 	}
 	switch m.state.Flight {
 	case webhook.Probing:
-		if m.state = rules.ProbeFinished(m.state, m.now, ok); ok && m.failures > 0 {
+		m.state = rules.ProbeFinished(m.state, m.now, ok)
+		if ok && m.failures > 0 {
 			m.allowAfterSpacing()
 		}
 	case webhook.Sending:
@@ -123,7 +127,8 @@ func (m *model) actions() map[string]func(*rapid.T) {
 			m.state = rules.Changed(m.state, m.now, rapid.Bool().Draw(t, "waited"))
 		},
 		"pass": func(t *rapid.T) {
-			m.pass(rapid.SampledFrom([]time.Duration{0, time.Second, 3 * time.Second, 29 * time.Second, 2 * time.Hour}).Draw(t, "time"))
+			pauses := []time.Duration{0, time.Second, 3 * time.Second, 29 * time.Second, 2 * time.Hour}
+			m.pass(rapid.SampledFrom(pauses).Draw(t, "time"))
 		},
 		"succeed": func(*rapid.T) { m.land(true, true) },
 		"fail": func(t *rapid.T) {
@@ -135,7 +140,8 @@ func (m *model) actions() map[string]func(*rapid.T) {
 		"probe": func(*rapid.T) {
 			if m.state.Flight == webhook.Idle {
 				m.certain, m.stale = m.certain && *m.holds == m.counters.Numbers, false
-				m.state, m.flying = rules.ProbeStarted(m.state, m.counters.Numbers), receiver.Message{Counters: m.counters}
+				m.state = rules.ProbeStarted(m.state, m.counters.Numbers)
+				m.flying = receiver.Message{Counters: m.counters}
 			}
 		},
 		"crash": func(t *rapid.T) {
@@ -145,7 +151,8 @@ func (m *model) actions() map[string]func(*rapid.T) {
 			m.state = rules.Recovered(m.state, m.now)
 		},
 		"switch": func(t *rapid.T) {
-			m.state.Switch = rapid.SampledFrom([]webhook.Switch{webhook.On, webhook.On, webhook.On, webhook.Off, webhook.Locked}).Draw(t, "to")
+			positions := []webhook.Switch{webhook.On, webhook.On, webhook.On, webhook.Off, webhook.Locked}
+			m.state.Switch = rapid.SampledFrom(positions).Draw(t, "to")
 			m.state.Approved = rapid.IntRange(0, 4).Draw(t, "approved") < 4
 			m.restart()
 		},
@@ -158,7 +165,8 @@ func (m *model) actions() map[string]func(*rapid.T) {
 
 func TestRulesHoldForAnyOrderOfOccurrences(t *testing.T) {
 	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		for name, value := range map[string]string{"rapid.seed": "20270112", "rapid.checks": "2000", "rapid.nofailfile": "true"} {
+		for name, value := range map[string]string{"rapid.seed": "20270112", "rapid.checks": "2000",
+			"rapid.nofailfile": "true"} {
 			Equal(t, name, flag.Set(name, value), nil)
 		}
 	}

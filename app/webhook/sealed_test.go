@@ -19,7 +19,7 @@ const (
 	secretPath    = "/api/" + secretSegment + "?auth=" + secretValue
 )
 
-func wantNoPathOnDisk(w *World, pieces ...string) {
+func wantNotOnDisk(w *World, pieces ...string) {
 	w.T.Helper()
 	for name, content := range w.DataFiles() {
 		for _, piece := range pieces {
@@ -56,7 +56,7 @@ func TestNoFileHoldsAPathOrAQuery(t *testing.T) {
 				anna.Do("GET "+hook.Path, "").Want(200).Has("url", receiver.URL)
 				anna.Do("GET "+events.Path, "").Want(200).Has("url", receiver.URL)
 				anna.Do("GET "+hook.Path+"/zustellungen", "").Want(200, "…")
-				wantNoPathOnDisk(w, secretSegment[:len(secretSegment)-1], secretValue)
+				wantNotOnDisk(w, secretSegment[:len(secretSegment)-1], secretValue)
 			}, EventsAtHome)
 		})
 	}
@@ -83,7 +83,7 @@ func TestReleasedAddressesAreSealedAndTheirQuotesBlanked(t *testing.T) {
 		counters, events := w.Receiver("http://nodered.lan:1880"), w.Receiver("http://n8n.lan:5678")
 
 		w.Start()
-		wantNoPathOnDisk(w, secretSegment, secretValue)
+		wantNotOnDisk(w, secretSegment, secretValue)
 		w.Sleep(2 * time.Minute)
 		Equal(t, "the counter webhook's path", counters.One().URI, secretPath)
 		Equal(t, "the event webhook's path", events.One().URI, secretPath)

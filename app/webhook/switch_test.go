@@ -38,7 +38,8 @@ func TestAWebhookThatWasGivenUpSwitchesItselfOn(t *testing.T) {
 		h.state().Has("zustand", "aktiv", "fehlschlaege", "0")
 		Equal(t, "new mail", h.receiver.Want(2)[1].Counters.NewMail, 8)
 		h.trouble().Want(200)
-		h.anna.Do("GET werkbank/protokoll", "").Has("0.aktion", "webhook.eingeschaltet", "1.aktion", "webhook.abgeschaltet")
+		h.anna.Do("GET werkbank/protokoll", "").Has("0.aktion", "webhook.eingeschaltet", "1.aktion",
+			"webhook.abgeschaltet")
 	})
 }
 

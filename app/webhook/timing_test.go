@@ -86,7 +86,7 @@ func TestAfterAFailureEvenTheOldNumbersAreSent(t *testing.T) {
 		h.Sleep(time.Hour)
 		got := h.receiver.One()
 		Equal(t, "neuePost", got.Counters.NewMail, 0)
-		Equal(t, "a new id", got.ID != failed.ID, true)
+		differ(t, "the id", got.ID, failed.ID)
 		Equal(t, "its place on the ladder", got.Header.Get("X-DMS-Versuch"), "2")
 		Equal(t, "delay", got.At.Sub(failed.At), 30*time.Second)
 	})
@@ -112,7 +112,7 @@ func TestTheWholeLadder(t *testing.T) {
 		h.anna.Do("PATCH "+h.hook.Path, `{"aktiv":true}`).Want(200)
 		h.Sleep(0)
 		again := h.receiver.One()
-		Equal(t, "a new id", again.ID != got[0].ID, true)
+		differ(t, "the id", again.ID, got[0].ID)
 		Equal(t, "number", again.Header.Get("X-DMS-Versuch"), "1")
 	})
 }

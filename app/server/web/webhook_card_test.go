@@ -34,7 +34,8 @@ func TestTheCardAgreesWithTheLatestAttempt(t *testing.T) {
 		nodeRED.Answer(Status(http.StatusNotFound))
 		b.Post(newWebhook, "url", nodeRED.URL, "auffrischen", "60").Want(200)
 		w.Sleep(2 * time.Second)
-		Equal(t, "before the import", badgeIn(t, b.Get(webhooks).Want(200, "HTTP 404").Lacks(`class="mark"`)), "Being set up")
+		Equal(t, "before the import", badgeIn(t, b.Get(webhooks).Want(200, "HTTP 404").Lacks(`class="mark"`)),
+			"Being set up")
 		Equal(t, "after a failed probe", badgeIn(t, b.Post(webhooks+"/1/probe")), "Being set up")
 
 		nodeRED.Answer(nil)
@@ -119,7 +120,8 @@ func TestTwoMembersGetTwoPathsAndATwinIsWarnedOf(t *testing.T) {
 		const nodeRED = "http://nodered.lan:1880"
 		anna, ben := w.Admin("anna").Browser(), w.User("ben").Browser()
 		anna.Post(newWebhook, "url", nodeRED).Want(200, nodeRED+"/zaehlwerk-anna")
-		ben.Get(webhooks+"/neu?empfaenger=standard").Want(200, nodeRED+"/zaehlwerk-ben", `name="auffrischen"`, `value="60"`)
+		ben.Get(webhooks+"/neu?empfaenger=standard").Want(200, nodeRED+"/zaehlwerk-ben", `name="auffrischen"`,
+			`value="60"`)
 		ben.Post(newWebhook, "url", nodeRED).Want(200, nodeRED+"/zaehlwerk-ben")
 
 		twin := nodeRED + "/Zaehlwerk-Anna/"
@@ -148,7 +150,8 @@ func TestTheHolidayFormPausesAllThatAreOn(t *testing.T) {
 		b.Post(webhooks+"/pause", "pauseBis", "31.2.2027").Want(422, "31.2.2027")
 		b.Post(webhooks+"/pause", "pauseBis", "").Want(422)
 		b.Post(webhooks+"/pause", "pauseBis", "3.2.2027").Want(200, "2 webhooks are paused", "End the pause")
-		anna.Do("GET ich/webhooks", "").Has("0.pauseBis", "2027-02-03", "1.pauseBis", "2027-02-03", "2.pauseBis", "null")
+		anna.Do("GET ich/webhooks", "").Has("0.pauseBis", "2027-02-03", "1.pauseBis", "2027-02-03", "2.pauseBis",
+			"null")
 		b.Post(webhooks + "/pause/beenden").Want(200)
 		anna.Do("GET ich/webhooks", "").Has("0.zustand", "aktiv", "1.zustand", "aktiv", "2.zustand", "aus")
 	})

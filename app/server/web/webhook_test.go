@@ -38,7 +38,8 @@ func TestOnlyAReceiverThatVerifiesIsToldToEnterTheSecret(t *testing.T) {
 	Run(t, func(_ *testing.T, w *World) {
 		const folded, enter = `<details class="more"><summary>Secret (not needed here)`, "the new one at the receiver"
 		b := w.Admin("anna").Browser()
-		b.Post(webhooks+"/neu", "empfaenger", "homeassistant", "url", "http://ha.lan:8123").Want(200, folded, "whsec_").Lacks(enter)
+		b.Post(webhooks+"/neu", "empfaenger", "homeassistant", "url", "http://ha.lan:8123").Want(200, folded,
+			"whsec_").Lacks(enter)
 		b.Post(webhooks+"/1/geheimnis").Want(200, folded, "whsec_").Lacks("Enter the new secret")
 		b.Post(webhooks+"/neu", "url", "http://nodered.lan/x").Want(200, "Copy the secret", enter).Lacks(folded)
 	})

@@ -4,6 +4,7 @@ import (
 	"html"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,8 +17,9 @@ const webhookPages = "/profil/benachrichtigungen/"
 func TestTheFormShowsOnlyItsKindsFields(t *testing.T) {
 	const login = "zugang.token zugang.benutzer"
 	fields := map[string]string{
-		"standard": login, "homeassistant": login, "homey": "zaehler " + login, "homey-variablen": "praefix zugang.token",
-		"iobroker": "praefix " + login, "openhab": "praefix " + login, "mqtt": "praefix zugang.benutzer", "ntfy": login,
+		"standard": login, "homeassistant": login, "homey": "zaehler " + login,
+		"homey-variablen": "praefix zugang.token",
+		"iobroker":        "praefix " + login, "openhab": "praefix " + login, "mqtt": "praefix zugang.benutzer", "ntfy": login,
 	}
 	Run(t, func(t *testing.T, w *World) {
 		browser := w.Admin("anna").Browser()
@@ -25,9 +27,10 @@ func TestTheFormShowsOnlyItsKindsFields(t *testing.T) {
 		for kind, want := range fields {
 			choices.Want(http.StatusOK, "neu?empfaenger="+kind+`"`)
 			form := browser.Get(webhookPages+"neu?empfaenger="+kind).Want(http.StatusOK, traitsOf(kind).Example)
-			for field := range strings.FieldsSeq("praefix zaehler " + login) {
-				Equal(t, kind+" has "+field, strings.Contains(form.Body, `name="`+field+`"`), strings.Contains(want, field))
-			}
+			shown := slices.DeleteFunc(strings.Fields("praefix zaehler "+login), func(field string) bool {
+				return !strings.Contains(form.Body, `name="`+field+`"`)
+			})
+			Equal(t, "the fields of "+kind, strings.Join(shown, " "), want)
 		}
 	})
 }
@@ -42,8 +45,12 @@ func TestPageAndManualHaveTheSameExamples(t *testing.T) {
 		examples := receiver.Kinds[0].Handover(receiver.Target{}).Examples
 		Equal(t, "examples", len(examples), 3)
 		for _, example := range examples {
-			Equal(t, example.FileName+" on the page", strings.Contains(page, example.Text), true)
-			Equal(t, example.FileName+" in the manual", strings.Contains(string(manual), "\n"+example.Text+"```\n"), true)
+			if !strings.Contains(page, example.Text) {
+				t.Errorf("the page lacks %s", example.FileName)
+			}
+			if !strings.Contains(string(manual), "\n"+example.Text+"```\n") {
+				t.Errorf("the manual lacks %s", example.FileName)
+			}
 		}
 	})
 }

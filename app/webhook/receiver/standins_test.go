@@ -188,7 +188,8 @@ func (h *homeyLogic) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var sent variable
 	_ = json.Unmarshal([]byte(bodyOf(r)), &sent) // a GET has no body
 	store := func(v variable) {
-		if _, err := strconv.Atoi(string(v.Value)); mediaType(r) != "application/json" || v.Name == "" || v.Type != "number" || err != nil {
+		_, err := strconv.Atoi(string(v.Value))
+		if mediaType(r) != "application/json" || v.Name == "" || v.Type != "number" || err != nil {
 			http.Error(w, `{"error":"Invalid Parameter"}`, http.StatusBadRequest)
 			return
 		}

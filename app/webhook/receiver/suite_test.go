@@ -27,7 +27,8 @@ func TestTheNumbersArrive(t *testing.T) {
 	forEveryKind(t, func(t *testing.T, h home) {
 		h.push(some)
 		h.wantShown(some)
-		h.state().Has("fehlschlaege", "0", "letzteZustellung.ok", "true", "hatZugang", "true").Lacks(goodToken, goodPassword)
+		h.state().Has("fehlschlaege", "0", "letzteZustellung.ok", "true", "hatZugang", "true").Lacks(goodToken,
+			goodPassword)
 		h.probe().Has("ok", "true")
 		if h.wire == nil {
 			return
@@ -50,7 +51,8 @@ func TestARefusedLoginIsNamedAndMended(t *testing.T) {
 
 		h.edit(`{"zugang":` + asJSON(h.login) + `}`)
 		h.wantShown(some)
-		if log := h.Log(); strings.Contains(log, "falsch") || strings.Contains(log, goodToken) || strings.Contains(log, goodPassword) {
+		if log := h.Log(); strings.Contains(log, "falsch") || strings.Contains(log, goodToken) ||
+			strings.Contains(log, goodPassword) {
 			t.Error("a login is in the log")
 		}
 	})
