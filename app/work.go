@@ -49,10 +49,12 @@ func (a *App) startWork() error {
 
 // startDelivery starts all that sends, until ctx ends.
 func (a *App) startDelivery(ctx context.Context, running *sync.WaitGroup) {
+	leaveBrokers := a.Webhooks.ConnectBrokers()
 	stop := a.dispatcher.Start()
 	running.Go(func() {
 		<-ctx.Done()
 		stop()
+		leaveBrokers() // only now, as the last attempts need their connections
 	})
 }
 

@@ -3,10 +3,7 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
-	"net/http"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -14,97 +11,71 @@ import (
 	"zaehlwerk/e2e/harness"
 )
 
-// manualsServer is Zählwerk's address in the manual's examples.
-const manualsServer = "http://192.168.1.30:8420"
-
-type redNode = map[string]any
-
-// lampFlows follows the manual's steps: it imports each person's flow and the
-// lamp's, enters secrets and keys, and links each "Overdue" to the lamp.
-func lampFlows(t *testing.T, server *harness.Server, keys string, hooks ...ownWebhook) string {
-	importFlow := func(text string, credentials map[string]string) (nodes []redNode) {
-		harness.Check(t, json.Unmarshal([]byte(text), &nodes))
-		nodes[0]["credentials"] = credentials
-		return nodes
-	}
-	named := func(nodes []redNode, name string) redNode {
-		return nodes[slices.IndexFunc(nodes, func(node redNode) bool { return node["name"] == name })]
-	}
-	all := importFlow(strings.Replace(listing(t, "lamp.md", "Node-RED"), manualsServer, server.URL, 1), map[string]string{"SCHLUESSEL": keys})
-	named(all, "Lamp")["console"] = true
-	for _, hook := range hooks {
-		nodes := importFlow(hook.handover(), map[string]string{"DMS_GEHEIMNIS": string(hook.Secret)})
-		overdue := named(nodes, "Überfällig")
-		overdue["type"], overdue["links"] = "link out", []any{named(all, "Numbers changed")["id"]}
-		all = append(all, nodes...)
-	}
-	text, err := json.Marshal(all)
-	harness.Check(t, err)
-	return string(text)
-}
-
-func TestTheLampIsRedWhileAnyoneIsLate(t *testing.T) {
+// The manual's steps, in the editor of a Node-RED that is set up as Home Assistant's
+// add-on is, and keeps its context in files.
+func TestTheLampShowsWhetherTheHouseholdIsLate(t *testing.T) {
 	t.Parallel()
-	server, nodeRED := serveWithoutDelays(t), harness.StartNodeRED(t)
+	server := harness.Serve(t, "ZAEHLWERK_DEBOUNCE=50ms", "ZAEHLWERK_SPACING=100ms", "ZAEHLWERK_GRACE=1s")
+	nodeRED := harness.StartNodeRED(t, `httpNodeRoot: "/endpoint"`,
+		`contextStorage: { default: { module: "localfilesystem" } }`)
 	anna, ben := server.AddUser("anna", true), server.AddUser("ben", false)
-	annas, bens := addReceiver(anna, `{"url":"`+nodeRED.URL+`/anna"}`), addReceiver(ben, `{"url":"`+nodeRED.URL+`/ben"}`)
-	flows := lampFlows(t, server, server.Client("anna", "zaehler").Key+", "+server.Client("ben", "zaehler").Key, annas, bens)
-	deploy := func() {
-		if status, reply := harness.Fetch(t, http.MethodPost, nodeRED.URL+"/flows", flows, "Content-Type", "application/json"); status != http.StatusNoContent {
-			t.Fatalf("Node-RED refused the flows: %s", reply)
-		}
+	anna.Call("PUT werkbank/ziele", `["`+nodeRED.URL+`"]`, nil)
+	server.Run("", "group", "add", "Haushalt", "--member", "anna", "--member", "ben")
+	household := server.Client("Haushalt", "schreiben")
+	for _, member := range []harness.Client{anna, ben} {
+		var groups []struct{ ID string }
+		member.Call("GET ich/gruppen", "", &groups)
+		member.Call("PATCH ich/gruppen/"+groups[0].ID, `{"mitzaehlen":true}`, nil)
 	}
-	wantColours := func(want ...string) {
+	hook := addReceiver(household, `{"url":"`+nodeRED.URL+`/endpoint/zaehlwerk-haushalt","auffrischen":1}`)
+
+	editor := nodeRED.Edit(harness.NewBrowser(t, "en"))
+	editor.Import(hook.handover())
+	editor.SetSecret("Zählwerk Haushalt", string(hook.Secret))
+	const silence = `"duration":"5","units":"min"`
+	editor.Import(strings.Replace(listing(t, "lamp.md", "Node-RED"), silence, `"duration":"10","units":"s"`, 1))
+	editor.Wire("Signatur prüfen", 6, "Colour")
+	editor.Deploy()
+	editor.Screenshot("nodered-lamp")
+	hook.probe(t, "")
+
+	var colours []string
+	wantNext := func(colour string) {
 		t.Helper()
-		harness.Eventually(t, fmt.Sprint(want), func() bool { return len(nodeRED.Debugged("Lamp")) >= len(want) })
-		if got := nodeRED.Debugged("Lamp"); !slices.Equal(got, want) {
-			t.Fatalf("the lamp was %v, want %v", got, want)
+		colours = append(colours, colour)
+		harness.Eventually(t, fmt.Sprint(colours), func() bool { return len(nodeRED.Debugged("Lamp")) >= len(colours) })
+		if got := nodeRED.Debugged("Lamp"); !slices.Equal(got, colours) {
+			t.Fatalf("the lamp was %v, want %v", got, colours)
 		}
 	}
-	setOverdue := func(hook ownWebhook, count int) {
-		hook.owner.Call("PUT ich/zahlen/test", fmt.Sprintf(`{"ueberfaellig":%d}`, count), nil)
+	setOverdue := func(owner harness.Client, count int) {
+		owner.Call("PUT ich/zahlen/test", fmt.Sprintf(`{"ueberfaellig":%d}`, count), nil)
 		hook.delivered(t)
 	}
-	deploy()
-	wantColours("white")
-	annas.probe(t, "")
-	bens.probe(t, "")
+	wantNext("white")
+	setOverdue(anna, 2)
+	wantNext("red")
+	setOverdue(ben, 1)
+	setOverdue(anna, 0)
+	setOverdue(ben, 0)
+	wantNext("white")
 
-	setOverdue(annas, 2)
-	wantColours("white", "red")
-	setOverdue(bens, 1)
-	setOverdue(bens, 0)
-	setOverdue(bens, 1)
-	setOverdue(annas, 0)
-	wantColours("white", "red")
-	setOverdue(bens, 0)
-	wantColours("white", "red", "white")
-	setOverdue(bens, 1)
-	wantColours("white", "red", "white", "red")
+	// A source that goes stale changes no number, so only the refreshes tell of it.
+	ben.Call("PUT ich/zahlen/test", `{"ueberfaellig":0,"gueltig":1}`, nil)
+	wantNext("yellow")
+	ben.Call("PUT ich/zahlen/test", `{"ueberfaellig":0,"gueltig":0}`, nil)
+	wantNext("white")
 
-	// After a power cut Node-RED has forgotten everything, and is up before Zählwerk.
-	server.Kill()
-	nodeRED.Kill()
-	nodeRED = harness.StartNodeRED(t)
-	deploy()
-	nodeRED.WaitFor("no numbers")
-	server.Start()
-	wantColours("red")
-}
-
-func TestTheLampsHomeyScriptSaysWhetherAnyoneIsLate(t *testing.T) {
-	t.Parallel()
-	server := harness.Serve(t)
-	server.AddUser("anna", true)
-	ben := server.AddUser("ben", false)
-	script := strings.NewReplacer(manualsServer, server.URL,
-		"dms_anna", server.Client("anna", "zaehler").Key, "dms_ben", server.Client("ben", "zaehler").Key).Replace(listing(t, "lamp.md", "Homey"))
-	for overdue, want := range []string{"false\n", "true\n"} {
-		ben.Call("PUT ich/zahlen/test", fmt.Sprintf(`{"ueberfaellig":%d}`, overdue), nil)
-		// HomeyScript runs its code as the body of an async function.
-		got, err := exec.Command(harness.Program(t, "node", "apt-get install nodejs"), "-e", "(async () => {"+script+"})().then(String).then(console.log)").CombinedOutput()
-		if string(got) != want {
-			t.Errorf("with %d overdue it gave %q (%v), want %q", overdue, got, err, want)
-		}
+	setOverdue(household, 1)
+	wantNext("red")
+	for _, end := range []func(){func() { harness.Check(t, nodeRED.Stop()) }, func() { nodeRED.Kill() }} {
+		end()
+		nodeRED.Start()
+		colours = nil
+		wantNext("red")
+		harness.Eventually(t, "the number again", func() bool { return slices.Contains(nodeRED.Debugged("Überfällig"), "1") })
 	}
+
+	server.Kill()
+	wantNext("yellow")
 }

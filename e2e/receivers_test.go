@@ -5,11 +5,9 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
-	"os/user"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -19,7 +17,7 @@ import (
 	"zaehlwerk/e2e/harness"
 )
 
-// Node-RED has its turn in scanner_test.go and lamp_test.go.
+// Node-RED has its turn in scanner_test.go and lamp_test.go, and Mosquitto in mqtt_test.go.
 
 const receiverPassword = "pä55: wort"
 
@@ -63,64 +61,6 @@ func (w ownWebhook) probe(t *testing.T, cause string) {
 
 func serveWithoutDelays(t *testing.T) *harness.Server {
 	return harness.Serve(t, "ZAEHLWERK_DEBOUNCE=50ms", "ZAEHLWERK_SPACING=100ms")
-}
-
-// startMosquitto starts a broker that wants a password. retained lists what it holds, by topic.
-func startMosquitto(t *testing.T) (address string, retained func() map[string]string) {
-	const install = "apt-get install mosquitto mosquitto-clients, and add /usr/sbin to PATH"
-	address, folder := harness.FreeAddress(t), t.TempDir()
-	host, port, _ := net.SplitHostPort(address)
-	passwords, config := filepath.Join(folder, "passwords"), filepath.Join(folder, "mosquitto.conf")
-	harness.Check(t, exec.Command(harness.Program(t, "mosquitto_passwd", install), "-c", "-b", passwords, "anna", receiverPassword).Run())
-	self, err := user.Current()
-	harness.Check(t, err)
-	harness.Check(t, os.WriteFile(config, fmt.Appendf(nil, "listener %s %s\npassword_file %s\nuser %s\n", port, host, passwords, self.Username), 0o600))
-	harness.Start(t, exec.Command(harness.Program(t, "mosquitto", install), "-c", config)).WaitForPort(address)
-
-	return address, func() map[string]string {
-		subscribe := exec.Command(harness.Program(t, "mosquitto_sub", install),
-			"-h", host, "-p", port, "-u", "anna", "-P", receiverPassword, "-t", "#", "-q", "1", "-F", "%q%r %t %p", "-W", "1")
-		lines, _ := subscribe.Output()
-		if code := subscribe.ProcessState.ExitCode(); code != 27 { // its time ran out
-			t.Fatalf("mosquitto_sub ended with status %d", code)
-		}
-		messages := map[string]string{}
-		for line := range strings.Lines(string(lines)) {
-			if message, ok := strings.CutPrefix(strings.TrimSpace(line), "11 "); ok { // QoS 1, retained
-				topic, payload, _ := strings.Cut(message, " ")
-				messages[topic] = payload
-			}
-		}
-		return messages
-	}
-}
-
-func TestMosquittoKeepsTheNumbersUntilTheWebhookIsDeleted(t *testing.T) {
-	t.Parallel()
-	anna := serveWithoutDelays(t).AddUser("anna", true)
-	address, retained := startMosquitto(t)
-	hook := addReceiver(anna, fmt.Sprintf(`{"empfaenger":"mqtt","url":"mqtt://%s","zugang":{"benutzer":"anna","passwort":"falsch"}}`, address))
-	hook.probe(t, "lehnt die Anmeldung ab")
-	hook.edit(fmt.Sprintf(`{"zugang":{"benutzer":"anna","passwort":%q}}`, receiverPassword))
-	numbers := strings.TrimSpace(anna.Call("PUT ich/zahlen/test", `{"neuePost":4,"ueberfaellig":1}`, nil))
-
-	var messages map[string]string
-	harness.Eventually(t, "the numbers and four sensors", func() bool {
-		messages = retained()
-		return messages["zaehlwerk/anna"] == numbers && len(messages) == 5
-	})
-	var sensor struct {
-		Name     string `json:"name"`
-		Topic    string `json:"state_topic"`
-		Template string `json:"value_template"`
-	}
-	harness.Check(t, json.Unmarshal([]byte(messages["homeassistant/sensor/zaehlwerk_"+hook.ID+"_ueberfaellig/config"]), &sensor))
-	if got := fmt.Sprint(sensor); got != "{Überfällig zaehlwerk/anna {{ value_json.ueberfaellig }}}" {
-		t.Errorf("the sensor is %s", got)
-	}
-
-	anna.Call("DELETE "+hook.path(), "", nil)
-	harness.Eventually(t, "an empty broker", func() bool { return len(retained()) == 0 })
 }
 
 // startNtfy starts a server that only Anna may use, and returns its address and her token.

@@ -71,7 +71,7 @@ func (p Page) verdictOnLive(w webhook.Listing) verdict {
 	latest := newest(w)
 	probed := latest != nil && latest == w.Probe
 	switch {
-	case probed && latest.OK() && w.Failures > 0:
+	case probed && latest.OK() && !latest.Unconfirmed && w.Failures > 0:
 		return p.says(Good, "reachable", p.T("webhookpage.probe_arrived")).since(latest.At)
 	case w.Failures > 0 && w.Due.IsZero() && w.Flight == webhook.Idle && w.HeldUntil.IsZero():
 		return p.says(Warning, "failing", p.T("phonepage.failed_and_silent")).because(latest)
@@ -89,6 +89,8 @@ func (p Page) verdictOnLive(w webhook.Listing) verdict {
 		return p.says(Good, "aktiv", p.T("phonepage.held")).since(w.HeldUntil)
 	case probed && w.Knowledge != webhook.Unknown && w.Last != nil && !w.Last.OK(): // a phone that had no retry
 		return p.says(Good, "aktiv", p.T("webhookpage.delivered")).since(latest.At)
+	case w.Unconfirmed():
+		return p.says(Warning, "unconfirmed", p.T("mqtt.unconfirmed"))
 	case w.Last == nil || !w.Last.OK():
 		return p.says(Good, "aktiv", p.T("webhookpage.first"))
 	case w.Refreshed.After(w.Last.At):

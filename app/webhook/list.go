@@ -8,6 +8,7 @@ import (
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/household/notice"
 	"zaehlwerk/app/transport/attempt"
+	"zaehlwerk/app/webhook/mqtt"
 	"zaehlwerk/app/webhook/receiver"
 )
 
@@ -30,6 +31,8 @@ type Listing struct {
 	HeldUntil time.Time
 	// Asked says that it waits for an admin to approve its target.
 	Asked bool
+	// Connection is how an MQTT webhook stands with its broker.
+	Connection mqtt.Status
 	// Troubled says that it raises the "!".
 	Troubled bool
 	// Lost says that its secret, login or address went with a lost instance key.
@@ -101,6 +104,7 @@ func (s *Service) complete(l *Listing) (err error) {
 			return err
 		}
 	}
+	l.Connection = s.brokers.Status(l.ID)
 	latest, err := db.All(s.DB, (*attempt.Attempt).Fields, `SELECT `+attempt.Columns+` FROM attempts WHERE id IN (
 		(SELECT max(id) FROM attempts WHERE webhook_id = ?1),
 		(SELECT id FROM attempts WHERE webhook_id = ?1 AND kind != ?2 ORDER BY id DESC LIMIT 1))`,

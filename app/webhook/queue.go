@@ -34,6 +34,7 @@ func (queue) Shift(tx *db.Tx, by time.Duration) error {
 }
 
 func (q queue) Claim(tx *db.Tx, room int) (attempts []dispatch.Attempt, next time.Time, err error) {
+	tx.AfterCommit(q.brokers.Wake) // whatever changes a webhook wakes this lane
 	pauseEnd, err := q.endPauses(tx)
 	if err != nil {
 		return nil, next, err

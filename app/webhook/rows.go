@@ -14,7 +14,7 @@ const (
 		webhooks.message_id, message_body, message_stand, resend, knowledge, refresh, confirmed_id, confirmed_body,
 		revive, revive_until, setup_until, trouble_since, lapse_since, new_mail, to_do, upcoming, overdue`
 	columns = `webhooks.id, user_id, webhooks.name, set_up_by, origin, path_id, receiver, settings,
-		secret_id, login_id, ` + stateColumns
+		device, secret_id, login_id, ` + stateColumns
 )
 
 func (s *State) fields() []any {
@@ -29,7 +29,8 @@ func (s *State) fields() []any {
 // fields lists the targets for columns. The webhook is whole only after [Service.open].
 func (w *Webhook) fields() []any {
 	return append([]any{
-		&w.ID, &w.UserID, &w.Name, &w.SetUpBy, &w.Origin, &w.pathID, &w.Receiver, &w.settings, &w.secretID, &w.loginID,
+		&w.ID, &w.UserID, &w.Name, &w.SetUpBy, &w.Origin, &w.pathID, &w.Receiver, &w.settings,
+		&w.device, &w.secretID, &w.loginID,
 	}, w.State.fields()...)
 }
 

@@ -145,9 +145,17 @@ func (r Rules) ProbeFinished(s State, now time.Time, ok bool) State {
 	switch {
 	case !ok || s.Failures == 0:
 	case !s.Due.IsZero():
-		s.Due = earlier(s.Due, r.spaced(s, now))
+		return r.Reached(s, now)
 	case s.Live():
 		s.Failures = 0
+	}
+	return s
+}
+
+// Reached moves a waiting retry up, as the receiver has turned out to be there.
+func (r Rules) Reached(s State, now time.Time) State {
+	if s.Failures > 0 && !s.Due.IsZero() {
+		s.Due = earlier(s.Due, r.spaced(s, now))
 	}
 	return s
 }

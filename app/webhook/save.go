@@ -55,10 +55,10 @@ func (s *Service) insert(tx *db.Tx, actor account.Actor, w Webhook, secret signa
 		return 0, err
 	}
 	id, err := tx.Insert(`INSERT INTO webhooks
-		(user_id, name, set_up_by, origin, path_id, receiver, settings, secret_id, login_id, switch, approved)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		(user_id, name, set_up_by, origin, path_id, receiver, settings, secret_id, login_id, switch, approved, device)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		w.UserID, w.Name, w.SetUpBy, w.Origin, w.pathID, w.Receiver, w.settings, secretID, w.loginID,
-		string(w.Switch), w.Approved)
+		string(w.Switch), w.Approved, newDevice())
 	if err != nil {
 		return 0, err
 	}
@@ -123,6 +123,9 @@ func (s *Service) revise(tx *db.Tx, actor account.Actor, old Webhook, draft Draf
 		return w, err
 	}
 	if w.Approved, err = s.approve(tx, actor, old, w, draft); err != nil {
+		return w, err
+	}
+	if err := s.refuseTakenPrefix(tx, old, w); err != nil {
 		return w, err
 	}
 	if w, err = s.seal(tx, old, w, draft); err != nil {

@@ -63,7 +63,9 @@ func (s *Service) prepare(tx *db.Tx, w Webhook, user owner, message receiver.Mes
 }
 
 func (s *Service) delivery(q db.Querier, w Webhook, user account.User) (receiver.Delivery, error) {
-	delivery := receiver.Delivery{Target: w.target(ownerOf(user), user.Speaks()), Client: s.Client}
+	delivery := receiver.Delivery{
+		Target: w.target(ownerOf(user), user.Speaks()), Client: s.Client, Brokers: s.brokers,
+	}
 	if w.PathLost {
 		return delivery, attempt.ErrPathLost
 	}

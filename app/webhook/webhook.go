@@ -21,6 +21,7 @@ import (
 	"zaehlwerk/app/transport/attempt"
 	"zaehlwerk/app/transport/dispatch"
 	"zaehlwerk/app/transport/outbound"
+	"zaehlwerk/app/webhook/mqtt"
 	"zaehlwerk/app/webhook/receiver"
 )
 
@@ -38,6 +39,7 @@ type Webhook struct {
 	State
 
 	settings                  string // the kind's, as stored
+	device                    string // see [mqtt.Topics]
 	secretID, loginID, pathID db.ID
 }
 
@@ -49,9 +51,10 @@ type Route struct {
 }
 
 // Suggest returns a webhook of a kind as a new form shows it.
-func (s *Service) Suggest(kind receiver.Kind) Webhook {
+func (s *Service) Suggest(kind receiver.Kind, owner account.User) Webhook {
 	traits := kind.Traits()
 	w := Webhook{Route: Route{Receiver: traits.Name, kind: field.Preselect(kind)}, State: State{Revive: true}}
+	_ = w.kind.Check(ownerOf(owner)) // it fills in the owner's own prefix, and finds no fault with what is preselected
 	if traits.Refresh == receiver.RefreshPreselected || traits.Refresh == receiver.RefreshByDefault {
 		w.Refresh = s.Rules.UsualRefresh()
 	}
@@ -110,6 +113,7 @@ type Service struct {
 	Parts
 	lane, phoneClock *dispatch.Lane
 	refreshes        *timetable
+	brokers          *mqtt.Keeper
 	// probes also counts edits, and creations has the same limit: both send at once.
 	probes, creations *limit.PerMinute[db.ID]
 }
@@ -120,6 +124,7 @@ func New(parts Parts, dispatcher *dispatch.Dispatcher) *Service {
 		Parts: parts, refreshes: newTimetable(),
 		probes: limit.New[db.ID](attempt.ProbesPerMinute), creations: limit.New[db.ID](attempt.ProbesPerMinute),
 	}
+	s.brokers = s.newKeeper()
 	s.lane = dispatcher.Add("counter webhooks", queue{s})
 	s.phoneClock = dispatcher.Add("phones", phoneClock{s})
 	return s

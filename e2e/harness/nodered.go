@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 )
 
@@ -17,6 +18,8 @@ type NodeRED struct {
 	*Process
 	URL string
 	t   testing.TB
+	// arguments start it.
+	arguments []string
 }
 
 const nodeREDSettings = `module.exports = {
@@ -25,10 +28,11 @@ const nodeREDSettings = `module.exports = {
 	externalModules: { autoInstall: false, palette: { allowInstall: false }, modules: { allowInstall: false } },
 	telemetry: { enabled: false, updateNotification: false }, diagnostics: { enabled: false },
 	editorTheme: { tours: false, palette: { catalogues: [] } },
+	%s
 };`
 
-// StartNodeRED starts Node-RED without flows.
-func StartNodeRED(t testing.TB) *NodeRED {
+// StartNodeRED starts Node-RED without flows, and with further settings such as `httpNodeRoot: "/endpoint"`.
+func StartNodeRED(t testing.TB, more ...string) *NodeRED {
 	t.Helper()
 	node := Program(t, "node", "apt-get install nodejs npm")
 	program := InRepo("e2e/node_modules/node-red/red.js")
@@ -38,10 +42,27 @@ func StartNodeRED(t testing.TB) *NodeRED {
 	home, address := t.TempDir(), FreeAddress(t)
 	_, port, _ := net.SplitHostPort(address)
 	settings := filepath.Join(home, "settings.js")
-	Check(t, os.WriteFile(settings, fmt.Appendf(nil, nodeREDSettings, port), 0o600))
-	n := &NodeRED{Process: Start(t, exec.Command(node, program, "--userDir", home, "--settings", settings)), URL: "http://" + address, t: t}
-	n.WaitFor("Started flows")
+	Check(t, os.WriteFile(settings, fmt.Appendf(nil, nodeREDSettings, port, strings.Join(more, ",")), 0o600))
+	n := &NodeRED{URL: "http://" + address, t: t}
+	n.arguments = []string{node, program, "--userDir", home, "--settings", settings}
+	n.Start()
 	return n
+}
+
+// Start starts Node-RED again after Stop or Kill, with its flows and a new log.
+func (n *NodeRED) Start() {
+	n.t.Helper()
+	n.Process = Start(n.t, exec.Command(n.arguments[0], n.arguments[1:]...))
+	n.WaitFor("Started flows")
+}
+
+// awaitDeploy runs deploy, and waits until the flows have started anew.
+func (n *NodeRED) awaitDeploy(deploy func()) {
+	n.t.Helper()
+	starts := func() int { return strings.Count(n.Output(), "Started flows") }
+	before := starts()
+	deploy()
+	Eventually(n.t, "the flow's start", func() bool { return starts() > before })
 }
 
 // Deploy replaces all flows, with the secret as each tab's credential
@@ -60,17 +81,18 @@ func (n *NodeRED) Deploy(flow, secret string) {
 	}
 	body, err := json.Marshal(nodes)
 	Check(n.t, err)
-	starts := func() int { return len(regexp.MustCompile("Started flows").FindAllString(n.Output(), -1)) }
-	before := starts()
-	if status, reply := Fetch(n.t, http.MethodPost, n.URL+"/flows", string(body), "Content-Type", "application/json"); status != http.StatusNoContent {
-		n.t.Fatalf("Node-RED refused the flow with status %d: %s", status, reply)
-	}
-	Eventually(n.t, "the flow's start", func() bool { return starts() > before })
+	n.awaitDeploy(func() {
+		status, reply := Fetch(n.t, http.MethodPost, n.URL+"/flows", string(body), "Content-Type", "application/json")
+		if status != http.StatusNoContent {
+			n.t.Fatalf("Node-RED refused the flow with status %d: %s", status, reply)
+		}
+	})
 }
 
 // Debugged returns what has reached the debug node of that name, in order.
 func (n *NodeRED) Debugged(name string) (values []string) {
-	for _, match := range regexp.MustCompile(`\[debug:`+regexp.QuoteMeta(name)+`\]\s+(.*)\n`).FindAllStringSubmatch(n.Output(), -1) {
+	line := regexp.MustCompile(`\[debug:` + regexp.QuoteMeta(name) + `\]\s+(.*)\n`)
+	for _, match := range line.FindAllStringSubmatch(n.Output(), -1) {
 		values = append(values, match[1])
 	}
 	return values

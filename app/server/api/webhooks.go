@@ -35,6 +35,14 @@ type webhookJSON = withFields[ownWebhook]
 type ownWebhook struct {
 	webhookFields
 	Last *attemptJSON `json:"letzteZustellung" jsonschema:"the latest attempt that was no probe"`
+
+	Connection *connectionJSON `json:"verbindung,omitempty" jsonschema:"for mqtt alone"`
+}
+
+type connectionJSON struct {
+	Connected   bool     `json:"verbunden"`
+	Cause       *string  `json:"fehler" jsonschema:"why the broker cannot be kept up to date"`
+	Unconfirmed []string `json:"unbestaetigt" jsonschema:"the topics whose last message did not come back"`
 }
 
 type secretJSON struct {
@@ -58,6 +66,14 @@ func (c *call) showWebhook(w webhook.Listing) webhookJSON {
 	out := ownWebhook{webhookFields: showWebhookFields(w)}
 	if w.Last != nil {
 		out.Last = new(c.showAttempt(*w.Last))
+	}
+	if _, isMQTT := w.Topics(); isMQTT {
+		out.Connection = &connectionJSON{
+			Connected: w.Connection.Connected, Unconfirmed: append([]string{}, w.Connection.Unconfirmed...),
+		}
+		if !w.LapseSince.IsZero() {
+			out.Connection.Cause = c.say(w.Lapse)
+		}
 	}
 	return webhookJSON{out, receiver.Fields.Show(w.Kind())}
 }
@@ -109,7 +125,7 @@ func (s *handlers) patchWebhook(c *call, draft webhook.Draft) (webhookJSON, erro
 }
 
 func (s *handlers) deleteWebhook(c *call, _ none) (none, error) {
-	return none{}, s.Webhooks.Delete(c.r.Context(), c.Actor, c.id())
+	return none{}, s.Webhooks.Delete(c.Actor, c.id())
 }
 
 func (s *handlers) probeWebhook(c *call, _ none) (attemptJSON, error) {

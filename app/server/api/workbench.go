@@ -96,7 +96,7 @@ func (s *handlers) switchAnyWebhook(c *call, in switchJSON) (anyonesWebhookJSON,
 }
 
 func (s *handlers) deleteAnyWebhook(c *call, _ none) (none, error) {
-	return none{}, s.Webhooks.DeleteAsAdmin(c.r.Context(), c.Person, c.id())
+	return none{}, s.Webhooks.DeleteAsAdmin(c.Person, c.id())
 }
 
 func (s *handlers) getMaintenance(*call, none) (switchJSON, error) {

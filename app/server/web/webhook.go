@@ -175,7 +175,7 @@ func secretFlash(key string, secret signature.Secret) views.Flash {
 }
 
 func deleteWebhook(v *visit) error {
-	if err := v.Webhooks.Delete(v.r.Context(), v.actor(), v.id()); err != nil {
+	if err := v.Webhooks.Delete(v.actor(), v.id()); err != nil {
 		return err
 	}
 	return v.done(views.NotificationsPath, "form.deleted")

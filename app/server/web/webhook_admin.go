@@ -49,7 +49,7 @@ func switchAnyWebhook(on bool) handler {
 }
 
 func deleteAnyWebhook(v *visit) error {
-	if err := v.Webhooks.DeleteAsAdmin(v.r.Context(), v.user, v.id()); err != nil {
+	if err := v.Webhooks.DeleteAsAdmin(v.user, v.id()); err != nil {
 		return err
 	}
 	return v.done(views.AllWebhooksPath, "form.deleted")

@@ -28,7 +28,7 @@ func (s *handlers) webhookFormRoutes() []route {
 
 func showNewWebhook(v *visit) error {
 	if kind, unknown := receiver.Named(v.value("empfaenger")); unknown == nil {
-		return v.renderWebhookForm(v.Webhooks.Suggest(kind))
+		return v.renderWebhookForm(v.Webhooks.Suggest(kind, v.owner()))
 	}
 	return v.render(views.ChooseReceiver(v.page()))
 }

@@ -26,8 +26,8 @@ const (
 
 	// A broker publishes the will after one and a half times keepAlive of silence.
 	keepAlive = 30 * time.Second
-	// writeLimit ends a connection whose broker has stopped reading.
-	writeLimit = 5 * time.Second
+	// writeLimit is also how long paho sits on a message while the connection breaks.
+	writeLimit = time.Second
 	// farewellLimit keeps a stop short. If it runs out, the broker publishes the will itself.
 	farewellLimit = 500 * time.Millisecond
 	// maxPacket is far above all that is read back, and bounds what a broker can make us hold.

@@ -9,14 +9,17 @@ import (
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/transport/outbound"
 	"zaehlwerk/app/transport/signature"
+	"zaehlwerk/app/webhook/mqtt"
 )
 
 // Delivery is all that one attempt needs.
 type Delivery struct {
 	Target
 	Client *outbound.Client
-	Secret signature.Secret
-	Login  Login
+	// Brokers holds the connections of MQTT webhooks.
+	Brokers *mqtt.Keeper
+	Secret  signature.Secret
+	Login   Login
 
 	Message Message
 	Number  int // the position on the ladder

@@ -4,11 +4,12 @@ import (
 	"context"
 	"fmt"
 	"regexp"
-	"strings"
+	"slices"
 
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/transport/outbound"
+	"zaehlwerk/app/webhook/mqtt"
 )
 
 // homeAssistant takes the signed POST, but cannot verify it: a trigger sees
@@ -17,7 +18,7 @@ type homeAssistant struct{ access }
 
 func (*homeAssistant) Traits() Traits {
 	return Traits{
-		Name: "homeassistant", Example: "http://homeassistant.local:8123",
+		Name: "homeassistant", Example: "http://homeassistant.local",
 		SignedPost: true, AlwaysAnswers: true, Refresh: RefreshByDefault,
 		Address: homeAssistantAddress, Unnamed: lacksWebhookID,
 	}
@@ -26,9 +27,11 @@ func (*homeAssistant) Traits() Traits {
 // An id holds no braces, which Home Assistant would read as a template.
 var homeAssistantPath = regexp.MustCompile(`/api/webhook/[\w.~-]+$`)
 
+// lacksWebhookID also holds for the address of a dashboard, as a browser shows it.
 func lacksWebhookID(address outbound.Address) bool {
-	path := strings.Join(segmentsOf(address.URL), "/")
-	return path == "" || path == "api/webhook"
+	segments := segmentsOf(address.URL)
+	aimsAtAPI := slices.Contains(segments, "api") || slices.Contains(segments, "webhook")
+	return !aimsAtAPI || slices.Equal(segments, []string{"api", "webhook"})
 }
 
 // homeAssistantAddress makes up the webhook's id if the address has none.
@@ -37,7 +40,8 @@ func homeAssistantAddress(address outbound.Address) (outbound.Address, error) {
 	if lacksWebhookID(address) {
 		segments = []string{"api", "webhook", unguessable()}
 	}
-	if address = withPath(address, segments); !homeAssistantPath.MatchString(address.URL.Path) {
+	address = withPath(address, segments)
+	if !homeAssistantPath.MatchString(address.URL.Path) {
 		return address, fault.Field("url", "homeassistant.address")
 	}
 	return address, nil
@@ -45,14 +49,6 @@ func homeAssistantAddress(address outbound.Address) (outbound.Address, error) {
 
 func (*homeAssistant) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
 	return d.Client.Do(ctx, d.signedPost())
-}
-
-// sensorIcons are the numbers' icons in Home Assistant.
-var sensorIcons = map[counter.Name]string{
-	counter.NewMail:  "mdi:email",
-	counter.ToDo:     "mdi:checkbox-marked-outline",
-	counter.Upcoming: "mdi:calendar-clock",
-	counter.Overdue:  "mdi:calendar-alert",
 }
 
 // sensorID lets Home Assistant recognise a sensor whatever it is called.
@@ -83,7 +79,7 @@ func (*homeAssistant) Handover(t Target) Handover {
 	// Only https can come from outside the home network.
 	text := fmt.Appendf(nil, triggerYAML, t.lastSegment(), t.location().Scheme == "http")
 	for _, name := range counter.Names {
-		text = fmt.Appendf(text, sensorYAML, "Zählwerk "+name.Label().In(t.Language), t.sensorID(name), name, sensorIcons[name])
+		text = fmt.Appendf(text, sensorYAML, "Zählwerk "+name.Label().In(t.Language), t.sensorID(name), name, mqtt.Icons[name])
 	}
 	return Handover{ContentType: "application/yaml", FileName: "zaehlwerk.yaml", Text: string(text)}
 }

@@ -44,7 +44,8 @@ func homeyAddress(address outbound.Address) (outbound.Address, error) {
 // ones and the cloud at the end of the path.
 func homeyEvent(u url.URL) string {
 	last := u.Path[strings.LastIndex(u.Path, "/")+1:]
-	if last == "webhook" {
+	onlyTheHomeysID := strings.HasSuffix(u.Hostname(), ".homey.app") && len(segmentsOf(u)) == 1
+	if last == "webhook" || onlyTheHomeysID {
 		last = ""
 	}
 	return cmp.Or(u.Query().Get("event"), last)

@@ -54,12 +54,15 @@ func orRefusal(result string, err error) string {
 func TestAddressesAsPeoplePasteThem(t *testing.T) {
 	for _, c := range []struct{ kind, typed, want string }{
 		{"homeassistant", "http://HA.lan:8123/api/webhook/-aB_1/", "http://ha.lan:8123/api/webhook/-aB_1"},
-		{"homeassistant", "http://ha.lan:8123/lovelace/0", "homeassistant.address"},
+		{"homeassistant", "http://ha.lan:8123/api/webhooks/post", "homeassistant.address"},
+		{"homeassistant", "http://ha.lan:8123/webhook/post", "homeassistant.address"},
 		{"homeassistant", "http://ha.lan/api/webhook/a%22%0Ab:%20c", "homeassistant.address"},
 		{"homeassistant", "http://ha.lan/api/webhook/{{states}}", "homeassistant.address"},
 		{"homey", "http://homey.lan/webhook?event=post&tag=", "http://homey.lan/webhook?event=post"},
 		{"homey", "http://homey.lan/webhook/?t%61g=1&event=neue post&tag", "http://homey.lan/webhook?event=neue%20post"},
 		{"homey", "https://webhook.homey.app/5f3/post/?tag=x", "https://webhook.homey.app/5f3/post"},
+		{"homey", "https://webhook.homey.app/5f3/?tag=x", "homey.no_event"},
+		{"homey", "http://homey.lan:4859/webhook?event=post", "http://homey.lan:4859/webhook?event=post"},
 		{"homey", "http://homey.lan/", "homey.no_event"},
 		{"homey", "http://homey.lan/api/manager/logic/webhook/", "homey.no_event"},
 		{"homey-variablen", "http://homey.lan/api/manager/logic/variable", "http://homey.lan"},

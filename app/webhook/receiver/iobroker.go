@@ -3,6 +3,7 @@ package receiver
 import (
 	"context"
 	"encoding/json"
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -55,6 +56,9 @@ func (b *ioBroker) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
 	request := d.get(d.URL + "/setBulk?" + strings.Join(pairs, "&") + "&ack=true")
 	request.WholeReply = maxIOBrokerReply
 	outcome := d.Client.Do(ctx, request)
+	if outcome.Status == http.StatusUnauthorized && d.Login.User != "" {
+		outcome.Cause = i18n.M("iobroker.denied")
+	}
 	if !outcome.OK() {
 		return outcome
 	}

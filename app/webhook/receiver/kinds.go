@@ -16,7 +16,7 @@ var Kinds = []Kind{
 	&homeyVariables{},
 	&ioBroker{},
 	&openHAB{},
-	&mqtt{},
+	&MQTT{},
 	&ntfy{},
 }
 

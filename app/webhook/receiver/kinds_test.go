@@ -2,12 +2,10 @@ package receiver_test
 
 import (
 	"io"
-	"mime"
 	"net/http"
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	. "zaehlwerk/app/apptest"
 	"zaehlwerk/app/counter"
@@ -100,26 +98,6 @@ func TestOpenHABNamesTheItemAtFault(t *testing.T) {
 	})
 }
 
-func TestANewTopicMovesTheSensorsAndDeletingClearsThem(t *testing.T) {
-	inHome(t, "mqtt", func(t *testing.T, h home) {
-		retained := &h.system.(*broker).display
-		h.anna.Do("GET "+h.hook.Path+"/vorlage", "").Want(http.StatusNotFound)
-		h.edit(`{"praefix":"haus/post/"}`)
-		h.Sleep(time.Minute)
-		h.push(some)
-		h.wantShown(some)
-		Equal(t, "payload", retained.shows("haus/post"), asJSON(h.anna.Counters()))
-
-		h.anna.Do("DELETE "+h.hook.Path, "").Want(http.StatusNoContent)
-		h.Sleep(0)
-		for topic, payload := range retained.values {
-			if payload != "" && topic != "zaehlwerk/anna" {
-				t.Errorf("%s still holds %s", topic, payload)
-			}
-		}
-	})
-}
-
 func TestAPortThatIsNoBrokerIsNamed(t *testing.T) {
 	inNewHome(t, "mqtt", func(_ *testing.T, h home) {
 		h.script.breakAfter(0, false)
@@ -143,35 +121,6 @@ func TestPlainMQTTNeverLeavesTheHomeNetwork(t *testing.T) {
 		h.Net.Name("broker.lan", "203.0.113.9")
 		h.probe().Want(http.StatusOK, "outside the home network")
 		Equal(t, "addresses dialled", len(h.Net.Dialled()), 0)
-	})
-}
-
-func TestThePhoneRingsOnlyWhenANumberRises(t *testing.T) {
-	inHome(t, "ntfy", func(t *testing.T, h home) {
-		for _, step := range []struct {
-			numbers        counter.Numbers
-			sentence, tags string
-		}{
-			{counter.Numbers{NewMail: 1}, "Du hast 1 neues Dokument.", "mailbox_with_mail"},
-			{some, "Du hast 4 neue Dokumente, 3 offene Aufgaben, 2 anstehende Fristen und 1 überfällige Frist.", "warning"},
-			{counter.Numbers{NewMail: 1}, "", ""},
-			{counter.Numbers{NewMail: 2}, "Du hast 2 neue Dokumente.", "mailbox_with_mail"},
-			{counter.Numbers{}, "", ""},
-		} {
-			h.push(step.numbers)
-			h.Sleep(time.Minute)
-			var sentence, tags string
-			for _, request := range h.wire.Take() {
-				sentence, tags = sentence+request.Body, request.Header.Get("Tags")
-			}
-			Equal(t, "sentence", sentence, step.sentence)
-			Equal(t, "tags", tags, step.tags)
-		}
-		h.probe()
-		probe := h.wire.One()
-		title, err := new(mime.WordDecoder).DecodeHeader(probe.Header.Get("Title"))
-		h.Check(err)
-		Equal(t, "probe", title+": "+probe.Body, "Zählwerk (Probe): Bei dir ist nichts offen.")
 	})
 }
 

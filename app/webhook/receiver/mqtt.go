@@ -2,34 +2,29 @@ package receiver
 
 import (
 	"context"
-	"encoding/json"
 	"regexp"
 	"strings"
 
+	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
-	"zaehlwerk/app/counter"
+	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/transport/outbound"
+	"zaehlwerk/app/webhook/mqtt"
 )
 
-// discoveryRoot is where Home Assistant looks for the descriptions of sensors.
-const discoveryRoot = "homeassistant/"
-
-// mqtt leaves the numbers at a broker, with what Home Assistant needs to make sensors of them.
-type mqtt struct {
+// MQTT leaves the numbers at a broker, over the connection that package mqtt keeps.
+type MQTT struct {
 	access
 	prefixed
+	Discovery string `json:"discovery" default:"homeassistant" field:"folded" jsonschema:"where Home Assistant looks for sensors; empty for none"`
 }
 
-func (*mqtt) Traits() Traits {
+// Traits implements [Kind].
+func (*MQTT) Traits() Traits {
 	return Traits{
 		Name: "mqtt", Example: "mqtt://192.168.1.40:1883",
 		Broker: true, Login: PasswordLogin, Refresh: RefreshRefused, Address: mqttAddress,
 	}
-}
-
-func (m *mqtt) Check(owner Owner) (err error) {
-	m.Prefix, err = mqttPrefix(m.Prefix, owner)
-	return err
 }
 
 // The pattern leaves out the wildcards, and the $ of a broker's own topics.
@@ -38,12 +33,28 @@ var mqttTopic = prefixRule{
 	pattern: regexp.MustCompile(`^[\pL\d_.-]+([/ ][\pL\d_.-]+)*$`),
 }
 
-func mqttPrefix(typed string, owner Owner) (string, error) {
-	topic, err := mqttTopic.check(typed, owner)
-	if strings.HasPrefix(topic, discoveryRoot) && strings.HasSuffix(topic, "/config") {
-		return "", fault.Field("praefix", "mqtt.discovery_topic")
+// Check implements [Kind].
+func (m *MQTT) Check(owner Owner) (err error) {
+	m.Prefix, err = mqttTopic.check(m.Prefix, owner)
+	if err != nil {
+		return err
 	}
-	return topic, err
+	m.Discovery, err = input.Optional("discovery", strings.TrimSuffix(input.Unquote(m.Discovery), "/"), input.MaxName)
+	switch {
+	case err != nil:
+		return err
+	case m.Discovery != "" && !mqttTopic.pattern.MatchString(m.Discovery):
+		return fault.Field("discovery", "mqtt.prefix")
+	case belongsTo(mqtt.DefaultDiscovery, m.Prefix), belongsTo(m.Discovery, m.Prefix):
+		return fault.Field("praefix", "mqtt.discovery_topic")
+	}
+	return nil
+}
+
+// belongsTo reports whether Home Assistant has its own use for a topic.
+func belongsTo(discovery, topic string) bool {
+	rest, below := strings.CutPrefix(topic, discovery+"/")
+	return below && (rest == "status" || strings.HasSuffix(rest, "/config"))
 }
 
 func mqttAddress(address outbound.Address) (outbound.Address, error) {
@@ -53,49 +64,10 @@ func mqttAddress(address outbound.Address) (outbound.Address, error) {
 	return withPath(address, nil), nil
 }
 
-func (m *mqtt) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
-	return publish(ctx, d, m.messages(d))
-}
-
-// Clean publishes empty payloads, which make a broker forget and Home Assistant drop the sensors.
-func (m *mqtt) Clean(ctx context.Context, d Delivery) outbound.Outcome {
-	messages := m.messages(d)
-	for i := range messages {
-		messages[i].payload = nil
-	}
-	return publish(ctx, d, messages)
+// Deliver implements [Kind].
+func (*MQTT) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
+	return d.Brokers.Deliver(ctx, db.ParseID(d.WebhookID), string(d.data()))
 }
 
 // Handover is empty: the sensors appear by themselves.
-func (*mqtt) Handover(Target) Handover { return Handover{} }
-
-type sensorConfig struct {
-	Name       string       `json:"name"`
-	UniqueID   string       `json:"unique_id"`
-	StateTopic string       `json:"state_topic"`
-	Template   string       `json:"value_template"`
-	StateClass string       `json:"state_class"`
-	Icon       string       `json:"icon"`
-	Device     sensorDevice `json:"device"`
-}
-
-type sensorDevice struct {
-	Identifiers []string `json:"identifiers"`
-	Name        string   `json:"name"`
-	Model       string   `json:"model"`
-}
-
-// messages are the numbers and then the sensors. These go by the webhook's
-// id, so that a new prefix moves them instead of leaving four dead ones.
-func (m *mqtt) messages(d Delivery) []retained {
-	messages := []retained{{topic: m.Prefix, payload: d.data()}}
-	device := sensorDevice{Identifiers: []string{"zaehlwerk_" + d.WebhookID}, Name: strings.ReplaceAll(m.Prefix, "/", " "), Model: "Zählwerk"}
-	for _, name := range counter.Names {
-		config, _ := json.Marshal(sensorConfig{ // strings always marshal
-			Name: name.Label().In(d.Language), UniqueID: d.sensorID(name), Icon: sensorIcons[name], Device: device,
-			StateTopic: m.Prefix, Template: "{{ value_json." + string(name) + " }}", StateClass: "measurement",
-		})
-		messages = append(messages, retained{topic: discoveryRoot + "sensor/" + d.sensorID(name) + "/config", payload: config})
-	}
-	return messages
-}
+func (*MQTT) Handover(Target) Handover { return Handover{} }

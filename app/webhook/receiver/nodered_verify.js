@@ -1,11 +1,13 @@
 // Output 1 answers the request. Outputs 2 to 5 give the four numbers in
 // msg.payload, each with all of them in msg.daten and the kind in msg.art.
+// Output 6 says whether they are stale: true or false in msg.payload, since when
+// in msg.seit, and the numbers in msg.daten. It speaks for repeats too.
 function answer(status, text) {
     return { req: msg.req, res: msg.res, statusCode: status, payload: text };
 }
 function reject(status, text) {
     node.status({ fill: "red", shape: "ring", text: text });
-    return [answer(status, text), null, null, null, null];
+    return [answer(status, text)];
 }
 
 const secret = String(env.get("DMS_GEHEIMNIS") || "").trim();
@@ -37,13 +39,19 @@ if (!message || !message.daten) {
 }
 
 const seen = context.get("seen") || [];
-if (seen.includes(message.id)) {
-    return [answer(200, "repeat"), null, null, null, null];
+const repeat = seen.includes(message.id);
+if (!repeat) {
+    context.set("seen", seen.concat(message.id).slice(-200));
+    context.set("daten", message.daten);
 }
-context.set("seen", seen.concat(message.id).slice(-200));
+const daten = context.get("daten");
+const staleSince = Number(msg.req.headers["x-dms-veraltet"]);
+const stale = staleSince > 0;
 
 const names = ["neuePost", "zuErledigen", "anstehend", "ueberfaellig"];
-node.status({ fill: "green", shape: "dot", text: names.map((name) => message.daten[name]).join(" · ") });
-return [answer(200, "ok")].concat(names.map((name) => (
-    { topic: name, payload: message.daten[name], daten: message.daten, art: message.art }
-)));
+node.status({ fill: stale ? "yellow" : "green", shape: "dot", text: names.map((name) => daten[name]).join(" · ") });
+return [
+    answer(200, repeat ? "repeat" : "ok"),
+    ...names.map((name) => (repeat ? null : { topic: name, payload: daten[name], daten: daten, art: message.art })),
+    { topic: "veraltet", payload: stale, seit: stale ? new Date(staleSince * 1000).toJSON() : null, daten: daten },
+];

@@ -25,12 +25,6 @@ type Kind interface {
 	Handover(t Target) Handover
 }
 
-// Cleaner is a [Kind] that leaves something behind, which it tries to clear
-// when its webhook is deleted.
-type Cleaner interface {
-	Clean(ctx context.Context, d Delivery) outbound.Outcome
-}
-
 // Traits describe a kind to the form and to the webhook's rules.
 type Traits struct {
 	// Name is the value of "empfaenger".

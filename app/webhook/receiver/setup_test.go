@@ -46,7 +46,7 @@ var recipes = map[string]recipe{
 	"homey-variablen": {"http://homey.lan", token, func() system { return &homeyLogic{} }, labelled("Zählwerk anna %s", i18n.German), 5},
 	"iobroker":        {"http://iobroker.lan:8087", password, func() system { return &simpleAPI{} }, named("0_userdata.0.zaehlwerk.anna.%s"), 1},
 	"openhab":         {"http://openhab.lan:8080", token, func() system { return &openHAB{} }, named("Zaehlwerk_anna_%s"), 4},
-	"mqtt":            {"mqtt://broker.lan", password, func() system { return &broker{} }, named("zaehlwerk_1_%s"), 5},
+	"mqtt":            {"mqtt://broker.lan", password, func() system { return &broker{} }, named("%s"), 8},
 	"ntfy":            {"http://ntfy.lan/post", token, func() system { return &ntfyServer{} }, named("%s"), 1},
 }
 
@@ -117,10 +117,7 @@ func inNewHome(t *testing.T, kind string, test func(t *testing.T, h home)) {
 		h := home{World: w, recipe: recipe, script: &script{}, system: recipe.system(), anna: w.Admin("anna")}
 		switch system := h.system.(type) {
 		case *broker:
-			listener := w.Net.Listen(h.url)
-			t.Cleanup(func() { _ = listener.Close() })
-			system.script = h.script
-			go system.serve(listener)
+			system.start(w, h.url, h.script)
 		case http.Handler:
 			h.wire = w.Receiver(h.url)
 			h.wire.Answer(h.script.before(system))
