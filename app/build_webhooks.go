@@ -10,7 +10,9 @@ func (a *App) buildWebhooks(client *outbound.Client) {
 	cfg := a.Config
 	a.Webhooks = webhook.New(webhook.Parts{
 		DB: a.DB, Vault: a.Vault, Notices: a.Notices, Targets: a.Targets, Client: client, Log: a.options.Log,
-		Rules: webhook.Rules{Wait: cfg.Wait, Spacing: cfg.Spacing, Ladder: cfg.Ladder, ReviveInterval: cfg.ReviveInterval},
+		Rules: webhook.Rules{
+			Wait: cfg.Wait, Spacing: cfg.Spacing, Ladder: cfg.Ladder, ReviveInterval: cfg.ReviveInterval,
+		},
 		Grace: cfg.Grace, Zone: a.Accounts.Zone, Reminders: a.Reminders, Link: a.publicLink,
 	}, a.dispatcher)
 	a.Counters.OnChange(a.Webhooks.CountersChanged)

@@ -616,7 +616,8 @@ func webhookActions(p Page, w webhook.Listing) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		path := WebhookPath(w.ID)
 		if !w.Approved && !w.Asked && p.User.Admin {
-			templ_7745c5c3_Err = Confirm(p, path+"/freigabe", p.T("webhookpage.approve"), p.T("webhookpage.approve_question", w.Need().String())).Render(ctx, templ_7745c5c3_Buffer)
+			question := p.T("webhookpage.approve_question", w.Need().String())
+			templ_7745c5c3_Err = Confirm(p, path+"/freigabe", p.T("webhookpage.approve"), question).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -69,7 +69,9 @@ func holiday(p Page, cards []WebhookCard) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = Input(f, Field{Name: "pauseBis", Label: p.T("webhookpage.holiday_until"), Hint: p.T("webhookpage.holiday_hint")}).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = Input(f, Field{
+						Name: "pauseBis", Label: p.T("webhookpage.holiday_until"), Hint: p.T("webhookpage.holiday_hint"),
+					}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

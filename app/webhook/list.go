@@ -8,6 +8,7 @@ import (
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/household/notice"
 	"zaehlwerk/app/transport/attempt"
+	"zaehlwerk/app/transport/signature"
 	"zaehlwerk/app/webhook/mqtt"
 	"zaehlwerk/app/webhook/receiver"
 )
@@ -39,9 +40,16 @@ type Listing struct {
 	Lost bool
 }
 
-// Handover is what to paste on the receiver's side.
+// Handover is what to paste on the receiver's side. It holds no secret.
 func (l Listing) Handover(language i18n.Language) receiver.Handover {
-	return l.kind.Handover(l.target(receiver.Owner{ID: l.UserID.String(), Name: l.Owner}, language))
+	return l.HandoverWith("", language)
+}
+
+// HandoverWith is Handover for the page that shows the secret, which spares entering that by hand.
+func (l Listing) HandoverWith(shown signature.Secret, language i18n.Language) receiver.Handover {
+	target := l.target(receiver.Owner{ID: l.UserID.String(), Name: l.Owner}, language)
+	target.ShownSecret = shown
+	return l.kind.Handover(target)
 }
 
 // Get returns one of an account's webhooks.

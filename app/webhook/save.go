@@ -107,7 +107,7 @@ func (s *Service) update(tx *db.Tx, actor account.Actor, old, w Webhook) error {
 		return err
 	}
 	if w.Refresh != old.Refresh {
-		s.refreshes.plan(w.ID, w.LastStart.Add(w.Refresh).Sub(tx.Now))
+		s.refreshes.plan(w.ID, max(w.LastStart.Add(w.Refresh).Sub(tx.Now), 0))
 	}
 	tx.AfterCommit(s.lane.Wake)
 	return audit.Record(tx, actor.Person.Name, actionEdited, w.subject())

@@ -158,7 +158,8 @@ func renewWebhookSecret(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.doneWith(views.WebhookPath(w.ID), webhookSecretFlash(w, secret, "webhookpage.secret_renewed", "form.saved"))
+	return v.doneWith(views.WebhookPath(w.ID),
+		webhookSecretFlash(w, secret, "webhookpage.secret_renewed", "form.saved"))
 }
 
 // webhookSecretFlash shows a secret, with the confirmation that fits whether its receiver needs it.

@@ -16,6 +16,9 @@ import (
 //go:embed nodered_verify.js
 var verifyScript string
 
+// secretVariable is where the flow's script looks for the secret.
+const secretVariable = "DMS_GEHEIMNIS" //nolint:gosec // it is a name
+
 // forgetScript runs when the flow starts. Context that is kept in a file would
 // have it drop the refresh which the nodes behind it need after a restart.
 const forgetScript = `context.set("seen", []);`
@@ -33,6 +36,8 @@ type flowNode struct {
 	Label string              `json:"label,omitempty"`
 	Info  string              `json:"info,omitempty"`
 	Env   []map[string]string `json:"env,omitempty"`
+	// Node-RED keeps credentials encrypted, and leaves them out of an export.
+	Credentials map[string]string `json:"credentials,omitempty"`
 
 	URL     string `json:"url,omitempty"`
 	Method  string `json:"method,omitempty"`
@@ -60,7 +65,10 @@ func nodeRedFlow(t Target) string {
 	}
 	tab := flowNode{
 		ID: id("tab"), Type: "tab", Label: "Zählwerk " + t.Owner.Name, Info: t.say("nodered.info"),
-		Env: []map[string]string{{"name": "DMS_GEHEIMNIS", "type": "cred"}},
+		Env: []map[string]string{{"name": secretVariable, "type": "cred"}},
+	}
+	if t.ShownSecret != "" {
+		tab.Credentials = map[string]string{secretVariable: string(t.ShownSecret)}
 	}
 	shown := func(role, label string, inSidebar bool) flowNode {
 		return flowNode{

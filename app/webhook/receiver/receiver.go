@@ -10,6 +10,7 @@ import (
 
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/transport/outbound"
+	"zaehlwerk/app/transport/signature"
 )
 
 // Kind is a kind of receiver with its settings: a pointer to a struct whose tags package field reads.
@@ -21,7 +22,7 @@ type Kind interface {
 	Access() *Login
 	// Deliver makes one attempt. All its requests share the time limit of ctx.
 	Deliver(ctx context.Context, d Delivery) outbound.Outcome
-	// Handover is what to paste on the other side. It never holds a secret.
+	// Handover is what to paste on the other side. It holds no secret but a shown one.
 	Handover(t Target) Handover
 }
 
@@ -71,6 +72,8 @@ type Target struct {
 	URL       string
 	Owner     Owner
 	Language  i18n.Language
+	// ShownSecret is set only for the page that shows a new secret.
+	ShownSecret signature.Secret
 }
 
 // say renders a sentence in the owner's language.
