@@ -37,8 +37,11 @@ func StartMosquitto(t testing.TB, rights ...string) *Mosquitto {
 		Check(t, os.WriteFile(path, []byte(text), 0o600))
 		return path
 	}
-	passwords := write("passwords", "anna:"+brokerPassword+"\nobserver:"+brokerPassword+"\n")
-	Check(t, exec.Command(Program(t, "mosquitto_passwd", installMosquitto), "-U", passwords).Run())
+	passwords := write("passwords", "")
+	for _, name := range []string{"anna", "observer"} {
+		program := Program(t, "mosquitto_passwd", installMosquitto)
+		Check(t, exec.Command(program, "-b", passwords, name, brokerPassword).Run())
+	}
 	list := write("acl", "user observer\ntopic #\nuser anna\n"+strings.Join(rights, "\n")+"\n")
 	self, err := user.Current()
 	Check(t, err)

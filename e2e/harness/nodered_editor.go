@@ -30,7 +30,7 @@ func (e Editor) await(what, condition string) {
 // press clicks an element once it is there to be clicked.
 func (e Editor) press(selector string) {
 	e.t.Helper()
-	e.await(selector, "$("+strconv.Quote(selector)+`).filter(":visible").not(".disabled").length`)
+	e.await(selector, "$("+strconv.Quote(selector)+`).filter(":visible").not(".disabled, :disabled").length`)
 	Eval[bool](e.Browser, `$(%s).filter(":visible")[0].click(), true`, selector)
 }
 
