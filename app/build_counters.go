@@ -9,6 +9,7 @@ import (
 func (a *App) buildCounters() {
 	a.Counters = counter.New(a.DB, a.Accounts, a.dispatcher)
 	a.Entries = entry.New(a.DB, a.Counters)
+	a.Counters.KeptBy(a.Entries)
 	a.Accounts.OnZoneChange(a.Counters.Recount)
 	a.Accounts.OnPartsChange(a.Counters.Recount)
 	a.chores = append(a.chores, a.Counters.Prune)

@@ -1,11 +1,15 @@
-// Every page works without this script. It adds live updates, copy buttons,
-// a sign of progress, and the browser's time zone.
+// Every page works without this script. It adds copy buttons, date pickers, a
+// sign of progress and the browser's time zone. live.js keeps pages current.
 "use strict";
 
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-const showCopyButtons = () => all("[data-copy]").forEach((button) => (button.hidden = false));
 
-showCopyButtons();
+// Shows what is of no use without the script.
+function reveal(root) {
+  all("[data-copy], [data-scripted]", root).forEach((element) => (element.hidden = false));
+}
+
+reveal(document);
 all("[data-zone]").forEach((input) => (input.value = Intl.DateTimeFormat().resolvedOptions().timeZone));
 
 document.addEventListener("click", (event) => {
@@ -15,11 +19,28 @@ document.addEventListener("click", (event) => {
   getSelection().selectAllChildren(document.getElementById(button.dataset.copy));
   if (!document.execCommand("copy")) return;
   const label = button.firstChild;
-  [button.dataset.label, label.textContent] = [label.textContent, button.dataset.done];
+  button.dataset.label = label.textContent;
+  label.textContent = button.dataset.done;
   setTimeout(() => {
     label.textContent = button.dataset.label;
     delete button.dataset.label;
   }, 2000);
+});
+
+// A picker is an unseen date field that writes into the text field beside it.
+document.addEventListener("click", ({ target: picker }) => {
+  if (!picker.dataset?.picks) return;
+  const typed = document.getElementById(picker.dataset.picks).value.trim();
+  const parts = typed.includes(".") ? typed.split(".").reverse() : typed.split("-");
+  picker.value = parts.map((part) => part.trim().padStart(2, "0")).join("-");
+  picker.showPicker?.();
+});
+
+document.addEventListener("change", ({ target: picker }) => {
+  if (!picker.dataset.picks) return;
+  const yearFirst = picker.dataset.format.startsWith("2006");
+  const dayFirst = picker.value.split("-").reverse().map(Number).join(".");
+  document.getElementById(picker.dataset.picks).value = yearFirst || !picker.value ? picker.value : dayFirst;
 });
 
 function rest(form) {
@@ -27,41 +48,21 @@ function rest(form) {
   all(".busy-note", form).forEach((note) => note.remove());
 }
 
+const restAll = () => all("form[aria-busy]:not([data-in-place])").forEach(rest);
+
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  if (form.ariaBusy) return event.preventDefault();
-  form.ariaBusy = "true";
+  if ("inPlace" in form.dataset) return;
+  if (form.hasAttribute("aria-busy")) return event.preventDefault();
+  form.setAttribute("aria-busy", "true");
   if (form.dataset.busy) {
     const note = Object.assign(document.createElement("p"), { className: "busy-note", role: "status" });
     note.append(document.createElement("progress"), form.dataset.busy);
     form.append(note);
   }
-  // A download never leaves the page, so nothing tells when it has begun.
+  // Nothing tells when a download has begun, nor in an older browser that sending was cancelled.
   if ("download" in form.dataset) setTimeout(rest, 5000, form);
+  else if (!window.navigation) setTimeout(() => form.removeAttribute("aria-busy"), 5000);
 });
-addEventListener("pageshow", () => all("form[aria-busy]").forEach(rest));
-
-const inUse = (region) =>
-  region.contains(document.activeElement) ||
-  region.querySelector("details[open], [aria-busy]") ||
-  (!getSelection().isCollapsed && region.contains(getSelection().anchorNode));
-
-async function refresh() {
-  const response = await fetch(document.body.dataset.address, { headers: { "Zaehlwerk-Live": "1" } });
-  if (!response.ok || response.redirected) throw new Error(`HTTP ${response.status}`);
-  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
-  for (const region of all("[data-live]")) {
-    const next = fresh.getElementById(region.id);
-    if (next && !inUse(region) && !next.isEqualNode(region)) region.replaceWith(next);
-  }
-  showCopyButtons();
-}
-
-async function stayCurrent() {
-  if (!document.hidden) {
-    document.getElementById("offline").hidden = await refresh().then(() => true, () => false);
-  }
-  setTimeout(stayCurrent, 2000);
-}
-
-if (document.body.dataset.address && document.querySelector("main [data-live]:not(nav)")) setTimeout(stayCurrent, 1000);
+addEventListener("pageshow", restAll);
+window.navigation?.addEventListener("navigateerror", restAll);

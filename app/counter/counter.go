@@ -47,6 +47,7 @@ type Service struct {
 
 	onChange, onArrival []Listener
 	list, sources       Keeper
+	recent              recentDeeds
 }
 
 // New makes the service, and has the dispatcher move deadlines on at midnight.

@@ -32,17 +32,18 @@ type Item struct {
 	// Due is the item's deadline, if it has one, and Lead that deadline's lead time.
 	Due  calendar.Day
 	Lead int
-	// Repeats has a to-do count only within its lead time, since it is never done for good.
+	// Repeats has the item count only within its lead time, since it is never done for good.
 	Repeats bool
 }
 
 // Counts returns what the item adds to the four numbers on a day.
 func (i Item) Counts(today calendar.Day) (n Numbers) {
-	if i.Mail {
+	later := i.Due > today && i.upcomingFrom() > today
+	resting := i.Repeats && later
+	if i.Mail && !resting {
 		n.NewMail = 1
 	}
-	later := i.Due > today && i.upcomingFrom() > today
-	if i.ToDo && (!i.Repeats || !later) {
+	if i.ToDo && !resting {
 		n.ToDo = 1
 	}
 	switch {

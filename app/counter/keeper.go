@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/household/account"
 )
 
@@ -23,6 +24,26 @@ func (s *Service) KeptBy(lists Keeper) { s.list = lists }
 
 // ReadBy names the keeper of the sources' items.
 func (s *Service) ReadBy(sources Keeper) { s.sources = sources }
+
+func (s *Service) keeperOf(at Origin) Keeper {
+	if at.Source == List {
+		return s.list
+	}
+	return s.sources
+}
+
+// describe knows nothing of a source that has just been deleted.
+func (s *Service) describe(at Origin, ids []int64) (Description, error) {
+	keeper := s.keeperOf(at)
+	if keeper == nil {
+		return Description{}, nil
+	}
+	description, err := keeper.Describe(at, ids)
+	if fault.Is(err, fault.NotFound) {
+		return Description{}, nil
+	}
+	return description, err
+}
 
 // Description is what a keeper knows beyond what it handed over for counting.
 type Description struct {

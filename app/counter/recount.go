@@ -70,7 +70,11 @@ func (s *Service) countAll(tx *db.Tx, v view, change *Change) error {
 type midnight struct{ *Service }
 
 // Recover counts again, since the instance's time zone may have been changed.
-func (m midnight) Recover(tx *db.Tx) error { return m.recountWhere(tx, `true`) }
+// After a restore, an undo would meet other items than those that it was made for.
+func (m midnight) Recover(tx *db.Tx) error {
+	m.recent.clear()
+	return m.recountWhere(tx, `true`)
+}
 
 // Shift has nothing to move: midnight goes by the wall clock.
 func (midnight) Shift(*db.Tx, time.Duration) error { return nil }

@@ -52,7 +52,9 @@ func FolderAt(realPath string, counts Name) Folder {
 	return Folder(string(counts) + ":" + strings.TrimSuffix(path.Clean(realPath), "/") + "/")
 }
 
-func (f Folder) holds(other Folder) bool { return f != "" && strings.HasPrefix(string(other), string(f)) }
+func (f Folder) holds(other Folder) bool {
+	return f != "" && strings.HasPrefix(string(other), string(f))
+}
 
 // storedShare is a row of the table of shares.
 type storedShare struct {

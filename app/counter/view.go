@@ -39,6 +39,10 @@ func (v view) only(keep func(storedShare) bool) view {
 	return v
 }
 
+func (v view) has(at Origin) bool {
+	return slices.ContainsFunc(v.shares, func(share storedShare) bool { return share.Origin == at })
+}
+
 // inAnotherFolder reports whether another share counts this one's files: that
 // of a folder around it, or an earlier one of the same folder.
 func (v view) inAnotherFolder(share storedShare) bool {

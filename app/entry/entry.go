@@ -1,16 +1,17 @@
 // Package entry is the built-in list of mail, to-dos and deadlines.
+//
+// Every account has a list. A person also works on those of their groups.
 package entry
 
 import (
+	"crypto/sha256"
+	"fmt"
+	"time"
+
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
-	"zaehlwerk/app/base/fault"
-	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/counter"
 )
-
-// maxTitle is the longest title, in characters.
-const maxTitle = 200
 
 // Kind is what an entry is.
 type Kind string
@@ -25,59 +26,61 @@ const (
 // Kinds lists them.
 var Kinds = []Kind{Mail, Task, Deadline}
 
-// Entry is one item of a user's list.
+// Entry is one item of a list.
 type Entry struct {
+	// Seq orders the entries by creation, across all lists.
+	Seq db.ID
+	// Owner is the account whose list it is on, and ID is unique on that list.
+	Owner db.ID
 	ID    string
 	Kind  Kind
 	Title string
 	Due   calendar.Day
-	Done  bool
-	// Seq orders the entries by creation.
-	Seq db.ID
+	Lead  int
+	Schedule
+
+	Done   bool
+	DoneAt time.Time
+	// DoneBy is the name of whoever ticked it off, if that is known.
+	DoneBy string
+	doer   db.ID
 }
 
-const columns = `id, kind, title, due, done, seq`
+const columns = `seq, user_id, id, kind, title, due, lead, every, unit, first, step, done, done_at, done_by,
+	coalesce((SELECT name FROM users WHERE users.id = done_by), '')`
 
-func (e *Entry) fields() []any { return []any{&e.ID, &e.Kind, &e.Title, &e.Due, &e.Done, &e.Seq} }
+func (e *Entry) fields() []any {
+	return []any{
+		&e.Seq, &e.Owner, &e.ID, &e.Kind, &e.Title, &e.Due, &e.Lead, &e.Repeat.Every, &e.Repeat.Unit, &e.first, &e.step,
+		&e.Done, db.Time(&e.DoneAt), &e.doer, &e.DoneBy,
+	}
+}
+
+// Version changes with anything that the entry's form shows.
+func (e Entry) Version() string {
+	sum := sha256.Sum256(fmt.Appendln(nil, e.Owner, e.Kind, e.Due, e.Lead, e.Repeat, e.Title))
+	return fmt.Sprintf("%x", sum[:8])
+}
+
+// Counts returns what the entry adds to the four numbers on a day.
+func (e Entry) Counts(today calendar.Day) counter.Numbers { return e.listed().Counts(today) }
 
 // listed returns the entry as the counters know it, which is not at all once it is done.
-func (e Entry) listed(owner db.ID) counter.Listed {
-	if e.ID == "" || e.Done {
+func (e Entry) listed() counter.Listed {
+	if e.Seq == 0 || e.Done {
 		return counter.Listed{}
 	}
-	return counter.Listed{Owner: owner, Item: e.Item()}
+	return counter.Listed{Owner: e.Owner, Item: counter.Item{
+		ID: int64(e.Seq), Mail: e.Kind == Mail, ToDo: e.Kind == Task, Due: e.Due, Lead: e.Lead, Repeats: e.Repeats(),
+	}}
 }
 
-// Item returns what counting needs to know of the entry.
-func (e Entry) Item() counter.Item {
-	if e.Done {
-		return counter.Item{}
+// tickedOff returns the entry done, or at its next date if it repeats.
+func (e Entry) tickedOff() Entry {
+	if next := e.after(e.step); next != "" {
+		e.Due, e.step = next, next
+	} else {
+		e.Done = true
 	}
-	return counter.Item{ID: int64(e.Seq), Mail: e.Kind == Mail, ToDo: e.Kind == Task, Due: e.Due, Lead: counter.DefaultLead}
-}
-
-// Draft is an entry as it was typed or sent. A nil field was left out.
-type Draft struct {
-	Kind  *string `json:"art,omitempty" jsonschema:"post, aufgabe or frist"`
-	Title *string `json:"titel,omitempty" jsonschema:"at most 200 characters"`
-	Due   *string `json:"faellig,omitempty" jsonschema:"2027-01-31 or 31.1.2027; null for none"`
-	Done  *bool   `json:"erledigt,omitempty"`
-}
-
-// over checks the draft and lays it over an entry.
-func (d Draft) over(e Entry) (_ Entry, err error) {
-	if e.Kind, err = input.Choice("art", input.Or(d.Kind, string(e.Kind)), Kinds...); err != nil {
-		return e, err
-	}
-	if e.Title, err = input.Required("titel", input.Or(d.Title, e.Title), maxTitle); err != nil {
-		return e, err
-	}
-	if e.Due, err = calendar.ParseDay("faellig", input.Or(d.Due, string(e.Due))); err != nil {
-		return e, err
-	}
-	if e.Kind == Deadline && e.Due == "" {
-		return e, fault.Field("faellig", "entry.needs_date")
-	}
-	e.Done = input.Or(d.Done, e.Done)
-	return e, nil
+	return e
 }

@@ -84,7 +84,7 @@ func TestAFullListTakesChangesButNoMoreEntries(t *testing.T) {
 		ben.Do("PUT ich/eintraege/b", body).Want(201)
 		ben.Do("PUT ich/eintraege/c", body).Want(409, "50,000")
 		ben.Do("PATCH ich/eintraege/a", `{"erledigt":true}`).Want(200)
-		w.Check(w.App.Entries.DeleteDone(ben.User.ID))
+		w.Check(w.App.Entries.DeleteDone(ben.User))
 		ben.Do("PUT ich/eintraege/c", body).Want(201)
 	})
 }
@@ -102,11 +102,11 @@ func TestTheRunningNumbersEqualAFreshCount(t *testing.T) {
 					[]string{"post", "aufgabe", "frist"}[random.IntN(3)], today.Add(random.IntN(12)-2), random.IntN(4) == 0))
 			w.Sleep(time.Minute)
 
-			entries, err := w.App.Entries.After(ben.User.ID, 0, 100)
+			entries, err := w.App.Entries.After(ben.User, "", 0, 100)
 			w.Check(err)
 			var want counter.Numbers
 			for _, e := range entries {
-				want = want.Plus(1, e.Item().Counts(calendar.DayOf(w.Now(), berlin)))
+				want = want.Plus(1, e.Counts(calendar.DayOf(w.Now(), berlin)))
 			}
 			Equal(t, "numbers", ben.Counters().Numbers, want)
 		}

@@ -93,7 +93,7 @@ func BenchmarkGrowthOfEntries(b *testing.B) {
 			user, err := a.Accounts.Named("anna")
 			harness.Check(b, err)
 			inBulk(b, size-writes, func(i int) error {
-				_, err := a.Entries.Create(user.ID, entry.Draft{Kind: new("aufgabe"), Title: new("Rechnung"), Due: new(day(i))})
+				_, err := a.Entries.Create(user.Acting(), entry.Draft{Kind: new("aufgabe"), Title: new("Rechnung"), Due: new(day(i))})
 				return err
 			})
 		})

@@ -3,6 +3,7 @@ package calendar
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,6 +27,21 @@ func (d Day) Time() time.Time {
 // Add returns the day n days later.
 func (d Day) Add(n int) Day { return DayOf(d.Time().AddDate(0, 0, n), time.UTC) }
 
+// AddMonths returns the day n months later, or that month's last if it is too short.
+func (d Day) AddMonths(n int) Day {
+	later := d.Time().AddDate(0, n, 0)
+	if later.Day() != d.Time().Day() {
+		later = later.AddDate(0, 0, -later.Day())
+	}
+	return DayOf(later, time.UTC)
+}
+
+// Since returns how many days lie between an earlier day and this one.
+func (d Day) Since(earlier Day) int {
+	const secondsPerDay = 24 * 60 * 60
+	return int((d.Time().Unix() - earlier.Time().Unix()) / secondsPerDay)
+}
+
 // Start returns the day's first instant in zone.
 func (d Day) Start(zone *time.Location) time.Time {
 	year, month, day := d.Time().Date()
@@ -37,35 +53,52 @@ func (d Day) Start(zone *time.Location) time.Time {
 }
 
 var (
-	yearFirst = regexp.MustCompile(`^(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})$`)
-	dayFirst  = regexp.MustCompile(`^(\d{1,2})\.(\d{1,2})\.(\d{4})$`)
-	ambiguous = regexp.MustCompile(`^\d{1,2}[-/]\d{1,2}[-/]\d{2,4}$`)
-	shortYear = regexp.MustCompile(`^\d{1,2}\.\d{1,2}\.?(\d\d)?$`)
-	withTime  = regexp.MustCompile(`\d:\d\d`)
+	yearFirst   = regexp.MustCompile(`^(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})$`)
+	dayFirst    = regexp.MustCompile(`^(\d{1,2})\.(\d{1,2})\.(\d{4})$`)
+	eitherFirst = regexp.MustCompile(`^(\d{1,2})[-/](\d{1,2})[-/](\d{4})$`)
+	shortYear   = regexp.MustCompile(`^\d{1,2}[-/.]\d{1,2}([-/.](\d\d)?)?$`)
+	withTime    = regexp.MustCompile(`\d:\d\d`)
 )
 
-// ParseDay reads 2027-01-31 or 31.1.2027. Empty text is the empty Day.
+// ParseDay reads 2027-01-31 or 31.1.2027, and 31/01/2027 where only one
+// reading is possible. Empty text is the empty Day.
 func ParseDay(field, raw string) (Day, error) {
 	text := strings.ReplaceAll(input.Unquote(raw), ". ", ".")
 	refuse := func(key string) (Day, error) { return "", fault.Field(field, key, input.Excerpt(input.Trim(raw))) }
-	parts := yearFirst.FindStringSubmatch(dayFirst.ReplaceAllString(text, "$3-$2-$1"))
+	var days []Day
 	switch {
 	case text == "":
 		return "", nil
-	case ambiguous.MatchString(text):
-		return refuse("date.ambiguous")
+	case yearFirst.MatchString(text):
+		days = existing(yearFirst.ReplaceAllString(text, "$1-$2-$3"))
+	case dayFirst.MatchString(text):
+		days = existing(dayFirst.ReplaceAllString(text, "$3-$2-$1"))
+	case eitherFirst.MatchString(text):
+		days = existing(eitherFirst.ReplaceAllString(text, "$3-$2-$1"), eitherFirst.ReplaceAllString(text, "$3-$1-$2"))
 	case shortYear.MatchString(text):
 		return refuse("date.short_year")
 	case withTime.MatchString(text):
 		return refuse("date.with_time")
-	case parts == nil:
+	default:
 		return refuse("date.unreadable")
 	}
-	t, err := time.Parse("2006-1-2", strings.Join(parts[1:], "-"))
-	if err != nil {
+	switch {
+	case len(days) == 0:
 		return refuse("date.impossible")
-	} else if t.Year() < 1900 { // a browser's date field sends 27 as 0027
+	case len(days) > 1:
+		return refuse("date.ambiguous")
+	case days[0] < "1900":
 		return refuse("date.too_early")
 	}
-	return DayOf(t, time.UTC), nil
+	return days[0], nil
+}
+
+// existing returns the different days that the calendar has for some readings, each year first.
+func existing(readings ...string) (days []Day) {
+	for _, reading := range readings {
+		if t, err := time.Parse("2006-1-2", reading); err == nil {
+			days = append(days, DayOf(t, time.UTC))
+		}
+	}
+	return slices.Compact(days)
 }

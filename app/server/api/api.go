@@ -38,7 +38,7 @@ type handlers struct{ Parts }
 func (s *handlers) routes() []route {
 	return slices.Concat(
 		s.healthRoutes(), s.stateRoutes(),
-		s.counterRoutes(), s.entryRoutes(), s.sourceRoutes(), s.webhookRoutes(), s.alertRoutes(),
+		s.counterRoutes(), s.itemRoutes(), s.entryRoutes(), s.sourceRoutes(), s.webhookRoutes(), s.alertRoutes(),
 		s.dailyMailRoutes(), s.groupRoutes(),
 		s.workbenchRoutes(), s.eventRoutes(), s.metricsRoutes(), s.descriptionRoutes(),
 	)

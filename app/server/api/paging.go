@@ -21,23 +21,35 @@ func (r route) paged(more map[string]string) route {
 	return r
 }
 
-// page fetches one page of a list, and links to the next if there is one.
+// query is a parameter of the address.
+func (c *call) query(name string) string { return input.Trim(c.r.URL.Query().Get(name)) }
+
+// page is [pageOf] for a list in the order of its ids.
 func page[T any](c *call, fetch func(cursor db.ID, limit int) ([]T, error), cursorOf func(T) db.ID) ([]T, error) {
-	query, limit := c.r.URL.Query(), maxPage
-	if query.Has("limit") {
-		if limit, _ = strconv.Atoi(input.Trim(query.Get("limit"))); limit < 1 || limit > maxPage {
-			return nil, fault.Field("limit", "api.limit", strconv.Itoa(maxPage))
-		}
-	}
-	cursor := db.ParseID(query.Get("nach"))
-	if cursor == 0 && query.Get("nach") != "" {
+	cursor := db.ParseID(c.query("nach"))
+	if cursor == 0 && c.query("nach") != "" {
 		return nil, fault.Field("nach", "api.cursor")
 	}
-	items, err := fetch(cursor, limit+1)
+	return pageOf(c,
+		func(limit int) ([]T, error) { return fetch(cursor, limit) },
+		func(item T) string { return cursorOf(item).String() })
+}
+
+// pageOf fetches one page of a list, and links to the next if there is one.
+func pageOf[T any](c *call, fetch func(limit int) ([]T, error), cursorOf func(T) string) ([]T, error) {
+	query, limit := c.r.URL.Query(), maxPage
+	if query.Has("limit") {
+		limit, _ = strconv.Atoi(c.query("limit")) // anything else is 0
+	}
+	if limit < 1 || limit > maxPage {
+		return nil, fault.Field("limit", "api.limit", strconv.Itoa(maxPage))
+	}
+	items, err := fetch(limit + 1)
 	if err != nil || len(items) <= limit {
 		return items, err
 	}
-	query.Set("nach", cursorOf(items[limit-1]).String())
-	c.w.Header().Set("Link", "<"+c.handlers.Site.Absolute(c.r, c.r.URL.EscapedPath()+"?"+query.Encode())+`>; rel="next"`)
+	query.Set("nach", cursorOf(items[limit-1]))
+	next := c.handlers.Site.Absolute(c.r, c.r.URL.EscapedPath()+"?"+query.Encode())
+	c.w.Header().Set("Link", "<"+next+`>; rel="next"`)
 	return items[:limit], nil
 }

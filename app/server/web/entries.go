@@ -1,7 +1,12 @@
 package web
 
 import (
+	"strconv"
+
+	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/counter"
 	"zaehlwerk/app/entry"
+	"zaehlwerk/app/household/account"
 	"zaehlwerk/views"
 )
 
@@ -10,60 +15,93 @@ func (s *handlers) entryRoutes() []route {
 	return []route{
 		form(views.EntriesPath, members, createEntry, showOverview),
 		form(views.EntriesPath+"/aufraeumen", members, deleteDoneEntries, showOverview),
-		page(one, members, withEntry(showEntry)),
-		form(one, members, withEntry(editEntry), withEntry(showEntry)),
-		form(one+"/abhaken", members, withEntry(tickEntry), showOverview),
-		form(one+"/loeschen", members, withEntry(deleteEntry), withEntry(showEntry)),
+		page(one, members, showEntry),
+		form(one, members, editEntry, showEntry),
+		form(one+"/oeffnen", members, reopenEntry, showOverview),
+		form(one+"/loeschen", members, deleteEntry, showEntry),
 	}
 }
 
-func withEntry(handle func(*visit, entry.Entry) error) handler {
-	return func(v *visit) error {
-		e, err := v.Entries.At(v.user.ID, v.id())
-		if err != nil {
-			return err
-		}
-		return handle(v, e)
-	}
-}
+func (v *visit) entryRef() entry.Ref { return entry.Ref{Seq: v.id()} }
 
 func (v *visit) entryDraft() entry.Draft {
-	return entry.Draft{Kind: v.given("art"), Title: v.given("titel"), Due: v.given("faellig")}
+	draft := entry.Draft{
+		Kind: v.given("art"), Title: v.given("titel"), Due: v.given("faellig"), Group: v.given("gruppe"),
+		Seen: v.value(entry.VersionField),
+	}
+	if v.given("vorlauf") != nil {
+		draft.Lead = new(float64(v.wholeNumber("vorlauf", counter.DefaultLead)))
+	}
+	if choice := v.given("wiederholung"); choice != nil {
+		repeat, named := views.NamedRepeats[*choice]
+		if !named {
+			repeat = entry.Repeat{Every: v.wholeNumber("wiederholung.alle", -1), Unit: entry.Unit(v.value("wiederholung.einheit"))}
+		}
+		draft.Repeat = &repeat
+	}
+	return draft
+}
+
+// wholeNumber reads a field that takes no negative number. Anything unreadable
+// gives -1, so that the field's own check names what it takes.
+func (v *visit) wholeNumber(name string, ifEmpty int) int {
+	text := input.Trim(v.value(name))
+	if text == "" {
+		return ifEmpty
+	}
+	n, err := strconv.Atoi(text)
+	if err != nil {
+		return -1
+	}
+	return n
 }
 
 func createEntry(v *visit) error {
-	e, err := v.Entries.Create(v.user.ID, v.entryDraft())
+	e, err := v.Entries.Create(v.actor(), v.entryDraft())
 	if err != nil {
 		return err
+	}
+	if e.Counts(v.today()).IsZero() {
+		return v.done(views.OverviewPath, "list.added_for_later", e.Title)
 	}
 	return v.done(views.OverviewPath, "list.added", e.Title)
 }
 
-func showEntry(v *visit, e entry.Entry) error { return v.render(views.EditEntry(v.page(), e)) }
-
-func editEntry(v *visit, e entry.Entry) error {
-	if _, err := v.Entries.Patch(v.user.ID, e.ID, v.entryDraft()); err != nil {
+func showEntry(v *visit) error {
+	e, err := v.Entries.Get(v.user, v.entryRef())
+	if err != nil {
 		return err
 	}
-	return v.done(views.OverviewPath, "form.saved")
+	groups, err := account.GroupsOf(v.DB, v.user.ID)
+	if err != nil {
+		return err
+	}
+	return v.render(views.EditEntry(v.page(), e, groups, v.onward()))
 }
 
-func tickEntry(v *visit, e entry.Entry) error {
-	if _, err := v.Entries.Patch(v.user.ID, e.ID, entry.Draft{Done: new(v.ticked("erledigt"))}); err != nil {
+func editEntry(v *visit) error {
+	if _, err := v.Entries.Patch(v.actor(), v.entryRef(), v.entryDraft()); err != nil {
+		return err
+	}
+	return v.done(v.onward(), "form.saved")
+}
+
+func reopenEntry(v *visit) error {
+	if _, err := v.Entries.Patch(v.actor(), v.entryRef(), entry.Draft{Done: new(false)}); err != nil {
 		return err
 	}
 	return v.redirect(v.onward())
 }
 
-func deleteEntry(v *visit, e entry.Entry) error {
-	if err := v.Entries.Delete(v.user.ID, e.ID); err != nil {
+func deleteEntry(v *visit) error {
+	if err := v.Entries.Delete(v.actor(), v.entryRef()); err != nil {
 		return err
 	}
-	return v.done(views.OverviewPath, "form.deleted")
+	return v.done(v.onward(), "form.deleted")
 }
 
 func deleteDoneEntries(v *visit) error {
-	if err := v.Entries.DeleteDone(v.user.ID); err != nil {
+	if err := v.Entries.DeleteDone(v.user); err != nil {
 		return err
 	}
 	return v.done(views.OverviewPath, "form.deleted")

@@ -1,37 +1,118 @@
 package web
 
-import "zaehlwerk/views"
+import (
+	"net/http"
+	"net/url"
+
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/counter"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/views"
+)
+
+// laterUpfront is how many rows the fold of the later ones has.
+const laterUpfront = 10
 
 func (s *handlers) overviewRoutes() []route {
 	return []route{page(views.OverviewPath, members, showOverview)}
 }
 
+func (v *visit) today() calendar.Day { return calendar.DayOf(v.DB.Now(), v.Accounts.Zone(v.user)) }
+
 func showOverview(v *visit) (err error) {
-	d := views.OverviewData{List: views.EntryList{Done: v.r.URL.Query().Has("erledigt"), Page: v.pageNumber()}}
+	var d views.OverviewData
 	if d.History, err = v.Counters.History(v.user); err != nil {
 		return err
 	}
-	if d.Sources, err = v.Sources.Of(v.user.ID); err != nil {
+	if d.List, err = v.list(v.listChoice()); err != nil {
 		return err
 	}
+	for _, owner := range append([]account.User{v.user}, d.List.Groups...) {
+		part, err := v.part(owner)
+		if err != nil {
+			return err
+		}
+		d.Parts = append(d.Parts, part)
+	}
+	if err := v.checkSteps(&d); err != nil {
+		return err
+	}
+	p := v.page()
+	p.Live = v.Site.Path(d.List.Path()) // also after a refused form
+	return v.render(views.Overview(p, d))
+}
+
+// listChoice reads the query, or that of the page which a refused form came from.
+func (v *visit) listChoice() views.ListChoice {
+	query := v.r.URL.Query()
+	if from, err := url.Parse(v.onward()); err == nil && v.r.Method == http.MethodPost {
+		query = from.Query()
+	}
+	choice := views.ListChoice{Done: query.Has("erledigt"), Later: query.Has("spaeter")}
+	if !choice.Done && !choice.Later {
+		choice.Number, _ = input.Choice("zahl", query.Get("zahl"), counter.Names...) // anything else shows all
+	}
+	choice.Page = pageIn(query)
+	return choice
+}
+
+func (v *visit) list(choice views.ListChoice) (l views.List, err error) {
+	l.ListChoice = choice
+	if l.Groups, err = account.GroupsOf(v.DB, v.user.ID); err != nil {
+		return l, err
+	}
+	if l.Done {
+		return v.withDoneEntries(l)
+	}
+	if l.Sources, err = v.Counters.States(v.user); err != nil {
+		return l, err
+	}
+	filter := counter.Filter{Number: l.Number, Later: l.Later, Counting: !l.Later}
+	shown, err := v.Counters.PageOf(v.user, filter, l.Page, pageSize)
+	if err != nil {
+		return l, err
+	}
+	l.Rows, l.Page, l.More = shown.Rows, shown.Number, shown.More
+	if l.IsAll() {
+		l.Upfront, err = v.Counters.PageOf(v.user, counter.Filter{Later: true}, 0, laterUpfront)
+	}
+	return l, err
+}
+
+func (v *visit) withDoneEntries(l views.List) (views.List, error) {
+	entries, err := v.Entries.Done(v.user, l.Page*pageSize, pageSize+1)
+	if err == nil && len(entries) == 0 && l.Page > 0 {
+		l.Page = 0
+		return v.withDoneEntries(l)
+	}
+	l.DoneEntries, l.More = entries[:min(len(entries), pageSize)], len(entries) > pageSize
+	return l, err
+}
+
+func (v *visit) part(owner account.User) (part views.Part, err error) {
+	part.Owner = owner
+	if part.List, err = counter.ShareOf(v.DB, owner.ID, counter.List); err != nil {
+		return part, err
+	}
+	part.Sources, err = v.Sources.Of(owner.ID)
+	return part, err
+}
+
+// checkSteps finds out how far the visitor is on the checklist.
+func (v *visit) checkSteps(d *views.OverviewData) (err error) {
 	if d.HasWebhook, d.Delivered, err = v.Webhooks.Progress(v.user.ID); err != nil {
 		return err
 	}
-	list := &d.List
-	if d.ListShare, list.Size, err = v.Entries.Share(v.user.ID); err != nil {
-		return err
-	}
-	if list.Entries, err = v.Entries.ByUrgency(v.user.ID, list.Done, list.Page*pageSize, pageSize+1); err != nil {
-		return err
-	}
-	if list.More = len(list.Entries) > pageSize; list.More {
-		list.Entries = list.Entries[:pageSize]
-	}
-	counters, err := v.Counters.Of(v.user.ID)
+	size, err := v.Entries.Size(v.user.ID)
 	if err != nil {
 		return err
 	}
+	counters, err := v.Counters.Of(v.user.ID)
 	// Stand remembers a list that has been emptied since.
-	d.Counts = len(d.Sources) > 0 || list.Size > 0 || counters.Stand > 0
-	return v.render(views.Overview(v.page(), d))
+	d.Counts = size > 0 || counters.Stand > 0
+	for _, part := range d.Parts {
+		d.Counts = d.Counts || len(part.Sources) > 0
+	}
+	return err
 }

@@ -115,6 +115,10 @@ func (v *visit) run(route route) error {
 			return site.BodyFault(err, "64 KB")
 		}
 	}
+	// The page is not shown again: what was typed into it is another person's.
+	if sender := v.given(views.SenderField); sender != nil && v.user.ID != 0 && *sender != v.user.ID.String() {
+		return fault.New(fault.Conflict, "session.other_person", v.user.Name)
+	}
 	var err error = maintenance.ErrActive
 	if !resting {
 		err = route.handle(v)

@@ -10,6 +10,7 @@ import (
 
 	. "zaehlwerk/app/apptest"
 	"zaehlwerk/app/source/paperless/paperlesstest"
+	"zaehlwerk/views"
 )
 
 const paperlessOrigin = "http://paperless.lan:8000"
@@ -50,7 +51,7 @@ var (
 func (g *guidedForm) send(fields ...string) Response {
 	g.T.Helper()
 	for _, input := range sentByItself.FindAllStringSubmatch(g.page.Body, -1) {
-		if strings.Contains(input[0], `"hidden"`) || input[3] != "" {
+		if input[1] != views.SenderField && (strings.Contains(input[0], `"hidden"`) || input[3] != "") {
 			fields = append(fields, input[1], html.UnescapeString(input[2]))
 		}
 	}

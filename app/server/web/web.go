@@ -37,7 +37,7 @@ type handlers struct {
 
 func (s *handlers) routes() []route {
 	return withGroups(slices.Concat(
-		s.signInRoutes(), s.passwordLinkRoutes(), s.overviewRoutes(), s.entryRoutes(), s.profileRoutes(), s.sourceRoutes(),
+		s.signInRoutes(), s.passwordLinkRoutes(), s.overviewRoutes(), s.itemRoutes(), s.entryRoutes(), s.profileRoutes(), s.sourceRoutes(),
 		s.webhookRoutes(), s.webhookFormRoutes(), s.alertRoutes(), s.dailyMailRoutes(),
 		s.allWebhookRoutes(), s.placeRoutes(), s.requestRoutes(),
 		s.eventRoutes(), s.userRoutes(), s.auditRoutes(), s.upkeepRoutes(),

@@ -91,7 +91,7 @@ func (h household) furnish(ctx context.Context, receiver string) (signature.Secr
 		{Kind: entry.Task, Title: "Zählerstand melden", Due: today.Add(2)},
 		{Kind: entry.Task, Title: "Belege für die Steuer sortieren"},
 	} {
-		if _, err := h.Entries.Create(user.ID, entry.Draft{Kind: new(string(e.Kind)), Title: &e.Title, Due: new(string(e.Due))}); err != nil {
+		if _, err := h.Entries.Create(user.Acting(), entry.Draft{Kind: new(string(e.Kind)), Title: &e.Title, Due: new(string(e.Due))}); err != nil {
 			return "", err
 		}
 	}

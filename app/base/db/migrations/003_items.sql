@@ -23,7 +23,7 @@ CREATE TABLE items (
   dated_at INTEGER,        -- when it got that date and lead time
   PRIMARY KEY (user_id, source, id)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX items_by_urgency ON items (user_id, source, due = '', due, mail DESC, id);
+CREATE INDEX items_by_position ON items (user_id, source, due, iif(mail, -id, id));
 INSERT INTO items (user_id, source, id, mail, to_do, due, lead, repeats)
   SELECT user_id, 'entries', seq, kind = 'post', kind = 'aufgabe', due, 7, 0 FROM entries WHERE done = 0;
 INSERT OR IGNORE INTO shares (user_id, source, new_mail, to_do, upcoming, overdue)
@@ -41,3 +41,15 @@ INSERT INTO counted_days SELECT user_id, day, day_start, day_end FROM entry_list
 ALTER TABLE entry_lists DROP COLUMN day;
 ALTER TABLE entry_lists DROP COLUMN day_start;
 ALTER TABLE entry_lists DROP COLUMN day_end;
+
+ALTER TABLE entries ADD COLUMN lead INTEGER NOT NULL DEFAULT 7;
+-- A repeating entry comes back every so many units after its first date. Its
+-- "step" is the date that it has reached; "due" differs once that is postponed.
+ALTER TABLE entries ADD COLUMN every INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE entries ADD COLUMN unit  TEXT NOT NULL DEFAULT '';
+ALTER TABLE entries ADD COLUMN first TEXT NOT NULL DEFAULT '';
+ALTER TABLE entries ADD COLUMN step  TEXT NOT NULL DEFAULT '';
+ALTER TABLE entries ADD COLUMN done_at INTEGER;
+ALTER TABLE entries ADD COLUMN done_by INTEGER REFERENCES users ON DELETE SET NULL;
+DROP INDEX entries_by_urgency;
+CREATE INDEX entries_done ON entries (user_id, done_at) WHERE done;

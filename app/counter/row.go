@@ -1,0 +1,138 @@
+package counter
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/db"
+)
+
+// Row is one line of what is behind an account's numbers: an item, or a plain count.
+type Row struct {
+	// Origin is zero for what its members' parts add to a group.
+	Origin
+	// ItemID is zero for a plain count.
+	ItemID int64
+	Label
+	// Due is the date that the origin gives the item. Earliest is the first that any source gives it.
+	Due, Earliest calendar.Day
+	// Counts is what the row adds to each number.
+	Counts Numbers
+	// Position is its place in the list.
+	Position Position
+	// Deed is set on a row that was just dealt with, and is shown as it was before.
+	Deed Deed
+}
+
+// CountsIn names the numbers that the row adds to.
+func (r Row) CountsIn() []Name {
+	return slices.DeleteFunc(slices.Clone(Names), func(name Name) bool { return r.Counts.Get(name) == 0 })
+}
+
+// Size is how many things the row stands for.
+func (r Row) Size() int64 {
+	return max(1, r.Counts.NewMail, r.Counts.ToDo, r.Counts.Upcoming, r.Counts.Overdue)
+}
+
+// Offers reports whether the action can be done to the row.
+func (r Row) Offers(action Action) bool { return slices.Contains(r.Actions, action) }
+
+// Tick is what ticking the row off means in a list of one number, or of all. It is empty if nothing does.
+func (r Row) Tick(shown Name) Action {
+	switch {
+	case r.Offers(MarkRead) && (shown == NewMail || r.Counts == Numbers{NewMail: 1} && r.Due == ""):
+		return MarkRead
+	case r.Offers(MarkDone):
+		return MarkDone
+	case r.Offers(MarkRead) && shown == "":
+		return MarkRead
+	}
+	return ""
+}
+
+// ID names the row in a path: "e12" on a list, "q3-17" from a source, "q3-neuePost"
+// for a plain count. A repeating item's has its step, as in "e12-2027-01-31".
+func (r Row) ID() string {
+	switch {
+	case r.Source == "":
+		return "mitglieder-" + string(r.CountsIn()[0])
+	case r.ItemID == 0:
+		return "q" + r.Source + "-" + string(r.CountsIn()[0])
+	case r.Source != List:
+		return fmt.Sprintf("q%s-%d", r.Source, r.ItemID)
+	case r.Step != "":
+		return fmt.Sprintf("e%d-%s", r.ItemID, r.Step)
+	}
+	return fmt.Sprintf("e%d", r.ItemID)
+}
+
+var itemID = regexp.MustCompile(`^(?:e|q(\d+)-)([1-9]\d{0,17})(?:-(\d{4}-\d\d-\d\d))?$`)
+
+// parseID takes the ID of an item's row apart. For any other text, id is zero.
+func parseID(text string) (source string, id int64, step calendar.Day) {
+	match := itemID.FindStringSubmatch(text)
+	if match == nil {
+		return "", 0, ""
+	}
+	return cmp.Or(match[1], List), int64(db.ParseID(match[2])), calendar.Day(match[3])
+}
+
+// Position orders rows: by date, then new mail from the newest, then the rest from the oldest.
+// The zero value lies before all.
+type Position struct {
+	day    calendar.Day
+	order  int64
+	source string
+}
+
+// Both sort after every day.
+const (
+	someDay calendar.Day = "x"
+	undated calendar.Day = "y"
+)
+
+// orderInDay is [Position.order] in SQL. An index has the same expression.
+const orderInDay = `iif(mail, -id, id)`
+
+func positionOf(source string, id int64, due calendar.Day, mail bool) Position {
+	if mail {
+		id = -id
+	}
+	return Position{cmp.Or(due, undated), id, source}
+}
+
+// plainPosition puts a plain count after the items of its number.
+func plainPosition(source string, name Name, today calendar.Day) Position {
+	switch name {
+	case Overdue:
+		return Position{today.Add(-1), math.MaxInt64, source}
+	case Upcoming:
+		return Position{someDay, 0, source}
+	case NewMail:
+		return Position{undated, 0, source}
+	default:
+		return Position{undated, math.MaxInt64, source}
+	}
+}
+
+func (p Position) compare(other Position) int {
+	return cmp.Or(cmp.Compare(p.day, other.day), cmp.Compare(p.order, other.order), cmp.Compare(p.source, other.source))
+}
+
+func (p Position) String() string { return fmt.Sprintf("%s_%d_%s", p.day, p.order, p.source) }
+
+// ParsePosition reads what [Position.String] wrote.
+func ParsePosition(text string) (_ Position, ok bool) {
+	parts := strings.Split(text, "_")
+	if len(parts) != 3 {
+		return Position{}, false
+	}
+	order, err := strconv.ParseInt(parts[1], 10, 64)
+	return Position{calendar.Day(parts[0]), order, parts[2]}, err == nil
+}

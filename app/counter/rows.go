@@ -1,0 +1,190 @@
+package counter
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/household/account"
+)
+
+// Filter chooses rows. The zero value chooses all.
+type Filter struct {
+	// Number keeps the rows that count in it.
+	Number Name
+	// Counting keeps those that count in any number, and Later those that count in none.
+	Counting, Later bool
+}
+
+func (f Filter) keeps(counts Numbers) bool {
+	switch {
+	case f.Number != "":
+		return counts.Get(f.Number) > 0
+	case f.Later:
+		return counts.IsZero()
+	}
+	return !f.Counting || !counts.IsZero()
+}
+
+// Rows returns up to limit rows after a position. For each number, all rows together add up to it.
+func (s *Service) Rows(viewer account.User, filter Filter, after Position, limit int) ([]Row, error) {
+	l, err := s.listingFor(viewer)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := l.rows(s.db, filter, after, limit)
+	if err != nil {
+		return nil, err
+	}
+	return rows, s.label(rows)
+}
+
+// listing is a view that is split by what its account may see.
+type listing struct {
+	view
+	// visible lacks the parts of a group's members, of which it sees only sums.
+	visible view
+}
+
+func (s *Service) listingFor(viewer account.User) (listing, error) {
+	v, err := s.viewOf(s.db, viewer.ID, s.db.Now())
+	if v.outdated { // the rows must add up to the numbers as they stand
+		v.today = v.counted.day
+	}
+	visible := v.only(func(share storedShare) bool { return !viewer.IsGroup || share.Owner == viewer.ID })
+	return listing{v, visible}, err
+}
+
+// rows returns rows without their labels.
+func (l listing) rows(q db.Querier, filter Filter, after Position, limit int) ([]Row, error) {
+	wanted := func(row Row) bool { return filter.keeps(row.Counts) && row.Position.compare(after) > 0 }
+	rows, err := l.plainRows(q)
+	if err != nil {
+		return nil, err
+	}
+	rows = slices.DeleteFunc(rows, func(row Row) bool { return !wanted(row) })
+	for _, shares := range l.visible.byPlace() {
+		room := limit
+		take := func(t thing) bool {
+			if row := t.row(l.today); wanted(row) {
+				rows = append(rows, row)
+				room--
+			}
+			return room > 0
+		}
+		if len(shares) == 1 {
+			err = eachByPosition(q, shares[0], after, take)
+		} else { // they come in no order, so all are needed
+			err = eachThingAt(q, shares, 0, func(t thing) { take(t) })
+		}
+		if err != nil {
+			return nil, err
+		}
+		rows = firstRows(rows, limit)
+	}
+	return firstRows(rows, limit), nil
+}
+
+func firstRows(rows []Row, limit int) []Row {
+	slices.SortStableFunc(rows, func(a, b Row) int { return a.Position.compare(b.Position) })
+	return rows[:min(len(rows), limit)]
+}
+
+func (t thing) row(today calendar.Day) Row {
+	first := t[0]
+	row := Row{Origin: first.Origin, ItemID: first.ID, Due: first.Due, Counts: t.counts(today)}
+	mail := false
+	for _, seen := range t {
+		mail = mail || seen.Mail
+		if seen.Due != "" && (row.Earliest == "" || seen.Due < row.Earliest) {
+			row.Earliest = seen.Due
+		}
+	}
+	row.Position = positionOf(first.Source, first.ID, row.Earliest, mail)
+	return row
+}
+
+// plainRows has a row for each plain count, and for each number that a group's members add to.
+func (l listing) plainRows(q db.Querier) (rows []Row, _ error) {
+	add := func(at Origin, numbers Numbers) {
+		for _, name := range Names {
+			row := Row{Origin: at, Position: plainPosition(at.Source, name, l.today)}
+			*row.Counts.At(name) = numbers.Get(name)
+			if !row.Counts.IsZero() {
+				rows = append(rows, row)
+			}
+		}
+	}
+	var shown Numbers
+	for _, share := range l.visible.shares {
+		if !l.inAnotherFolder(share) {
+			add(share.Origin, share.plain)
+			shown = shown.Plus(1, share.plain)
+		}
+	}
+	if len(l.visible.shares) == len(l.shares) {
+		return rows, nil
+	}
+	all, err := Read(q, l.account)
+	if err != nil {
+		return nil, err
+	}
+	err = l.visible.eachThing(q, 0, func(t thing) { shown = shown.Plus(1, t.counts(l.today)) })
+	add(Origin{}, all.Plus(-1, shown).atLeast(Numbers{}))
+	return rows, err
+}
+
+var errEnough = errors.New("enough rows")
+
+// eachByPosition visits a share's items in their order, from about a position on, while visit returns true.
+func eachByPosition(q db.Querier, share storedShare, from Position, visit func(thing) bool) error {
+	each := func(condition string, args ...any) error {
+		return db.Each(q, (*storedItem).fields, func(item storedItem) error {
+			if !visit(thing{{share.Origin, share.place, item}}) {
+				return errEnough
+			}
+			return nil
+		}, `SELECT `+itemColumns+` FROM items INDEXED BY items_by_position WHERE user_id = ? AND source = ? AND `+condition,
+			append([]any{share.Owner, share.Source}, args...)...)
+	}
+	err := each(`due >= ? ORDER BY due, `+orderInDay, string(max(from.day, "0")))
+	if from.day != undated {
+		from.order = math.MinInt64
+	}
+	if err == nil {
+		err = each(`due = '' AND `+orderInDay+` >= ? ORDER BY `+orderInDay, from.order)
+	}
+	if errors.Is(err, errEnough) {
+		return nil
+	}
+	return err
+}
+
+// label asks the keepers what the rows are called. A row that was dealt with keeps the label that it had.
+func (s *Service) label(rows []Row) error {
+	wanted := map[Origin][]int64{}
+	for _, row := range rows {
+		if row.Source != "" && row.Deed.Action == "" {
+			wanted[row.Origin] = append(wanted[row.Origin], row.ItemID)
+		}
+	}
+	for at, ids := range wanted {
+		ids = slices.DeleteFunc(ids, func(id int64) bool { return id == 0 })
+		description, err := s.describe(at, ids)
+		if err != nil {
+			return err
+		}
+		for i, row := range rows {
+			switch {
+			case row.Origin != at || row.Deed.Action != "":
+			case row.ItemID == 0:
+				rows[i].Link = description.Links[row.CountsIn()[0]]
+			default:
+				rows[i].Label = description.Labels[row.ItemID]
+			}
+		}
+	}
+	return nil
+}

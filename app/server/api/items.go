@@ -1,0 +1,83 @@
+package api
+
+import (
+	"net/http"
+
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/counter"
+)
+
+type itemJSON struct {
+	ID      string           `json:"id"`
+	Source  *string          `json:"quelle" jsonschema:"the source's id; null for a list, and for what members add"`
+	Group   *string          `json:"gruppe" jsonschema:"the id of the group whose item it is"`
+	Title   *string          `json:"titel"`
+	From    *string          `json:"von"`
+	Due     *calendar.Day    `json:"faellig"`
+	Counts  []counter.Name   `json:"zaehlt" jsonschema:"the numbers that it counts in; none beyond its lead time"`
+	Size    int64            `json:"anzahl" jsonschema:"how much it adds to each of them"`
+	Link    *string          `json:"url"`
+	Actions []counter.Action `json:"aktionen"`
+	AsOf    *string          `json:"standVon" jsonschema:"null, or the last good read of a source that fails or is not yet read"`
+}
+
+func (s *handlers) itemRoutes() []route {
+	return []route{
+		op("GET /api/v1/ich/posten", read, http.StatusOK, "What is behind the numbers, the most urgent first", s.listItems).
+			paged(map[string]string{"zahl": "Only what counts in this number, such as ueberfaellig."}),
+		op("PATCH /api/v1/ich/posten/{id}", write, http.StatusOK, "Tick an item off, undo that, or postpone it", s.patchItem),
+	}
+}
+
+func (s *handlers) listItems(c *call, _ none) (_ []itemJSON, err error) {
+	var filter counter.Filter
+	if name := c.query("zahl"); name != "" {
+		if filter.Number, err = input.Choice("zahl", name, counter.Names...); err != nil {
+			return nil, err
+		}
+	}
+	after, ok := counter.ParsePosition(c.query("nach"))
+	if !ok && c.query("nach") != "" {
+		return nil, fault.Field("nach", "api.cursor")
+	}
+	rows, err := pageOf(c,
+		func(limit int) ([]counter.Row, error) { return s.Counters.Rows(c.Owner, filter, after, limit) },
+		func(row counter.Row) string { return row.Position.String() })
+	if err != nil {
+		return nil, err
+	}
+	states, err := s.Counters.States(c.Owner)
+	return each(rows, func(row counter.Row) itemJSON { return c.showItem(row, states.Of(row.Origin)) }), err
+}
+
+func (c *call) showItem(row counter.Row, source counter.SourceState) itemJSON {
+	item := itemJSON{
+		ID: row.ID(), Group: c.groupOf(row.Owner), Title: orNull(row.Title), From: orNull(row.From), Due: orNull(row.Due),
+		Counts: row.CountsIn(), Size: row.Size(), Link: orNull(row.Link), Actions: append([]counter.Action{}, row.Actions...),
+	}
+	if row.Source != counter.List {
+		item.Source = orNull(row.Source)
+	}
+	if source.Unsure {
+		item.AsOf = stamp(source.Read)
+	}
+	return item
+}
+
+// groupOf is the id of an owner other than the caller, which can only be one of their groups.
+func (c *call) groupOf(owner db.ID) *string {
+	if owner == 0 || owner == c.Owner.ID {
+		return nil
+	}
+	return new(owner.String())
+}
+
+func (s *handlers) patchItem(c *call, request counter.Request) (counter.Counters, error) {
+	if err := s.Counters.Change(c.r.Context(), c.Actor, c.param("id"), request); err != nil {
+		return counter.Counters{}, err
+	}
+	return s.Counters.Of(c.Owner.ID)
+}
