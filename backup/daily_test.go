@@ -30,7 +30,7 @@ func (h household) passNights(n int) {
 		start := h.Now()
 		local := start.In(h.App.Config.Zone)
 		night := time.Date(local.Year(), local.Month(), local.Day()+1, 3, 0, 0, 0, local.Location())
-		for _, stop := range []time.Time{night, start.Add(day)} {
+		for _, stop := range []time.Time{night.Add(time.Second), start.Add(day)} {
 			h.SetClock(stop.Add(-time.Minute))
 			h.Sleep(time.Minute)
 		}

@@ -305,6 +305,7 @@ func TestAWriteDuringARestoreIsRefusedOrInTheSafetyCopy(t *testing.T) {
 		h.anna.Do("PUT ich/eintraege/early", entry).Want(http.StatusCreated)
 		kept := must(os.ReadFile(<-safetyCopy))
 		h.anna.Do("GET ich/eintraege", "").Has("#", "0")
+		h.Sleep(time.Minute) // the backup that follows a restore
 
 		var late Response
 		h.App.Backups.Log = slog.New(&saboteur{Handler: slog.DiscardHandler, stepsLeft: 1, mishap: func() { // the safety copy has its snapshot

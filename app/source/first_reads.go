@@ -11,7 +11,9 @@ import (
 // AwaitFirstReads returns once every source has been read since [Service.Start]
 // or has failed, or when ctx ends. It waits for maintenance to end.
 func (s *Service) AwaitFirstReads(ctx context.Context) {
-	for maintenance.Refuse(s.DB) != nil {
+	hasSources := false
+	s.pollers.each(func(*poller) { hasSources = true })
+	for hasSources && maintenance.Refuse(s.DB) != nil {
 		select {
 		case <-ctx.Done():
 			return
