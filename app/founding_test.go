@@ -22,11 +22,12 @@ func provideKey(w *World) {
 }
 
 func TestALostDatabaseStopsTheStart(t *testing.T) {
+	keys := map[string]func(*World){"its own key": func(*World) {}, "a provided key": provideKey}
 	for name, lose := range map[string]func(path string) error{
 		"gone":    os.Remove,
 		"0 bytes": func(path string) error { return os.Truncate(path, 0) },
 	} {
-		for key, prepare := range map[string]func(*World){"its own key": func(*World) {}, "a provided key": provideKey} {
+		for key, prepare := range keys {
 			t.Run(name+" beside "+key, func(t *testing.T) {
 				Run(t, func(t *testing.T, w *World) {
 					w.Stop()

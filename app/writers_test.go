@@ -16,6 +16,9 @@ import (
 	"zaehlwerk/app/household/audit"
 )
 
+// withoutWaits lets delivery run while the clock stands still.
+func withoutWaits(f *config.Flags) { f.Debounce, f.Spacing = "0s", "0s" }
+
 func TestFiftyWritersBesidePruningBackupAndDelivery(t *testing.T) {
 	const writers, rounds = 50, 10
 	Run(t, func(t *testing.T, w *World) {
@@ -36,7 +39,8 @@ func TestFiftyWritersBesidePruningBackupAndDelivery(t *testing.T) {
 		var running sync.WaitGroup
 		running.Go(func() { Equal(t, "pruning", w.App.Webhooks.Prune(t.Context(), w.Now()), nil) })
 		running.Go(func() {
-			Equal(t, "backup", w.App.Backups.Create(t.Context(), audit.CommandLine, io.Discard, identity.Recipient()), nil)
+			Equal(t, "backup", w.App.Backups.Create(t.Context(), audit.CommandLine, io.Discard, identity.Recipient()),
+				nil)
 		})
 		for i := range writers {
 			running.Go(func() {
@@ -61,5 +65,5 @@ func TestFiftyWritersBesidePruningBackupAndDelivery(t *testing.T) {
 			Equal(t, "what the receiver holds", holds[fmt.Sprint("/", i)], 5*rounds)
 		}
 		Equal(t, "errors in the log", strings.Count(w.Log(), "ERROR"), 0)
-	}, func(f *config.Flags) { f.Debounce, f.Spacing = "0s", "0s" }) // so that delivery runs while the clock stands still
+	}, withoutWaits)
 }

@@ -28,14 +28,14 @@ func TestADefaultInstallBacksUpEachNightOnWhichSomethingChanged(t *testing.T) {
 	inHousehold(t, func(t *testing.T, h household) {
 		h.anna.Do("POST ich/quellen", `{"art":"ordner","pfad":"`+t.TempDir()+`"}`).Want(http.StatusCreated)
 		h.addEntry("Miete")
-		h.passNights(1)
+		h.Sleep(20 * time.Hour) // a jump of the clock would be a change
 		Equal(t, "backups after the first night", h.made(), "13.1. 03:00")
 		Equal(t, "entries in it", must(h.verify(h.newest(), h.instanceKey())), 1)
 		h.anna.Do("GET /metrics", "").Want(http.StatusOK, "zaehlwerk_backup_enabled 0\n")
 
 		h.Sleep(time.Hour) // the key's last use is saved
 		before := h.DataFiles()["zaehlwerk.db-wal"]
-		h.Sleep(day)
+		h.Sleep(day + 3*time.Hour)
 		Equal(t, "growth of the log in an idle night", len(h.DataFiles()["zaehlwerk.db-wal"])-len(before), 0)
 		h.Restart()
 		Equal(t, "backups after an idle night and a restart", h.made(), "13.1. 03:00")

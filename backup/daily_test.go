@@ -179,7 +179,7 @@ func TestKeepingFewerMakesRoomBeforeTheNextBackup(t *testing.T) {
 		h.Check(h.App.Backups.SetKeep("anna", "2"))
 		h.Check(h.App.DB.Write(func(tx *db.Tx) error { return tx.Exec(`ALTER TABLE secrets RENAME TO gone`) }))
 		h.passNights(1)
-		Equal(t, "the backup fails", h.status().Failing, true)
+		Equal(t, "cause", h.status().Cause.Key, "error.internal")
 		Equal(t, "backups", h.made(), "15.1. 03:00, 14.1. 03:00")
 	})
 }

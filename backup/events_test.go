@@ -34,7 +34,8 @@ func TestAPendingEventSurvivesAKeyChangeAndAMoveInMidRotation(t *testing.T) {
 		h.Sleep(2 * time.Minute)
 		got := h.receiver.One()
 		Equal(t, "body", got.Body, inFlight.Body)
-		Equal(t, "signature", got.Header.Get("PollYou-Signature"), signature.PollYou(got.At, []byte(got.Body), rotated, h.hook.Secret))
+		Equal(t, "signature", got.Header.Get("PollYou-Signature"),
+			signature.PollYou(got.At, []byte(got.Body), rotated, h.hook.Secret))
 		h.anna.Do("GET "+h.hook.Path, "").Has("ausstehend", "0")
 		h.anna.Do("GET ich/alarme", "").Has("#", "1")
 
@@ -55,8 +56,7 @@ func TestTheExportLeavesEventsOut(t *testing.T) {
 		for _, member := range must(zip.NewReader(bytes.NewReader(file.Bytes()), int64(file.Len()))).File {
 			all = append(all, must(io.ReadAll(must(member.Open())))...)
 		}
-		for text, want := range map[string]bool{"anna": true, "Stromrechnung": false, "http://n8n.lan/": false, string(hook.Secret): false} {
-			Equal(t, "the export holds "+text, bytes.Contains(all, []byte(text)), want)
-		}
+		wantIn(t, "the export", string(all), "anna")
+		wantNotIn(t, "the export", string(all), "Stromrechnung", "http://n8n.lan/", string(hook.Secret))
 	}, EventsAtHome)
 }

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"maps"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -34,7 +35,8 @@ func (h household) exportAll() map[string]string {
 
 func TestTheExportsCSVSuitsAGermanSpreadsheet(t *testing.T) {
 	inHousehold(t, func(t *testing.T, h household) {
-		h.anna.Do("PUT ich/eintraege/a", `{"art":"frist","titel":"Müll; \"gelb\"","faellig":"2027-01-31","erledigt":true}`).Want(http.StatusCreated)
+		h.anna.Do("PUT ich/eintraege/a",
+			`{"art":"frist","titel":"Müll; \"gelb\"","faellig":"2027-01-31","erledigt":true}`).Want(http.StatusCreated)
 		h.anna.Do("PUT ich/eintraege/b", `{"art":"post","titel":"=1+1"}`).Want(http.StatusCreated)
 		files := h.exportAll()
 		Equal(t, "eintraege.csv", files["eintraege.csv"], "\ufeffbenutzer;id;art;titel;faellig;erledigt\r\n"+
@@ -44,8 +46,8 @@ func TestTheExportsCSVSuitsAGermanSpreadsheet(t *testing.T) {
   {"benutzer": "anna", "id": "b", "art": "post", "titel": "=1+1", "faellig": null, "erledigt": false}
 ]
 `)
-		Equal(t, "local time in the CSV", strings.Contains(files["benutzer.csv"], ";12.01.2027 07:30:00;"), true)
-		Equal(t, "UTC in the JSON", strings.Contains(files["benutzer.json"], `"2027-01-12T06:30:00.000Z"`), true)
+		wantIn(t, "the CSV, in local time,", files["benutzer.csv"], ";12.01.2027 07:30:00;")
+		wantIn(t, "the JSON, in UTC,", files["benutzer.json"], `"2027-01-12T06:30:00.000Z"`)
 	})
 }
 
@@ -53,7 +55,8 @@ func TestNoCellOfAnExportIsAFormula(t *testing.T) {
 	inHousehold(t, func(t *testing.T, h household) {
 		for _, text := range []string{"=A1", "+A1", "-A1", "@SUM(A1)", "＝A1", `x";=A1`} {
 			h.anna.Do("POST ich/eintraege", fmt.Sprintf(`{"art":"post","titel":%q}`, text)).Want(http.StatusCreated)
-			h.anna.Do("POST ich/alarme", fmt.Sprintf(`{"name":%q,"zaehler":"neuePost","schwelle":99}`, text)).Want(http.StatusCreated)
+			h.anna.Do("POST ich/alarme", fmt.Sprintf(`{"name":%q,"zaehler":"neuePost","schwelle":99}`, text)).
+				Want(http.StatusCreated)
 			must(h.App.Accounts.CreateKey(text, h.anna.User, text, "lesen"))
 		}
 		files := h.exportAll()
@@ -87,23 +90,23 @@ func TestAnExportHoldsNoCredentialsAndNobodyElsesData(t *testing.T) {
 			c.Do("POST ich/eintraege", `{"art":"post","titel":"Brief an `+c.User.Name+`"}`).Want(http.StatusCreated)
 			c.Do("POST ich/alarme", `{"name":"viel","zaehler":"neuePost","schwelle":99}`).Want(http.StatusCreated)
 		}
-		poke := h.anna.Do("POST ich/quellen", fmt.Sprintf(`{"art":"ordner","pfad":%q}`, t.TempDir())).Want(http.StatusCreated).Get("anstossUrl")
+		poke := h.anna.Do("POST ich/quellen", fmt.Sprintf(`{"art":"ordner","pfad":%q}`, t.TempDir())).
+			Want(http.StatusCreated).Get("anstossUrl")
 
 		all := strings.Join(slices.Collect(maps.Values(h.exportAll())), "")
-		for _, secret := range []string{"TOKEN", string(hook.Secret), ben.Key, "argon2", "AGE-", poke[strings.LastIndex(poke, "/"):][1:]} {
-			Equal(t, "the export holds "+secret, strings.Contains(all, secret), false)
-		}
-		Equal(t, "it holds everyone's entries", strings.Contains(all, "Brief an anna") && strings.Contains(all, "Brief an ben"), true)
+		wantNotIn(t, "the export", all, "TOKEN", string(hook.Secret), ben.Key, "argon2", "AGE-", path.Base(poke))
+		wantIn(t, "the export", all, "Brief an anna")
+		wantIn(t, "the export", all, "Brief an ben")
 
 		var file bytes.Buffer
 		h.Check(h.App.Backups.ExportOwn(context.Background(), ben.User, &file))
 		own := unzip(file.Bytes())
 		Equal(t, "files of a user's own", len(own), 12)
 		for name, content := range own {
-			Equal(t, name+" names ben", strings.Contains(content, "ben;") || strings.Contains(content, `"ben"`), true)
-			Equal(t, name+" names anna", strings.Contains(content, "anna"), false)
+			wantIn(t, name, content, map[string]string{".csv": "ben;", ".json": `"ben"`}[path.Ext(name)])
+			wantNotIn(t, name, content, "anna")
 		}
-		Equal(t, "the source's numbers", strings.Contains(own["quellen.csv"], ";7;0;0;0\r\n"), true)
+		wantIn(t, "the sources", own["quellen.csv"], ";7;0;0;0\r\n")
 		wantFault(t, h.App.Backups.ExportOwn(context.Background(), account.User{}, &file), "error.not_found")
 	})
 }

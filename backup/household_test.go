@@ -120,7 +120,8 @@ func (h household) restoreStoppedWith(file []byte, how backup.Choices) (kept str
 
 func (h household) addEntry(title string) {
 	h.T.Helper()
-	h.anna.Do("POST ich/eintraege", `{"art":"frist","faellig":"2030-01-01","titel":"`+title+`"}`).Want(http.StatusCreated)
+	h.anna.Do("POST ich/eintraege", `{"art":"frist","faellig":"2030-01-01","titel":"`+title+`"}`).
+		Want(http.StatusCreated)
 }
 
 func (h household) titles() string {
@@ -164,6 +165,15 @@ func wantIn(t testing.TB, what, text, part string) {
 	t.Helper()
 	if !strings.Contains(text, part) {
 		t.Errorf("%s lacks %q: %s", what, part, text)
+	}
+}
+
+func wantNotIn(t testing.TB, what, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Errorf("%s holds %q", what, part)
+		}
 	}
 }
 

@@ -72,9 +72,11 @@ var operations = map[string]func(config.Config, app.Options) error{
 func TestMain(m *testing.M) {
 	if order := strings.Split(os.Getenv(victimVariable), ","); len(order) == 4 {
 		sheet = must(age.ParseX25519Identity(order[3]))
-		log := slog.New(&saboteur{Handler: slog.DiscardHandler, stepsLeft: must(strconv.Atoi(order[2])), mishap: mishaps[order[1]]})
+		step := must(strconv.Atoi(order[2]))
+		log := slog.New(&saboteur{Handler: slog.DiscardHandler, stepsLeft: step, mishap: mishaps[order[1]]})
 		later := func() time.Time { return Epoch.Add(time.Hour) }
-		fmt.Println("outcome:", operations[order[0]](must(config.Flags{Data: "data"}.Parse()), app.Options{Log: log, Clock: later}))
+		fmt.Println("outcome:",
+			operations[order[0]](must(config.Flags{Data: "data"}.Parse()), app.Options{Log: log, Clock: later}))
 		syscall.Exit(0) // coverage could not be written
 	}
 	m.Run()
@@ -100,7 +102,9 @@ func (s *saboteur) Handle(_ context.Context, step slog.Record) error {
 
 // interrupt runs an operation on the stopped household that prepare leaves, and
 // has judge name the state that follows: "old" or "new". Both must occur.
-func interrupt(t *testing.T, operation string, steps int, prepare func(household) (file []byte), judge func(household) string) {
+func interrupt(
+	t *testing.T, operation string, steps int, prepare func(household) (file []byte), judge func(household) string,
+) {
 	t.Parallel()
 	template := t.TempDir()
 	var before household
@@ -113,7 +117,8 @@ func interrupt(t *testing.T, operation string, steps int, prepare func(household
 		folder = t.TempDir()
 		must(0, os.CopyFS(folder, os.DirFS(template)))
 		child := exec.Command(must(os.Executable()))
-		child.Dir, child.Env = folder, append(os.Environ(), fmt.Sprintf("%s=%s,%s,%d,%s", victimVariable, operation, mishap, step, sheet))
+		order := fmt.Sprintf("%s=%s,%s,%d,%s", victimVariable, operation, mishap, step, sheet)
+		child.Dir, child.Env = folder, append(os.Environ(), order)
 		output, _ := child.CombinedOutput() // a kill is an error
 		return folder, string(output)
 	}
@@ -132,7 +137,8 @@ func interrupt(t *testing.T, operation string, steps int, prepare func(household
 				w := New(t, NewNetwork(), before.Base)
 				w.Flags.Data = filepath.Join(folder, "data")
 				w.SetClock(Epoch.Add(2 * time.Hour))
-				h := household{World: w, anna: &Client{World: w, Key: before.anna.Key}, receiver: w.Receiver(before.receiver.URL), hook: before.hook}
+				h := household{World: w, receiver: w.Receiver(before.receiver.URL), hook: before.hook}
+				h.anna = &Client{World: w, Key: before.anna.Key}
 				state := judge(h)
 				states[state] = true
 				if state != "new" && strings.Contains(said, "outcome: <nil>") {
@@ -140,7 +146,8 @@ func interrupt(t *testing.T, operation string, steps int, prepare func(household
 				}
 				h.Check(h.App.DB.CheckIntegrity())
 				h.wantDelivery()
-				Equal(t, "temporary folders left", len(must(filepath.Glob(filepath.Join(h.Flags.Data, backup.TemporaryPrefix+"*")))), 0)
+				Equal(t, "temporary folders left",
+					len(must(filepath.Glob(filepath.Join(h.Flags.Data, backup.TemporaryPrefix+"*")))), 0)
 			})
 		}
 	}

@@ -11,7 +11,8 @@ import (
 
 // FuzzManifest takes only a manifest that this version can restore, and refuses any other in words.
 func FuzzManifest(f *testing.F) {
-	f.Add(`{"program":"zaehlwerk","format":1,"version":"1.0","created":"2027-01-12T06:30:00Z","schema":1,"sha256":"00","settings":{"TZ":"UTC"}}`)
+	f.Add(`{"program":"zaehlwerk","format":1,"version":"1.0","created":"2027-01-12T06:30:00Z",` +
+		`"schema":1,"sha256":"00","settings":{"TZ":"UTC"}}`)
 	f.Add(`{"program":"zaehlwerk","format":2,"version":"9.0","created":7}`)
 	f.Add(`{"program":"zaehlwerk","format":1,"schema":999999}`)
 	f.Add(`{"program":"zaehlwerk","format":-1,"schema":1}`)
@@ -34,7 +35,8 @@ func FuzzManifest(f *testing.F) {
 			return // its year has no spelling in UTC
 		}
 		again, err := parseManifest(written)
-		if err != nil || again.SHA256 != m.SHA256 || !again.Created.Equal(m.Created) || !maps.Equal(again.Settings, m.Settings) {
+		if err != nil || again.SHA256 != m.SHA256 || !again.Created.Equal(m.Created) ||
+			!maps.Equal(again.Settings, m.Settings) {
 			t.Fatalf("%s reads as %+v (%v), want %+v", written, again, err, m)
 		}
 	})

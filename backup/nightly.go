@@ -90,7 +90,8 @@ func (s *Service) store(ctx context.Context, work string, p plan) (stored, error
 		return stored{}, err
 	}
 	made := stored{Name: newName(kind, s.DB.Now(), s.Files()), OnOtherDisk: kind == Daily && !own.BesideData}
-	if made.Fingerprint, err = s.fingerprint(ctx); err != nil {
+	made.Fingerprint, err = s.fingerprint(ctx)
+	if err != nil {
 		return stored{}, err
 	}
 	// The name goes to disk before the file, so that no crash leaves one without an owner.

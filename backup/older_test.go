@@ -20,7 +20,8 @@ func TestABackupOfAnOlderSchemaIsMigrated(t *testing.T) {
 		h.Check(first.Close())
 		alter(path, `INSERT INTO users VALUES (1, 'Oma', 'oma', '', 1, '', '', '', '', 0)`)
 
-		h.restore(repack(membersOf(h.backUp()), must(os.ReadFile(path)), func(m *backup.Manifest) { m.Schema = 1 }), true)
+		h.restore(repack(membersOf(h.backUp()), must(os.ReadFile(path)), func(m *backup.Manifest) { m.Schema = 1 }),
+			true)
 		Equal(t, "schema", must(h.App.DB.Version()), db.LatestVersion())
 		oma := (&Client{World: h.World, User: must(h.App.Accounts.Named("oma"))}).WithLevel("werkbank")
 		oma.Publish("document.added", `{}`)

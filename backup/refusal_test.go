@@ -96,6 +96,8 @@ func TestABadFileIsRefusedAndChangesNothing(t *testing.T) {
 			changed[at] ^= 1
 			return changed
 		}
+		const trigger = `CREATE TRIGGER promote AFTER INSERT ON users BEGIN UPDATE users SET admin = 1; END`
+		link := tar.Header{Name: "zaehlwerk.db", Typeflag: tar.TypeSymlink, Linkname: "../key.txt"}
 		before := h.DataFiles()
 		for key, files := range map[string]map[string][]byte{
 			"backup.not_a_backup": {
@@ -125,10 +127,10 @@ func TestABadFileIsRefusedAndChangesNothing(t *testing.T) {
 				"a further member":  pack(append(m[:3:3], member{"run.sh", nil})),
 				"a path upwards":    pack([]member{m[0], m[1], {"../zaehlwerk.db", database}}),
 				"a member twice":    pack(append(m[:3:3], m[2])),
-				"a link":            pack(m[:2], tar.Header{Name: "zaehlwerk.db", Typeflag: tar.TypeSymlink, Linkname: "../key.txt"}),
+				"a link":            pack(m[:2], link),
 				"a huge manifest":   pack(nil, tar.Header{Name: "manifest.json", Size: 1 << 30}),
 				"a table":           with(`CREATE TABLE extra (x)`),
-				"a trigger":         with(`CREATE TRIGGER promote AFTER INSERT ON users BEGIN UPDATE users SET admin = 1; END`),
+				"a trigger":         with(trigger),
 				"a view":            with(`CREATE VIEW pragma_user_version AS SELECT 1 AS user_version`),
 				"a column":          with(`ALTER TABLE users ADD COLUMN extra TEXT`),
 				"a missing table":   with(`DROP TABLE outbox`),
@@ -167,7 +169,8 @@ func TestABackupThatStockToolsHandledStillOpens(t *testing.T) {
 func TestOnlyTheRightSecretOpensABackup(t *testing.T) {
 	inHousehold(t, func(t *testing.T, h household) {
 		var locked bytes.Buffer
-		h.Check(h.App.Backups.Create(context.Background(), "anna", &locked, must(backup.NewPassphrase("grüne Gießkanne", "grüne Gießkanne "))))
+		h.Check(h.App.Backups.Create(context.Background(), "anna", &locked,
+			must(backup.NewPassphrase("grüne Gießkanne", "grüne Gießkanne "))))
 		withPassphrase, toSheet := locked.Bytes(), h.backUp()
 		factorAt := bytes.Index(withPassphrase, []byte(" 16\n"))
 		wantIn(t, "the header", string(withPassphrase[:70]), " 16\n")
@@ -222,5 +225,6 @@ func TestWhatABackupIsEncryptedToIsChecked(t *testing.T) {
 	_, err = backup.ParseRecipient("", "age1abc")
 	wantFault(t, err, "backup.bad_recipient")
 	public := sheet.Recipient().String()
-	Equal(t, "a pasted recipient", must(backup.ParseRecipient("", ` "`+strings.ToUpper(public)+"\"\n")).String(), public)
+	Equal(t, "a pasted recipient", must(backup.ParseRecipient("", ` "`+strings.ToUpper(public)+"\"\n")).String(),
+		public)
 }

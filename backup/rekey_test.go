@@ -21,7 +21,8 @@ func TestAKeyChangeGoesUnnoticedByReceivers(t *testing.T) {
 		var users sync.WaitGroup
 		for i := range 5 { // secrets that are sealed meanwhile
 			users.Go(func() {
-				h.anna.Do("POST ich/webhooks", fmt.Sprintf(`{"name":"%d","url":%q,"aktiv":false}`, i, h.receiver.URL)).Want(http.StatusCreated)
+				h.anna.Do("POST ich/webhooks", fmt.Sprintf(`{"name":"%d","url":%q,"aktiv":false}`, i, h.receiver.URL)).
+					Want(http.StatusCreated)
 			})
 		}
 		h.Check(h.App.Backups.ChangeKey("anna"))
@@ -87,7 +88,8 @@ func TestALostKeyCostsOnlyTheSecrets(t *testing.T) {
 				browser.Get("/werkbank/wartung").Want(http.StatusOK, "2 secrets were lost")
 
 				h.restore(h.backUp(), false) // a backup with a lost secret is a sound one
-				h.hook.Secret = signature.Secret(h.anna.Do("POST "+h.hook.Path+"/geheimnis", "").Want(http.StatusOK).Get("geheimnis"))
+				renewed := h.anna.Do("POST "+h.hook.Path+"/geheimnis", "").Want(http.StatusOK)
+				h.hook.Secret = signature.Secret(renewed.Get("geheimnis"))
 				h.anna.Do("PATCH "+h.hook.Path, `{"name":"Diele"}`).Want(http.StatusOK).Has("geheimnisVerloren", "true")
 				h.Sleep(time.Minute)
 				h.receiver.Want(0) // not even to the origin

@@ -35,7 +35,8 @@ type neighbours struct{ webhook, events, source *Receiver }
 
 func meetNeighbours(w *World) neighbours {
 	EventsAtHome(&w.Flags)
-	n := neighbours{w.Receiver("http://nodered.lan:1880/zaehler"), w.Receiver("http://n8n.lan:5678/hook"), w.Receiver("http://dms.lan")}
+	n := neighbours{w.Receiver("http://nodered.lan:1880/zaehler"), w.Receiver("http://n8n.lan:5678/hook"),
+		w.Receiver("http://dms.lan")}
 	n.source.Answer(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, `{"zuErledigen":4}`) })
 	return n
 }
@@ -46,7 +47,8 @@ func writeRelease(t *testing.T, folder string) {
 	w.Start()
 	anna := w.Admin("anna")
 	anna.Browser()
-	anna.Do("POST ich/quellen", fmt.Sprintf(`{"art":"dms","url":%q,"token":"dms_kept"}`, n.source.URL)).Want(http.StatusCreated)
+	anna.Do("POST ich/quellen", fmt.Sprintf(`{"art":"dms","url":%q,"token":"dms_kept"}`, n.source.URL)).
+		Want(http.StatusCreated)
 	anna.Do("POST ich/eintraege", `{"art":"post","titel":"Brief vom Finanzamt"}`).Want(http.StatusCreated)
 	anna.Do("POST ich/eintraege", `{"art":"frist","titel":"Müll","faellig":"2027-01-13"}`).Want(http.StatusCreated)
 	anna.Do("POST ich/alarme", `{"name":"Viel Post","zaehler":"neuePost","schwelle":9}`).Want(http.StatusCreated)
@@ -58,7 +60,8 @@ func writeRelease(t *testing.T, folder string) {
 	facts.MessageBody, facts.EventBody = n.webhook.One().Body, n.events.One().Body
 
 	var file bytes.Buffer
-	w.Check(w.App.Backups.Create(context.Background(), "anna", &file, must(backup.NewPassphrase(releasePassphrase, releasePassphrase))))
+	w.Check(w.App.Backups.Create(context.Background(), "anna", &file,
+		must(backup.NewPassphrase(releasePassphrase, releasePassphrase))))
 	w.Stop()
 	w.Check(os.MkdirAll(filepath.Join(folder, "data"), 0o755))
 	for name, content := range map[string][]byte{
@@ -111,7 +114,8 @@ func checkRelease(t *testing.T, folder string, open func(*World)) {
 	Equal(t, "the waiting message", message.Body, facts.MessageBody)
 	Equal(t, "its signature", signature.Verify(facts.Secret, message.Header, []byte(message.Body), message.At), nil)
 	Equal(t, "the pending event", event.Body, facts.EventBody)
-	Equal(t, "its signature", event.Header.Get("PollYou-Signature"), signature.PollYou(event.At, []byte(event.Body), facts.EventSecret))
+	Equal(t, "its signature", event.Header.Get("PollYou-Signature"),
+		signature.PollYou(event.At, []byte(event.Body), facts.EventSecret))
 	Equal(t, "the source's token", n.source.Take()[0].Header.Get("Authorization"), "Bearer dms_kept")
 
 	anna := &Client{World: w, Key: facts.APIKey}

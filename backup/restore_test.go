@@ -79,7 +79,8 @@ func TestAnETagFromBeforeARestoreDoesNotMatchOtherNumbers(t *testing.T) {
 		before := h.anna.Do("GET ich/zaehler", "")
 		h.restore(file, false)
 		h.anna.Push(2)
-		h.anna.Do("GET ich/zaehler", "", "If-None-Match", before.Header.Get("ETag")).Want(http.StatusOK).Has("stand", before.Get("stand"))
+		h.anna.Do("GET ich/zaehler", "", "If-None-Match", before.Header.Get("ETag")).Want(http.StatusOK).
+			Has("stand", before.Get("stand"))
 	})
 }
 
@@ -119,14 +120,16 @@ func TestARestoreEndsSessionsLinksAndMails(t *testing.T) {
 		session := must(h.App.Accounts.StartSession(h.anna.User, i18n.German))
 		h.Sleep(time.Second)
 		left := func() int {
-			return must(db.Value[int](h.App.DB, `SELECT (SELECT count(*) FROM outbox) + (SELECT count(*) FROM password_links)`))
+			const query = `SELECT (SELECT count(*) FROM outbox) + (SELECT count(*) FROM password_links)`
+			return must(db.Value[int](h.App.DB, query))
 		}
 		Equal(t, "mails and links before", left(), 2)
 		h.restore(h.backUp(), false)
 		Equal(t, "mails and links after", left(), 0)
 		_, err := h.App.Accounts.Session(session)
 		wantFault(t, err, "account.signed_out")
-		h.anna.Do("GET werkbank/protokoll", "").Want(http.StatusOK).Has("0.aktion", "sicherung.eingespielt", "0.benutzer", "anna")
+		h.anna.Do("GET werkbank/protokoll", "").Want(http.StatusOK).
+			Has("0.aktion", "sicherung.eingespielt", "0.benutzer", "anna")
 	})
 }
 
@@ -183,13 +186,14 @@ func TestThePreviewShowsWhatWouldReturn(t *testing.T) {
 			Created: made, Version: "dev", Users: 2, Entries: 1, Webhooks: 1,
 			Lists: []backup.List{
 				{Title: i18n.M("backup.list.admins"), Items: []string{"anna"}},
-				{Title: i18n.M("backup.list.keys"), Items: []string{"anna: werkbank (werkbank)", "ben: schreiben (schreiben)"}},
+				{Title: i18n.M("backup.list.keys"),
+					Items: []string{"anna: werkbank (werkbank)", "ben: schreiben (schreiben)"}},
 				{Title: i18n.M("backup.list.targets"), Items: []string{"http://nodered.lan:1880"}},
 			},
 			Settings: []backup.Difference{{Name: "ZAEHLWERK_SPACING", Then: "45s", Here: "30s"}},
 		}
 		Equal(t, "preview", cmp.Diff(want, got), "")
-		Equal(t, "the manifest holds the mail password", bytes.Contains(membersOf(file)[0].content, []byte("streng-geheim")), false)
+		wantNotIn(t, "the manifest", string(membersOf(file)[0].content), "streng-geheim")
 	})
 }
 
@@ -203,7 +207,8 @@ func TestACommandsBackupListsTheServersSettings(t *testing.T) {
 		var file bytes.Buffer
 		h.Check(errors.Join(command.Backups.Create(t.Context(), "anna", &file, sheet.Recipient()), command.Close()))
 		got := must(backup.Verify(t.Context(), cfg, &file, sheetSecret())).Settings
-		Equal(t, "settings", cmp.Diff([]backup.Difference{{Name: "ZAEHLWERK_SPACING", Then: "45s", Here: "30s"}}, got), "")
+		Equal(t, "settings", cmp.Diff([]backup.Difference{{Name: "ZAEHLWERK_SPACING", Then: "45s", Here: "30s"}}, got),
+			"")
 	})
 }
 
@@ -240,7 +245,9 @@ func TestARestoreWorksWhereTheInstanceCannotStart(t *testing.T) {
 		"a wrong key":       overwrite("key.txt", sheet.String()),
 		"an unreadable key": overwrite("key.txt", "\x00\x00"),
 		"no database":       overwrite("zaehlwerk.db", "what a dying SD card returns, and plenty of it"),
-		"a newer database":  func(h household) { alter(filepath.Join(h.Flags.Data, "zaehlwerk.db"), `PRAGMA user_version = 999`) },
+		"a newer database": func(h household) {
+			alter(filepath.Join(h.Flags.Data, "zaehlwerk.db"), `PRAGMA user_version = 999`)
+		},
 		"a damaged page": func(h household) {
 			overwrite("zaehlwerk.db", string(spoilLastPage([]byte(h.DataFiles()["zaehlwerk.db"]))))(h)
 		},
@@ -254,7 +261,8 @@ func TestARestoreWorksWhereTheInstanceCannotStart(t *testing.T) {
 				ruin(h)
 				old := h.DataFiles()["zaehlwerk.db"]
 				kept := h.restoreStopped(file)
-				Equal(t, "the old database is kept", digest(string(must(os.ReadFile(filepath.Join(kept, "zaehlwerk.db"))))), digest(old))
+				Equal(t, "the old database is kept",
+					digest(string(must(os.ReadFile(filepath.Join(kept, "zaehlwerk.db"))))), digest(old))
 				h.Start()
 				Equal(t, "entries", h.titles(), "Miete")
 				h.wantDelivery()
@@ -276,11 +284,12 @@ func (f writerFunc) Write(p []byte) (int, error) {
 func TestDuringABackupDeliveryGoesOnAndUpkeepWaits(t *testing.T) {
 	inHousehold(t, func(t *testing.T, h household) {
 		file := h.backUp()
-		unpacked := must(h.App.Backups.Staged(must(h.App.Backups.Stage(context.Background(), bytes.NewReader(file), sheetSecret()))))
+		unpacked := h.stage(file)
 		h.Check(h.App.Backups.Create(context.Background(), "anna", writerFunc(sync.OnceFunc(func() {
 			h.wantDelivery()
 			wantFault(t, h.App.Backups.ChangeKey("anna"), "backup.busy")
-			wantFault(t, h.App.Backups.Create(context.Background(), "anna", new(bytes.Buffer), sheet.Recipient()), "backup.busy")
+			wantFault(t, h.App.Backups.Create(context.Background(), "anna", new(bytes.Buffer), sheet.Recipient()),
+				"backup.busy")
 			_, err := h.App.Backups.Restore(context.Background(), "anna", unpacked, backup.Choices{})
 			wantFault(t, err, "backup.busy")
 		})), sheet.Recipient()))
@@ -308,7 +317,8 @@ func TestAWriteDuringARestoreIsRefusedOrInTheSafetyCopy(t *testing.T) {
 		h.Sleep(time.Minute) // the backup that follows a restore
 
 		var late Response
-		h.App.Backups.Log = slog.New(&saboteur{Handler: slog.DiscardHandler, stepsLeft: 1, mishap: func() { // the safety copy has its snapshot
+		// After one step, the safety copy has its snapshot.
+		h.App.Backups.Log = slog.New(&saboteur{Handler: slog.DiscardHandler, stepsLeft: 1, mishap: func() {
 			late = h.anna.Do("PUT ich/eintraege/late", entry)
 		}})
 		restore(kept)

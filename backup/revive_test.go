@@ -126,8 +126,8 @@ func TestARevokedKeyStaysRevoked(t *testing.T) {
 				h.revokeKeysOf(ben)
 				h.Check(h.App.Accounts.Delete("anna", oma.User.ID))
 				Equal(t, "preview", spell(h.stage(file).Lists), "returning: oma\nadmins: anna\n"+
-					"keys: anna: werkbank (werkbank), oma: schreiben (schreiben)\nrevoked: ben: schreiben (schreiben)\n"+
-					"targets: http://nodered.lan:1880")
+					"keys: anna: werkbank (werkbank), oma: schreiben (schreiben)\n"+
+					"revoked: ben: schreiben (schreiben)\ntargets: http://nodered.lan:1880")
 				restore(h, file)
 				ben.Do("GET ich", "").Want(http.StatusUnauthorized)
 				oma.Do("GET ich", "").Want(http.StatusOK)

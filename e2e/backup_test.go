@@ -38,7 +38,8 @@ type signedMessage struct {
 }
 
 func newDoomed(t *testing.T, settings ...string) *doomed {
-	d := &doomed{Server: harness.Serve(t, append(settings, "ZAEHLWERK_DEBOUNCE=10ms", "ZAEHLWERK_SPACING=10ms", "ZAEHLWERK_RETRY_DELAYS=1h")...)}
+	settings = append(settings, "ZAEHLWERK_DEBOUNCE=10ms", "ZAEHLWERK_SPACING=10ms", "ZAEHLWERK_RETRY_DELAYS=1h")
+	d := &doomed{Server: harness.Serve(t, settings...)}
 	d.anna, d.arrivals = d.AddUser("anna", true), make(chan signedMessage, 100)
 	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if d.down.Load() {
@@ -151,7 +152,8 @@ func TestTheDailyBackupAndThePrintedSheetAreEnough(t *testing.T) {
 	b.Fill("Dein Passwort", harness.Password)
 	b.Click("Einschalten")
 	b.Inspect("upkeep-sheet")
-	copied := harness.Eval[string](b, `getSelection().selectAllChildren(document.getElementById("secret")); getSelection().toString()`)
+	copied := harness.Eval[string](b,
+		`getSelection().selectAllChildren(document.getElementById("secret")); getSelection().toString()`)
 	b.Click("Ich habe das Blatt")
 	b.See("Zuletzt gesichert")
 
@@ -179,8 +181,10 @@ func openWithStockTools(t *testing.T, file, key string) {
 	t.Helper()
 	data, identity := t.TempDir(), filepath.Join(t.TempDir(), "sheet.txt")
 	harness.Check(t, os.WriteFile(identity, []byte(key), 0o600))
-	script := exec.Command("sh", "-c", `"$0" -d -i "$1" "$2" | tar -xv -C "$3"`, harness.Program(t, "age", "apt-get install age"), identity, file, data)
-	if listed, err := script.CombinedOutput(); err != nil || strings.Join(strings.Fields(string(listed)), " ") != "manifest.json key.txt zaehlwerk.db" {
+	script := exec.Command("sh", "-c", `"$0" -d -i "$1" "$2" | tar -xv -C "$3"`,
+		harness.Program(t, "age", "apt-get install age"), identity, file, data)
+	listed, err := script.CombinedOutput()
+	if err != nil || strings.Join(strings.Fields(string(listed)), " ") != "manifest.json key.txt zaehlwerk.db" {
 		t.Fatalf("age and tar say: %s (%v)", listed, err)
 	}
 	users, err := exec.Command(harness.Binary(t), "user", "list", "--data", data).CombinedOutput()

@@ -32,7 +32,8 @@ func FileName(now time.Time) string { return "zaehlwerk-export-" + now.Format(ti
 func (e Export) Write(w io.Writer) error {
 	archive := zip.NewWriter(w)
 	add := func(t table, extension string, write func(io.Writer, table) error) error {
-		file, err := archive.CreateHeader(&zip.FileHeader{Name: t.name + extension, Method: zip.Deflate, Modified: e.Now})
+		file, err := archive.CreateHeader(&zip.FileHeader{Name: t.name + extension, Method: zip.Deflate,
+			Modified: e.Now})
 		if err != nil {
 			return err
 		}

@@ -181,7 +181,8 @@ func conclude(unpacked *backup.Unpacked, how backup.Choices, kept string) string
 		fmt.Fprintln(&text, i18n.M("backup.moved.lead").In(i18n.English))
 		writeLists(&text, left)
 	}
-	return text.String() + "Restored. Start the server and sign in again. Its log names the sources that it cannot read.\n"
+	fmt.Fprintln(&text, "Restored. Start the server and sign in again. Its log names the sources that it cannot read.")
+	return text.String()
 }
 
 // describe lists what a backup holds. Its texts are quoted, so that none can steer the terminal.

@@ -17,10 +17,11 @@ type listenCommand struct {
 func (c listenCommand) Run(in invocation) error {
 	address := "127.0.0.1:8421" // ZAEHLWERK_LISTEN is the server's
 	if in.given("listen") {
-		var err error
-		if address, err = config.ParseListen("--listen", input.Unquote(in.flags.Listen)); err != nil {
+		given, err := config.ParseListen("--listen", input.Unquote(in.flags.Listen))
+		if err != nil {
 			return err
 		}
+		address = given
 	}
 	listener, err := listenOn(address)
 	if err != nil {

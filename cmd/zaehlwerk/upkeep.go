@@ -84,7 +84,8 @@ func (in invocation) writeFile(path string, fill func(*app.App, io.Writer) error
 			return durable.Write(path, func(w io.Writer) error { return fill(a, w) })
 		}
 		if term.IsTerminal(int(os.Stdout.Fd())) {
-			return errors.New("a terminal would garble the file: redirect standard output, and run docker exec without -t")
+			return errors.New("a terminal would garble the file: " +
+				"redirect standard output, and run docker exec without -t")
 		}
 		return fill(a, os.Stdout)
 	})

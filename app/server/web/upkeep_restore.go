@@ -152,9 +152,10 @@ func (v *visit) unreadableSources() (failing []views.UnreadableSource) {
 		v.Log.Error("could not list the sources after a restore", "error", err)
 	}
 	for _, source := range sources {
-		if !source.Cause.IsZero() {
-			failing = append(failing, views.UnreadableSource{Name: source.Name, Place: source.Place, Cause: source.Cause})
+		if source.Cause.IsZero() {
+			continue
 		}
+		failing = append(failing, views.UnreadableSource{Name: source.Name, Place: source.Place, Cause: source.Cause})
 	}
 	return failing
 }

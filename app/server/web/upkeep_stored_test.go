@@ -22,14 +22,16 @@ func TestAnAutomaticBackupIsListedRestoredAndDownloaded(t *testing.T) {
 		anna := w.Admin("anna")
 		b := anna.Browser()
 		b.Get(upkeepPage).Want(http.StatusOK, "Not set up", "No backup yet")
-		b.Post(upkeepPage+"/taeglich/jetzt").Want(http.StatusOK, "Backed up: zaehlwerk-auto-", "automatic · ", "\u00a0kB")
+		b.Post(upkeepPage+"/taeglich/jetzt").
+			Want(http.StatusOK, "Backed up: zaehlwerk-auto-", "automatic · ", "\u00a0kB")
 		stored := newestStored(w)
 		b.Get(upkeepPage).Want(http.StatusOK, stored+"/herunterladen", stored+"/wiederherstellen")
 		w.User("ben").Browser().Get(stored + "/herunterladen").Want(http.StatusForbidden)
 
 		b.Get(stored+"/herunterladen").Want(http.StatusOK, "New passphrase")
 		download := func(passphrase, password string) Response {
-			return b.Post(stored+"/herunterladen", "passphrase", passphrase, "wiederholung", passphrase, "passwort", password)
+			return b.Post(stored+"/herunterladen", "passphrase", passphrase, "wiederholung", passphrase, "passwort",
+				password)
 		}
 		download("", Password).Want(http.StatusUnprocessableEntity, "required")
 		download(passphrase, "wrong").Want(http.StatusUnprocessableEntity).Lacks("age-encryption.org")

@@ -64,17 +64,21 @@ func TestAnAdminDownloadsABackupAndRestoresIt(t *testing.T) {
 		anna := w.Admin("anna")
 		b := anna.Browser()
 		download := func(repeated, password string) Response {
-			return b.Post(upkeepPage+"/sicherung", "passphrase", passphrase, "wiederholung", repeated, "passwort", password)
+			return b.Post(upkeepPage+"/sicherung", "passphrase", passphrase, "wiederholung", repeated, "passwort",
+				password)
 		}
 		download("grüne Kanne", Password).Want(http.StatusUnprocessableEntity, "not the same").Lacks(passphrase)
 		refused := download(passphrase, "wrong").Want(http.StatusUnprocessableEntity)
 		Equal(t, "download without the password", refused.Header.Get("Content-Disposition"), "")
 		file := download(passphrase, Password).Want(http.StatusOK)
-		Equal(t, "name", file.Header.Get("Content-Disposition"), "attachment; filename=zaehlwerk-2027-01-12T063000Z.tar.age")
+		Equal(t, "name", file.Header.Get("Content-Disposition"),
+			"attachment; filename=zaehlwerk-2027-01-12T063000Z.tar.age")
 
 		anna.Push(5)
-		uploadBackup(t, b, restoreForm, "rote Gießkanne", file.Body).Want(http.StatusUnprocessableEntity, "passphrase is wrong", `aria-invalid="true"`).Lacks("rote")
-		preview := uploadBackup(t, b, restoreForm, passphrase, file.Body).Want(http.StatusOK, "anna: werkbank", `value="1" checked`)
+		uploadBackup(t, b, restoreForm, "rote Gießkanne", file.Body).
+			Want(http.StatusUnprocessableEntity, "passphrase is wrong", `aria-invalid="true"`).Lacks("rote")
+		preview := uploadBackup(t, b, restoreForm, passphrase, file.Body).
+			Want(http.StatusOK, "anna: werkbank", `value="1" checked`)
 		confirm := strings.TrimPrefix(preview.URL, w.Base)
 		b.Post(confirm, "passwort", "wrong").Want(http.StatusUnprocessableEntity, "anna: werkbank")
 		Equal(t, "neuePost before the yes", anna.Counters().NewMail, 5)
@@ -100,10 +104,12 @@ func TestTheFirstRunPageRestoresOnlyWithItsLinkAndOnlyOnce(t *testing.T) {
 		w.Start()
 		b, link := w.Browser(), w.App.Accounts.NewSetupLink()
 		uploadBackup(t, b, "/einrichten/GUESSED/wiederherstellen", secret, "").Want(http.StatusNotFound)
-		uploadBackup(t, b, link+"/wiederherstellen", secret[:40], file).Want(http.StatusUnprocessableEntity, "typing error", secret[:40])
+		uploadBackup(t, b, link+"/wiederherstellen", secret[:40], file).
+			Want(http.StatusUnprocessableEntity, "typing error", secret[:40])
 
 		stage := func() string {
-			return strings.TrimPrefix(uploadBackup(t, b, link+"/wiederherstellen", secret, file).Want(http.StatusOK).URL, w.Base)
+			return strings.TrimPrefix(uploadBackup(t, b, link+"/wiederherstellen", secret,
+				file).Want(http.StatusOK).URL, w.Base)
 		}
 		confirm := stage()
 		b.Post(confirm+"/abbrechen").Want(http.StatusOK, "Or restore a backup")
@@ -153,11 +159,14 @@ func TestAnUploadThatCannotWorkIsRefusedWithItsCause(t *testing.T) {
 		b := w.Admin("anna").Browser()
 		secret, file := backupToNewKey(w)
 		contentType, body := backupUpload(t, secret, "", "")
-		b.Send(http.MethodPost, restoreForm, contentType, body).Want(http.StatusUnprocessableEntity, "Choose the file").Lacks(secret)
+		b.Send(http.MethodPost, restoreForm, contentType, body).Want(http.StatusUnprocessableEntity, "Choose the file").
+			Lacks(secret)
 		b.Post(restoreForm, "passphrase", secret).Want(http.StatusBadRequest)
 		uploadBackup(t, b, restoreForm, "", file).Want(http.StatusUnprocessableEntity, "instance key does not open")
-		uploadBackup(t, b, restoreForm, secret, file[:len(file)/2]).Want(http.StatusUnprocessableEntity, "incomplete").Lacks(secret)
-		uploadBackup(t, b, restoreForm, secret, strings.Repeat("a film ", 1<<20)).Want(http.StatusUnprocessableEntity, "not a Zählwerk backup")
+		uploadBackup(t, b, restoreForm, secret, file[:len(file)/2]).Want(http.StatusUnprocessableEntity, "incomplete").
+			Lacks(secret)
+		uploadBackup(t, b, restoreForm, secret, strings.Repeat("a film ", 1<<20)).
+			Want(http.StatusUnprocessableEntity, "not a Zählwerk backup")
 
 		huge, err := http.NewRequest(http.MethodPost, w.Base+restoreForm, iotest.ErrReader(io.ErrUnexpectedEOF))
 		w.Check(err)
@@ -191,10 +200,12 @@ func TestTheRecoverySheetIsShownOnceAndStoredNowhere(t *testing.T) {
 		uploadBackup(t, b, restoreForm, secret, file).Want(http.StatusOK, "Restore this backup?")
 		Equal(t, "a file or the log holds the key", w.DataHolds(secret) || strings.Contains(w.Log(), secret), false)
 
-		b.Post(form, "anzahl", "7", "empfaenger", secret, "passwort", Password).Want(http.StatusUnprocessableEntity, "That is the secret key").Lacks(secret)
+		b.Post(form, "anzahl", "7", "empfaenger", secret, "passwort", Password).
+			Want(http.StatusUnprocessableEntity, "That is the secret key").Lacks(secret)
 		own, err := age.GenerateX25519Identity()
 		w.Check(err)
-		b.Post(form, "anzahl", "7", "empfaenger", own.Recipient().String(), "passwort", Password).Want(http.StatusOK, own.Recipient().String())
+		b.Post(form, "anzahl", "7", "empfaenger", own.Recipient().String(), "passwort", Password).
+			Want(http.StatusOK, own.Recipient().String())
 		b.Post(form+"/anzahl", "anzahl", "1").Want(http.StatusOK, "The backups of one day")
 		w.Sleep(time.Minute)
 		w.SetClock(w.Now().Add(24 * time.Hour))

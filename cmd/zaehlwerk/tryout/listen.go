@@ -24,7 +24,7 @@ const maxMessage = 2 * event.MaxSize
 // It answers 200 if it does and 401 if not.
 func Listen(ctx context.Context, listener net.Listener, secret signature.Secret, out io.Writer) error {
 	lines := log.New(out, "", log.Ltime)
-	server := &http.Server{ReadHeaderTimeout: 10 * time.Second, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	receive := func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxMessage))
 		if err == nil {
 			err = signature.Verify(secret, r.Header, body, time.Now())
@@ -35,7 +35,8 @@ func Listen(ctx context.Context, listener net.Listener, secret signature.Secret,
 		}
 		lines.Println(verdict, printable(string(body)))
 		http.Error(w, verdict, status)
-	})}
+	}
+	server := &http.Server{ReadHeaderTimeout: 10 * time.Second, Handler: http.HandlerFunc(receive)}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
