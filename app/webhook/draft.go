@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"cmp"
+	"regexp"
 	"strconv"
 	"time"
 
@@ -22,7 +23,7 @@ type Draft struct {
 	Active   *bool   `json:"aktiv,omitempty"`
 	Receiver *string `json:"empfaenger,omitempty" jsonschema:"the kind of receiver; by default standard"`
 	Refresh  *int64  `json:"auffrischen,omitempty" jsonschema:"seconds until the last message is repeated; 0 for never"`
-	Revive   *bool   `json:"selbstEinschalten,omitempty" jsonschema:"try again for 30 days once the ladder has given up"`
+	Revive   *bool   `json:"selbstEinschalten,omitempty" jsonschema:"keep trying for 30 days after giving up"`
 
 	PausedUntil *calendar.Day `json:"pauseBis,omitempty" jsonschema:"it is off until this day begins; null ends that"`
 
@@ -30,7 +31,7 @@ type Draft struct {
 	Fields field.Values `json:"-"`
 	// Ask asks the admins for a target that is not approved, and saves the webhook to wait for them.
 	Ask bool `json:"-"`
-	// AddPath gives a new address that ends at its origin the [SuggestedPath].
+	// AddPath gives the address of a new server alone the [SuggestedPath].
 	AddPath bool `json:"-"`
 	// WarnOfTwin refuses an address to which another Node-RED webhook delivers. See [ErrTwin].
 	WarnOfTwin bool `json:"-"`
@@ -76,21 +77,36 @@ func (d Draft) route(stored Route, owner account.User) (Route, error) {
 	}
 	switch {
 	case d.URL != nil || !stored.PathLost:
-		route.Address, err = parseAddress(kind.Traits(), input.Or(d.URL, stored.URL), route.Address)
+		route.Address, err = parseAddress(kind.Traits(), d.address(stored, kind, owner), route.Address)
 	case route.Receiver != stored.Receiver:
 		err = fault.At("url", attempt.ErrPathLost.Message)
 	}
 	if err != nil {
 		return route, err
 	}
-	if d.AddPath && route.Path() == "" && route.Address != stored.Address {
-		route.URL += SuggestedPath(kind, owner)
-	}
 	login := route.kind.Access()
 	if *login, err = login.Clean(); err != nil {
 		return route, err
 	}
 	return route, route.kind.Check(ownerOf(owner))
+}
+
+// serverAlone matches an address as a browser shows it for a start page or for Node-RED's editor.
+var serverAlone = regexp.MustCompile(`^([^/]+//[^/?#]+)/?(#flow/\w+)?$`)
+
+// address is what was typed, or else what is stored. Only another server gets the
+// suggested path, so that an edit can still choose the root for a script.
+func (d Draft) address(stored Route, kind receiver.Kind, owner account.User) string {
+	typed, path := input.Or(d.URL, stored.URL), SuggestedPath(kind, owner)
+	match := serverAlone.FindStringSubmatch(input.Unquote(typed))
+	if !d.AddPath || path == "" || match == nil {
+		return typed
+	}
+	server, err := outbound.ParseAddress("url", match[1])
+	if err != nil || server.Origin.String() == stored.Origin && !stored.PathLost {
+		return typed
+	}
+	return match[1] + path
 }
 
 // SuggestedPath is the path that a form suggests to an account, or "" for a kind that needs none.

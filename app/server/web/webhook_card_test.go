@@ -131,6 +131,19 @@ func TestTwoMembersGetTwoPathsAndATwinIsWarnedOf(t *testing.T) {
 	})
 }
 
+func TestTheFormTakesNodeREDsAddressAsABrowserShowsIt(t *testing.T) {
+	for _, rest := range []string{"", "/", "/#flow/3ecb90a01e3eaff6", "/ "} {
+		Run(t, func(_ *testing.T, w *World) {
+			anna := w.Admin("anna")
+			b := anna.Browser()
+			b.Post(newWebhook, "url", "http://NodeRED.lan:1880"+rest).Want(200)
+			anna.Do("GET ich/webhooks/1", "").Has("url", "http://nodered.lan:1880/zaehlwerk-anna")
+			b.Post(webhooks+"/1/bearbeiten", "url", "http://nodered.lan:1880/").Want(200)
+			anna.Do("GET ich/webhooks/1", "").Has("url", "http://nodered.lan:1880/")
+		})
+	}
+}
+
 func TestOneTapTurnsOnTheRefreshOfAReleasedCard(t *testing.T) {
 	Run(t, func(_ *testing.T, w *World) {
 		anna, _, hook := w.MoveIn()
