@@ -13,6 +13,9 @@ import (
 	"zaehlwerk/backup"
 )
 
+// backupStep stays on an admin's checklist until a daily backup goes to another disk.
+const backupStep = "Back up to another disk"
+
 func TestAStickThatIsAwayFailsTheBackup(t *testing.T) {
 	mounttest.Run(t, func(t *testing.T) {
 		stick, other := mounttest.NewDisk(t, 8<<20), t.TempDir()
@@ -20,8 +23,10 @@ func TestAStickThatIsAwayFailsTheBackup(t *testing.T) {
 		stick.Mount(at)
 		inHousehold(t, func(t *testing.T, h household) {
 			browser := h.anna.Browser()
+			browser.Get("/").Want(http.StatusOK, backupStep)
+			h.User("ben").Browser().Get("/").Want(http.StatusOK).Lacks(backupStep)
 			h.setDaily("9")
-			Equal(t, "on another disk", h.status().OnOtherDisk, true)
+			browser.Get("/").Want(http.StatusOK).Lacks(backupStep)
 
 			mounttest.Unmount(t, at)
 			browser.Get("/werkbank/wartung").Want(http.StatusOK, "no longer on the same disk")
@@ -46,7 +51,7 @@ func TestAFolderThatVanishesIsNotMadeAgain(t *testing.T) {
 	folder := filepath.Join(t.TempDir(), "stick", "backups")
 	inHousehold(t, func(t *testing.T, h household) {
 		h.setDaily("9")
-		Equal(t, "on another disk", h.status().OnOtherDisk, false)
+		h.anna.Browser().Get("/").Want(http.StatusOK, backupStep)
 		h.Check(os.RemoveAll(folder))
 		h.passNights(2)
 		Equal(t, "cause", h.status().Cause.Key, "backup.folder_gone")

@@ -81,7 +81,8 @@ func (u *Unpacked) read(q db.Querier) (err error) {
 	if err != nil {
 		return err
 	}
-	if u.keys, err = apiKeys(q); err != nil {
+	u.keys, err = apiKeys(q)
+	if err != nil {
 		return err
 	}
 	for _, list := range placeQueries {

@@ -27,6 +27,8 @@ var (
 const (
 	chosen = ` WHERE users.id = coalesce(?, users.id) ORDER BY users.id`
 	owned  = ` JOIN users ON users.id = t.user_id` + chosen
+
+	sourcesWithShares = `sources t LEFT JOIN shares ON shares.user_id = t.user_id AND source = CAST(t.id AS TEXT)`
 	// A membership belongs to the export of its member, and to that of its group.
 	memberships = `memberships JOIN users g ON g.id = group_id JOIN users m ON m.id = member_id
 		WHERE coalesce(?, g.id) IN (g.id, m.id) ORDER BY g.id, m.id`
@@ -37,7 +39,8 @@ const (
 var tables = []table{
 	{name: "benutzer", from: `users` + chosen, columns: []column{
 		{"name", "name", text}, {"email", "nullif(email, '')", text}, {"admin", "admin", flag},
-		{"zeitzone", "nullif(zone, '')", text}, {"sprache", "nullif(language, '')", text}, {"angelegt", "created_at", instant},
+		{"zeitzone", "nullif(zone, '')", text}, {"sprache", "nullif(language, '')", text}, {"angelegt", "created_at",
+			instant},
 		{"gruppe", "is_group", flag},
 		{"tagesmail", "(SELECT nullif(time, '') FROM daily_mails WHERE user_id = users.id)", text},
 	}},
@@ -45,7 +48,8 @@ var tables = []table{
 		{"gruppe", "g.name", text}, {"benutzer", "m.name", text}, {"mitzaehlen", "counts", flag},
 	}},
 	{name: "eintraege", from: `entries t` + owned + `, seq`, columns: []column{
-		owner, {"id", "t.id", text}, {"art", "kind", text}, {"titel", "title", text}, {"faellig", "nullif(due, '')", day}, {"erledigt", "done", flag},
+		owner, {"id", "t.id", text}, {"art", "kind", text}, {"titel", "title", text}, {"faellig", "nullif(due, '')",
+			day}, {"erledigt", "done", flag},
 	}},
 	{name: "zaehler", from: `users LEFT JOIN counters ON user_id = users.id` + chosen, columns: append([]column{
 		owner, {"stand", "coalesce(stand, 0)", number}, {"geaendert", "coalesce(changed_at, created_at)", instant},
@@ -53,11 +57,12 @@ var tables = []table{
 	{name: "verlauf", from: `counter_days t` + owned + `, day`, columns: append([]column{
 		owner, {"tag", "day", day},
 	}, numbers...)},
-	{name: "quellen", from: `sources t LEFT JOIN shares ON shares.user_id = t.user_id AND source = CAST(t.id AS TEXT)` + owned + `, t.id`, columns: append([]column{
+	{name: "quellen", from: sourcesWithShares + owned + `, t.id`, columns: append([]column{
 		owner, {"name", "t.name", text}, {"art", "kind", text}, {"einstellungen", "settings", object},
 	}, numbers...)},
 	{name: "alarme", from: `alerts t` + owned + `, t.id`, columns: []column{
-		owner, {"name", "t.name", text}, {"zaehler", "counter", text}, {"schwelle", "threshold", number}, {"teilen", "shared", flag},
+		owner, {"name", "t.name", text}, {"zaehler", "counter", text}, {"schwelle", "threshold", number}, {"teilen",
+			"shared", flag},
 	}},
 	{name: "ordnerfreigaben", from: `private_folders t` + owned + `, t.id`, columns: []column{
 		owner, {"ort", "place", text},
@@ -66,6 +71,7 @@ var tables = []table{
 		{"liste", "iif(list = 'targets', 'ziele', 'quellen')", text}, {"ort", "place", text},
 	}},
 	{name: "protokoll", adminOnly: true, from: `audit_log ORDER BY id`, columns: []column{
-		{"zeit", "at", instant}, {"benutzer", "actor", text}, {"aktion", "action", text}, {"gegenstand", "subject", text},
+		{"zeit", "at", instant}, {"benutzer", "actor", text}, {"aktion", "action", text}, {"gegenstand", "subject",
+			text},
 	}},
 }

@@ -104,6 +104,11 @@ func (v *visit) checkSteps(d *views.OverviewData) (err error) {
 	if d.HasWebhook, d.Delivered, err = v.Webhooks.Progress(v.user.ID); err != nil {
 		return err
 	}
+	backups, err := v.Backups.Status()
+	if err != nil {
+		return err
+	}
+	d.NeedsBackup = v.user.Admin && !backups.OnOtherDisk
 	size, err := v.Entries.Size(v.user.ID)
 	if err != nil {
 		return err
