@@ -73,7 +73,9 @@ func TestTheLampShowsWhetherTheHouseholdIsLate(t *testing.T) {
 		nodeRED.Start()
 		colours = nil
 		wantNext("red")
-		harness.Eventually(t, "the number again", func() bool { return slices.Contains(nodeRED.Debugged("Überfällig"), "1") })
+		harness.Eventually(t, "the number again", func() bool {
+			return slices.Contains(nodeRED.Debugged("Überfällig"), "1")
+		})
 	}
 
 	server.Kill()

@@ -46,11 +46,11 @@ func (w Webhook) Topics() (mqtt.Topics, bool) {
 
 // Unconfirmed reports that the numbers at a webhook's broker could not be read back.
 func (l Listing) Unconfirmed() bool {
-	if !l.Connection.Connected { // as just after a start
-		return l.Last != nil && l.Last.Unconfirmed
-	}
 	topics, _ := l.Topics()
-	return slices.Contains(l.Connection.Unconfirmed, topics.Prefix)
+	if slices.Contains(l.Connection.Unconfirmed, topics.Prefix) {
+		return true
+	}
+	return !l.Connection.NumbersConfirmed && l.Last != nil && l.Last.Unconfirmed // they may not be out yet
 }
 
 // newDevice makes the name that Home Assistant knows a webhook's sensors by.

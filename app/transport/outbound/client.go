@@ -167,11 +167,13 @@ func (c *Client) Do(ctx context.Context, r Request) Outcome {
 	return outcome
 }
 
-func readUpTo(limit int64, body io.Reader, packed bool) (_ []byte, err error) {
+func readUpTo(limit int64, body io.Reader, packed bool) ([]byte, error) {
 	if packed {
-		if body, err = gzip.NewReader(body); err != nil {
+		unpacked, err := gzip.NewReader(body)
+		if err != nil {
 			return nil, err
 		}
+		body = unpacked
 	}
 	return io.ReadAll(io.LimitReader(body, limit))
 }

@@ -30,6 +30,8 @@ func trickling(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+func cutShort(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "9") }
+
 func gzipBomb(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Content-Encoding", "gzip")
 	packer := gzip.NewWriter(w)
@@ -64,7 +66,7 @@ func TestAReplyThatMattersMustBeWholeAndOnTime(t *testing.T) {
 	for want, reply := range map[string]http.HandlerFunc{
 		"outbound.reply_too_large": endless,
 		outbound.NoReply:           trickling,
-		outbound.HungUp:            func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "9") },
+		outbound.HungUp:            cutShort,
 		"":                         func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(make([]byte, 2048)) },
 	} {
 		onNetwork(t, func(t *testing.T, n network) {

@@ -21,6 +21,8 @@ const (
 // Status is how a webhook's connection is doing.
 type Status struct {
 	Connected bool
+	// NumbersConfirmed says that the numbers came back on this connection.
+	NumbersConfirmed bool
 	// Unconfirmed lists the topics whose last message did not come back.
 	Unconfirmed []string
 }
@@ -185,7 +187,7 @@ func (l *link) note(err error) {
 	if l.Mode != Kept {
 		return
 	}
-	l.status.Store(&Status{Connected: l.conn != nil, Unconfirmed: l.unconfirmed()})
+	l.status.Store(l.currentStatus())
 	if err == nil && l.healthy {
 		return
 	}

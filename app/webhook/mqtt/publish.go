@@ -101,12 +101,13 @@ func (l *link) hear(message broker.Message) {
 	}
 }
 
-// unconfirmed lists the topics that this connection has published and not read back.
-func (l *link) unconfirmed() []string {
+func (l *link) currentStatus() *Status {
 	if l.conn == nil {
-		return nil
+		return &Status{}
 	}
-	return slices.DeleteFunc(l.Topics.all(), func(topic string) bool {
-		return l.conn.Retained(topic) == "" || l.conn.Verdict(topic) == broker.Confirmed
+	confirmed := func(topic string) bool { return l.conn.Verdict(topic) == broker.Confirmed }
+	unconfirmed := slices.DeleteFunc(l.Topics.all(), func(topic string) bool {
+		return l.conn.Retained(topic) == "" || confirmed(topic)
 	})
+	return &Status{Connected: true, NumbersConfirmed: confirmed(l.Topics.Prefix), Unconfirmed: unconfirmed}
 }

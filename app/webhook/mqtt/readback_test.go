@@ -28,7 +28,12 @@ func TestWhatDoesNotComeBackIsUnconfirmedAndClimbsNoLadder(t *testing.T) {
 					}
 				}
 
+				h.anna.Push(5)
+				h.Restart()
+				h.page().Want(http.StatusOK).Lacks("badge good")
+
 				h.follow(BrokerRules{})
+				h.Sleep(time.Minute)
 				h.probe().Has("ok", "true").Lacks("unbestaetigt")
 				h.state().Has("verbindung.unbestaetigt", "[]")
 				Equal(t, "availability", h.sensors()[0].Availability, availabilityTopic)

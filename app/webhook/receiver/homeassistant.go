@@ -79,7 +79,8 @@ func (*homeAssistant) Handover(t Target) Handover {
 	// Only https can come from outside the home network.
 	text := fmt.Appendf(nil, triggerYAML, t.lastSegment(), t.location().Scheme == "http")
 	for _, name := range counter.Names {
-		text = fmt.Appendf(text, sensorYAML, "Zählwerk "+name.Label().In(t.Language), t.sensorID(name), name, mqtt.Icons[name])
+		label := "Zählwerk " + name.Label().In(t.Language)
+		text = fmt.Appendf(text, sensorYAML, label, t.sensorID(name), name, mqtt.Icons[name])
 	}
 	return Handover{ContentType: "application/yaml", FileName: "zaehlwerk.yaml", Text: string(text)}
 }

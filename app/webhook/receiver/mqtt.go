@@ -16,7 +16,8 @@ import (
 type MQTT struct {
 	access
 	prefixed
-	Discovery string `json:"discovery" default:"homeassistant" field:"folded" jsonschema:"where Home Assistant looks for sensors; empty for none"`
+	// Discovery is where Home Assistant looks for sensors. Empty means none.
+	Discovery string `json:"discovery" default:"homeassistant" field:"folded" jsonschema:"Home Assistant's prefix"`
 }
 
 // Traits implements [Kind].

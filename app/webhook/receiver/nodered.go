@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"zaehlwerk/app/counter"
@@ -88,9 +87,10 @@ func nodeRedFlow(t Target) string {
 		Outputs: len(outputs),
 	}
 	nodes := []flowNode{tab}
+	inputs := []struct{ role, name string }{{"in", "Zählwerk"}, {"in below a root", "Zählwerk (httpNodeRoot)"}}
 	for i, route := range routesOf(t.location()) {
 		nodes = append(nodes, flowNode{
-			ID: id("in" + strconv.Itoa(i)), Type: "http in", Tab: tab.ID, X: 170, Y: 220 + 60*i,
+			ID: id(inputs[i].role), Type: "http in", Tab: tab.ID, Name: inputs[i].name, X: 170, Y: 220 + 60*i,
 			URL: route, Method: "post", RawBody: true, Wires: [][]string{{verify.ID}},
 		})
 	}
