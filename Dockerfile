@@ -5,9 +5,9 @@ RUN go mod download
 COPY . .
 ARG VERSION=dev
 RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X main.version=$VERSION" -o /image/usr/local/bin/zaehlwerk ./cmd/zaehlwerk \
-    && install -D -m 644 /etc/ssl/certs/ca-certificates.crt /image/etc/ssl/certs/ca-certificates.crt \
-    && mkdir -m 1777 /image/tmp \
-    && mkdir /empty
+    && mkdir -p /image/etc/ssl/certs /empty \
+    && go run ./cmd/zaehlwerk/image roots > /image/etc/ssl/certs/ca-certificates.crt \
+    && mkdir -m 1777 /image/tmp
 
 # The binary carries its own time zones.
 FROM scratch

@@ -1,14 +1,17 @@
 TEMPL := go tool -modfile=.ci/tools.mod templ
+NFPM := go tool -modfile=.ci/nfpm.mod nfpm
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 ARCHES ?= amd64 arm64 armv7
 DIST ?= dist
-RELEASE = zaehlwerk_$(VERSION)_linux
+RELEASE = zaehlwerk_$(VERSION)
+# A Debian version starts with a digit. A build without a tag goes by its time, and sorts before any release.
+DEB_VERSION := $(shell echo '$(VERSION)' | sed -nE 's/^v?([0-9]+\.)/\1/p' | tr -- - + | grep . || date -u +0~%Y%m%d%H%M%S)
 
 # Static, as the releases are.
 export CGO_ENABLED ?= 0
 
-.PHONY: run build test race e2e soak bench lint generate dist
+.PHONY: run build test race e2e install-test soak bench lint generate dist
 
 run: build
 	./zaehlwerk
@@ -30,6 +33,10 @@ e2e/node_modules: e2e/package-lock.json
 	npm ci --prefix e2e --no-audit --no-fund --ignore-scripts
 	touch $@
 
+# It needs root, for dpkg and buildah, and changes nothing outside mounts of its own.
+install-test:
+	go test -tags e2e -count=1 -timeout 10m ./e2e/install
+
 soak:
 	go test -tags soak -count=1 -timeout 0 ./app/apptest/simulation ./e2e/soak
 
@@ -45,11 +52,17 @@ generate:
 	$(TEMPL) fmt views
 	$(TEMPL) generate -path views
 
-dist: $(ARCHES:%=archive-%)
-	cd "$(DIST)" && sha256sum $(ARCHES:%=$(RELEASE)_%.tar.gz) > SHA256SUMS
+dist: $(ARCHES:%=dist-%)
+	cd "$(DIST)" && sha256sum $(RELEASE)_* > SHA256SUMS
 
-archive-%:
+dist-%: STAGE = $(DIST)/$(RELEASE)_linux_$*
+dist-%:
 	CGO_ENABLED=0 GOOS=linux GOARCH=$(*:armv7=arm) GOARM=7 \
-		go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o "$(DIST)/$(RELEASE)_$*/zaehlwerk" ./cmd/zaehlwerk
-	cp cmd/zaehlwerk/zaehlwerk.service LICENSE "$(DIST)/$(RELEASE)_$*"
-	cd "$(DIST)" && tar --owner=0 --group=0 --numeric-owner -czf $(RELEASE)_$*.tar.gz $(RELEASE)_$* && rm -r $(RELEASE)_$*
+		go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o "$(STAGE)/zaehlwerk" ./cmd/zaehlwerk
+	cp cmd/zaehlwerk/zaehlwerk.service LICENSE "$(STAGE)"
+	tar --owner=0 --group=0 --numeric-owner -czf "$(STAGE).tar.gz" -C "$(DIST)" $(RELEASE)_linux_$*
+	go run ./cmd/zaehlwerk/image "$(STAGE)/zaehlwerk" $* $(VERSION) > "$(DIST)/$(RELEASE)_image_$*.tar"
+	sed 's|/usr/local/bin/|/usr/bin/|' cmd/zaehlwerk/zaehlwerk.service > "$(STAGE)/debian.service"
+	STAGE="$(STAGE)" DEB_ARCH=$(*:armv7=armhf) DEB_VERSION=$(DEB_VERSION) $(NFPM) package --packager deb \
+		--config cmd/zaehlwerk/debian/nfpm.yaml --target "$(DIST)/$(RELEASE)_$(*:armv7=armhf).deb"
+	rm -r "$(STAGE)"

@@ -3,7 +3,7 @@
 services:
   zaehlwerk:
     image: zaehlwerk
-    pull_policy: never # it is built from the checkout
+    pull_policy: never # it is loaded from its archive
     restart: unless-stopped
     ports:
       - "8420:8420"

@@ -20,7 +20,7 @@ func TestTheREADMEsCommandsWork(t *testing.T) {
 		harness.Program(t, "curl", "apt-get install curl")
 		address := harness.FreeAddress(t)
 		settings := []string{"ZAEHLWERK_DATA=" + filepath.Join(t.TempDir(), "data"), "ZAEHLWERK_LISTEN=" + address}
-		outputIn(t, harness.InRepo(""), "make", "build") // a first build may take minutes
+		harness.Output(t, harness.InRepo(""), "make", "build") // a first build may take minutes
 		server := typeIn(t, readmeCommand(t, "make run"), settings...)
 		server.WaitFor(`link=http://` + address + `/einrichten/\w+`)
 
@@ -35,7 +35,7 @@ func TestTheREADMEsCommandsWork(t *testing.T) {
 	})
 	t.Run("make test", func(t *testing.T) {
 		// With -list it builds all tests and runs none, so it neither repeats the suite nor recurses.
-		said := outputIn(t, harness.InRepo(""), "env", "GOFLAGS=-list=.", "sh", "-c", readmeCommand(t, "make test"))
+		said := harness.Output(t, harness.InRepo(""), "env", "GOFLAGS=-list=.", "sh", "-c", readmeCommand(t, "make test"))
 		if !strings.Contains(said, "\nTest") || !strings.Contains(said, "zaehlwerk/app/webhook") {
 			t.Errorf("it did not find the tests:\n%s", said)
 		}

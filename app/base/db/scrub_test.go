@@ -33,14 +33,14 @@ func TestAScrubLeavesNoByteOfWhatWasDeleted(t *testing.T) {
 		random := rand.New(rand.NewPCG(1, 2))
 		for _, n := range random.Perm(2000) {
 			padding := strings.Repeat("x", random.IntN(300))
-			text := fmt.Sprint(padding, []string{"private", "kept"}[n%2])
+			text := fmt.Sprint(padding, []string{"sentinel", "kept"}[n%2])
 			if err := tx.Exec(`INSERT INTO notes VALUES (?, ?)`, n, text); err != nil {
 				return err
 			}
 		}
 		return nil
 	}))
-	if n := copiesOf(t, d, "private"); n < 1000 {
+	if n := copiesOf(t, d, "sentinel"); n < 1000 {
 		t.Fatalf("the search finds only %d of the texts while they exist", n)
 	}
 	must(t, d.Write(func(tx *db.Tx) error {
@@ -49,7 +49,7 @@ func TestAScrubLeavesNoByteOfWhatWasDeleted(t *testing.T) {
 		}
 		return tx.Scrub()
 	}))
-	Equal(t, "copies left", copiesOf(t, d, "private"), 0)
+	Equal(t, "copies left", copiesOf(t, d, "sentinel"), 0)
 	Equal(t, "rows kept", value[int](t, d, `SELECT count(*) FROM notes`), 1000)
 	Equal(t, "scrubs due", value[int](t, d, `SELECT count(*) FROM state WHERE name = 'scrub_due'`), 0)
 }

@@ -1,0 +1,25 @@
+# "make dist" gives the variables.
+name: zaehlwerk
+arch: ${DEB_ARCH}
+version: ${DEB_VERSION}
+version_schema: none
+section: net
+maintainer: The Zählwerk authors
+license: MIT
+description: |
+  counter notifier for a household's document management
+  Zählwerk keeps four numbers per person: new mail, to do, upcoming and overdue
+  deadlines. It reads them from Paperless-ngx, a scanner folder or its own list,
+  and pushes each change to Node-RED, Home Assistant, Homey, a phone and others.
+depends: [passwd]
+recommends: [ca-certificates]
+contents:
+  - {src: "${STAGE}/zaehlwerk", dst: /usr/bin/zaehlwerk, expand: true, file_info: {mode: 0755}}
+  - {src: "${STAGE}/debian.service", dst: /lib/systemd/system/zaehlwerk.service, expand: true, file_info: {mode: 0644}}
+  - {src: cmd/zaehlwerk/debian/zaehlwerk.env, dst: /etc/zaehlwerk.env, type: config, file_info: {mode: 0600}}
+  - {src: LICENSE, dst: /usr/share/doc/zaehlwerk/copyright, file_info: {mode: 0644}}
+scripts:
+  preinstall: cmd/zaehlwerk/debian/preinst
+  postinstall: cmd/zaehlwerk/debian/postinst
+  preremove: cmd/zaehlwerk/debian/prerm
+  postremove: cmd/zaehlwerk/debian/postrm
