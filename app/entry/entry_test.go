@@ -13,11 +13,6 @@ import (
 	"zaehlwerk/app/counter"
 )
 
-func deadline(c *Client, due string) {
-	c.World.T.Helper()
-	c.Do("POST ich/eintraege", `{"art":"frist","titel":"Steuer","faellig":"`+due+`"}`).Want(201)
-}
-
 func TestWhatAnEntryCountsAs(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) { // on 12 January
 		ben := w.User("ben")

@@ -48,8 +48,9 @@ var tables = []table{
 		{"gruppe", "g.name", text}, {"benutzer", "m.name", text}, {"mitzaehlen", "counts", flag},
 	}},
 	{name: "eintraege", from: `entries t` + owned + `, seq`, columns: []column{
-		owner, {"id", "t.id", text}, {"art", "kind", text}, {"titel", "title", text}, {"faellig", "nullif(due, '')",
-			day}, {"erledigt", "done", flag},
+		owner, {"id", "t.id", text}, {"art", "kind", text}, {"titel", "title", text}, {"faellig", "nullif(due, '')", day},
+		{"erledigt", "done", flag}, {"erledigtVon", "(SELECT name FROM users doer WHERE doer.id = done_by)", text},
+		{"vorlauf", "lead", number}, {"alle", "nullif(every, 0)", number}, {"einheit", "nullif(unit, '')", text},
 	}},
 	{name: "zaehler", from: `users LEFT JOIN counters ON user_id = users.id` + chosen, columns: append([]column{
 		owner, {"stand", "coalesce(stand, 0)", number}, {"geaendert", "coalesce(changed_at, created_at)", instant},

@@ -1,10 +1,11 @@
-package entry_test
+package counter_test
 
 import (
 	"testing"
 	"time"
 
 	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/household/account"
 )
@@ -17,6 +18,11 @@ var days = map[string]struct {
 	"2027-01-12": {time.Date(2027, 1, 11, 23, 0, 0, 0, time.UTC), 24 * time.Hour},
 	"2027-03-28": {time.Date(2027, 3, 27, 23, 0, 0, 0, time.UTC), 23 * time.Hour},
 	"2027-10-31": {time.Date(2027, 10, 30, 22, 0, 0, 0, time.UTC), 25 * time.Hour},
+}
+
+func deadline(c *Client, due string) {
+	c.World.T.Helper()
+	c.Do("POST ich/eintraege", `{"art":"frist","titel":"Steuer","faellig":"`+due+`"}`).Want(201)
 }
 
 // dueOn gives a user a deadline and a webhook that has reported it.
@@ -99,5 +105,24 @@ func TestAnUnsetClockCausesNoRecount(t *testing.T) {
 		w.SetClock(Epoch.AddDate(0, 0, 1))
 		w.Sleep(time.Minute)
 		Equal(t, "once it is set", anna.Counters().Numbers, counter.Numbers{Upcoming: 1, Overdue: 1})
+	})
+}
+
+func TestAMidnightThatMovesNoDeadlineWritesNothing(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		anna := w.User("anna")
+		deadline(anna, "2027-03-01")
+		countedFor := func() string {
+			day, err := db.Value[string](w.App.DB, `SELECT day FROM counted_days`)
+			w.Check(err)
+			return day
+		}
+		w.Sleep(48 * time.Hour)
+		w.Restart()
+		Equal(t, "the stored day", countedFor(), "2027-01-12")
+		w.SetClock(time.Date(2027, 2, 21, 22, 59, 0, 0, time.UTC))
+		w.Sleep(2 * time.Minute)
+		Equal(t, "a week before", anna.Counters().Numbers, counter.Numbers{Upcoming: 1})
+		Equal(t, "the stored day then", countedFor(), "2027-02-22")
 	})
 }
