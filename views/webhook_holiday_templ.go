@@ -40,10 +40,7 @@ func holiday(p Page, cards []WebhookCard) templ.Component {
 		for _, card := range cards {
 			until, anyOn = max(until, card.PausedUntil), anyOn || card.Switch == webhook.On
 		}
-		f := p.Form(HolidayPath)
-		if until != "" {
-			f = p.Form(HolidayPath, "pauseBis", until.Time().Format("02.01.2006"))
-		}
+		f := p.Form(HolidayPath, "pauseBis", string(until))
 		if anyOn || until != "" || f.Refused {
 			templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -69,7 +66,7 @@ func holiday(p Page, cards []WebhookCard) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = Input(f, Field{
+					templ_7745c5c3_Err = DateInput(f, Field{
 						Name: "pauseBis", Label: p.T("webhookpage.holiday_until"), Hint: p.T("webhookpage.holiday_hint"),
 					}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
