@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"slices"
 
+	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/source"
 	"zaehlwerk/app/source/paperless"
@@ -15,13 +16,18 @@ const (
 	// TicketField stands for the token, which no page holds.
 	TicketField = "ticket"
 	// AskedField names each pick that the form has shown.
-	AskedField = "gefragt"
+	AskedField = field.Asked
+	// PickedField is there once the picks have been shown.
+	PickedField = "gewaehlt"
 	// StepField is the step to show next. Without it, the source is saved.
 	StepField = "schritt"
 
 	ChooseStep  = "auswahl"
 	PreviewStep = "vorschau"
 )
+
+// sleepParts are the inputs of the field "schlaeft", which the first step shows and the others carry.
+var sleepParts = []string{"schlaeft.von", "schlaeft.bis"}
 
 func sourceAction(s source.Source) string {
 	if s.ID == 0 {
@@ -52,7 +58,7 @@ func picks(f paperless.Filter) url.Values {
 type PaperlessChoices struct {
 	// Source is the one that is changed, or a blank one.
 	Source source.Source
-	source.Offer
+	paperless.Offer
 	// Sent is the step before.
 	Sent url.Values
 	// Preview is nil until the picks have been counted.
@@ -62,8 +68,8 @@ type PaperlessChoices struct {
 // form shows the picks that were sent, and for the others the stored ones.
 func (c PaperlessChoices) form(p Page) Form {
 	f := p.Form(sourceAction(c.Source))
-	f.Values = picks(c.Source.Settings.Filter)
-	for _, name := range slices.Concat(c.Sent[AskedField], []string{"art", "name", TicketField, AskedField}) {
+	f.Values = picks(c.Source.Settings.(*paperless.Settings).Filter())
+	for _, name := range slices.Concat(c.Sent[AskedField], sleepParts, []string{"art", "name", TicketField, AskedField}) {
 		f.Values[name] = c.Sent[name]
 	}
 	f.Values.Set("url", c.URL)

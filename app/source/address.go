@@ -9,9 +9,9 @@ import (
 	"zaehlwerk/app/transport/outbound"
 )
 
-// parseServer reads a server's address as it is pasted from a browser, and
+// ParseServer reads a server's address as it is pasted from a browser, and
 // returns its origin and the steps of its path.
-func parseServer(raw string) (origin string, steps []string, _ error) {
+func ParseServer(raw string) (origin string, steps []string, _ error) {
 	text, _, _ := strings.Cut(input.Unquote(raw), "#")
 	address, err := outbound.ParseAddress("url", text)
 	if err != nil {
@@ -20,9 +20,11 @@ func parseServer(raw string) (origin string, steps []string, _ error) {
 	if !address.Origin.IsHTTP() {
 		return "", nil, fault.Field("url", "address.http_only")
 	}
-	return address.Origin.String(), strings.FieldsFunc(address.URL.EscapedPath(), func(r rune) bool { return r == '/' }), nil
+	steps = strings.FieldsFunc(address.URL.EscapedPath(), func(r rune) bool { return r == '/' })
+	return address.Origin.String(), steps, nil
 }
 
-func joinServer(origin string, steps []string) string {
+// JoinServer is the reverse of [ParseServer].
+func JoinServer(origin string, steps []string) string {
 	return strings.Join(slices.Concat([]string{origin}, steps), "/")
 }

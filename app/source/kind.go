@@ -2,99 +2,139 @@ package source
 
 import (
 	"context"
-	"maps"
-	"reflect"
 	"slices"
-	"strings"
+	"time"
 
 	"zaehlwerk/app/base/calendar"
-	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/field"
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/source/paperless"
 	"zaehlwerk/app/transport/outbound"
 )
 
-// kind is a kind of outside source.
-type kind struct {
-	// fields are the kind's own in a [Draft]. The first one names the place.
-	fields []string
-	// locate checks the draft and lays it over the settings. It returns the
-	// place that needs approval, and touches nothing.
-	locate func(Draft, Settings) (_ Settings, place string, err error)
-	// settle, if there is one, completes the job's settings with what only the source knows.
-	settle func(context.Context, job, Draft) (Settings, error)
-	// read counts. It fails with a fault that names the cause.
-	read func(context.Context, job) (reading, error)
+// Kind is a kind of source.
+type Kind struct {
+	// Name is the value of "art".
+	Name string
+	// New returns blank settings. Those of an outside kind are a [Reader].
+	New func() Settings
+	// TakesTurns has the reads of one place wait for each other, to spare a small server.
+	TakesTurns bool
+	// Confirmable has the keys of the faults that go away when the owner confirms the new state.
+	Confirmable []string
 }
 
-var kinds = map[string]kind{Folder: folderKind, DMS: dmsKind, Paperless: paperlessKind}
-
-func kindNamed(raw string) (string, error) {
-	return input.Choice("art", raw, slices.Sorted(maps.Keys(kinds))...)
+// Settings point to a kind's struct for package field. Its first field names
+// the place, and a sealed one is a token that goes to that place alone.
+type Settings interface {
+	// Locate checks and tidies the settings, and returns the place that needs approval. It touches nothing.
+	Locate() (place string, err error)
 }
 
-// Draft is a source as it was typed or sent. A nil field was left out.
-type Draft struct {
-	Kind    *string `json:"art,omitempty" jsonschema:"ordner, dms or paperless; it cannot be changed"`
-	Name    *string `json:"name,omitempty" jsonschema:"at most 80 characters"`
-	Path    *string `json:"pfad,omitempty" jsonschema:"ordner: the folder's full path on the server"`
-	Counter *string `json:"zaehler,omitempty" jsonschema:"ordner: the number that its files add to; by default neuePost"`
-	URL     *string `json:"url,omitempty" jsonschema:"dms, paperless: the server's address, with any sub-path"`
-	Token   *string `json:"token,omitempty" jsonschema:"dms, paperless: never shown again; needed anew when the origin changes"`
-	paperless.Choice
-	// Ticket stands for a token that was typed in an earlier step. See [Service.Hold].
-	Ticket string `json:"-"`
-}
-
-// given names the fields that the draft has, apart from those of every kind.
-func (d Draft) given() (names []string) {
-	value := reflect.ValueOf(d)
-	for _, field := range reflect.VisibleFields(value.Type()) {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if field.Type.Kind() == reflect.Pointer && !value.FieldByIndex(field.Index).IsNil() && name != "art" && name != "name" {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-func (d Draft) checkFieldsOf(kind string) error {
-	for _, name := range d.given() {
-		if !slices.Contains(kinds[kind].fields, name) {
-			return fault.Field(name, "input.not_for_kind", kind)
-		}
-	}
-	return nil
-}
-
-// Settings are a source's checked fields, as they are stored.
-type Settings struct {
-	Path    string       `json:"pfad,omitempty"`
-	Counter counter.Name `json:"zaehler,omitempty"`
-	URL     string       `json:"url,omitempty"`
-	paperless.Filter
-}
-
-// job is one read.
-type job struct {
+// Reader is the settings of an outside kind. They embed [Sleeper].
+type Reader interface {
 	Settings
-	// approved is the approval that covers the source's place.
-	approved string
-	token    string
-	// last is what the last good read found.
-	last reading
-	// today is the user's, and empty while the clock is not set.
-	today    calendar.Day
-	client   *outbound.Client
-	instance string
+	// Read counts. It fails with a fault that names the cause.
+	Read(context.Context, Job) (Reading, error)
+	sleep() calendar.Span
 }
 
-// reading is what a read found.
-type reading struct {
-	numbers counter.Numbers
-	// memo is what the next read should know.
-	memo string
-	// watch lists folders whose events count as a poke.
-	watch []string
+// Settler is a [Reader] whose settings are completed, before they are saved, with what only the source knows.
+type Settler interface {
+	Settle(context.Context, Job) error
+}
+
+// Describer is a [Reader] that can name its items from the memory of its last read, which may be nil.
+type Describer interface {
+	Describe(memory any, ids []int64) counter.Description
+}
+
+// Changer is a [Reader] that can change its items. If only a part was done, it returns both an undo and an error.
+type Changer interface {
+	Act(ctx context.Context, j Job, id int64, deed counter.Deed) (undo func(context.Context, Job) error, err error)
+}
+
+// Sleeper has the field that all outside kinds share.
+type Sleeper struct {
+	Sleep calendar.Span `json:"schlaeft" field:"null,folded" jsonschema:"a daily span in which it is not polled"`
+}
+
+const sleepField = "schlaeft"
+
+func (s Sleeper) sleep() calendar.Span { return s.Sleep }
+
+// Job is what a read may use and know.
+type Job struct {
+	Client *outbound.Client
+	// Approved is the approval that covers the source's place.
+	Approved string
+	// Now is the wall clock. Today is the owner's day, and empty while the clock is not set.
+	Now   time.Time
+	Today calendar.Day
+
+	// Numbers, Memo and Memory are from the last good read at this place.
+	Numbers counter.Numbers
+	Memo    string
+	Memory  any
+
+	// Saving is true while a draft is tried, whose settings and token may differ from the last read's.
+	Saving bool
+	// Confirmed is true if the owner vouches for whatever is found now.
+	Confirmed bool
+	// Routine is true if nothing but the interval has caused the read: no poke, tick, start or save.
+	Routine bool
+
+	// Instance is what this server sends in [InstanceHeader].
+	Instance string
+	// OwnParts are the ids, as in [PartsHeader], of the accounts whose numbers the reading will be added to.
+	OwnParts []string
+}
+
+// Reading is what a read found.
+type Reading struct {
+	// Share is handed to package counter. A kind leaves out whose it is, and why it was read.
+	counter.Share
+	// Memo is stored for the next read, so a change of it costs a write.
+	Memo string
+	// Memory is kept for the next read until a restart or an edit. Others read it, so it must not be changed.
+	Memory any
+	// Note is for the source's card.
+	Note i18n.Message
+	// Watch lists folders whose events count as a poke.
+	Watch []string
+	// Stale and Parts are what another server sent in [StaleHeader] and [PartsHeader].
+	Stale time.Time
+	Parts []string
+}
+
+// kindNamed finds any kind by its stored name.
+func (s *Service) kindNamed(name string) Kind {
+	if i := slices.IndexFunc(s.Kinds, func(k Kind) bool { return k.Name == name }); i >= 0 {
+		return s.Kinds[i]
+	}
+	return pushedKind
+}
+
+// Blank returns a new outside source, whose settings are the defaults of the kind.
+func (s *Service) Blank(rawKind string) (Source, error) {
+	var names []string
+	for _, kind := range s.Kinds {
+		names = append(names, kind.Name)
+	}
+	name, err := input.Choice("art", rawKind, slices.Sorted(slices.Values(names))...)
+	if err != nil {
+		return Source{}, err
+	}
+	return Source{Kind: name, Settings: field.Defaults(s.kindNamed(name).New())}, nil
+}
+
+// Fields lists the fields of all kinds, those that they share last.
+func (s *Service) Fields() field.List {
+	var all []any
+	for _, kind := range s.Kinds {
+		all = append(all, kind.New())
+	}
+	own := field.Of(all...).Where(func(f field.Field) bool { return f.Name != sleepField })
+	return slices.Concat(own, field.Of(new(Sleeper)), PushFields)
 }

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"context"
 	"time"
 
 	"zaehlwerk/app/base/db"
@@ -8,32 +9,72 @@ import (
 	"zaehlwerk/app/household/approval"
 )
 
-// ReadAll has every source read soon, one shortly after another.
-func (s *Service) ReadAll() {
+// Resume has every source read after a time in which nothing was read or pushed.
+func (s *Service) Resume() {
+	s.pollers.mu.Lock()
+	s.pollers.resumed = time.Now()
+	s.pollers.mu.Unlock()
+	s.readAllSoon()
+}
+
+// readAllSoon spreads the reads, one shortly after another.
+func (s *Service) readAllSoon() {
 	const gap = 100 * time.Millisecond
 	var delay time.Duration
 	s.pollers.each(func(p *poller) {
-		p.readWithin(delay % s.Interval)
+		p.readSoon(delay % s.Interval)
 		delay += gap
 	})
 }
 
+// AwaitFirstReads has every source read at once. It returns when each is recorded or has failed,
+// sleeping ones too, or when ctx ends. During maintenance it waits for the end of that.
+func (s *Service) AwaitFirstReads(ctx context.Context) {
+	s.readNow(ctx, 0, func(*poller) bool { return true })
+}
+
+// readNow reads on behalf of the person by, who may be zero. See [counter.Change].
+func (s *Service) readNow(ctx context.Context, by db.ID, wanted func(*poller) bool) {
+	recorded := map[*poller]<-chan struct{}{}
+	s.pollers.each(func(p *poller) {
+		if wanted(p) {
+			recorded[p] = p.readAtOnce(by)
+		}
+	})
+	for p, done := range recorded {
+		select {
+		case <-done:
+		case <-p.ended: // it was deleted, or saved with a read of its own
+		case <-ctx.Done():
+		}
+	}
+}
+
 // ApprovalsChanged has the sources find out whether they may still be read.
 func (s *Service) ApprovalsChanged(tx *db.Tx, _ approval.Lines) error {
-	tx.AfterCommit(s.ReadAll)
+	tx.AfterCommit(s.readAllSoon)
 	return nil
 }
 
-// ZoneChanged has a user's sources read, since their today and their midnight have moved.
+// ZoneChanged has an account's sources read, since its today and its midnight have moved.
 func (s *Service) ZoneChanged(tx *db.Tx, user account.User) error {
 	tx.AfterCommit(func() {
 		s.pollers.each(func(p *poller) {
-			if p.user == user.ID {
-				p.readWithin(0)
+			if p.owner == user.ID {
+				p.readSoon(0)
 			}
 		})
 	})
 	return nil
+}
+
+// AccountDeleted forgets the sources that go with an account.
+func (s *Service) AccountDeleted(tx *db.Tx, user account.User) error {
+	ids, err := db.All(tx, db.Column[db.ID], `SELECT id FROM sources WHERE user_id = ?`, user.ID)
+	for _, id := range ids {
+		tx.AfterCommit(func() { s.forget(id) })
+	}
+	return err
 }
 
 // Poke has the source with that token read after the wait, and with it

@@ -3,92 +3,53 @@ package source
 import (
 	"cmp"
 	"context"
-	"sync"
+	"errors"
+	"fmt"
+	"sync/atomic"
 	"time"
 
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/household/maintenance"
-	"zaehlwerk/app/source/folder"
 )
 
-const (
-	// followUp is the time from the last poke to one more read, since a system
-	// may announce a change before it has committed it.
-	followUp = 15 * time.Second
-	// maxBackOff is how many times a failing source's interval doubles.
-	maxBackOff = 3
-)
+// maxBackOff is how many times a failing source's interval doubles.
+const maxBackOff = 3
+
+// Watcher reports events in the folders that a [Reading] wants watched.
+type Watcher interface {
+	// Cover watches just these folders.
+	Cover(folders []string)
+	Close()
+}
 
 // poller reads one source, one read at a time.
 type poller struct {
 	*Service
-	id      db.ID
-	user    db.ID
-	place   string
-	cancel  context.CancelFunc
-	reading sync.Mutex
-	watcher *folder.Watcher
-	wake    chan struct{}
+	*schedule
+	id, owner db.ID
+	place     string
+	cancel    context.CancelFunc
+	ended     <-chan struct{}
+	last      atomic.Pointer[remembered]
 
+	watcher  Watcher
 	failures int
-
-	mu sync.Mutex
-	// The times of the next reads by the monotonic clock, zero where none is planned.
-	poked, afterPokes, routine time.Time
+	// lastError keeps an error that repeats from filling the log.
+	lastError string
 }
 
-// poke plans a read at the end of the wait. Pokes within one wait share it.
-func (p *poller) poke() {
-	p.plan(func(now time.Time) {
-		if p.poked.IsZero() {
-			p.poked = now.Add(p.Wait)
-		}
-		p.afterPokes = now.Add(max(followUp, 2*p.Wait))
-	})
+// remembered is what stays in memory of the last good read.
+type remembered struct {
+	isRead bool
+	memory any
+	note   i18n.Message
 }
 
-// readWithin plans a routine read, unless one is planned sooner.
-func (p *poller) readWithin(delay time.Duration) {
-	p.plan(func(now time.Time) {
-		if at := now.Add(delay); p.routine.IsZero() || at.Before(p.routine) {
-			p.routine = at
-		}
-	})
-}
-
-func (p *poller) plan(change func(now time.Time)) {
-	p.mu.Lock()
-	change(time.Now())
-	p.mu.Unlock()
-	select {
-	case p.wake <- struct{}{}:
-	default:
-	}
-}
-
-// take clears the reads that are due. If there is none, it returns the time to the next.
-func (p *poller) take() (due, poked bool, sleep time.Duration) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	now := time.Now()
-	if !p.poked.IsZero() && p.poked.After(now) {
-		// A read amid the wait would report half of a batch, and start a second wait.
-		return false, false, p.poked.Sub(now)
-	}
-	poked, sleep = !p.poked.IsZero(), time.Hour
-	for _, planned := range []*time.Time{&p.poked, &p.afterPokes, &p.routine} {
-		if planned.After(now) {
-			sleep = min(sleep, planned.Sub(now))
-		} else if !planned.IsZero() {
-			due, *planned = true, time.Time{}
-		}
-	}
-	if due {
-		p.routine = time.Time{} // any read stands in for the routine one
-	}
-	return due, poked, sleep
+func (p *poller) remember(found Reading) {
+	p.last.Store(&remembered{isRead: true, memory: found.Memory, note: found.Note})
 }
 
 func (p *poller) run(ctx context.Context, watch []string) {
@@ -99,9 +60,9 @@ func (p *poller) run(ctx context.Context, watch []string) {
 	}()
 	p.watch(watch)
 	for ctx.Err() == nil {
-		due, poked, sleep := p.take()
-		if due {
-			p.refresh(ctx, poked)
+		why, sleep := p.take()
+		if sleep == 0 {
+			p.turn(ctx, why)
 			continue
 		}
 		select {
@@ -112,48 +73,102 @@ func (p *poller) run(ctx context.Context, watch []string) {
 	}
 }
 
-// refresh reads the source, stores the result and plans the next read.
-func (p *poller) refresh(ctx context.Context, poked bool) {
-	source, err := load(p.DB, p.id)
-	midnight := time.Now().Add(p.untilMidnight(source)) // it may pass during the read
-	defer func() { p.readWithin(min(p.Interval<<min(p.failures, maxBackOff), time.Until(midnight))) }()
-	if fault.Is(err, fault.NotFound) { // it went with its user
-		p.pollers.end(p.id)
-		return
+// turn reads the source, stores the result and plans the next read.
+func (p *poller) turn(ctx context.Context, why occasion) {
+	midnight := time.Now().Add(p.untilMidnight()) // it may pass during the read
+	err := fault.Catch(func() error { return p.refresh(ctx, why) })
+	switch {
+	case fault.Is(err, fault.NotFound): // it went with its account
+		p.forget(p.id)
+	case errors.Is(err, errEdited):
+		p.readSoon(0)
+	case err != nil && err.Error() != p.lastError:
+		p.lastError = err.Error()
+		p.Log.Error("polling a source failed", "source", p.id.String(), "error", err)
+	case err == nil:
+		p.lastError = ""
 	}
-	if err != nil || maintenance.Refuse(p.DB) != nil {
-		return
-	}
-	found, failure := p.readStored(ctx, source, &p.reading)
-	if ctx.Err() != nil {
-		return
-	}
-	if fault.Is(failure, fault.Internal) {
-		p.Log.Error("a source could not be read", "source", p.id.String(), "error", failure)
-	}
-	if err := p.record(source, found, failure, poked); fault.Is(err, fault.Internal) {
-		p.Log.Error("a source's numbers could not be stored", "source", p.id.String(), "error", err)
-	}
-	if p.failures++; failure == nil {
-		p.failures = 0
-	} else if !source.ownerTold { // the mail goes out with a read, and back-off must not delay it
-		now := p.DB.Now()
-		if left := cmp.Or(source.FailingSince, now).Add(mailAfter).Sub(now); left > 0 {
-			p.readWithin(left)
-		}
-	}
-	p.watch(found.watch)
+	p.readWithin(min(p.Interval<<min(p.failures, maxBackOff), time.Until(midnight)))
 }
 
-func (p *poller) untilMidnight(source Source) time.Duration {
-	zone, _ := p.Accounts.ZoneOf(p.DB, source.UserID) // on an error it is the instance's
-	now := p.DB.Now()
+// refresh returns the errors that no card explains.
+func (p *poller) refresh(ctx context.Context, why occasion) error {
+	source, err := p.load(p.DB, p.id)
+	if err == nil {
+		err = maintenance.Refuse(p.DB)
+	}
+	if fault.Is(err, fault.Unavailable) {
+		return nil // reads rest, and whoever waits for one waits on
+	} else if err != nil {
+		_, _, finish := p.begin()
+		finish()
+		return fmt.Errorf("loading it: %w", err)
+	}
+	if left := p.sleepLeft(source); left > 0 && !why.wakes {
+		p.readWithin(left)
+		return nil
+	}
+	asked, by, finish := p.begin()
+	defer finish()
+	if source.Kind == Pushed {
+		return p.awaitPush()
+	}
+	found, failure := p.readStored(ctx, source, !asked && !why.wakes)
+	if ctx.Err() != nil || source.Waits() && errors.Is(failure, errUnapproved) {
+		return nil
+	}
+	found.Waited, found.By, found.Fresh = why.waited, by, source.Read.IsZero()
+	return p.conclude(source, found, failure)
+}
+
+func (p *poller) conclude(source Source, found Reading, failure error) error {
+	err := p.record(source, found, failure)
+	if fault.Is(err, fault.NotFound) || errors.Is(err, errEdited) {
+		return err
+	}
+	p.watch(found.Watch)
+	if failure == nil {
+		p.failures = 0
+		if err == nil { // else the next read must find the same things new
+			p.remember(found)
+		}
+		return nil // record has logged its own error
+	}
+	p.failures++
+	if !source.ownerTold { // the mail goes out with a read, and back-off must not delay it
+		now := p.DB.Now()
+		mailDue, err := p.afterAwake(p.DB, source, cmp.Or(source.FailingSince, now), mailAfter)
+		if err == nil && mailDue.After(now) {
+			p.readWithin(mailDue.Sub(now))
+		}
+	}
+	if fault.Is(failure, fault.Internal) {
+		return fmt.Errorf("reading it: %w", failure)
+	}
+	return nil
+}
+
+func (p *poller) zone() *time.Location {
+	zone, _ := p.Accounts.ZoneOf(p.DB, p.owner) // on an error it is the instance's
+	return zone
+}
+
+func (p *poller) untilMidnight() time.Duration {
+	now, zone := p.DB.Now(), p.zone()
 	return calendar.DayOf(now, zone).Add(1).Start(zone).Sub(now)
 }
 
+func (p *poller) sleepLeft(source Source) time.Duration {
+	now := p.DB.Now()
+	if source.Sleep().IsZero() || !calendar.Plausible(now) {
+		return 0
+	}
+	return source.Sleep().End(now, p.zone()).Sub(now)
+}
+
 func (p *poller) watch(folders []string) {
-	if p.watcher == nil && p.WatchFolders && len(folders) > 0 {
-		p.watcher, _ = folder.Watch(p.poke) // without one, polling still counts
+	if p.watcher == nil && p.NewWatcher != nil && len(folders) > 0 {
+		p.watcher, _ = p.NewWatcher(p.poke) // without one, polling still counts
 	}
 	if p.watcher != nil {
 		p.watcher.Cover(folders)

@@ -2,9 +2,11 @@ package source
 
 import (
 	"slices"
+	"time"
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/counter"
 )
@@ -12,45 +14,100 @@ import (
 // Pushed is the kind whose numbers a script sets.
 const Pushed = "zahlen"
 
-// Push sets numbers under a name and returns the user's counters. A number
+// PushedSettings are the fields of pushed numbers.
+type PushedSettings struct {
+	Valid int `json:"gueltig" max:"31622400" jsonschema:"zahlen: seconds without a push until it fails; 0 for never"`
+}
+
+// Locate finds no place, since nothing is touched.
+func (*PushedSettings) Locate() (string, error) { return "", nil }
+
+var (
+	pushedKind = Kind{Name: Pushed, New: func() Settings { return new(PushedSettings) }}
+	// PushFields are the fields that a [Push] may have beside its numbers.
+	PushFields = field.Of(new(PushedSettings))
+
+	errPushedFixed = fault.New(fault.Conflict, "source.pushed_fixed")
+)
+
+// Push is what a script sends.
+type Push struct {
+	counter.Partial
+	Fields field.Values `json:"-"`
+}
+
+// Push sets numbers under a name and returns the account's counters. A number
 // that is left out keeps its value if keep is true, and is 0 otherwise.
-func (s *Service) Push(user db.ID, rawName string, given counter.Partial, keep bool) (counter.Counters, error) {
+func (s *Service) Push(owner db.ID, rawName string, push Push, keep bool) (counter.Counters, error) {
 	name, err := input.Required("name", rawName, input.MaxName)
 	if err != nil {
 		return counter.Counters{}, err
 	}
-	return db.WriteAndReturn(s.DB, func(tx *db.Tx) (none counter.Counters, _ error) {
-		source, err := pushedNamed(tx, user, name)
+	var stored Source
+	counters, err := db.WriteAndReturn(s.DB, func(tx *db.Tx) (none counter.Counters, err error) {
+		stored, err = s.pushedNamed(tx, owner, name)
+		source := stored
 		if fault.Is(err, fault.NotFound) {
-			source = Source{UserID: user, Kind: Pushed, Name: name}
+			source = Source{UserID: owner, Kind: Pushed, Name: name, Settings: pushedKind.New()}
 			source.ID, err = insert(tx, source)
 		}
 		if err != nil {
 			return none, err
 		}
-		old, err := counter.ShareOf(tx, user, source.ID.String())
-		if err != nil {
+		if err := s.takePush(tx, source, push, keep); err != nil {
 			return none, err
 		}
-		var base counter.Numbers
-		if keep {
-			base = old
+		return counter.Read(tx, owner)
+	})
+	s.noteStoring(stored, err)
+	return counters, err
+}
+
+func (s *Service) takePush(tx *db.Tx, source Source, push Push, keep bool) (err error) {
+	validBefore := source.validity()
+	if err := push.Fields.Fill(source.Settings, Pushed, PushFields); err != nil {
+		return err
+	}
+	if source.validity() != validBefore {
+		if err := s.storeValidity(tx, source); err != nil {
+			return err
 		}
-		numbers, err := given.Over(base)
-		if err != nil {
-			return none, err
+	}
+	var found Reading
+	if keep {
+		if found.Numbers, err = counter.ShareOf(tx, source.UserID, source.ID.String()); err != nil {
+			return err
 		}
-		if err := s.accept(tx, source, old, reading{numbers: numbers}, false); err != nil {
-			return none, err
+	}
+	if found.Numbers, err = push.Over(found.Numbers); err != nil {
+		return err
+	}
+	return s.accept(tx, source, found)
+}
+
+// savePushed refuses a new name, since the script goes by the old one.
+func (s *Service) savePushed(e edit) error {
+	if e.source.Name != e.before.Name || !e.Fields.Gives(PushFields[0]) {
+		return errPushedFixed
+	}
+	return s.DB.Write(func(tx *db.Tx) error {
+		if err := s.storeValidity(tx, e.source); err != nil {
+			return err
 		}
-		return counter.Read(tx, user)
+		_, err := s.checkExpiry(tx, e.source.ID)
+		return err
 	})
 }
 
+func (s *Service) storeValidity(tx *db.Tx, source Source) error {
+	tx.AfterCommit(func() { s.poll(source, Reading{}, time.Now()) })
+	return storeSettings(tx, source)
+}
+
 // DeletePushed removes the numbers under a name.
-func (s *Service) DeletePushed(user db.ID, name string) error {
+func (s *Service) DeletePushed(owner db.ID, name string) error {
 	return s.DB.Write(func(tx *db.Tx) error {
-		source, err := pushedNamed(tx, user, name)
+		source, err := s.pushedNamed(tx, owner, name)
 		if err != nil {
 			return err
 		}
@@ -58,13 +115,7 @@ func (s *Service) DeletePushed(user db.ID, name string) error {
 	})
 }
 
-func pushedNamed(q db.Querier, user db.ID, name string) (Source, error) {
-	pushed, err := db.All(q, (*Source).fields, `SELECT `+columns+` FROM sources WHERE user_id = ? AND kind = ?`, user, Pushed)
-	if err != nil {
-		return Source{}, err
-	}
-	if i := slices.IndexFunc(pushed, func(s Source) bool { return input.Fold(s.Name) == input.Fold(name) }); i >= 0 {
-		return pushed[i], nil
-	}
-	return Source{}, fault.ErrNotFound
+func (s *Service) pushedNamed(q db.Querier, owner db.ID, name string) (Source, error) {
+	pushed, err := s.list(q, `user_id = ? AND kind = ?`, owner, Pushed)
+	return first(slices.DeleteFunc(pushed, func(s Source) bool { return input.Fold(s.Name) != input.Fold(name) }), err)
 }

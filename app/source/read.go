@@ -2,96 +2,70 @@ package source
 
 import (
 	"context"
-	"errors"
-	"strconv"
-	"sync"
-	"time"
 
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/counter"
+	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/approval"
-	"zaehlwerk/app/transport/outbound"
 )
 
-const (
-	readLimit = 20 * time.Second
-	// overrun lets a read that honours its context give its own diagnosis.
-	overrun = time.Second
-)
-
-var (
-	errUnapproved = fault.New(fault.Forbidden, "source.unapproved")
-	errStuck      = fault.New(fault.Invalid, "source.stuck", strconv.Itoa(int(readLimit.Seconds())))
-)
-
-// bounded runs work within the time limit. A dead network share blocks beyond
-// any context, so the work runs aside. While it does, it holds the lock
-// running, if one is given, and further work fails at once.
-func bounded[T any](ctx context.Context, running *sync.Mutex, work func(context.Context) (T, error)) (none T, _ error) {
-	if running == nil {
-		running = new(sync.Mutex)
-	}
-	if !running.TryLock() {
-		return none, errStuck
-	}
-	type result struct {
-		value T
-		err   error
-	}
-	done := make(chan result, 1)
-	go func() {
-		ctx, cancel := outbound.Within(ctx, readLimit)
-		defer cancel()
-		value, err := work(ctx)
-		running.Unlock()
-		done <- result{value, err}
-	}()
-	select {
-	case r := <-done:
-		if errors.Is(r.err, context.DeadlineExceeded) {
-			return none, errStuck
-		}
-		return r.value, r.err
-	case <-time.After(readLimit + overrun):
-		return none, errStuck
-	case <-ctx.Done():
-		return none, ctx.Err()
-	}
-}
+var errUnapproved = fault.New(fault.Forbidden, "source.unapproved")
 
 // newJob readies a read of the source under an approval.
-func (s *Service) newJob(source Source, approved approval.Line, token string) (job, error) {
-	j := job{Settings: source.Settings, approved: approved.Place, token: token, client: s.Client, instance: s.Instance}
+func (s *Service) newJob(source Source, approved approval.Line) (Job, error) {
+	j := Job{Client: s.Client, Approved: approved.Place, Now: s.DB.Now(), Memo: source.memo, Instance: s.Instance}
 	zone, err := s.Accounts.ZoneOf(s.DB, source.UserID)
 	if err != nil {
-		return job{}, err
+		return Job{}, err
 	}
-	if now := s.DB.Now(); calendar.Plausible(now) {
-		j.today = calendar.DayOf(now, zone)
+	if calendar.Plausible(j.Now) {
+		j.Today = calendar.DayOf(j.Now, zone)
 	}
-	j.last.numbers, err = counter.ShareOf(s.DB, source.UserID, source.ID.String())
+	parts, err := account.Parts(s.DB, source.UserID)
+	if err != nil {
+		return Job{}, err
+	}
+	if j.OwnParts, err = partIDs(s.DB, parts); err != nil {
+		return Job{}, err
+	}
+	j.Numbers, err = counter.ShareOf(s.DB, source.UserID, source.ID.String())
 	return j, err
 }
 
-// readStored reads a saved source under today's approvals.
-func (s *Service) readStored(ctx context.Context, source Source, running *sync.Mutex) (reading, error) {
-	lines, err := s.Approvals.Lines()
+// storedJob readies a read of a saved source under today's approvals. It puts the token into the settings.
+func (s *Service) storedJob(source Source) (Job, error) {
+	line, err := s.approvalOf(source)
 	if err != nil {
-		return reading{}, err
+		return Job{}, err
 	}
-	line, ok := lines.Covering(approval.Line{Place: source.Place})
+	if err := s.unseal(source); err != nil {
+		return Job{}, err
+	}
+	j, err := s.newJob(source, line)
+	j.Memory = s.pollers.lastOf(source.ID).memory
+	return j, err
+}
+
+func (s *Service) approvalOf(source Source) (approval.Line, error) {
+	lines, err := s.Approvals.For(s.DB, source.UserID)
+	if err != nil {
+		return approval.Line{}, err
+	}
+	line, ok := lines.Covering(source.need())
 	if !ok {
-		return reading{}, errUnapproved
+		return line, errUnapproved
 	}
-	token, err := s.storedToken(source)
+	return line, nil
+}
+
+func (s *Service) readStored(ctx context.Context, source Source, routine bool) (Reading, error) {
+	j, err := s.storedJob(source)
 	if err != nil {
-		return reading{}, err
+		return Reading{}, err
 	}
-	j, err := s.newJob(source, line, token)
-	if err != nil {
-		return reading{}, err
-	}
-	j.last.memo = source.memo
-	return bounded(ctx, running, func(ctx context.Context) (reading, error) { return kinds[source.Kind].read(ctx, j) })
+	j.Routine = routine
+	return bounded(ctx, s.limitsOf(source, pollSlot(source)), func(ctx context.Context) (Reading, error) {
+		return source.Settings.(Reader).Read(ctx, j)
+	})
 }

@@ -1,7 +1,9 @@
 package source
 
 import (
+	"errors"
 	"reflect"
+	"slices"
 	"time"
 
 	"zaehlwerk/app/base/calendar"
@@ -13,65 +15,98 @@ import (
 	"zaehlwerk/app/transport/mail"
 )
 
+// The owner of a failing source is told after mailAfter: frozen numbers look just like good news.
+const mailAfter = time.Hour
+
+var errEdited = errors.New("the source was edited during the read")
+
 // record stores the result of a read, unless the source was changed or deleted meanwhile.
-func (s *Service) record(read Source, found reading, failure error, waited bool) error {
-	return s.DB.Write(func(tx *db.Tx) error {
-		source, err := load(tx, read.ID)
-		if err != nil || source.revision != read.revision {
+func (s *Service) record(read Source, found Reading, failure error) error {
+	err := s.DB.Write(func(tx *db.Tx) error {
+		source, err := s.load(tx, read.ID)
+		switch {
+		case err != nil:
 			return err
-		}
-		if failure != nil {
+		case source.revision != read.revision:
+			return errEdited
+		case failure != nil:
 			return s.fail(tx, source, fault.Of(failure).Message)
 		}
-		old, err := counter.ShareOf(tx, source.UserID, source.ID.String())
-		if err != nil {
-			return err
-		}
-		return s.accept(tx, source, old, found, waited)
+		return s.accept(tx, source, found)
 	})
+	if !errors.Is(err, errEdited) {
+		s.noteStoring(read, err)
+	}
+	return err
 }
 
 // accept takes a good reading. One that finds nothing new writes nothing to disk.
-func (s *Service) accept(tx *db.Tx, source Source, old counter.Numbers, found reading, waited bool) error {
-	if found.numbers == old && found.memo == source.memo && source.Cause.IsZero() {
-		tx.AfterCommit(func() { s.lastRead.Store(source.ID, tx.Now) })
-		return nil
-	}
-	return s.write(tx, source, found, waited)
-}
-
-func (s *Service) write(tx *db.Tx, source Source, found reading, waited bool) error {
-	if err := tx.Exec(`UPDATE sources SET memo = ?, read_at = ?, cause = NULL, failing_since = NULL, owner_told = false WHERE id = ?`,
-		found.memo, tx.Now, source.ID); err != nil {
+func (s *Service) accept(tx *db.Tx, source Source, found Reading) error {
+	found.UserID, found.Source = source.UserID, source.ID.String()
+	before, err := counter.ShareOf(tx, found.UserID, found.Source)
+	if err != nil {
 		return err
 	}
-	tx.AfterCommit(func() { s.lastRead.Delete(source.ID) })
-	share := source.share(found.numbers)
-	share.Waited = waited
-	return s.Counters.Set(tx, share)
+	if found.Stale.After(tx.Now) { // the other server's clock is ahead
+		found.Stale = earliest(source.reportedStale, tx.Now)
+	}
+	// The source's state comes first, so that whoever hears of the numbers finds them fresh.
+	isSame := source.Cause.IsZero() && found.Memo == source.memo &&
+		found.Stale.Equal(source.reportedStale) && slices.Equal(found.Parts, source.reportedParts)
+	if !isSame {
+		err := tx.Exec(`UPDATE sources SET memo = ?, reported_stale = ?, reported_parts = ?,
+			cause = NULL, failing_since = NULL, owner_told = false WHERE id = ?`,
+			found.Memo, found.Stale, db.JSON(&found.Parts), source.ID)
+		if err != nil {
+			return err
+		}
+	}
+	if err := s.Counters.Set(tx, found.Share); err != nil {
+		return err
+	}
+	after, err := counter.ShareOf(tx, found.UserID, found.Source)
+	if err != nil {
+		return err
+	}
+	tx.AfterCommit(func() {
+		s.lastRead.Store(source.ID, tx.Now)
+		s.unstored.Delete(source.ID)
+	})
+	if isSame && after == before && !found.Fresh {
+		return nil
+	}
+	return tx.Exec(`UPDATE sources SET read_at = ? WHERE id = ?`, tx.Now, source.ID)
 }
 
 // fail notes why a read failed. The numbers stay.
 func (s *Service) fail(tx *db.Tx, source Source, cause i18n.Message) error {
 	since := source.FailingSince
-	if since.IsZero() || since.After(tx.Now) || !calendar.Plausible(since) && calendar.Plausible(tx.Now) {
+	clockWasSet := !calendar.Plausible(since) && calendar.Plausible(tx.Now)
+	if since.IsZero() || since.After(tx.Now) || clockWasSet {
 		since = tx.Now
-		s.Log.Warn("a source is failing", "source", source.ID.String(), "place", source.Place, "cause", cause.Key)
+		tx.AfterCommit(func() {
+			s.Log.Warn("a source is failing", "source", source.ID.String(), "place", source.Place, "cause", cause.Key)
+		})
 	}
-	tell := !source.ownerTold && tx.Now.Sub(since) >= mailAfter
+	mailDue, err := s.afterAwake(tx, source, since, mailAfter)
+	if err != nil {
+		return err
+	}
+	tell := !source.ownerTold && !tx.Now.Before(mailDue)
 	if !tell && since.Equal(source.FailingSince) && reflect.DeepEqual(cause, source.Cause) {
 		return nil
 	}
-	if read, ok := s.lastRead.Load(source.ID); ok {
-		source.Read = read.(time.Time)
-	}
-	if err := tx.Exec(`UPDATE sources SET cause = ?, failing_since = ?, read_at = ?, owner_told = owner_told OR ? WHERE id = ?`,
-		db.JSON(&cause), since, source.Read, tell, source.ID); err != nil || !tell {
+	err = tx.Exec(`UPDATE sources SET cause = ?, failing_since = ?, read_at = ?, owner_told = owner_told OR ?
+		WHERE id = ?`, db.JSON(&cause), since, source.Read, tell, source.ID)
+	if err != nil || !tell {
 		return err
 	}
+	text := i18n.M("source.mail.failing", source.Name, source.Place)
+	if source.Kind == Pushed {
+		text = i18n.M("source.mail.silent", source.Name)
+	}
 	return s.Notices.Tell(tx, source.UserID, notice.Notice{Kind: notice.SourceFailing, Letter: mail.Letter{
-		Subject: i18n.M("source.mail.subject"), Path: "/profil/quellen",
-		Paragraphs: []i18n.Message{i18n.M("source.mail.failing", source.Name, source.Place)},
+		Subject: i18n.M("source.mail.subject"), Path: "/profil/quellen", Paragraphs: []i18n.Message{text},
 	}})
 }
 
@@ -81,7 +116,7 @@ func (s *Service) saveReadTimes() error {
 	defer s.lastRead.Clear()
 	return s.DB.Write(func(tx *db.Tx) error {
 		for id, read := range s.lastRead.Range {
-			if err := tx.Exec(`UPDATE sources SET read_at = ? WHERE id = ?`, read, id); err != nil {
+			if err := tx.Exec(`UPDATE sources SET read_at = ?1 WHERE id = ?2 AND read_at IS NOT ?1`, read, id); err != nil {
 				return err
 			}
 		}

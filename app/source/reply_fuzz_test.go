@@ -9,7 +9,6 @@ import (
 
 	. "zaehlwerk/app/apptest"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/source"
 )
 
 // FuzzSourceReplies has a server give one reply to every request. Either that
@@ -28,7 +27,7 @@ func FuzzSourceReplies(f *testing.F) {
 				w.WriteHeader(status)
 				_, _ = io.WriteString(w, body) // some statuses allow no body
 			}))
-			for _, kind := range []string{source.DMS, source.Paperless} {
+			for _, kind := range servers {
 				admin := w.Admin(kind)
 				reply := admin.Do("POST ich/quellen", fmt.Sprintf(`{"art":%q,"name":"Archiv","url":"http://dms.lan","token":"abc123"}`, kind))
 				numbers := admin.Counters().Numbers

@@ -2,11 +2,14 @@ package source
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"strconv"
+	"time"
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
-	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/approval"
@@ -14,95 +17,184 @@ import (
 )
 
 const (
-	actionCreated audit.Action = "quelle.angelegt"
-	actionEdited  audit.Action = "quelle.geaendert"
-	actionDeleted audit.Action = "quelle.geloescht"
+	actionCreated   audit.Action = "quelle.angelegt"
+	actionEdited    audit.Action = "quelle.geaendert"
+	actionConfirmed audit.Action = "quelle.bestaetigt"
+	actionDeleted   audit.Action = "quelle.geloescht"
 )
 
 // Create adds an outside source, if it can be read.
 func (s *Service) Create(ctx context.Context, actor account.Actor, draft Draft) (db.ID, error) {
-	return s.save(ctx, actor, 0, draft)
+	e, err := s.newEdit(actor, 0, draft)
+	if err != nil {
+		return 0, err
+	}
+	id, err := s.readAndSave(ctx, e)
+	if _, unapproved := errors.AsType[*approval.MissingError](err); unapproved && draft.Asks && !e.source.HasToken() {
+		return s.saveWaiting(e)
+	}
+	return id, err
 }
 
-// Update changes the given fields of one of the user's sources, if it can be
-// read with them. Its name alone can be changed even while it cannot.
+// Update changes the given fields of one of the account's sources, if it can be
+// read with them. Its name and its sleep can be changed even while it cannot.
 func (s *Service) Update(ctx context.Context, actor account.Actor, id db.ID, draft Draft) error {
 	if id == 0 {
 		return fault.ErrNotFound
 	}
-	if draft.Name != nil && len(draft.given()) == 0 {
-		return s.rename(actor, id, draft)
+	e, err := s.newEdit(actor, id, draft)
+	switch {
+	case err != nil:
+		return err
+	case e.source.Kind == Pushed:
+		return s.savePushed(e)
+	case e.needsRead():
+		_, err = s.readAndSave(ctx, e)
+		return err
 	}
-	_, err := s.save(ctx, actor, id, draft)
-	return err
+	return s.saveUnread(e)
 }
 
-func (s *Service) rename(actor account.Actor, id db.ID, draft Draft) error {
-	source, err := s.subjectOf(actor, id, draft)
-	if err != nil {
-		return err
-	}
-	if source.Name, err = input.Required("name", *draft.Name, input.MaxName); err != nil {
-		return err
+func (s *Service) saveUnread(e edit) error {
+	if len(e.changed) > 0 && e.before.tokenID != 0 && e.before.TokenBy != e.actor.Person.ID {
+		return fault.Field("token", "source.token_of_another")
 	}
 	return s.DB.Write(func(tx *db.Tx) error {
-		if err := tx.Change(`UPDATE sources SET name = ? WHERE id = ?`, source.Name, id); err != nil {
+		if len(e.changed) > 0 {
+			if err := storeSettings(tx, e.source); err != nil {
+				return err
+			}
+		}
+		if err := storeName(tx, e); err != nil {
 			return err
 		}
-		return audit.Record(tx, actor.Person.Name, actionEdited, source.subject())
+		tx.AfterCommit(func() { s.pollers.with(e.source.ID, func(p *poller) { p.readSoon(s.Wait) }) })
+		return audit.Record(tx, e.actor.Person.Name, actionEdited, e.source.subject())
 	})
 }
 
-func (s *Service) save(ctx context.Context, actor account.Actor, id db.ID, draft Draft) (db.ID, error) {
-	t, err := s.try(ctx, actor, id, draft)
+func (s *Service) readAndSave(ctx context.Context, e edit) (db.ID, error) {
+	begun := time.Now()
+	found, err := try(ctx, s, e, settleAndRead)
 	if err != nil {
 		return 0, err
 	}
 	return db.WriteAndReturn(s.DB, func(tx *db.Tx) (db.ID, error) {
-		if err := s.Approvals.Require(tx, actor, t.source.placeField(), approval.Line{Place: t.source.Place}); err != nil {
+		if err := s.refuseOverlap(tx, e.source, found.Folder); err != nil {
 			return 0, err
 		}
-		return s.store(tx, actor, t)
+		source, err := s.store(tx, e)
+		if err != nil {
+			return 0, err
+		}
+		found.Fresh = true
+		if err := s.accept(tx, source, found); err != nil {
+			return 0, err
+		}
+		tx.AfterCommit(func() { s.poll(source, found, begun) })
+		return source.ID, nil
 	})
 }
 
-func (s *Service) store(tx *db.Tx, actor account.Actor, t trial) (db.ID, error) {
-	source := t.source
-	// Another save may have replaced the token since the trial began.
-	oldToken, _, err := db.Find(tx, db.Column[db.ID], `SELECT token_id FROM sources WHERE id = ?`, source.ID)
-	if err != nil {
-		return 0, err
+func (s *Service) refuseOverlap(tx *db.Tx, source Source, folder counter.Folder) error {
+	id, err := counter.NewOverlap(tx, source.origin(), folder)
+	if err != nil || id == "" {
+		return err
 	}
-	if source.tokenID, err = s.Vault.Replace(tx, oldToken, t.token); err != nil {
-		return 0, err
+	other, err := s.load(tx, db.ParseID(id))
+	if err != nil {
+		return err
+	}
+	refusal := fault.Field(source.placeField(), "source.overlap", other.Name, other.Place)
+	refusal.Kind = fault.Conflict
+	return refusal
+}
+
+// store writes an edit, and returns the source as it is now.
+func (s *Service) store(tx *db.Tx, e edit) (_ Source, err error) {
+	if err := e.actor.Check(tx); err != nil {
+		return Source{}, err
+	}
+	if e.source.Place != e.before.Place {
+		if err := s.Approvals.Require(tx, e.actor, e.source.placeField(), e.source.need()); err != nil {
+			return Source{}, err
+		}
 	}
 	action := actionEdited
-	if source.ID == 0 {
+	if e.source.ID == 0 {
 		action = actionCreated
-		source.ID, err = insert(tx, source)
+		e.source.ID, err = insert(tx, e.source)
 	} else {
-		err = tx.Change(`UPDATE sources SET name = ?, place = ?, settings = ?, token_id = ?, revision = revision + 1 WHERE id = ?`,
-			source.Name, source.Place, db.JSON(&source.Settings), source.tokenID, source.ID)
+		err = storeSettings(tx, e.source)
 	}
 	if err != nil {
-		return 0, err
+		return Source{}, err
 	}
-	if err := s.write(tx, source, t.found, false); err != nil {
-		return 0, err
+	if err := storeName(tx, e); err != nil {
+		return Source{}, err
 	}
-	tx.AfterCommit(func() { s.poll(source, t.found.watch) })
-	return source.ID, audit.Record(tx, actor.Person.Name, action, source.subject())
+	if err := s.storeToken(tx, e); err != nil {
+		return Source{}, err
+	}
+	if e.Confirmed && e.before.ID != 0 {
+		action = actionConfirmed
+	}
+	if err := audit.Record(tx, e.actor.Person.Name, action, e.source.subject()); err != nil {
+		return Source{}, err
+	}
+	return s.load(tx, e.source.ID)
 }
 
-// Twin returns the name of another source of the same user with the same
-// settings. That is allowed, since two tokens may see different documents.
-func (s *Service) Twin(id db.ID) (name string, found bool, err error) {
-	return db.Find(s.DB, db.Column[string], `SELECT twin.name FROM sources own JOIN sources twin USING (user_id, kind, settings)
-		WHERE own.id = ? AND twin.id != own.id`, id)
+// storeSettings refuses to undo another edit that was saved while this one was tried.
+func storeSettings(tx *db.Tx, source Source) error {
+	settings, _ := field.Store(source.Settings)
+	stored, err := tx.Count(`UPDATE sources SET place = ?, settings = ?, revision = revision + 1
+		WHERE id = ? AND revision = ?`, source.Place, settings, source.ID, source.revision)
+	if err == nil && stored == 0 {
+		return fault.New(fault.Conflict, "source.changed_meanwhile")
+	}
+	return err
 }
 
-func checkRoom(q db.Querier, user db.ID) error {
-	count, err := db.Value[int](q, `SELECT count(*) FROM sources WHERE user_id = ?`, user)
+// storeName leaves alone a name that the edit does not change, as it may have been changed meanwhile.
+func storeName(tx *db.Tx, e edit) error {
+	if e.source.Name == e.before.Name {
+		return nil
+	}
+	return tx.Change(`UPDATE sources SET name = ? WHERE id = ?`, e.source.Name, e.source.ID)
+}
+
+func (s *Service) storeToken(tx *db.Tx, e edit) error {
+	credential, hasToken := field.Of(e.source.Settings).Credential()
+	if !hasToken || !slices.Contains(e.changed, credential.Name) {
+		return nil
+	}
+	id, err := s.Vault.Replace(tx, e.before.tokenID, tokenIn(e.source.Settings))
+	if err != nil {
+		return err
+	}
+	return tx.Exec(`UPDATE sources SET token_id = ?, token_by = ? WHERE id = ?`, id, e.actor.Person.ID, e.source.ID)
+}
+
+// Twin returns the name of another source of the same account that reads the
+// same. That is allowed, since two tokens may see different documents.
+func (s *Service) Twin(owner, id db.ID) (name string, err error) {
+	own, err := s.load(s.DB, id)
+	if err != nil {
+		return "", err
+	}
+	others, err := s.list(s.DB, `user_id = ? AND kind = ? AND id != ?`, owner, own.Kind, id)
+	for _, other := range others {
+		changed := field.Changed(own.Settings, other.Settings)
+		if len(changed) == 0 || slices.Equal(changed, []string{sleepField}) {
+			return other.Name, nil
+		}
+	}
+	return "", err
+}
+
+func checkRoom(q db.Querier, owner db.ID) error {
+	count, err := db.Value[int](q, `SELECT count(*) FROM sources WHERE user_id = ?`, owner)
 	if err == nil && count >= MaxPerUser {
 		return fault.New(fault.Conflict, "source.limit", strconv.Itoa(MaxPerUser))
 	}
@@ -113,18 +205,19 @@ func insert(tx *db.Tx, source Source) (db.ID, error) {
 	if err := checkRoom(tx, source.UserID); err != nil {
 		return 0, err
 	}
-	return tx.Insert(`INSERT INTO sources (user_id, kind, name, place, settings, token_id, poke_token, revision, memo, read_at)
-		VALUES (?, ?, ?, ?, ?, ?, nullif(?, ''), 0, '', ?)`,
-		source.UserID, source.Kind, source.Name, source.Place, db.JSON(&source.Settings), source.tokenID, source.pokeToken, tx.Now)
+	settings, _ := field.Store(source.Settings)
+	return tx.Insert(`INSERT INTO sources (user_id, kind, name, place, settings, poke_token, revision, memo, read_at)
+		VALUES (?, ?, ?, ?, ?, nullif(?, ''), 0, '', ?)`,
+		source.UserID, source.Kind, source.Name, source.Place, settings, source.pokeToken, tx.Now)
 }
 
-// Delete removes one of the user's sources, and with it its numbers.
+// Delete removes one of the account's sources, and with it its numbers.
 func (s *Service) Delete(actor account.Actor, id db.ID) error {
-	source, err := s.Get(actor.Owner.ID, id)
-	if err != nil {
-		return err
-	}
 	return s.DB.Write(func(tx *db.Tx) error {
+		source, err := first(s.list(tx, `user_id = ? AND id = ?`, actor.Owner.ID, id))
+		if err != nil {
+			return err
+		}
 		if err := s.remove(tx, source); err != nil || source.Kind == Pushed {
 			return err
 		}
@@ -136,11 +229,15 @@ func (s *Service) remove(tx *db.Tx, source Source) error {
 	if err := tx.Change(`DELETE FROM sources WHERE id = ?`, source.ID); err != nil {
 		return err
 	}
-	tx.AfterCommit(func() {
-		s.pollers.end(source.ID)
-		s.lastRead.Delete(source.ID)
-	})
-	return s.Counters.Set(tx, source.share(counter.Numbers{}))
+	tx.AfterCommit(func() { s.forget(source.ID) })
+	return s.Counters.Set(tx, counter.Share{UserID: source.UserID, Source: source.ID.String()})
+}
+
+// forget drops what memory holds of a source that is gone.
+func (s *Service) forget(id db.ID) {
+	s.pollers.end(id)
+	s.lastRead.Delete(id)
+	s.unstored.Delete(id)
 }
 
 func (s Source) subject() string { return s.Name + " (" + s.Place + ")" }

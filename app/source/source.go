@@ -1,18 +1,22 @@
-// Package source reads a user's numbers from where they arise.
+// Package source reads an account's numbers from where they arise.
 //
-// Pushed numbers are written by a script. Every other kind is outside: it
+// Pushed numbers are written by a script. Every other [Kind] is outside: it
 // needs an admin's approval, is read when saved, polled, and read again after
-// a poke. A read that fails keeps the last numbers.
+// a poke. A read that fails keeps the last numbers, and after a while they
+// are stale.
 package source
 
 import (
 	"cmp"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
+	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/base/vault"
 	"zaehlwerk/app/counter"
@@ -23,46 +27,58 @@ import (
 )
 
 const (
-	// MaxPerUser is how many sources a user may have, pushed ones included.
+	// MaxPerUser is how many sources an account may have, pushed ones included.
 	MaxPerUser = 20
 	// PokePage is where a source's poke token leads.
 	PokePage = "/api/anstoss/"
-
-	// The owner of a failing source is told after mailAfter: frozen numbers look just like good news.
-	mailAfter = time.Hour
 )
 
-// Source is one of a user's sources.
+// Source is one of an account's sources.
 type Source struct {
 	ID     db.ID
 	UserID db.ID
 	Kind   string
 	Name   string
 	// Place is the origin or folder that needs approval.
-	Place    string
+	Place string
+	// Settings lack the token. TokenBy is the person who entered it.
 	Settings Settings
+	TokenBy  db.ID
 
-	Numbers counter.Numbers
 	// Read is when the numbers were last read or pushed.
 	Read time.Time
 	// Cause says why the last read failed, and FailingSince when the first of those did.
 	Cause        i18n.Message
 	FailingSince time.Time
 
-	tokenID   db.ID
-	pokeToken string
-	revision  int
-	memo      string
-	ownerTold bool
+	// These are only set for showing, by [Service.Of] and [Service.Get].
+	Numbers counter.Numbers
+	// Stale is since when the numbers are, or zero.
+	Stale time.Time
+	// Note says what else there is to know of the last good read.
+	Note i18n.Message
+	// Confirmable is true if confirming the new state would end the failure.
+	Confirmable bool
+
+	storedSettings string
+	tokenID        db.ID
+	pokeToken      string
+	revision       int
+	memo           string
+	ownerTold      bool
+	reportedStale  time.Time
+	reportedParts  []string
 }
 
-const columns = `id, user_id, kind, name, place, settings, read_at, cause, failing_since,
-	token_id, coalesce(poke_token, ''), revision, memo, owner_told`
+const columns = `id, user_id, kind, name, place, settings, token_by, read_at, cause, failing_since,
+	token_id, coalesce(poke_token, ''), revision, memo, owner_told, reported_stale, reported_parts`
 
 func (s *Source) fields() []any {
 	return []any{
-		&s.ID, &s.UserID, &s.Kind, &s.Name, &s.Place, db.JSON(&s.Settings), db.Time(&s.Read), db.JSON(&s.Cause), db.Time(&s.FailingSince),
+		&s.ID, &s.UserID, &s.Kind, &s.Name, &s.Place, &s.storedSettings, &s.TokenBy,
+		db.Time(&s.Read), db.JSON(&s.Cause), db.Time(&s.FailingSince),
 		&s.tokenID, &s.pokeToken, &s.revision, &s.memo, &s.ownerTold,
+		db.Time(&s.reportedStale), db.JSON(&s.reportedParts),
 	}
 }
 
@@ -74,12 +90,22 @@ func (s Source) PokePath() string {
 	return PokePage + s.pokeToken
 }
 
-func (s Source) share(numbers counter.Numbers) counter.Share {
-	return counter.Share{UserID: s.UserID, Source: s.ID.String(), Numbers: numbers}
+// Sleep is the daily span in which the source is not polled.
+func (s Source) Sleep() calendar.Span {
+	if reader, isOutside := s.Settings.(Reader); isOutside {
+		return reader.sleep()
+	}
+	return calendar.Span{}
+}
+
+func (s Source) origin() counter.Origin {
+	return counter.Origin{Owner: s.UserID, Source: s.ID.String()}
 }
 
 // Parts are what the service works with.
 type Parts struct {
+	// Kinds are the outside kinds.
+	Kinds     []Kind
 	DB        *db.DB
 	Vault     *vault.Vault
 	Accounts  *account.Service
@@ -92,69 +118,109 @@ type Parts struct {
 	Instance string
 	// Wait is the webhooks' wait, and Interval the time between reads without a poke.
 	Wait, Interval time.Duration
-	// Grace is how long a source may fail before it raises the "!".
+	// Grace is how long a source may fail before it is stale.
 	Grace time.Duration
-	// WatchFolders turns on events from the file system.
-	WatchFolders bool
+	// NewWatcher, unless nil, turns on events from the file system. changed does not block.
+	NewWatcher func(changed func()) (Watcher, error)
 }
 
 // Service manages the sources and reads them.
 type Service struct {
 	Parts
 	pollers pollers
+	slots   slots
 	// lastRead keeps the times of reads that found nothing new, and so wrote nothing.
-	lastRead sync.Map // db.ID → time.Time
-	held     sync.Map // a user's db.ID → heldToken
+	lastRead sync.Map // a source's db.ID → time.Time
+	unstored sync.Map // a source's db.ID → unstoredRead
+	held     sync.Map // a person's db.ID → heldToken
 }
 
 // New makes the service. It polls nothing until [Service.Start].
 func New(parts Parts) *Service { return &Service{Parts: parts} }
 
-// Of returns a user's sources, oldest first.
-func (s *Service) Of(user db.ID) ([]Source, error) { return s.list(`user_id = ? ORDER BY id`, user) }
+// Of returns an account's sources, oldest first.
+func (s *Service) Of(owner db.ID) ([]Source, error) { return s.show(`user_id = ? ORDER BY id`, owner) }
 
-// Get returns one of a user's sources.
-func (s *Service) Get(user, id db.ID) (Source, error) {
-	sources, err := s.list(`user_id = ? AND id = ?`, user, id)
-	if err != nil || len(sources) == 0 {
-		return Source{}, cmp.Or[error](err, fault.ErrNotFound)
-	}
-	return sources[0], nil
+// Get returns one of an account's sources.
+func (s *Service) Get(owner, id db.ID) (Source, error) {
+	return first(s.show(`user_id = ? AND id = ?`, owner, id))
 }
 
 // Outside returns everyone's outside sources as an admin may see them: without
 // their numbers and their poke addresses.
 func (s *Service) Outside() ([]Source, error) {
-	sources, err := s.list(`kind != ? ORDER BY id`, Pushed)
+	sources, err := s.list(s.DB, `kind != ? ORDER BY id`, Pushed)
 	for i := range sources {
-		sources[i].Numbers, sources[i].pokeToken = counter.Numbers{}, ""
+		sources[i].pokeToken = ""
 	}
 	return sources, err
 }
 
-func (s *Service) list(condition string, args ...any) ([]Source, error) {
-	sources, err := db.All(s.DB, (*Source).fields, `SELECT `+columns+` FROM sources WHERE `+condition, args...)
+// Unreadable is [Service.Outside] for the sources whose last read failed.
+func (s *Service) Unreadable() ([]Source, error) {
+	sources, err := s.Outside()
+	return slices.DeleteFunc(sources, func(source Source) bool { return source.Cause.IsZero() }), err
+}
+
+func (s *Service) show(condition string, args ...any) ([]Source, error) {
+	sources, err := s.list(s.DB, condition, args...)
 	if err != nil {
 		return nil, err
 	}
 	for i := range sources {
-		source := &sources[i]
-		if read, ok := s.lastRead.Load(source.ID); ok {
-			source.Read = read.(time.Time)
-		}
-		if source.Numbers, err = counter.ShareOf(s.DB, source.UserID, source.ID.String()); err != nil {
+		if err := s.complete(&sources[i]); err != nil {
 			return nil, err
 		}
 	}
 	return sources, nil
 }
 
-// Trouble counts an account's sources that have failed for long enough to raise the "!".
-func (s *Service) Trouble(q db.Querier, owner db.ID) (notice.Trouble, error) {
-	return db.One(q, (*notice.Trouble).Fields, `SELECT count(*), min(failing_since) + ?1 FROM sources
-		WHERE failing_since + ?1 <= ?2 AND (?3 IS NULL OR user_id = ?3)`, s.Grace.Microseconds(), s.DB.Now(), owner)
+func (s *Service) complete(source *Source) (err error) {
+	if source.Waits() {
+		source.Note, err = s.waitingNote(*source)
+		return err
+	}
+	source.Note = s.pollers.lastOf(source.ID).note
+	source.Confirmable = slices.Contains(s.kindNamed(source.Kind).Confirmable, source.Cause.Key)
+	if source.Stale, err = s.staleSince(s.DB, *source); err != nil {
+		return err
+	}
+	outer, err := counter.FolderAround(s.DB, source.origin())
+	if err != nil {
+		return err
+	}
+	if outer == "" {
+		source.Numbers, err = counter.ShareOf(s.DB, source.UserID, source.ID.String())
+		return err
+	}
+	around, err := s.load(s.DB, db.ParseID(outer))
+	source.Note = i18n.M("source.counted_by_outer", around.Name)
+	return err
 }
 
-func load(q db.Querier, id db.ID) (Source, error) {
-	return db.One(q, (*Source).fields, `SELECT `+columns+` FROM sources WHERE id = ?`, id)
+func (s *Service) list(q db.Querier, condition string, args ...any) ([]Source, error) {
+	sources, err := db.All(q, (*Source).fields, `SELECT `+columns+` FROM sources WHERE `+condition, args...)
+	if err != nil {
+		return nil, err
+	}
+	for i := range sources {
+		source := &sources[i]
+		source.Settings = s.kindNamed(source.Kind).New()
+		if err := field.Load(source.Settings, source.storedSettings); err != nil {
+			return nil, err
+		}
+		if read, ok := s.lastRead.Load(source.ID); ok {
+			source.Read = read.(time.Time)
+		}
+	}
+	return sources, nil
+}
+
+func (s *Service) load(q db.Querier, id db.ID) (Source, error) { return first(s.list(q, `id = ?`, id)) }
+
+func first(sources []Source, err error) (Source, error) {
+	if err != nil || len(sources) == 0 {
+		return Source{}, cmp.Or[error](err, fault.ErrNotFound)
+	}
+	return sources[0], nil
 }

@@ -8,13 +8,28 @@ import (
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/base/vault"
+	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/transport/outbound"
 )
 
 // holdFor is how long a form may take from its first step to its last.
 const holdFor = time.Hour
+
+var errTokenDropped = fault.Field("token", "source.token_dropped")
+
+// HasToken reports whether the source's kind takes a token.
+func (s Source) HasToken() bool {
+	_, found := field.Of(s.Settings).Credential()
+	return found
+}
+
+func tokenIn(settings Settings) string {
+	_, token := field.Store(settings)
+	return token
+}
 
 func parseToken(raw string) (string, error) {
 	token, err := input.Verbatim("token", input.Token(raw), outbound.MaxAddress)
@@ -24,48 +39,97 @@ func parseToken(raw string) (string, error) {
 	return token, err
 }
 
-// tokenFor returns the token to use at a place: the one typed now, the one
-// held from an earlier step, or the stored one. The last two never go to
-// another origin than the one that they were typed for.
-func (s *Service) tokenFor(stored Source, place string, draft Draft) (string, error) {
-	switch typed := input.Trim(input.Or(draft.Token, "")); {
-	case typed != "":
-		return parseToken(typed)
-	case draft.Ticket != "":
-		value, _ := s.held.Load(stored.UserID)
-		if h, ok := value.(heldToken); ok && h.ticket == draft.Ticket && h.place == place {
-			return h.token, nil
-		}
-		return "", fault.Field("token", "source.token_expired")
-	case stored.ID == 0:
-		return "", fault.Field("token", "input.missing")
-	case stored.Place != place:
-		return "", fault.Field("token", "source.token_again")
+// takeEnteredToken leaves in the edit's settings the token that was typed now,
+// or in an earlier step for the same place, or none.
+func (s *Service) takeEnteredToken(e edit) error {
+	token := input.Trim(tokenIn(e.source.Settings))
+	var err error
+	if token != "" {
+		token, err = parseToken(token)
+	} else if e.Ticket != "" {
+		token, err = s.heldTokenFor(e)
 	}
-	return s.storedToken(stored)
+	if err != nil {
+		return err
+	}
+	return field.SetCredential(e.source.Settings, token)
 }
 
-func (s *Service) storedToken(source Source) (string, error) {
+// takeStoredToken gives an edit without an entered token the stored one. That
+// never goes to another origin, and never selects what another person wants.
+func (s *Service) takeStoredToken(e edit) error {
+	switch {
+	case !e.source.HasToken() || tokenIn(e.source.Settings) != "":
+		return nil
+	case e.before.ID == 0:
+		return fault.Field("token", "input.missing")
+	case e.before.Place != e.source.Place:
+		return fault.Field("token", "source.token_again")
+	case e.before.tokenID != 0 && e.before.TokenBy != e.actor.Person.ID:
+		return fault.Field("token", "source.token_of_another")
+	}
+	return s.unseal(e.source)
+}
+
+// unseal puts a source's stored token into its settings.
+func (s *Service) unseal(source Source) error {
+	if source.HasToken() && source.tokenID == 0 {
+		return errTokenDropped
+	}
 	token, err := s.Vault.Open(s.DB, source.tokenID)
 	if errors.Is(err, vault.ErrLost) {
-		return "", fault.Field("token", "source.token_lost")
+		return fault.Field("token", "source.token_lost")
+	} else if err != nil {
+		return err
 	}
-	return token, err
+	return field.SetCredential(source.Settings, token)
 }
 
 type heldToken struct{ ticket, place, token string }
 
 // Hold keeps a draft's token in memory and returns a ticket for it, so that a
-// form of several steps need not put the token into a page. A user has one at
+// form of several steps need not put the token into a page. A person has one at
 // a time. A draft without a good address and token keeps the ticket that it has.
-func (s *Service) Hold(user db.ID, draft Draft) (ticket string) {
-	place, _, placeErr := parseServer(input.Or(draft.URL, ""))
-	token, tokenErr := parseToken(input.Or(draft.Token, ""))
+func (s *Service) Hold(person db.ID, address, rawToken, oldTicket string) (ticket string) {
+	place, _, placeErr := ParseServer(address)
+	token, tokenErr := parseToken(rawToken)
 	if placeErr != nil || tokenErr != nil {
-		return draft.Ticket
+		return oldTicket
 	}
 	h := heldToken{ticket: rand.Text(), place: place, token: token}
-	s.held.Store(user, h)
-	time.AfterFunc(holdFor, func() { s.held.CompareAndDelete(user, h) })
+	s.held.Store(person, h)
+	time.AfterFunc(holdFor, func() { s.held.CompareAndDelete(person, h) })
 	return h.ticket
+}
+
+func (s *Service) heldTokenFor(e edit) (string, error) {
+	value, _ := s.held.Load(e.actor.Person.ID)
+	if h, ok := value.(heldToken); ok && h.ticket == e.Ticket && h.place == e.source.Place {
+		return h.token, nil
+	}
+	return "", fault.Field("token", "source.token_expired")
+}
+
+// MemberLeft drops the tokens that a person entered for a group. Those sources
+// keep their numbers and fail, until someone enters another.
+func (s *Service) MemberLeft(tx *db.Tx, leaver account.Actor) error {
+	sources, err := s.list(tx, `user_id = ? AND token_by = ?`, leaver.Owner.ID, leaver.Person.ID)
+	if err != nil {
+		return err
+	}
+	for _, source := range sources {
+		if _, err := s.Vault.Replace(tx, source.tokenID, ""); err != nil {
+			return err
+		}
+		err := tx.Exec(`UPDATE sources SET token_id = NULL, token_by = NULL, revision = revision + 1 WHERE id = ?`,
+			source.ID)
+		if err != nil {
+			return err
+		}
+		if err := s.fail(tx, source, errTokenDropped.Message); err != nil {
+			return err
+		}
+		tx.AfterCommit(func() { s.poll(source, Reading{}, time.Now()) }) // this forgets the titles that it read
+	}
+	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"zaehlwerk/app"
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/config"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/household/account"
@@ -53,7 +54,8 @@ func TestFolderEventsCauseARead(t *testing.T) {
 	link, err := a.Accounts.Invite(audit.CommandLine, account.Draft{Name: "anna", Admin: true})
 	check(err)
 	dir := t.TempDir()
-	_, err = a.Sources.Create(t.Context(), link.User.Acting(), source.Draft{Kind: new(source.Folder), Path: &dir})
+	draft := source.Draft{Kind: new("ordner"), Fields: field.Values{}.With("pfad", dir)}
+	_, err = a.Sources.Create(t.Context(), link.User.Acting(), draft)
 	check(err)
 
 	touch(t, dir, "a.pdf")

@@ -29,6 +29,9 @@ func (d *DB) Trouble() *Trouble {
 	return d.trouble.Load()
 }
 
+// KnownTrouble is [DB.Trouble] without the write, and so may be called within one.
+func (d *DB) KnownTrouble() *Trouble { return d.trouble.Load() }
+
 // IsStorageError reports whether err comes from the disk. The transaction in
 // which it happened is lost.
 func IsStorageError(err error) bool {

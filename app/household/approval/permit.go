@@ -37,7 +37,7 @@ func (l *List) Require(tx *db.Tx, actor account.Actor, field string, need Line) 
 	if err != nil || !isNew {
 		return err
 	}
-	return l.approveForAll(tx, actor.Person.Name, need)
+	return l.approve(tx, actor.Person.Name, actor.Owner, need)
 }
 
 func (l *List) permit(q db.Querier, actor account.Actor, field string, need Line) (line Line, isNew bool, err error) {

@@ -4,10 +4,12 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/source"
 )
 
 type me struct {
@@ -18,14 +20,20 @@ type me struct {
 }
 
 func (s *handlers) counterRoutes() []route {
-	return []route{
+	return append(s.pushRoutes(),
 		op("GET /api/v1/ich", read, http.StatusOK, "Who the key belongs to", s.me),
 		op("GET /api/v1/ich/zaehler", counters, http.StatusOK, "The four numbers; 304 if If-None-Match has their ETag", s.counters).
 			or(http.StatusNotModified).fromAnyOrigin(),
-		op("PUT /api/v1/ich/zahlen/{name}", write, http.StatusOK, "Push numbers under a name; a missing one is 0", s.push),
-		op("PATCH /api/v1/ich/zahlen/{name}", write, http.StatusOK, "Push numbers under a name; a missing one is kept", s.push),
-		op("DELETE /api/v1/ich/zahlen/{name}", write, http.StatusNoContent, "Remove the numbers under a name", s.deletePushed),
-	}
+	)
+}
+
+func (s *handlers) pushRoutes() []route {
+	const one = "/api/v1/ich/zahlen/{name}"
+	return withKinds(source.PushFields,
+		op("PUT "+one, write, http.StatusOK, "Push numbers under a name; a missing one is 0", s.push),
+		op("PATCH "+one, write, http.StatusOK, "Push numbers under a name; a missing one is kept", s.push),
+		op("DELETE "+one, write, http.StatusNoContent, "Remove the numbers under a name", s.deletePushed),
+	)
 }
 
 func (s *handlers) me(c *call, _ none) (out me, _ error) {
@@ -36,6 +44,9 @@ func (s *handlers) me(c *call, _ none) (out me, _ error) {
 func (s *handlers) counters(c *call, _ none) (counter.Counters, error) {
 	counters, err := s.Counters.Of(c.Owner.ID)
 	if err != nil {
+		return counters, err
+	}
+	if err := s.vouch(c); err != nil {
 		return counters, err
 	}
 	// A restore can bring back a stand with other numbers, so the tag covers all.
@@ -49,8 +60,22 @@ func (s *handlers) counters(c *call, _ none) (counter.Counters, error) {
 	return counters, nil
 }
 
-func (s *handlers) push(c *call, numbers counter.Partial) (counter.Counters, error) {
-	return s.Sources.Push(c.Owner.ID, c.param("name"), numbers, c.r.Method == http.MethodPatch)
+// vouch says in the reply's headers whose numbers they are, and whether they are stale.
+func (s *handlers) vouch(c *call) error {
+	parts, err := s.Sources.PartsIn(c.Owner.ID)
+	if err != nil {
+		return err
+	}
+	c.w.Header().Set(source.PartsHeader, strings.Join(parts, ","))
+	stale, err := s.Sources.StaleSince(s.DB, c.Owner.ID)
+	if !stale.IsZero() {
+		c.w.Header().Set(source.StaleHeader, strconv.FormatInt(stale.Unix(), 10))
+	}
+	return err
+}
+
+func (s *handlers) push(c *call, push source.Push) (counter.Counters, error) {
+	return s.Sources.Push(c.Owner.ID, c.param("name"), push, c.r.Method == http.MethodPatch)
 }
 
 func (s *handlers) deletePushed(c *call, _ none) (none, error) {

@@ -7,58 +7,46 @@ import (
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/source"
-	"zaehlwerk/app/source/paperless"
 )
 
-type sourceJSON struct {
+type sourceHead struct {
 	ID      string          `json:"id"`
 	Kind    string          `json:"art" jsonschema:"zahlen for pushed numbers"`
 	Name    string          `json:"name"`
 	Numbers counter.Numbers `json:"zahlen"`
 	Read    *string         `json:"gelesen"`
 	Cause   *string         `json:"fehler"`
+	Stale   *string         `json:"veraltet" jsonschema:"since when its numbers are stale"`
+	Note    *string         `json:"hinweis" jsonschema:"what else its card says, such as files that do not count"`
 	PokeURL *string         `json:"anstossUrl"`
-
-	// The fields of other kinds are null.
-	Path         *string        `json:"pfad"`
-	Counter      *counter.Name  `json:"zaehler"`
-	URL          *string        `json:"url"`
-	MailTags     []paperless.ID `json:"postTags"`
-	ToDoTags     []paperless.ID `json:"aufgabenTags"`
-	DueField     *paperless.ID  `json:"fristFeld"`
-	DeadlineTags []paperless.ID `json:"fristTags"`
-	DoneTags     []paperless.ID `json:"erledigtTags"`
-	DoneField    *paperless.ID  `json:"erledigtFeld"`
-	OnlyOwn      *bool          `json:"nurEigene"`
 }
 
+// sourceJSON has null for the fields of other kinds.
+type sourceJSON = withFields[sourceHead]
+
 func (c *call) showSource(s source.Source) sourceJSON {
-	out := sourceJSON{
-		ID: s.ID.String(), Kind: s.Kind, Name: s.Name, Numbers: s.Numbers, Read: stamp(s.Read), Cause: c.say(s.Cause),
-		Path: orNull(s.Settings.Path), Counter: orNull(s.Settings.Counter), URL: orNull(s.Settings.URL),
-	}
-	if f := s.Settings.Filter; s.Kind == source.Paperless {
-		list := func(ids []paperless.ID) []paperless.ID { return append([]paperless.ID{}, ids...) }
-		out.MailTags, out.ToDoTags, out.DeadlineTags, out.DoneTags = list(f.MailTags), list(f.ToDoTags), list(f.DeadlineTags), list(f.DoneTags)
-		out.DueField, out.DoneField, out.OnlyOwn = orNull(f.DueField), orNull(f.DoneField), &f.OnlyOwn
+	head := sourceHead{
+		ID: s.ID.String(), Kind: s.Kind, Name: s.Name, Numbers: s.Numbers,
+		Read: stamp(s.Read), Cause: c.say(s.Cause), Stale: stamp(s.Stale), Note: c.say(s.Note),
 	}
 	if s.PokePath() != "" {
-		out.PokeURL = new(c.handlers.Site.Absolute(c.r, s.PokePath()))
+		head.PokeURL = new(c.handlers.Site.Absolute(c.r, s.PokePath()))
 	}
-	return out
+	return sourceJSON{head, c.handlers.Sources.Fields().Show(s.Settings)}
 }
 
 func (s *handlers) sourceRoutes() []route {
+	const all, one = "/api/v1/ich/quellen", "/api/v1/ich/quellen/{id}"
 	const poke = "Have a source counted again; any body is ignored"
-	return []route{
-		op("GET /api/v1/ich/quellen", read, http.StatusOK, "The sources", s.listSources),
-		op("POST /api/v1/ich/quellen", write, http.StatusCreated, "Add a source; one that cannot be read is refused", s.createSource),
-		op("GET /api/v1/ich/quellen/{id}", read, http.StatusOK, "One source", s.getSource),
-		op("PATCH /api/v1/ich/quellen/{id}", write, http.StatusOK, "Change a source", s.patchSource),
-		op("DELETE /api/v1/ich/quellen/{id}", write, http.StatusNoContent, "Delete a source", s.deleteSource),
+	return withKinds(s.Sources.Fields(),
+		op("GET "+all, read, http.StatusOK, "The sources", s.listSources),
+		op("POST "+all, write, http.StatusCreated, "Add a source; one that cannot be read is refused", s.createSource),
+		op("GET "+one, read, http.StatusOK, "One source", s.getSource),
+		op("PATCH "+one, write, http.StatusOK, "Change a source", s.patchSource),
+		op("DELETE "+one, write, http.StatusNoContent, "Delete a source", s.deleteSource),
 		op("GET "+source.PokePage+"{token}", anyone, http.StatusAccepted, poke, s.poke),
 		op("POST "+source.PokePage+"{token}", anyone, http.StatusAccepted, poke, s.poke),
-	}
+	)
 }
 
 func (s *handlers) listSources(c *call, _ none) ([]sourceJSON, error) {

@@ -1,18 +1,25 @@
 package web
 
 import (
-	"path/filepath"
+	"cmp"
 
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/source"
+	"zaehlwerk/app/source/folder"
 	"zaehlwerk/views"
 )
 
-// formSource is the source that the form changes, or a blank one of the kind asked for.
+// formSource is the source that the form changes, or a new one of the kind asked for.
 func (v *visit) formSource() (source.Source, error) {
-	if v.param("id") == "" {
-		return source.Source{Kind: v.value("art")}, nil
+	if v.param("id") != "" {
+		return v.Sources.Get(v.owner().ID, v.id())
 	}
-	return v.Sources.Get(v.owner().ID, v.id())
+	s, err := v.Sources.Blank(cmp.Or(v.value("art"), folder.Kind.Name))
+	if err == nil {
+		field.Preselect(s.Settings)
+	}
+	return s, err
 }
 
 func showSourceForm(v *visit) error {
@@ -20,25 +27,20 @@ func showSourceForm(v *visit) error {
 	if err != nil {
 		return err
 	}
-	lines, err := v.Places.Lines()
+	if s.Kind == source.Pushed {
+		return v.redirect(views.SourcesPath)
+	}
+	lines, err := v.Places.For(v.DB, v.owner().ID)
 	if err != nil {
 		return err
 	}
-	var folders, origins []string
+	var approved []string
 	for _, line := range lines {
-		if filepath.IsAbs(line.Place) {
-			folders = append(folders, line.Place)
-		} else {
-			origins = append(origins, line.Place)
+		if line.IsFolder() == (s.Kind == folder.Kind.Name) {
+			approved = append(approved, line.Place)
 		}
 	}
-	switch s.Kind {
-	case source.Paperless, source.DMS:
-		return v.render(views.ServerForm(v.page(), s, origins))
-	case source.Pushed:
-		return v.redirect(views.SourcesPath)
-	}
-	return v.render(views.FolderForm(v.page(), s, folders))
+	return v.render(views.SourceForm(v.page(), s, approved))
 }
 
 // showRefusedSource shows the step of the form that the refusal belongs to.
@@ -48,7 +50,7 @@ func showRefusedSource(v *visit) error {
 		v.r.PostForm.Del(views.TicketField)
 	case "url", "name":
 	default:
-		if s, err := v.formSource(); err == nil && v.r.PostForm.Has(views.AskedField) {
+		if s, err := v.formSource(); err == nil && v.r.PostForm.Has(views.PickedField) {
 			if choices, err := v.paperlessChoices(s); err == nil {
 				return v.render(views.PaperlessForm(v.page(), choices))
 			}
@@ -59,8 +61,8 @@ func showRefusedSource(v *visit) error {
 
 func (v *visit) sourceDraft() source.Draft {
 	return source.Draft{
-		Kind: v.given("art"), Name: v.given("name"), Path: v.given("pfad"), Counter: v.given("zaehler"),
-		URL: v.given("url"), Token: v.given("token"), Ticket: v.r.PostForm.Get(views.TicketField), Choice: v.paperlessChoice(),
+		Kind: v.given("art"), Name: v.given("name"), Fields: v.withPaperlessPicks(field.FromForm(v.r.PostForm)),
+		Ticket: v.r.PostForm.Get(views.TicketField), Asks: v.asks(),
 	}
 }
 
@@ -70,7 +72,9 @@ func saveSource(v *visit) error {
 	if err != nil {
 		return err
 	}
-	v.r.PostForm.Set(views.TicketField, v.Sources.Hold(v.owner().ID, v.sourceDraft()))
+	sent := v.r.PostForm
+	ticket := v.Sources.Hold(v.actor().Person.ID, sent.Get("url"), sent.Get("token"), sent.Get(views.TicketField))
+	sent.Set(views.TicketField, ticket)
 	if step := v.value(views.StepField); step != "" {
 		return showPaperlessStep(v, s, step)
 	}
@@ -84,7 +88,15 @@ func saveSource(v *visit) error {
 	if err != nil {
 		return err
 	}
-	if twin, found, _ := v.Sources.Twin(id); found { // it is saved, whether or not this can be told
+	return v.sourceSaved(id, outcome)
+}
+
+// sourceSaved ignores its own errors: the source is saved, whatever else can be told.
+func (v *visit) sourceSaved(id db.ID, outcome string) error {
+	if saved, err := v.Sources.Get(v.owner().ID, id); err == nil && saved.Waits() {
+		return v.done(views.SourcesPath, "form.saved")
+	}
+	if twin, _ := v.Sources.Twin(v.owner().ID, id); twin != "" {
 		return v.done(views.SourcesPath, "sourcepage.counts_twice", twin)
 	}
 	return v.done(views.SourcesPath, outcome)

@@ -1,6 +1,10 @@
 package web
 
-import "zaehlwerk/views"
+import (
+	"zaehlwerk/app/base/field"
+	"zaehlwerk/app/source"
+	"zaehlwerk/views"
+)
 
 func (s *handlers) sourceRoutes() []route {
 	const one = views.SourcesPath + "/{id}"
@@ -10,6 +14,8 @@ func (s *handlers) sourceRoutes() []route {
 		form(views.SourcesPath+"/neu", members, saveSource, showRefusedSource),
 		page(one, members, showSourceForm),
 		form(one, members, saveSource, showRefusedSource),
+		form(one+"/bestaetigen", members, confirmSource, showSources),
+		form(one+"/gueltig", members, setValidity, showSources),
 		form(one+"/loeschen", members, deleteSource, showSources),
 	}
 }
@@ -24,6 +30,21 @@ func showSources(v *visit) error {
 		return err
 	}
 	return v.render(views.Sources(v.page(), sources, hasWebhook, v.Site.Absolute(v.r, "")))
+}
+
+func confirmSource(v *visit) error {
+	if err := v.Sources.Update(v.r.Context(), v.actor(), v.id(), source.Draft{Confirmed: true}); err != nil {
+		return err
+	}
+	return v.done(views.SourcesPath, "sourcepage.confirmed")
+}
+
+func setValidity(v *visit) error {
+	draft := source.Draft{Fields: field.Values{}.With("gueltig", v.value("gueltig"))}
+	if err := v.Sources.Update(v.r.Context(), v.actor(), v.id(), draft); err != nil {
+		return err
+	}
+	return v.done(views.SourcesPath, "form.saved")
 }
 
 func deleteSource(v *visit) error {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/source"
 	"zaehlwerk/app/source/paperless"
 	"zaehlwerk/views"
@@ -16,47 +17,37 @@ func showPaperlessStep(v *visit, s source.Source, step string) error {
 		return err
 	}
 	if step == views.PreviewStep {
-		numbers, err := v.Sources.Preview(v.r.Context(), v.actor(), s.ID, v.sourceDraft())
+		found, err := v.Sources.Preview(v.r.Context(), v.actor(), s.ID, v.sourceDraft())
 		if err != nil {
 			return err
 		}
-		choices.Preview = &numbers
+		choices.Preview = &found.Numbers
 	}
 	return v.render(views.PaperlessForm(v.page(), choices))
 }
 
 func (v *visit) paperlessChoices(s source.Source) (views.PaperlessChoices, error) {
-	offer, err := v.Sources.Explore(v.r.Context(), v.actor(), s.ID, v.sourceDraft())
+	offer, err := paperless.Explore(v.r.Context(), v.Sources, v.actor(), s.ID, v.sourceDraft())
 	return views.PaperlessChoices{Source: s, Offer: offer, Sent: v.r.PostForm}, err
 }
 
-// paperlessChoice reads the picks. A box that is not ticked sends nothing, so
-// the form says which fields it had, and the others stay as they are.
-func (v *visit) paperlessChoice() paperless.Choice {
-	asked := func(name string) bool { return slices.Contains(v.r.PostForm[views.AskedField], name) }
+// withPaperlessPicks has the picks count as ids, even where a tag's name is a number.
+func (v *visit) withPaperlessPicks(values field.Values) field.Values {
+	asked := func(name string) bool { return slices.Contains(v.r.PostForm[field.Asked], name) }
 	ref := func(text string) paperless.Ref { return paperless.Ref{ID: paperless.ID(db.ParseID(text))} }
-	field := func(name string) *paperless.Ref {
-		if !asked(name) {
-			return nil
-		}
-		return new(ref(v.value(name)))
-	}
-	tags := func(name string) *paperless.Refs {
-		if !asked(name) {
-			return nil
-		}
+	for _, name := range []string{"postTags", "aufgabenTags", "fristTags", "erledigtTags"} {
 		var refs paperless.Refs
 		for _, text := range v.r.PostForm[name] {
 			refs = append(refs, ref(text))
 		}
-		return &refs
+		if asked(name) {
+			values = values.With(name, refs)
+		}
 	}
-	choice := paperless.Choice{
-		MailTags: tags("postTags"), ToDoTags: tags("aufgabenTags"), DeadlineTags: tags("fristTags"), DoneTags: tags("erledigtTags"),
-		DueField: field("fristFeld"), DoneField: field("erledigtFeld"),
+	for _, name := range []string{"fristFeld", "erledigtFeld"} {
+		if asked(name) {
+			values = values.With(name, ref(v.value(name)))
+		}
 	}
-	if asked("nurEigene") {
-		choice.OnlyOwn = new(v.ticked("nurEigene"))
-	}
-	return choice
+	return values
 }

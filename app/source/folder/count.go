@@ -1,150 +1,150 @@
-// Package folder counts and watches the files in a scanner folder.
 package folder
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
-	"strings"
-	"syscall"
 
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/mount"
 )
 
 const (
 	maxEntries = 200_000
 	maxDepth   = 32
+	// maxCounts is how often a folder is counted if a subfolder vanishes meanwhile.
+	maxCounts = 3
+	// These keep one source from using up the system's watches, or memory for their paths. Polling covers the rest.
+	maxWatched, maxWatchedBytes = 1000, 256 << 10
 )
 
-// Tally is what a count found.
-type Tally struct {
-	Files int64
-	// Folders are the ones that were looked into, for a [Watcher].
-	Folders []string
-	// FileSystem names the type of the folder's file system.
-	FileSystem string
+var errRestless = fault.Field("pfad", "folder.restless")
+
+// tally is what a count found.
+type tally struct {
+	files  *files
+	others otherFiles
+	// watch has the first of the folders that were looked into.
+	watch    []string
+	pin      mount.Pin
+	realPath string
 }
 
-// Count counts the files in path and below. It never leaves the folder
-// approved, which is path or one above it. fileSystem is that of the last
-// count, if there was one.
-func Count(ctx context.Context, approved, path, fileSystem string) (Tally, error) {
+// count counts the files in path and below. It never leaves the folder approved, which is path or one above it.
+func count(ctx context.Context, approved, path string, endings []string) (tally, error) {
 	root, err := os.OpenRoot(asFolder(approved))
 	if err != nil {
-		return Tally{}, diagnose(err, path)
+		return tally{}, diagnose(err, path)
 	}
 	defer root.Close() //nolint:errcheck // it was only read
 	start, err := filepath.Rel(approved, path)
 	if err != nil {
-		return Tally{}, err
+		return tally{}, err
 	}
-	w := walk{root: root}
-	if err := w.visit(ctx, start, 0); err != nil {
-		return Tally{}, diagnose(err, path)
+	t, err := countSteadily(ctx, walk{root: root, open: root.Open, endings: endings}, start)
+	if err != nil {
+		return tally{}, err
 	}
-	if w.Files == 0 && fileSystem != "" && w.FileSystem != fileSystem {
-		return Tally{}, fault.Field("pfad", "folder.unmounted", path)
+	if t.pin, err = mount.OfTree(root, start, isLitter); err != nil {
+		return tally{}, diagnose(err, path)
 	}
-	return w.Tally, nil
+	t.realPath, err = filepath.EvalSymlinks(path)
+	return t, diagnose(err, path)
+}
+
+// countSteadily counts again if a subfolder vanished, since its files may have gone to one that was already counted.
+func countSteadily(ctx context.Context, blank walk, start string) (tally, error) {
+	for range maxCounts {
+		w := blank
+		w.tally = tally{files: new(files), others: otherFiles{}}
+		if err := w.visit(ctx, start, 0); !errors.Is(err, errRestless) {
+			return w.tally, err
+		}
+	}
+	return tally{}, errRestless
 }
 
 // asFolder spells a path so that anything but a folder fails at once. Opening a pipe would block.
 func asFolder(path string) string { return path + string(filepath.Separator) + "." }
 
 type walk struct {
-	Tally
 	root    *os.Root
-	entries int
+	open    func(name string) (*os.File, error)
+	endings []string
+
+	tally
+	entries, watchedBytes int
 }
 
+// visit goes into subfolders as it meets them, so that it never holds a list of their paths.
 func (w *walk) visit(ctx context.Context, dir string, depth int) error {
 	if depth > maxDepth {
 		return fault.Field("pfad", "folder.too_deep", strconv.Itoa(maxDepth))
 	}
-	below, err := w.read(ctx, dir, depth == 0)
-	if depth > 0 && errors.Is(err, fs.ErrNotExist) {
-		return nil // it was moved away while we counted
-	}
-	for _, sub := range below {
-		if err == nil {
-			err = w.visit(ctx, sub, depth+1)
+	path := filepath.Join(w.root.Name(), dir)
+	failed := func(err error) error {
+		if depth > 0 && errors.Is(err, fs.ErrNotExist) {
+			return errRestless
 		}
+		return diagnose(err, path)
 	}
-	return err
-}
-
-// read counts one folder's files and returns the folders in it.
-func (w *walk) read(ctx context.Context, dir string, top bool) (below []string, err error) {
-	file, err := w.root.Open(asFolder(dir))
+	folder, err := w.open(asFolder(dir))
 	if err != nil {
-		return nil, err
+		return failed(err)
 	}
-	defer file.Close() //nolint:errcheck // it was only read
-	if top {
-		if w.FileSystem, err = fileSystemOf(file); err != nil {
-			return nil, err
-		}
+	defer folder.Close() //nolint:errcheck // it was only read
+	if len(w.watch) < maxWatched && w.watchedBytes < maxWatchedBytes {
+		w.watch = append(w.watch, path)
+		w.watchedBytes += len(path)
 	}
-	w.Folders = append(w.Folders, filepath.Join(w.root.Name(), dir))
 	for ctx.Err() == nil {
-		entries, err := file.ReadDir(512)
+		entries, err := folder.ReadDir(256)
 		if errors.Is(err, io.EOF) {
-			return below, nil
+			return nil
 		} else if err != nil {
-			return nil, err
-		}
-		if w.entries += len(entries); w.entries > maxEntries {
-			return nil, fault.Field("pfad", "folder.too_many")
+			return failed(err)
 		}
 		for _, entry := range entries {
-			switch path := filepath.Join(dir, entry.Name()); {
-			case ignored(entry.Name()):
-			case entry.IsDir():
-				below = append(below, path)
-			case w.isFile(entry, path):
-				w.Files++
+			if err := w.take(ctx, dir, entry, depth); err != nil {
+				return err
 			}
 		}
 	}
-	return nil, ctx.Err()
+	return ctx.Err()
 }
 
-func fileSystemOf(folder *os.File) (string, error) {
-	var stat syscall.Statfs_t
-	if err := syscall.Fstatfs(int(folder.Fd()), &stat); err != nil {
-		return "", &os.PathError{Op: "statfs", Path: folder.Name(), Err: err}
+func (w *walk) take(ctx context.Context, dir string, entry fs.DirEntry, depth int) error {
+	w.entries++
+	switch {
+	case w.entries > maxEntries:
+		return fault.Field("pfad", "folder.too_many")
+	case isLitter(entry.Name()):
+		return nil
+	case entry.IsDir():
+		return w.visit(ctx, filepath.Join(dir, entry.Name()), depth+1)
 	}
-	return fmt.Sprintf("%x", uint32(stat.Type)), nil //nolint:gosec // the type is 32 bits, whatever holds it
-}
-
-// isFile counts a link only if it leads to a file within the approved folder.
-// Links to folders are not followed, so nothing loops.
-func (w *walk) isFile(entry fs.DirEntry, path string) bool {
-	if entry.Type() != fs.ModeSymlink {
-		return entry.Type().IsRegular()
+	info, err := entry.Info()
+	if entry.Type() == fs.ModeSymlink {
+		// A link counts only if it leads to a file within the approved folder. None is followed to a folder.
+		info, err = w.root.Stat(filepath.Join(dir, entry.Name()))
+	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return diagnose(err, filepath.Join(w.root.Name(), dir))
 	}
-	target, err := w.root.Stat(path)
-	return err == nil && target.Mode().IsRegular()
+	switch {
+	case err != nil || !info.Mode().IsRegular():
+	case hasEnding(entry.Name(), w.endings):
+		w.files.add(entry.Name(), info)
+	default:
+		w.others.add(entry.Name())
+	}
+	return nil
 }
 
-var (
-	litter     = []string{"thumbs.db", "desktop.ini", "@eadir", "#recycle", "#snapshot", "@recycle", "$recycle.bin", "lost+found", "system volume information"}
-	unfinished = []string{".part", ".tmp", ".partial", ".crdownload", ".filepart"}
-)
-
-// ignored reports whether a file or folder is hidden, unfinished or system litter.
-func ignored(name string) bool {
-	name = strings.ToLower(name)
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") ||
-		slices.Contains(litter, name) || slices.Contains(unfinished, filepath.Ext(name))
-}
-
+// diagnose words an error of the file system for the folder that it concerns.
 func diagnose(err error, path string) error {
 	failed, isPathError := errors.AsType[*fs.PathError](err)
 	switch {

@@ -5,26 +5,25 @@ import (
 	"slices"
 
 	"github.com/fsnotify/fsnotify"
+
+	"zaehlwerk/app/source"
 )
 
-// maxWatched keeps one source from using up the system's watches. Polling covers the rest.
-const maxWatched = 1000
-
-// Watcher reports when files come or go. It is a hint to count sooner: network
+// watcher reports when files come or go. It is a hint to count sooner: network
 // shares send no events, so folders are polled as well.
-type Watcher struct {
+type watcher struct {
 	events  *fsnotify.Watcher
 	changed func()
 	ended   chan struct{}
 }
 
 // Watch makes a watcher that calls changed, which must not block.
-func Watch(changed func()) (*Watcher, error) {
+func Watch(changed func()) (source.Watcher, error) {
 	events, err := fsnotify.NewWatcher()
 	if err != nil {
 		return nil, err
 	}
-	w := &Watcher{events: events, changed: changed, ended: make(chan struct{})}
+	w := &watcher{events: events, changed: changed, ended: make(chan struct{})}
 	go func() {
 		defer close(w.ended)
 		for {
@@ -33,7 +32,8 @@ func Watch(changed func()) (*Watcher, error) {
 				if !open {
 					return
 				}
-				if event.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename) && !ignored(filepath.Base(event.Name)) {
+				comesOrGoes := event.Has(fsnotify.Create | fsnotify.Remove | fsnotify.Rename)
+				if comesOrGoes && !isLitter(filepath.Base(event.Name)) {
 					changed()
 				}
 			case _, open := <-events.Errors:
@@ -48,8 +48,7 @@ func Watch(changed func()) (*Watcher, error) {
 }
 
 // Cover watches just these folders. One that cannot be watched is left to polling.
-func (w *Watcher) Cover(folders []string) {
-	folders = folders[:min(len(folders), maxWatched)]
+func (w *watcher) Cover(folders []string) {
 	for _, watched := range w.events.WatchList() {
 		if !slices.Contains(folders, watched) {
 			_ = w.events.Remove(watched)
@@ -65,7 +64,7 @@ func (w *Watcher) Cover(folders []string) {
 }
 
 // Close ends the watch.
-func (w *Watcher) Close() {
+func (w *watcher) Close() {
 	_ = w.events.Close() // nothing is left to do about a failure
 	<-w.ended
 }

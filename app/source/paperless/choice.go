@@ -8,39 +8,58 @@ import (
 	"zaehlwerk/app/base/input"
 )
 
-// Choice is a [Filter] as it was picked or sent. A nil field was left out.
+// Choice is a [Filter] as it was picked or sent. Once it is saved, it holds ids alone.
 type Choice struct {
-	MailTags     *Refs `json:"postTags,omitempty" jsonschema:"paperless: names or ids of the tags of new mail; by default the inbox tags"`
-	ToDoTags     *Refs `json:"aufgabenTags,omitempty" jsonschema:"paperless: documents with any of these tags are to-dos"`
-	DueField     *Ref  `json:"fristFeld,omitempty" jsonschema:"paperless: name or id of the date field that holds deadlines"`
-	DeadlineTags *Refs `json:"fristTags,omitempty" jsonschema:"paperless: if given, only documents with any of these tags have a deadline"`
-	DoneTags     *Refs `json:"erledigtTags,omitempty" jsonschema:"paperless: documents with any of these tags are neither to-do nor deadline"`
-	DoneField    *Ref  `json:"erledigtFeld,omitempty" jsonschema:"paperless: nor are those with this checkbox set"`
-	OnlyOwn      *bool `json:"nurEigene,omitempty" jsonschema:"paperless: count only documents that the token's user owns"`
+	MailTags     Refs `json:"postTags" jsonschema:"paperless: names or ids of the tags of new mail; by default the inbox tags"`
+	ToDoTags     Refs `json:"aufgabenTags" jsonschema:"paperless: documents with any of these tags are to-dos"`
+	DueField     Ref  `json:"fristFeld" field:"null" jsonschema:"paperless: name or id of the date field that holds deadlines"`
+	DeadlineTags Refs `json:"fristTags" jsonschema:"paperless: if given, only documents with any of these tags have a deadline"`
+	DoneTags     Refs `json:"erledigtTags" jsonschema:"paperless: documents with any of these tags are neither to-do nor deadline"`
+	DoneField    Ref  `json:"erledigtFeld" field:"null" jsonschema:"paperless: nor are those with this checkbox set"`
+	OnlyOwn      bool `json:"nurEigene" jsonschema:"paperless: count only documents that the token's user owns"`
 }
 
-// Over looks the choice up in the catalog and lays it over a filter.
-func (c Choice) Over(f Filter, catalog Catalog) (_ Filter, err error) {
-	lists := f.tagLists()
-	for i, refs := range []*Refs{c.MailTags, c.ToDoTags, c.DeadlineTags, c.DoneTags} {
-		if refs == nil {
-			continue
+// Filter returns the ids of a choice that was looked up.
+func (c Choice) Filter() Filter {
+	ids := func(refs Refs) (ids []ID) {
+		for _, ref := range refs {
+			ids = append(ids, ref.ID)
 		}
-		if *lists[i].ids, err = catalog.tagIDs(lists[i].field, *refs); err != nil {
-			return Filter{}, err
+		return ids
+	}
+	return Filter{
+		MailTags: ids(c.MailTags), ToDoTags: ids(c.ToDoTags), DeadlineTags: ids(c.DeadlineTags),
+		DoneTags: ids(c.DoneTags), DueField: c.DueField.ID, DoneField: c.DoneField.ID, OnlyOwn: c.OnlyOwn,
+	}
+}
+
+// lookUp checks the choice against the catalog, and turns its names into ids.
+func (c *Choice) lookUp(catalog Catalog) error {
+	names := new(Filter).tagLists()
+	for i, refs := range []*Refs{&c.MailTags, &c.ToDoTags, &c.DeadlineTags, &c.DoneTags} {
+		ids, err := catalog.tagIDs(names[i].field, *refs)
+		if err != nil {
+			return err
+		}
+		*refs = nil
+		for _, id := range ids {
+			*refs = append(*refs, Ref{ID: id})
 		}
 	}
-	if f.DueField, err = catalog.fieldID("fristFeld", input.Or(c.DueField, Ref{ID: f.DueField}), Date, "paperless.not_date"); err != nil {
-		return Filter{}, err
+	due, err := catalog.fieldID("fristFeld", c.DueField, Date, "paperless.not_date")
+	if err != nil {
+		return err
 	}
-	if f.DoneField, err = catalog.fieldID("erledigtFeld", input.Or(c.DoneField, Ref{ID: f.DoneField}), Checkbox, "paperless.not_checkbox"); err != nil {
-		return Filter{}, err
+	done, err := catalog.fieldID("erledigtFeld", c.DoneField, Checkbox, "paperless.not_checkbox")
+	if err != nil {
+		return err
 	}
-	if slices.ContainsFunc(slices.Concat(f.ToDoTags, f.DeadlineTags), func(id ID) bool { return slices.Contains(f.DoneTags, id) }) {
-		return Filter{}, fault.Field("erledigtTags", "paperless.open_and_done")
+	c.DueField, c.DoneField = Ref{ID: due}, Ref{ID: done}
+	isDone := func(tag Ref) bool { return slices.Contains(c.DoneTags, tag) }
+	if slices.ContainsFunc(slices.Concat(c.ToDoTags, c.DeadlineTags), isDone) {
+		return fault.Field("erledigtTags", "paperless.open_and_done")
 	}
-	f.OnlyOwn = input.Or(c.OnlyOwn, f.OnlyOwn)
-	return f, nil
+	return nil
 }
 
 func (c Catalog) tagIDs(field string, refs Refs) (ids []ID, _ error) {

@@ -30,6 +30,16 @@ func (r *Ref) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+// MarshalJSON is the reverse of UnmarshalJSON. The zero Ref is null.
+func (r Ref) MarshalJSON() ([]byte, error) {
+	if r.ID != 0 {
+		return json.Marshal(r.ID)
+	} else if r.Name != "" {
+		return json.Marshal(r.Name)
+	}
+	return []byte("null"), nil
+}
+
 // JSONTypes describes the type in OpenAPI.
 func (*Ref) JSONTypes() []string { return []string{"integer", "string"} }
 

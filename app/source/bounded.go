@@ -1,0 +1,139 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"sync"
+	"time"
+
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/transport/outbound"
+)
+
+const (
+	readLimit = 20 * time.Second
+	// overrun lets a read that honours its context give its own diagnosis.
+	overrun = time.Second
+	// maxTrials is how many saves and previews of one kind an account may have running.
+	maxTrials = 3
+)
+
+var errStuck = fault.New(fault.Invalid, "source.stuck", strconv.Itoa(int(readLimit.Seconds())))
+
+// slotKey names something of which only size may run at a time.
+type slotKey struct {
+	name string
+	size int
+}
+
+func pollSlot(source Source) slotKey { return slotKey{"poll " + source.ID.String(), 1} }
+
+func trialSlot(source Source) slotKey {
+	return slotKey{"trial " + source.Kind + " " + source.UserID.String(), maxTrials}
+}
+
+// slots are semaphores that exist while someone holds or awaits them.
+type slots struct {
+	mu    sync.Mutex
+	byKey map[slotKey]*slot
+}
+
+type slot struct {
+	taken chan struct{}
+	users int
+}
+
+// take waits for room. The function that it returns gives that back.
+func (s *slots) take(ctx context.Context, key slotKey) (release func(), _ error) {
+	room := s.use(key, 1)
+	select {
+	case room.taken <- struct{}{}:
+		return func() {
+			<-room.taken
+			s.use(key, -1)
+		}, nil
+	case <-ctx.Done():
+		s.use(key, -1)
+		return nil, ctx.Err()
+	}
+}
+
+func (s *slots) use(key slotKey, users int) *slot {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.byKey == nil {
+		s.byKey = map[slotKey]*slot{}
+	}
+	room := s.byKey[key]
+	if room == nil {
+		room = &slot{taken: make(chan struct{}, key.size)}
+		s.byKey[key] = room
+	}
+	room.users += users
+	if room.users == 0 {
+		delete(s.byKey, key)
+	}
+	return room
+}
+
+// limits are what a piece of work has to wait for.
+type limits struct {
+	*slots
+	// turn is held until the work ends or is given up. The wait for it has no limit. It may be zero.
+	turn slotKey
+	// own is held until the work really ends, so that a dead share cannot gather goroutines.
+	own slotKey
+}
+
+func (s *Service) limitsOf(source Source, own slotKey) limits {
+	l := limits{slots: &s.slots, own: own}
+	if s.kindNamed(source.Kind).TakesTurns {
+		l.turn = slotKey{"turn " + source.Place, 1}
+	}
+	return l
+}
+
+// bounded runs work within the time limit, and turns a panic into an error. A
+// dead network share blocks beyond any context, so the work runs aside.
+func bounded[T any](ctx context.Context, l limits, work func(context.Context) (T, error)) (none T, _ error) {
+	if l.turn != (slotKey{}) {
+		endTurn, err := l.take(ctx, l.turn)
+		if err != nil {
+			return none, err
+		}
+		defer endTurn()
+	}
+	limited, cancel := outbound.Within(ctx, readLimit)
+	defer cancel()
+	giveUp := time.After(readLimit + overrun)
+	release, err := l.take(limited, l.own)
+	if err != nil {
+		return none, asStuck(err)
+	}
+	var result T
+	done := make(chan error, 1)
+	go func() {
+		err := fault.Catch(func() (err error) {
+			result, err = work(limited)
+			return err
+		})
+		release()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return result, asStuck(err)
+	case <-giveUp:
+		return none, errStuck
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
+}
+
+func asStuck(err error) error {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return errStuck
+	}
+	return err
+}

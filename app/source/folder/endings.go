@@ -1,0 +1,86 @@
+package folder
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/base/input"
+)
+
+const (
+	maxEndings = 50
+	// namedEndings is how many of the other files' endings the card names.
+	namedEndings = 5
+)
+
+var (
+	typedEnding = regexp.MustCompile(`^[\pL\d_+-]{1,16}(\.[\pL\d_+-]{1,16})?$`)
+	// What follows a dot may be part of a name, as in "Brief Dr.Schneider", and a folder names no files.
+	nameableEnding = regexp.MustCompile(`^[a-z0-9]{1,4}$`)
+)
+
+// parseEndings takes PDF, .pdf and *.pdf alike, also several in one text.
+func parseEndings(typed []string) (endings []string, _ error) {
+	for _, text := range input.List(strings.Join(typed, " ")) {
+		ending := strings.TrimLeft(input.Fold(input.Unquote(text)), "*.")
+		switch {
+		case !typedEnding.MatchString(ending):
+			return nil, fault.Field("endungen", "folder.bad_ending", input.Excerpt(text))
+		case isLitter("scan." + ending):
+			return nil, fault.Field("endungen", "folder.litter_ending", ending)
+		case slices.Contains(endings, ending):
+		case len(endings) == maxEndings:
+			return nil, fault.Field("endungen", "folder.too_many_endings", strconv.Itoa(maxEndings))
+		default:
+			endings = append(endings, ending)
+		}
+	}
+	return endings, nil
+}
+
+func hasEnding(name string, endings []string) bool {
+	if len(endings) == 0 {
+		return true
+	}
+	name = input.Fold(name)
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, "."+ending) })
+}
+
+// otherFiles counts the files that do not count, by their endings. "" stands for those that cannot be named.
+type otherFiles map[string]int
+
+func (o otherFiles) add(name string) {
+	ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(name), "."))
+	if !nameableEnding.MatchString(ending) || len(o) >= maxEndings && o[ending] == 0 {
+		ending = ""
+	}
+	o[strings.Clone(ending)]++
+}
+
+func (o otherFiles) note() i18n.Message {
+	commonestFirst := slices.SortedFunc(maps.Keys(o), func(a, b string) int {
+		return cmp.Or(cmp.Compare(o[b], o[a]), cmp.Compare(a, b))
+	})
+	var total int
+	var named []string
+	for _, ending := range commonestFirst {
+		total += o[ending]
+		if ending != "" && len(named) < namedEndings {
+			named = append(named, "."+ending)
+		}
+	}
+	if len(named) == 0 {
+		return i18n.M("folder.others_unnamed", strconv.Itoa(total))
+	}
+	if len(named) < len(o) {
+		named = append(named, "…")
+	}
+	return i18n.M("folder.others", strconv.Itoa(total), strings.Join(named, ", "))
+}

@@ -1,0 +1,134 @@
+package source
+
+import (
+	"sync"
+	"time"
+
+	"zaehlwerk/app/base/db"
+)
+
+// followUp is the time from the last poke to one more read, since a system
+// may announce a change before it has committed it.
+const followUp = 15 * time.Second
+
+// schedule says when a source is read next. It outlasts an edit of the source.
+type schedule struct {
+	// wait is the webhooks' wait.
+	wait time.Duration
+	wake chan struct{}
+
+	mu sync.Mutex
+	// The times of the next reads by the monotonic clock, zero where none is planned.
+	poked, afterPokes, routine time.Time
+	// asked says that the next routine read has a reason of its own.
+	asked bool
+	// waiting are closed once a read that began after they were added is recorded.
+	waiting []chan struct{}
+	// urgent is true while one of those has not been looked at.
+	urgent bool
+	// by is the person whose deed they wait for, or zero.
+	by        db.ID
+	lastBegun time.Time
+}
+
+// occasion is why a source is read.
+type occasion struct {
+	// waited is true at the end of a poke's wait.
+	waited bool
+	// wakes is true if it is read even while it sleeps.
+	wakes bool
+}
+
+// poke plans a read at the end of the wait. Pokes within one wait share it.
+func (s *schedule) poke() {
+	s.plan(func(now time.Time) {
+		if s.poked.IsZero() {
+			s.poked = now.Add(s.wait)
+		}
+		s.afterPokes = now.Add(max(followUp, 2*s.wait))
+	})
+}
+
+// readWithin plans a routine read, unless one is planned sooner.
+func (s *schedule) readWithin(delay time.Duration) {
+	s.plan(func(now time.Time) { s.routine = earliest(s.routine, now.Add(delay)) })
+}
+
+// readSoon is readWithin for when something has changed on this side.
+func (s *schedule) readSoon(delay time.Duration) {
+	s.plan(func(now time.Time) { s.routine, s.asked = earliest(s.routine, now.Add(delay)), true })
+}
+
+// readAtOnce plans a read at once, and returns a channel that is closed when it is recorded.
+func (s *schedule) readAtOnce(by db.ID) <-chan struct{} {
+	recorded := make(chan struct{})
+	s.plan(func(time.Time) { s.waiting, s.urgent, s.by = append(s.waiting, recorded), true, by })
+	return recorded
+}
+
+func (s *schedule) plan(change func(now time.Time)) {
+	s.mu.Lock()
+	change(time.Now())
+	s.mu.Unlock()
+	select {
+	case s.wake <- struct{}{}:
+	default:
+	}
+}
+
+// take clears the reads that are due. If there is none, it returns the time to the next.
+func (s *schedule) take() (_ occasion, sleep time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := time.Now()
+	if s.poked.After(now) && !s.urgent {
+		// A read amid the wait would report half of a batch, and start a second wait.
+		return occasion{}, s.poked.Sub(now)
+	}
+	sleep = time.Hour
+	isDue := func(planned *time.Time) bool {
+		if planned.After(now) {
+			sleep = min(sleep, planned.Sub(now))
+			return false
+		}
+		due := !planned.IsZero()
+		*planned = time.Time{}
+		return due
+	}
+	poked, afterPokes, routine := isDue(&s.poked), isDue(&s.afterPokes), isDue(&s.routine)
+	if !poked && !afterPokes && !routine && !s.urgent {
+		return occasion{}, sleep
+	}
+	s.routine, s.urgent = time.Time{}, false // any read stands in for the routine one
+	return occasion{waited: poked, wakes: poked || afterPokes || len(s.waiting) > 0}, 0
+}
+
+// begin notes that a read starts. The function that it returns lets those go on who wait for it.
+func (s *schedule) begin() (asked bool, by db.ID, finish func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	asked, by, waiting := s.asked, s.by, s.waiting
+	s.asked, s.by, s.waiting, s.lastBegun = false, 0, nil, time.Now()
+	return asked, by, func() {
+		for _, recorded := range waiting {
+			close(recorded)
+		}
+	}
+}
+
+// after returns the schedule for a source that was just saved with a read from
+// the given time. It keeps the pokes, and makes up for a later read that the save has undone.
+func (s *schedule) after(read time.Time) *schedule {
+	next := newSchedule(s.wait)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	next.poked, next.afterPokes = s.poked, s.afterPokes
+	if s.lastBegun.After(read) || len(s.waiting) > 0 {
+		next.readSoon(0)
+	}
+	return next
+}
+
+func newSchedule(wait time.Duration) *schedule {
+	return &schedule{wait: wait, wake: make(chan struct{}, 1)}
+}

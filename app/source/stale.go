@@ -1,0 +1,136 @@
+package source
+
+import (
+	"time"
+
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/notice"
+)
+
+// StaleHeader carries [Service.StaleSince] in Unix seconds. It is absent while the numbers are fresh.
+const StaleHeader = "X-DMS-Veraltet"
+
+// StaleSince returns since when an account's numbers may be wrong, or the zero
+// time. It only reads, so it may be called within a write.
+func (s *Service) StaleSince(q db.Querier, owner db.ID) (time.Time, error) {
+	trouble, err := s.Trouble(q, owner)
+	return trouble.Since, err
+}
+
+// Trouble counts the stale sources in all parts of an account's numbers, or in
+// those of [notice.Everyone]. A disk that refuses writes counts as at least one.
+func (s *Service) Trouble(q db.Querier, owner db.ID) (trouble notice.Trouble, err error) {
+	parts := []db.ID{notice.Everyone}
+	if owner != notice.Everyone {
+		if parts, err = account.Parts(q, owner); err != nil {
+			return trouble, err
+		}
+	}
+	for _, part := range parts {
+		stale, err := s.staleIn(q, part)
+		if err != nil {
+			return trouble, err
+		}
+		for _, since := range stale {
+			trouble = notice.Trouble{Count: trouble.Count + 1, Since: earliest(trouble.Since, since)}
+		}
+	}
+	if disk := s.DB.KnownTrouble(); disk != nil {
+		trouble = notice.Trouble{Count: max(trouble.Count, 1), Since: earliest(trouble.Since, disk.Since)}
+	}
+	return trouble, nil
+}
+
+// staleIn returns since when each stale source of one part is.
+func (s *Service) staleIn(q db.Querier, part db.ID) (map[db.ID]time.Time, error) {
+	const doubtful = `(failing_since IS NOT NULL OR reported_stale IS NOT NULL)`
+	var sources []Source
+	var err error
+	if part == notice.Everyone {
+		sources, err = s.list(q, doubtful)
+	} else {
+		sources, err = s.list(q, `user_id = ? AND `+doubtful, part)
+	}
+	if err != nil {
+		return nil, err
+	}
+	stale := map[db.ID]time.Time{}
+	for id, value := range s.unstored.Range {
+		if read := value.(unstoredRead); part == notice.Everyone || part == read.owner {
+			stale[id.(db.ID)] = read.since
+		}
+	}
+	for _, source := range sources {
+		since, err := s.staleSince(q, source)
+		if err != nil {
+			return nil, err
+		}
+		if !since.IsZero() {
+			stale[source.ID] = since
+		}
+	}
+	return stale, nil
+}
+
+func (s *Service) staleSince(q db.Querier, source Source) (time.Time, error) {
+	since := source.reportedStale
+	if read, ok := s.unstored.Load(source.ID); ok {
+		since = earliest(since, read.(unstoredRead).since)
+	}
+	if source.FailingSince.IsZero() {
+		return since, nil
+	}
+	graceEnds, err := s.afterAwake(q, source, source.FailingSince, s.Grace)
+	if err != nil || graceEnds.After(s.DB.Now()) {
+		return since, err
+	}
+	return earliest(since, graceEnds), nil
+}
+
+// afterAwake returns the instant at which a source has been awake for a duration since start.
+func (s *Service) afterAwake(q db.Querier, source Source, start time.Time, left time.Duration) (time.Time, error) {
+	sleep := source.Sleep()
+	if sleep.IsZero() {
+		return start.Add(left), nil
+	}
+	zone, err := s.Accounts.ZoneOf(q, source.UserID)
+	if err != nil {
+		return time.Time{}, err
+	}
+	for left > 0 {
+		awake := sleep.End(start, zone)
+		start = awake.Add(left)
+		left -= sleep.Outside(awake, start, zone)
+	}
+	return start, nil
+}
+
+// unstoredRead says that what a source gave could not be written.
+type unstoredRead struct {
+	owner db.ID
+	since time.Time
+}
+
+// noteStoring keeps a source stale from a write that failed until one works.
+// The first of those is logged.
+func (s *Service) noteStoring(source Source, err error) {
+	switch {
+	case err == nil:
+		s.unstored.Delete(source.ID)
+	case source.ID != 0 && (db.IsStorageError(err) || fault.Is(err, fault.Internal)):
+		_, known := s.unstored.LoadOrStore(source.ID, unstoredRead{source.UserID, s.DB.Now()})
+		if !known {
+			s.Log.Error("storing a source's numbers failed", "source", source.ID.String(), "error", err)
+		}
+	}
+}
+
+// earliest ignores a zero time.
+func earliest(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
+}
