@@ -67,11 +67,13 @@ func TestADMSAddressAsPeoplePasteIt(t *testing.T) {
 func TestWhatADMSMayReply(t *testing.T) {
 	inHousehold(t, "dms", func(_ *testing.T, h household) {
 		s := add(h.anna, h.fields)
-		h.server.Answer(reply("\ufeff" + `{"anstehend":3.0,"neuePost":null,"more":[]}`))
-		s.patch("{}").Want(200).Has("zahlen", `{"neuePost":0,"zuErledigen":0,"anstehend":3,"ueberfaellig":0}`)
+		h.server.Answer(reply("\ufeff" + `{"anstehend":3.0,"zuErledigen":"4","more":[]}`))
+		s.patch("{}").Want(200).Has("zahlen", `{"neuePost":0,"zuErledigen":4,"anstehend":3,"ueberfaellig":0}`)
 		for body, want := range map[string]string{
 			"": "not JSON", "{}": "not JSON", "null": "not JSON", "[1]": "not JSON", `{"stand":4}`: "not JSON",
-			`{"neuePost":"3"}`: "For neuePost", `{"neuePost":-1}`: "For neuePost", `{"anstehend":0.5}`: "For anstehend", `{"ueberfaellig":1e10}`: "For ueberfaellig",
+			`{"neuePost":"unavailable"}`: "For neuePost", `{"neuePost":1,"anstehend":null}`: "For anstehend",
+			`{"neuePost":-1}`: "For neuePost", `{"anstehend":0.5}`: "For anstehend",
+			`{"ueberfaellig":1e10}`: "For ueberfaellig",
 		} {
 			h.server.Answer(reply(body))
 			s.patch("{}").Want(422, want)

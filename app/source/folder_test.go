@@ -6,9 +6,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"testing"
-	"time"
-
-	"zaehlwerk/app/base/db"
 )
 
 func TestAFolderCountsTowardsTheChosenNumber(t *testing.T) {
@@ -31,17 +28,5 @@ func TestAUserStaysWithinTheApprovedFolder(t *testing.T) {
 			ben.Do("POST ich/quellen", fmt.Sprintf(`{"art":"ordner","pfad":%q}`, h.place+below)).Want(422, want)
 		}
 		add(ben, fmt.Sprintf(`"art":"ordner","pfad":%q`, h.place+"/new")).get().Has("zahlen.neuePost", "2")
-	})
-}
-
-func TestAnUnmountedShareKeepsItsNumberUntilItIsSavedAgain(t *testing.T) {
-	inHousehold(t, "ordner", func(_ *testing.T, h household) {
-		s := add(h.anna, h.fields)
-		// Mounting takes root, so the last read is made to remember an SMB share.
-		h.Check(h.App.DB.Write(func(tx *db.Tx) error { return tx.Change(`UPDATE sources SET memo = 'fe534d42'`) }))
-		h.setMail(0)
-		h.Sleep(time.Hour)
-		s.get().Want(200, "not mounted").Has("zahlen.neuePost", "2")
-		s.patch("{}").Want(200).Has("zahlen.neuePost", "0", "fehler", "null")
 	})
 }

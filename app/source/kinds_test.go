@@ -62,8 +62,8 @@ func TestNeedsApproval(t *testing.T) {
 	})
 }
 
-func TestAnAdminsSourceApprovesItself(t *testing.T) {
-	forKinds(t, everyKind, func(_ *testing.T, h household) {
+func TestAnAdminsServerApprovesItself(t *testing.T) {
+	forKinds(t, servers, func(_ *testing.T, h household) {
 		add(h.anna, h.fields)
 		h.anna.Do("GET werkbank/quellen", "").Has("#", "1", "0", h.place)
 		h.anna.Do("GET werkbank/ziele", "").Has("#", "0")
@@ -189,6 +189,7 @@ func TestTheFieldsOfOtherKindsAreNull(t *testing.T) {
 
 func TestAPokeCountsForOthersOnTheSamePlace(t *testing.T) {
 	forKinds(t, everyKind, func(_ *testing.T, h household) {
+		h.approve(strconv.Quote(h.place))
 		annas, bens := add(h.anna, h.fields), add(h.User("ben"), h.fields)
 		elsewhere := newFolder(h.World)
 		other := add(h.anna, elsewhere.fields)
@@ -239,8 +240,13 @@ func TestIsRenamedEvenWhileItFails(t *testing.T) {
 		h.setBroken(true)
 		s.patch(`{"name":" Büro "}`).Want(200).Has("name", "Büro")
 		s.patch(`{"name":""}`).Want(422)
-		s.patch(`{"name":"Keller",` + h.fields + "}").Want(422)
+		s.patch("{}").Want(422)
 		s.get().Has("name", "Büro", "zahlen.neuePost", "2")
+
+		b := h.anna.Browser()
+		form := []string{"name", "Keller", "pfad", h.place, "url", h.place, "token", "", "schlaeft.von", "", "schritt", ""}
+		b.Post("/profil/quellen/1", form...).Want(200, "Saved")
+		s.get().Has("name", "Keller", "zahlen.neuePost", "2")
 	})
 }
 

@@ -29,7 +29,7 @@ func TestPushedNumbersAreSummedByName(t *testing.T) {
 func TestABadPushedNumberLeavesNothing(t *testing.T) {
 	Run(t, func(_ *testing.T, w *World) {
 		anna := w.User("anna")
-		for _, number := range []string{"-1", "1.5", "1000000001", `"3"`, "null", "1e999"} {
+		for _, number := range []string{"-1", "1.5", "1000000001", `"unavailable"`, `""`, "null", "1e999"} {
 			anna.Do("PUT ich/zahlen/x", `{"neuePost":`+number+`}`).Want(422, "neuePost: ")
 		}
 		anna.Do("GET ich/quellen", "").Has("#", "0")

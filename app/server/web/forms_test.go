@@ -145,10 +145,10 @@ func TestTheOnlyAdminIsNotOfferedToLeave(t *testing.T) {
 	})
 }
 
-func TestAFolderThatIsAddedTwiceGetsAWarning(t *testing.T) {
+func TestAFolderThatIsAddedTwiceIsRefused(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
 		b, folder := w.Admin("anna").Browser(), t.TempDir()
 		b.Post("/profil/quellen/neu", "art", "ordner", "name", "Flur", "pfad", folder).Want(200).Lacks("counts twice")
-		b.Post("/profil/quellen/neu", "art", "ordner", "name", "Büro", "pfad", folder+"/").Want(200, "“Flur” reads the same")
+		b.Post("/profil/quellen/neu", "art", "ordner", "name", "Büro", "pfad", folder+"/").Want(409, "“Flur”", "count twice")
 	})
 }
