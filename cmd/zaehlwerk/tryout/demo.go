@@ -17,11 +17,13 @@ import (
 
 	"zaehlwerk/app"
 	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/config"
 	"zaehlwerk/app/entry"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/audit"
 	"zaehlwerk/app/source"
+	"zaehlwerk/app/source/folder"
 	"zaehlwerk/app/transport/signature"
 	"zaehlwerk/app/webhook"
 )
@@ -98,7 +100,8 @@ func (h household) furnish(ctx context.Context, receiver string) (signature.Secr
 	if err := os.Mkdir(h.scans, 0o700); err != nil {
 		return "", err
 	}
-	if _, err := h.Sources.Create(ctx, user.Acting(), source.Draft{Kind: new(source.Folder), Name: new("Scanner"), Path: &h.scans}); err != nil {
+	scanner := source.Draft{Kind: &folder.Kind.Name, Name: new("Scanner"), Fields: field.Values{}.With("pfad", h.scans)}
+	if _, err := h.Sources.Create(ctx, user.Acting(), scanner); err != nil {
 		return "", err
 	}
 	_, secret, err := h.Webhooks.Create(user.Acting(), webhook.Draft{Name: new("Terminal"), URL: &receiver})
