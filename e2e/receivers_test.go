@@ -3,12 +3,6 @@
 package e2e
 
 import (
-	"encoding/json"
-	"fmt"
-	"net/http"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -61,58 +55,6 @@ func (w ownWebhook) probe(t *testing.T, cause string) {
 
 func serveWithoutDelays(t *testing.T) *harness.Server {
 	return harness.Serve(t, "ZAEHLWERK_DEBOUNCE=50ms", "ZAEHLWERK_SPACING=100ms")
-}
-
-// startNtfy starts a server that only Anna may use, and returns its address and her token.
-func startNtfy(t *testing.T) (url, token string) {
-	program := harness.Program(t, "ntfy", "micromamba install -c conda-forge ntfy")
-	address, folder := harness.FreeAddress(t), t.TempDir()
-	config := filepath.Join(folder, "server.yml")
-	harness.Check(t, os.WriteFile(config, fmt.Appendf(nil, "listen-http: %q\nauth-file: %q\nauth-default-access: deny-all\nvisitor-request-limit-burst: 100000\n",
-		address, filepath.Join(folder, "users.db")), 0o600))
-	ntfy := func(args ...string) *exec.Cmd {
-		cmd := exec.Command(program, args...)
-		cmd.Env = []string{"NTFY_CONFIG_FILE=" + config, "NTFY_PASSWORD=" + receiverPassword}
-		return cmd
-	}
-	harness.Start(t, ntfy("serve")).WaitForPort(address)
-	harness.Check(t, ntfy("user", "add", "--role=admin", "anna").Run())
-	return "http://" + address, harness.Start(t, ntfy("token", "add", "anna")).WaitFor(`tk_\w{29}`)
-}
-
-func TestNtfyGetsASentenceWhenANumberRises(t *testing.T) {
-	t.Parallel()
-	anna := serveWithoutDelays(t).AddUser("anna", true)
-	url, token := startNtfy(t)
-	hook := addReceiver(anna, fmt.Sprintf(`{"empfaenger":"ntfy","url":"%s/"}`, url))
-	hook.probe(t, "HTTP 403")
-	hook.edit(fmt.Sprintf(`{"zugang":{"token":%q}}`, token))
-	hook.delivered(t)
-
-	wantMessages := func(want ...string) {
-		t.Helper()
-		var got []string
-		harness.Eventually(t, want[len(want)-1], func() bool {
-			got = nil
-			_, lines := harness.Fetch(t, http.MethodGet, strings.TrimSpace(hook.handover())+"/json?poll=1", "", "Authorization", "Bearer "+token)
-			for line := range strings.Lines(lines) {
-				var shown struct{ Title, Message string }
-				harness.Check(t, json.Unmarshal([]byte(line), &shown))
-				got = append(got, shown.Title+": "+shown.Message)
-			}
-			return len(got) >= len(want)
-		})
-		if fmt.Sprint(got) != fmt.Sprint(want) {
-			t.Fatalf("ntfy has %q, want %q", got, want)
-		}
-	}
-	const first, risen = "Zählwerk: Bei dir ist nichts offen.", "Zählwerk: Du hast 4 neue Dokumente und 1 überfällige Frist."
-	anna.Call("PUT ich/zahlen/test", `{"neuePost":4,"ueberfaellig":1}`, nil)
-	wantMessages(first, risen)
-	anna.Call("PUT ich/zahlen/test", `{"neuePost":2}`, nil)
-	hook.delivered(t)
-	hook.probe(t, "")
-	wantMessages(first, risen, "Zählwerk (Probe): Du hast 2 neue Dokumente.")
 }
 
 func TestEveryKindIsSetUpInTheBrowser(t *testing.T) {

@@ -3,6 +3,7 @@ package reminder_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"testing"
 	"time"
 
@@ -64,7 +65,7 @@ func TestOnlyTheChosenNumbersRing(t *testing.T) {
 
 func TestTheNightComesAsOneMessageOfWhatStillHolds(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
-		ben := w.User("ben")
+		ben := w.User("ben").WithEmail("en")
 		putLetter(ben, "old", false)
 		phone := ben.Phone(`"ruhezeit":{"von":"22:00","bis":"7:00"}`)
 		goTo(w, "2027-01-12 22:00")
@@ -74,14 +75,14 @@ func TestTheNightComesAsOneMessageOfWhatStillHolds(t *testing.T) {
 		}
 		putLetter(ben, "b", true)
 		ben.Do("POST "+phone.Path+"/probe", "").Has("ok", "true")
-		phone.Says("Du hast 3 neue Dokumente.")
+		phone.Says("You have 3 new documents.")
 		ben.Browser().Get("/profil/benachrichtigungen").Want(200, "Quiet hours: a message is waiting")
 		w.Crash()
 		w.Start()
 
 		goTo(w, "2027-01-13 06:58")
 		phone.Says()
-		morning := phone.Says("2 neue Dokumente – insgesamt hast du 3 Dokumente im Eingang.")[0]
+		morning := phone.Says("2 new documents – in all, you have 3 documents in your inbox.")[0]
 		Equal(t, "time", morning.At.In(berlin).Format(time.TimeOnly), "07:00:00")
 
 		goTo(w, "2027-01-13 23:00")
@@ -96,14 +97,14 @@ func TestTheNightComesAsOneMessageOfWhatStillHolds(t *testing.T) {
 
 func TestQuietHoursHoldTheFirstMessageAndUseUpNoAttempts(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
-		ben := w.User("ben")
+		ben := w.User("ben").WithEmail("en")
 		goTo(w, "2027-01-13 06:00")
 		phone := ben.Phone(Suggested)
 		ben.Do("GET "+phone.Path+"/zustellungen", "").Has("#", "0")
 		ben.Browser().Get("/profil/benachrichtigungen").Want(200, "Quiet hours").Lacks("on its way")
 		goTo(w, "2027-01-13 06:59")
 		w.Sleep(time.Minute)
-		phone.Says("Bei dir ist nichts offen.")
+		phone.Says("You have nothing open.")
 
 		goTo(w, "2027-01-13 21:59")
 		phone.Answer(Status(http.StatusBadGateway))
@@ -114,7 +115,7 @@ func TestQuietHoursHoldTheFirstMessageAndUseUpNoAttempts(t *testing.T) {
 		phone.Answer(ConfirmAsNtfy)
 		goTo(w, "2027-01-14 06:59")
 		w.Sleep(time.Minute)
-		Equal(t, "its place on the ladder", phone.Says("1 neues Dokument.")[0].Header.Get("X-DMS-Versuch"), "3")
+		Equal(t, "its place on the ladder", phone.Says("1 new document.")[0].Header.Get("X-DMS-Versuch"), "3")
 	})
 }
 
@@ -127,16 +128,15 @@ func TestARetryKeepsItsIDForAsLongAsItsWords(t *testing.T) {
 		w.Sleep(40 * time.Second)
 		ben.Push(3)
 		w.Sleep(time.Minute)
-		words := map[string]string{}
-		for _, try := range phone.Take() {
-			words[try.Body] += try.Header.Get("X-DMS-Versuch")
-			if earlier, seen := words[try.Header.Get("X-DMS-Ereignis")]; seen {
-				Equal(t, "the words of a repeated id", try.Body, earlier)
-			}
-			words[try.Header.Get("X-DMS-Ereignis")] = try.Body
+		tries := phone.Take()
+		first, last := tries[0], tries[len(tries)-1]
+		second := tries[slices.IndexFunc(tries, func(try Arrival) bool { return try.Header.Get("X-DMS-Versuch") == "2" })]
+		id := func(try Arrival) string { return try.Header.Get("X-DMS-Ereignis") }
+		Equal(t, "the second attempt", id(second)+second.Body, id(first)+"1 neues Dokument.")
+		Equal(t, "the third", last.Header.Get("X-DMS-Versuch")+": "+last.Body, "3: 3 neue Dokumente.")
+		if id(last) == id(first) {
+			t.Errorf("the id %s has two wordings", id(last))
 		}
-		Equal(t, "ids and wordings", len(words), 4)
-		Equal(t, "the attempt with both arrivals", words["3 neue Dokumente."], "3")
 	})
 }
 

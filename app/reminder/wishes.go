@@ -15,6 +15,7 @@ import (
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/field"
+	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/counter"
 )
 
@@ -31,6 +32,11 @@ func Suggested() Wishes { return *field.Preselect(field.Defaults(new(Wishes))) }
 
 // Check puts the numbers in their order, and refuses a summary that could never be sent.
 func (w *Wishes) Check() error {
+	for _, name := range w.Numbers {
+		if _, err := input.Choice("zahlen", string(name), counter.Names...); err != nil {
+			return err
+		}
+	}
 	w.Numbers = slices.DeleteFunc(slices.Clone(counter.Names), w.mutes)
 	if w.Summary != "" && w.Quiet.Includes(w.Summary) {
 		return fault.Field("uebersicht", "reminder.summary_in_quiet",

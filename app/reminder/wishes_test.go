@@ -49,7 +49,7 @@ func TestWhatPeopleDoOnThePagesRingsOnlyForOthers(t *testing.T) {
 		bens.Says()
 		annas.Says("1 neues Dokument.")
 		putLetter(ben, "by-script", false)
-		bens.Says("1 neues Dokument – insgesamt hast du 3 Dokumente im Eingang.")
+		bens.Says("1 new document – in all, you have 3 documents in your inbox.")
 	})
 }
 

@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"zaehlwerk/app/base/db"
@@ -104,6 +105,12 @@ func (s *Service) Arrived(tx *db.Tx, change counter.Change) error {
 // Carry takes a notice to an account's phones.
 func (s *Service) Carry(tx *db.Tx, to db.ID, brief notice.Brief) error {
 	return s.markPhones(tx, to, false, func(p phone) reminder.Marks { return p.wishes.Noticed(p.marks, brief) })
+}
+
+// Carries reports whether a notice to an account would reach a phone of its own.
+func (s *Service) Carries(to db.ID) (bool, error) {
+	phones, err := loadPhones(s.DB, `user_id = ?`, to)
+	return slices.ContainsFunc(phones, func(p phone) bool { return p.Live() && p.wishes.Notices }), err
 }
 
 // wishesSaved follows the saving of a webhook. before is its kind until then, or nil for a new one.

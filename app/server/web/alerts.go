@@ -29,7 +29,12 @@ func (v *visit) alertSection(p views.Page) (templ.Component, error) {
 		return nil, err
 	}
 	counters, err := v.Counters.Of(v.owner().ID)
-	return templ.Join(dailyMail, views.Alerts(p, alerts, counters.Numbers, v.Accounts.MailEnabled())), err
+	if err != nil {
+		return nil, err
+	}
+	byPhone, err := v.Webhooks.Carries(v.user.ID)
+	reachable := byPhone || v.Accounts.MailEnabled() && v.user.Email != ""
+	return templ.Join(dailyMail, views.Alerts(p, alerts, counters.Numbers, reachable)), err
 }
 
 func createAlert(v *visit) error {

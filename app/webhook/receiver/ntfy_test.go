@@ -2,10 +2,12 @@ package receiver_test
 
 import (
 	"io"
+	"mime"
 	"net/http"
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	. "zaehlwerk/app/apptest"
 )
@@ -50,4 +52,26 @@ func TestPastedNtfyAddressesAreUnderstood(t *testing.T) {
 		Equal(t, typed+" a second time", orRefusal(tidied("ntfy", got)), got)
 	}
 	Equal(t, "two topics", orRefusal(tidied("ntfy", "http://ntfy.lan/a,b/json")), "ntfy.topic")
+}
+
+func TestTitleAndTagsTellMessagesApart(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		ben := w.User("ben")
+		phone := ben.Phone(`"uebersicht":"07:40"`)
+		heading := func() string {
+			w.Sleep(time.Minute)
+			header := phone.One().Header
+			title, err := new(mime.WordDecoder).DecodeHeader(header.Get("Title"))
+			w.Check(err)
+			return title + " " + header.Get("Tags")
+		}
+		ben.Push(1)
+		Equal(t, "news", heading(), "Zählwerk mailbox_with_mail")
+		w.Sleep(8 * time.Minute)
+		Equal(t, "a summary", heading(), "Zählwerk: Tagesübersicht calendar")
+		ben.Do("PUT ich/zahlen/test", `{"ueberfaellig":1}`).Want(200)
+		Equal(t, "something overdue", heading(), "Zählwerk warning")
+		ben.Do("POST "+phone.Path+"/probe", "").Want(200)
+		Equal(t, "a probe", heading(), "Zählwerk (Probe) warning")
+	})
 }

@@ -1,0 +1,96 @@
+package reminder_test
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/config"
+)
+
+func TestAnAlertReachesThePhoneWithoutMailAndWithoutItsName(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		ben := w.User("ben")
+		phone, deaf := ben.Phone(Suggested), ben.Phone(`"zahlen":[],"hinweise":false`)
+		ben.Do("POST ich/alarme", `{"name":"Scheidung","zaehler":"neuePost","schwelle":3}`).Want(201)
+		for range 100 {
+			ben.Push(0)
+			ben.Push(3)
+		}
+		told := phone.Says("Ein Alarm hat seine Schwelle erreicht. 3 neue Dokumente.")[0]
+		Equal(t, "kind", told.Header.Get("X-DMS-Art"), "hinweis")
+		Equal(t, "link", told.Header.Get("Click"), "http://zaehlwerk.lan:8420/?zahl=neuePost")
+		w.Sleep(13 * time.Minute)
+		phone.Want(0)
+		w.Sleep(time.Minute)
+		phone.Says("Ein Alarm hat seine Schwelle erreicht. Du hast 3 neue Dokumente.")
+		deaf.Says()
+	}, publicAddress)
+}
+
+func TestANoticeOfTheNightComesOnlyIfItStillHolds(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		ben := w.User("ben")
+		phone := ben.Phone(`"zahlen":[],"ruhezeit":{"von":"22:00","bis":"07:00"},"uebersicht":"07:00"`)
+		ben.Do("POST ich/alarme", `{"zaehler":"neuePost","schwelle":3}`).Want(201)
+		goTo(w, "2027-01-12 23:00")
+		ben.Push(3)
+		phone.Says()
+		ben.Push(0)
+		w.Sleep(20 * time.Minute)
+		liveThrough(w, "2027-01-13", "07:00", berlin)
+		phone.Says()
+
+		goTo(w, "2027-01-13 23:00")
+		ben.Push(4)
+		phone.Says()
+		liveThrough(w, "2027-01-14", "07:00", berlin)
+		both := phone.Says("Ein Alarm hat seine Schwelle erreicht. 4 Dokumente warten.")[0]
+		Equal(t, "kind", both.Header.Get("X-DMS-Art"), "hinweis")
+	})
+}
+
+func TestAFailingSourceIsToldAndMarksTheSummary(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		anna := w.Admin("anna")
+		phone := anna.Phone(Suggested)
+		dms := w.Receiver("http://dms.lan/zaehler")
+		dms.Answer(func(w http.ResponseWriter, _ *http.Request) {
+			_, _ = w.Write([]byte(`{"neuePost":0,"zuErledigen":0,"anstehend":0,"ueberfaellig":0}`))
+		})
+		anna.Do("POST ich/quellen", `{"art":"dms","name":"Büro","url":"http://dms.lan/zaehler","token":"abc"}`).Want(201)
+		dms.Answer(Status(http.StatusBadGateway))
+		w.Sleep(70 * time.Minute)
+		told := phone.Says("Eine Quelle ist seit über einer Stunde gestört, deine Zahlen sind vielleicht veraltet.")[0]
+		Equal(t, "link", told.Header.Get("Click"), "http://zaehlwerk.lan:8420/profil/quellen")
+		liveThrough(w, "2027-01-13", "07:30", berlin)
+		phone.Says("Deine Zahlen sind vielleicht veraltet, weil eine Quelle gestört ist.")
+	}, publicAddress)
+}
+
+func TestOwnerAndAdminsHearOfAWebhookThatWasGivenUp(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		anna, lamp, _ := w.MoveIn()
+		ben, cleo := w.User("ben"), w.User("cleo")
+		annas, bens, cleos := anna.Phone(""), ben.Phone(""), cleo.Phone("")
+		lamp.Answer(Status(http.StatusBadGateway))
+		ben.Webhook(lamp.URL + "/ben")
+		w.Sleep(time.Minute)
+		const sentence = "Ein Webhook wurde abgeschaltet, weil sein Empfänger nichts mehr annimmt."
+		Equal(t, "the owner's link", bens.Says(sentence)[0].Header.Get("Click"), w.Base+"/profil/benachrichtigungen")
+		Equal(t, "the admin's link", annas.Says(sentence)[0].Header.Get("Click"), w.Base+"/werkbank/webhooks")
+		cleos.Says()
+	}, publicAddress, func(flags *config.Flags) { flags.RetryDelays = "30s" })
+}
+
+func TestALinkThatSetsAPasswordGoesByMailOnly(t *testing.T) {
+	Run(t, func(_ *testing.T, w *World) {
+		box, ben := w.Mailbox(), w.User("ben").WithEmail("en")
+		phone := ben.Phone("")
+		ben.Browser()
+		w.Browser().Post("/passwort-vergessen", "name", "ben").Want(200)
+		box.Want(1)
+		phone.Says()
+	}, publicAddress)
+}
