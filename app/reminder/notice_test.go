@@ -2,11 +2,14 @@ package reminder_test
 
 import (
 	"net/http"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
 	. "zaehlwerk/app/apptest"
 	"zaehlwerk/app/config"
+	"zaehlwerk/views"
 )
 
 func TestAnAlertReachesThePhoneWithoutMailAndWithoutItsName(t *testing.T) {
@@ -93,4 +96,32 @@ func TestALinkThatSetsAPasswordGoesByMailOnly(t *testing.T) {
 		box.Want(1)
 		phone.Says()
 	}, publicAddress)
+}
+
+func TestOnlyAdminsHearOfAFailedBackup(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		annas, bens := w.Admin("anna").Phone(""), w.User("ben").Phone("")
+		stick := filepath.Join(t.TempDir(), "stick")
+		w.Check(os.WriteFile(stick, nil, 0o600))
+		w.Flags.BackupDir = filepath.Join(stick, "backups")
+		w.Restart()
+		liveThrough(w, "2027-01-13", "03:00", berlin)
+		told := annas.Says("Die tägliche Sicherung ist fehlgeschlagen.")[0]
+		Equal(t, "link", told.Header.Get("Click"), w.Base+"/werkbank/wartung")
+		bens.Says()
+	}, publicAddress)
+}
+
+func TestAdminsHearOfARequestAndTheAskerOfItsAnswer(t *testing.T) {
+	Run(t, func(_ *testing.T, w *World) {
+		anna, ben := w.Admin("anna"), w.User("ben").WithEmail("en")
+		annas, bens := anna.Phone(""), ben.Phone("")
+		lamp := w.Receiver("http://lamp.lan/hall")
+		ben.Browser().Post(notifications+"/neu", "url", lamp.URL, views.AskField, "1").Want(200, "Awaits approval")
+		annas.Says("Jemand bittet dich um eine Freigabe.")
+		bens.Says()
+		anna.Browser().Post("/werkbank/webhooks/anfragen/1/freigeben").Want(200)
+		bens.Says("Your request was approved.")
+		annas.Says()
+	})
 }

@@ -175,3 +175,20 @@ func TestPushedDeadlinesAreNewOnlyWhenTheyRise(t *testing.T) {
 		}
 	})
 }
+
+func TestAHolidaySilencesThePhoneAndEndsAfterTheQuietHours(t *testing.T) {
+	Run(t, func(_ *testing.T, w *World) {
+		ben := w.User("ben")
+		phone := ben.Phone(Suggested)
+		ben.Do("PATCH "+phone.Path, `{"pauseBis":"2027-01-14"}`).Has("zustand", "aus")
+		ben.Push(2)
+		liveThrough(w, "2027-01-13", "07:30", berlin)
+		liveThrough(w, "2027-01-14", "00:00", berlin)
+		phone.Says()
+		ben.Do("GET "+phone.Path, "").Has("zustand", "aktiv", "pauseBis", "null")
+		liveThrough(w, "2027-01-14", "07:00", berlin)
+		phone.Says("Du hast 2 neue Dokumente.")
+		liveThrough(w, "2027-01-14", "07:30", berlin)
+		phone.Says("2 Dokumente warten.")
+	})
+}

@@ -48,6 +48,11 @@ func TestWhatPeopleDoOnThePagesRingsOnlyForOthers(t *testing.T) {
 		b.Post("/eintraege", "art", "post", "titel", "Steuerbescheid", "gruppe", home.User.ID.String()).Want(200)
 		bens.Says()
 		annas.Says("1 neues Dokument.")
+		b.Post("/posten/e2/abhaken").Want(200)
+		annas.Says()
+		b.Post("/posten/e2/zurueck", "aktion", "erledigt").Want(200)
+		bens.Says()
+		annas.Says("1 neues Dokument.")
 		putLetter(ben, "by-script", false)
 		bens.Says("1 new document – in all, you have 3 documents in your inbox.")
 	})
@@ -82,7 +87,8 @@ func TestAReleasedPhoneRingsAtAnyHourUntilItTakesThePreselection(t *testing.T) {
 		w.Check(err)
 		anna := (&Client{World: w, User: user}).WithLevel("schreiben").WithEmail("en")
 		wantNews("1 new document")
-		anna.Do("GET ich/webhooks/1", "").Has("zahlen", allFour, "ruhezeit", "null", "uebersicht", "null", "fehlschlaege", "0")
+		anna.Do("GET ich/webhooks/1", "").
+			Has("zahlen", allFour, "ruhezeit", "null", "uebersicht", "null", "fehlschlaege", "0")
 
 		addDeadline(anna, "today", "2027-01-12", 7)
 		wantNews("1 newly upcoming deadline")
