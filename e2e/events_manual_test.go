@@ -19,22 +19,27 @@ import (
 	"zaehlwerk/e2e/harness"
 )
 
-// eventExamples returns the code blocks of docs/events.md in a language that start with these words.
-func eventExamples(t *testing.T, language, start string) (examples []string) {
+// manualsCalls returns the curl blocks of docs/events.md, and the script that it links to.
+func manualsCalls(t *testing.T) []string {
 	manual, err := os.ReadFile(harness.InRepo("docs/events.md"))
 	harness.Check(t, err)
-	for _, block := range regexp.MustCompile("(?s)```"+language+"\n("+start+".*?)```").FindAllSubmatch(manual, -1) {
-		examples = append(examples, string(block[1]))
+	script, err := os.ReadFile(harness.InRepo("docs/events/surveys.sh"))
+	harness.Check(t, err)
+	calls := []string{string(script)}
+	for _, block := range regexp.MustCompile("(?s)```sh\n(curl.*?)```").FindAllSubmatch(manual, -1) {
+		calls = append(calls, string(block[1]))
 	}
-	return examples
+	return calls
 }
 
 // exampleReceiver is one of the manual's receivers.
-type exampleReceiver struct{ language, file, program, install string }
+type exampleReceiver struct{ file, program, install string }
 
 // start runs it as the manual says, in a folder, with a secret.
 func (r exampleReceiver) start(t *testing.T, folder, address, secret string) *harness.Process {
-	harness.Check(t, os.WriteFile(filepath.Join(folder, r.file), []byte(eventExamples(t, r.language, "")[0]), 0o600))
+	code, err := os.ReadFile(harness.InRepo("docs/events/" + r.file))
+	harness.Check(t, err)
+	harness.Check(t, os.WriteFile(filepath.Join(folder, r.file), code, 0o600))
 	args := []string{r.file}
 	if r.program == "php" {
 		args = []string{"-S", address, r.file}
@@ -63,8 +68,8 @@ func inboxTypes(t *testing.T, folder string) (types []string) {
 func TestTheManualsReceiversVerifyTheManualsEvents(t *testing.T) {
 	t.Parallel()
 	for _, receiver := range []exampleReceiver{
-		{"php", "receiver.php", "php", "apt-get install php-cli"},
-		{"js", "receiver.mjs", "node", "apt-get install nodejs"},
+		{"receiver.php", "php", "apt-get install php-cli"},
+		{"receiver.mjs", "node", "apt-get install nodejs"},
 	} {
 		t.Run(receiver.program, func(t *testing.T) {
 			t.Parallel()
@@ -75,8 +80,11 @@ func TestTheManualsReceiversVerifyTheManualsEvents(t *testing.T) {
 			process := receiver.start(t, folder, address, hook.Secret)
 
 			harness.Program(t, "curl", "apt-get install curl")
-			env := []string{"PATH=" + os.Getenv("PATH"), "ZAEHLWERK=" + server.URL, "KEY=" + server.Client("anna", "ereignisse").Key, "ADMIN_KEY=" + anna.Key}
-			for _, call := range eventExamples(t, "sh", "curl") {
+			env := []string{
+				"PATH=" + os.Getenv("PATH"), "ZAEHLWERK=" + server.URL,
+				"KEY=" + server.Client("anna", "ereignisse").Key, "ADMIN_KEY=" + anna.Key,
+			}
+			for _, call := range manualsCalls(t) {
 				cmd := exec.Command("sh", "-c", call)
 				cmd.Env = env
 				if said, err := cmd.CombinedOutput(); err != nil {
@@ -86,26 +94,30 @@ func TestTheManualsReceiversVerifyTheManualsEvents(t *testing.T) {
 			anna.AwaitDeliveries(hook)
 
 			const forged = `{"id":"forged","type":"forged"}`
+			secret := signature.Secret(hook.Secret)
 			for name, header := range map[string]string{
 				"no signature":   "",
 				"another secret": signature.PollYou(time.Now(), []byte(forged), signature.NewSecret()),
-				"another body":   signature.PollYou(time.Now(), []byte("{}"), signature.Secret(hook.Secret)),
-				"an old time":    signature.PollYou(time.Now().Add(-6*time.Minute), []byte(forged), signature.Secret(hook.Secret)),
+				"another body":   signature.PollYou(time.Now(), []byte("{}"), secret),
+				"an old time":    signature.PollYou(time.Now().Add(-6*time.Minute), []byte(forged), secret),
 				"a cut one":      fmt.Sprintf("t=%d,v1=ä", time.Now().Unix()),
 			} {
-				status, _ := harness.Fetch(t, http.MethodPost, "http://"+address, forged, "Content-Type", "application/json", "PollYou-Signature", header)
+				status, _ := harness.Fetch(t, http.MethodPost, "http://"+address, forged,
+					"Content-Type", "application/json", "PollYou-Signature", header)
 				if status != http.StatusUnauthorized {
 					t.Errorf("%s: status %d, want 401", name, status)
 				}
 			}
-			if got, want := inboxTypes(t, folder), append(types, "webhook.test"); !slices.Equal(got, want) {
+			want := slices.Concat(types, []string{"webhook.test"})
+			if got := inboxTypes(t, folder); !slices.Equal(got, want) {
 				t.Errorf("the inbox holds %v, want %v", got, want)
 			}
 
 			wantStatus := func(when string, want int) {
 				t.Helper()
 				var log []struct{ Status int }
-				anna.Call("POST ereignisse", `{"type":"document.added","data":{"title":"Größe 📬", "n":12345678901234567890}}`, nil)
+				const data = `{"title":"Größe 📬", "n":12345678901234567890}`
+				anna.Call("POST ereignisse", `{"type":"document.added","data":`+data+`}`, nil)
 				harness.Eventually(t, "an attempt "+when, func() bool {
 					anna.Call("GET "+hook.Path()+"/zustellungen?limit=1", "", &log)
 					return log[0].Status != 0
