@@ -15,7 +15,8 @@ import (
 
 func TestAnEventWebhookIsSetUpAndMendedInTheBrowser(t *testing.T) {
 	t.Parallel()
-	const reply, title = `<img src=x onerror="document.title='reply'"><b id="injected">kaputt</b>`, `</pre><b id='injected'>Rechnung</b>`
+	const reply = `<img src=x onerror="document.title='reply'"><b id="injected">kaputt</b>`
+	const title = `</pre><b id='injected'>Rechnung</b>`
 	var mended atomic.Bool
 	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		if !mended.Load() {

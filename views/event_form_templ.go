@@ -66,15 +66,22 @@ func EventWebhookForm(p Page, w event.Webhook) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = Input(f, Field{Name: "url", Label: p.T("eventpage.url"), Hint: p.T("eventpage.url_hint"), Type: "url", Placeholder: "https://example.org/webhook", Literal: true}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Input(f, Field{
+					Name: "url", Label: p.T("eventpage.url"), Hint: p.T("eventpage.url_hint"),
+					Type: "url", Placeholder: "https://example.org/webhook", Literal: true,
+				}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Checkboxes(f, Field{Name: "bekannte", Label: p.T("eventpage.types"), Hint: p.T("eventpage.types_hint")}, p.eventTypeOptions(event.AlertTriggered)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Checkboxes(f, Field{Name: "bekannte", Label: p.T("eventpage.types"), Hint: p.T("eventpage.types_hint")},
+					p.eventTypeOptions(event.AlertTriggered)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Input(f, Field{Name: "ereignisse", Label: p.T("eventpage.own_types"), Hint: p.T("eventpage.own_types_hint"), Literal: true, Optional: true}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Input(f, Field{
+					Name: "ereignisse", Label: p.T("eventpage.own_types"), Hint: p.T("eventpage.own_types_hint"),
+					Literal: true, Optional: true,
+				}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -125,7 +132,8 @@ func surveyFields(f Form) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		types := slices.DeleteFunc(slices.Clone(event.Known), func(t event.Type) bool { return t == event.AlertTriggered })
-		ticked := slices.ContainsFunc(f.Values["bekannte"], func(t string) bool { return slices.Contains(types, event.Type(t)) })
+		isSurveys := func(t string) bool { return slices.Contains(types, event.Type(t)) }
+		ticked := slices.ContainsFunc(f.Values["bekannte"], isSurveys)
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<details class=\"more\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -143,7 +151,7 @@ func surveyFields(f Form) templ.Component {
 		var templ_7745c5c3_Var5 string
 		templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(f.T("eventpage.survey_tool"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `event_form.templ`, Line: 38, Col: 41}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `event_form.templ`, Line: 46, Col: 41}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 		if templ_7745c5c3_Err != nil {
@@ -156,7 +164,7 @@ func surveyFields(f Form) templ.Component {
 		var templ_7745c5c3_Var6 string
 		templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(f.T("eventpage.survey_tool_hint"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `event_form.templ`, Line: 40, Col: 54}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `event_form.templ`, Line: 48, Col: 54}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 		if templ_7745c5c3_Err != nil {
@@ -169,7 +177,7 @@ func surveyFields(f Form) templ.Component {
 		var templ_7745c5c3_Var7 string
 		templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(f.T("eventpage.survey_types"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `event_form.templ`, Line: 42, Col: 43}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `event_form.templ`, Line: 50, Col: 43}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 		if templ_7745c5c3_Err != nil {
@@ -187,7 +195,10 @@ func surveyFields(f Form) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Input(f, Field{Name: "umfragen", Label: f.T("eventpage.surveys"), Hint: f.T("eventpage.surveys_hint"), Literal: true, Optional: true}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Input(f, Field{
+			Name: "umfragen", Label: f.T("eventpage.surveys"), Hint: f.T("eventpage.surveys_hint"),
+			Literal: true, Optional: true,
+		}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -49,7 +49,8 @@ func CheckDepth(text []byte) error {
 		case c == '}' || c == ']':
 			depth--
 		case c == '{' || c == '[':
-			if depth++; depth > maxDepth {
+			depth++
+			if depth > maxDepth {
 				return fault.New(fault.Invalid, "event.too_deep", strconv.Itoa(maxDepth))
 			}
 		}
@@ -69,7 +70,8 @@ type envelope struct {
 
 func (p Publication) check(now time.Time) (e envelope, err error) {
 	e = envelope{id: newUUID(), createdAt: now, data: json.RawMessage(p.Data)}
-	if e.kind, err = parseType("type", p.Type); err != nil {
+	e.kind, err = parseType("type", p.Type)
+	if err != nil {
 		return e, err
 	}
 	if text := input.Trim(p.ID); text != "" {

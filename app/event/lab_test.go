@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -76,8 +77,32 @@ func (l lab) maintenance(on bool) {
 	l.Sleep(0)
 }
 
-func (l lab) attention() bool {
+// troubled counts the event webhooks that raise the "!".
+func (l lab) troubled() int {
 	trouble, err := l.App.Events.Trouble(l.App.DB)
 	l.Check(err)
-	return trouble.Count > 0
+	return trouble.Count
+}
+
+func wantIn(t *testing.T, text, part string) {
+	t.Helper()
+	if !strings.Contains(text, part) {
+		t.Errorf("%q lacks %q", text, part)
+	}
+}
+
+func wantNotIn(t *testing.T, text, part string) {
+	t.Helper()
+	if strings.Contains(text, part) {
+		t.Errorf("%q holds %q", text, part)
+	}
+}
+
+func (l lab) wantNotOnDisk(text string) {
+	l.T.Helper()
+	for name, content := range l.DataFiles() {
+		if strings.Contains(content, text) {
+			l.T.Errorf("%s holds %q", name, text)
+		}
+	}
 }

@@ -57,13 +57,14 @@ func TestASuccessEndsTheLadder(t *testing.T) {
 		l.log("").Has("0.zustand", "ausstehend", "0.versuche", "1")
 		figures, err := l.App.Events.Figures()
 		l.Check(err)
-		Equal(t, "figures", figures[0], event.Figures{ID: 1, Origin: "http://n8n.lan:5678", Active: true, Failures: 1, Pending: 1})
-		Equal(t, "attention", l.attention(), true)
+		Equal(t, "figures", figures[0],
+			event.Figures{ID: 1, Origin: "http://n8n.lan:5678", Active: true, Failures: 1, Pending: 1})
+		Equal(t, "in trouble", l.troubled(), 1)
 		l.receiver.Answer(Status(204))
 		l.Sleep(day)
 		l.receiver.Want(2)
 		l.log("").Has("0.zustand", "zugestellt", "0.versuche", "2", "0.status", "204", "0.fehler", "null")
-		Equal(t, "attention", l.attention(), false)
+		Equal(t, "in trouble", l.troubled(), 0)
 	})
 }
 
@@ -115,7 +116,9 @@ func TestADelayRunsFromTheAttemptsEndEvenIfItsResultIsStoredLater(t *testing.T) 
 		l.receiver.One()
 		l.Sleep(7 * time.Second)
 		delay := l.receiver.One().At.Sub(first.At) - 10*time.Second
-		Equal(t, "the delay is 10 s ± 10 %", (delay-10*time.Second).Abs() <= time.Second, true)
+		if delay < 9*time.Second || delay > 11*time.Second {
+			t.Errorf("the delay is %v, want 10 s ± 10 %%", delay)
+		}
 	}, func(f *config.Flags) { f.WebhookRetryDelays = "10" })
 }
 

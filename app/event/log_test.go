@@ -82,13 +82,16 @@ func TestAResendIsANewDeliveryOfTheSameEvent(t *testing.T) {
 
 func TestTheTestEventGoesOutOnceAndCountsAsNoFailure(t *testing.T) {
 	inLab(t, func(t *testing.T, l lab) {
-		l.receiver.Answer(func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "not now", http.StatusServiceUnavailable) })
-		result := l.anna.Do("POST "+l.hook.Path+"/probe", "").Want(200).Has("ok", "false", "status", "503", "antwort", "not now\n", "art", "webhook.test")
+		l.receiver.Answer(func(w http.ResponseWriter, _ *http.Request) {
+			http.Error(w, "not now", http.StatusServiceUnavailable)
+		})
+		result := l.anna.Do("POST "+l.hook.Path+"/probe", "").Want(200).
+			Has("ok", "false", "status", "503", "antwort", "not now\n", "art", "webhook.test")
 		l.Sleep(day)
 		got := l.receiver.One()
 		wantSigned(t, got, l.hook.Secret)
 		Equal(t, "body", got.Body, result.Get("rumpf"))
-		Equal(t, "endpoint", strings.Contains(got.Body, `"endpoint":{"id":"1","url":"`+l.receiver.URL+`"}`), true)
+		wantIn(t, got.Body, `"endpoint":{"id":"1","url":"`+l.receiver.URL+`"}`)
 		l.log("").Has("0.typ", "webhook.test", "0.zustand", "fehlgeschlagen")
 		l.state().Has("fehlschlaege", "0", "fehlgeschlagen", "0")
 		for range 30 {

@@ -28,8 +28,8 @@ func TestTheRequestCarriesDataAsPublished(t *testing.T) {
 		const data = `{"z":12345678901234567890123, "a":1.50,"ü":"<b>Größe</b> 📬 \u00e4 \ud800 \u0000 %s","z":[{}]}`
 		id := l.anna.WithLevel("ereignisse").Publish(added, data)
 		got := l.receiver.One()
-		Equal(t, "body", got.Body, `{"id":"`+id+`","type":"document.added","created_at":"2027-01-12T06:30:00+00:00","organization_id":"`+
-			organization(t, got)+`","data":`+data+`}`)
+		Equal(t, "body", got.Body, `{"id":"`+id+`","type":"document.added","created_at":"2027-01-12T06:30:00+00:00",`+
+			`"organization_id":"`+organization(t, got)+`","data":`+data+`}`)
 		Equal(t, "id's version", uuid.MustParse(id).Version(), 7)
 		Equal(t, "request", got.Method+" "+got.URI, "POST /hook/TOKEN")
 		for name, want := range map[string]string{
@@ -47,22 +47,24 @@ func TestAKnownIDIsAcceptedButNotDeliveredTwice(t *testing.T) {
 	inLab(t, func(t *testing.T, l lab) {
 		const id = "01a0c9e4-5b7e-7c3a-9d41-6f2b8e0a7c15"
 		for _, spelt := range []string{id, " " + strings.ToUpper(id)} {
-			l.anna.Do("POST ereignisse", `{"id":"`+spelt+`","type":"document.added","created_at":"2027-01-01T01:00:00.5+01:00","data":{}}`).
-				Want(202).Has("id", id)
+			body := `{"id":"` + spelt + `","type":"document.added","created_at":"2027-01-01T01:00:00.5+01:00","data":{}}`
+			l.anna.Do("POST ereignisse", body).Want(202).Has("id", id)
 			l.Sleep(0)
 			l.Restart()
 		}
-		Equal(t, "created_at in UTC", strings.Contains(l.receiver.One().Body, `"2027-01-01T00:00:00+00:00"`), true)
+		wantIn(t, l.receiver.One().Body, `"2027-01-01T00:00:00+00:00"`)
 	})
 }
 
 func TestFiltersChooseByTypeAndSurvey(t *testing.T) {
-	inLab(t, func(t *testing.T, l lab) {
+	inLab(t, func(_ *testing.T, l lab) {
 		all, some := l.Receiver("http://all.lan/"), l.Receiver("http://some.lan/")
 		l.anna.EventWebhookFrom(`{"url":"http://all.lan/","ereignisse":["survey.closed","backup.finished"]}`)
 		l.anna.EventWebhookFrom(`{"url":"http://some.lan/","ereignisse":["survey.closed","backup.finished"],
 			"umfragen":[" 7 ","01A0C9E4-5B7E-7C3A-9D41-6F2B8E0A7C15","aB"]}`)
-		for id, want := range map[string]int{`7`: 1, `"7"`: 1, `"01a0c9e4-5b7e-7c3a-9d41-6f2b8e0a7c15"`: 1, `"aB"`: 1, `"ab"`: 0, `77`: 0} {
+		for id, want := range map[string]int{
+			`7`: 1, `"7"`: 1, `"01a0c9e4-5b7e-7c3a-9d41-6f2b8e0a7c15"`: 1, `"aB"`: 1, `"ab"`: 0, `77`: 0,
+		} {
 			l.anna.Publish("survey.closed", `{"survey":{"id":`+id+`},"reason":"manual"}`)
 			all.One()
 			some.Want(want)
@@ -72,7 +74,7 @@ func TestFiltersChooseByTypeAndSurvey(t *testing.T) {
 		all.One()
 		some.Want(0)
 		l.receiver.Want(0)
-		Equal(t, "an event that nobody wants is stored", l.DataHolds("unwanted"), false)
+		l.wantNotOnDisk("unwanted")
 	})
 }
 
@@ -144,8 +146,10 @@ func TestEventsThatArriveTogetherEachFindTheirOwnWebhooks(t *testing.T) {
 		const repeated = `{"type":"document.added","data":{},"id":"0190c6a2-0000-7000-8000-000000000001"}`
 		release := make(chan struct{})
 		go func() { l.Check(l.App.DB.Write(func(*db.Tx) error { <-release; return nil })) }()
-		for _, event := range []string{`{"type":"backup.finished","data":{}}`, repeated, `{"type":"nobody.cares","data":{}}`, repeated,
-			`{"type":"document.added","data":{}}`, `{"type":"backup.finished","data":{}}`} {
+		for _, event := range []string{
+			`{"type":"backup.finished","data":{}}`, repeated, `{"type":"nobody.cares","data":{}}`, repeated,
+			`{"type":"document.added","data":{}}`, `{"type":"backup.finished","data":{}}`,
+		} {
 			l.Sleep(0)
 			go func() { l.anna.Do("POST ereignisse", event).Want(202) }()
 		}

@@ -92,7 +92,8 @@ func TestEveryActionIsAudited(t *testing.T) {
 				Equal(t, "line", line.Actor+" "+line.Subject, "anna #1 (http://n8n.lan:5678)")
 			}
 		}
-		Equal(t, "actions", strings.Join(actions, " "), "angelegt geaendert ausgeschaltet eingeschaltet geheimnis_angezeigt geheimnis_erneuert geloescht")
+		Equal(t, "actions", strings.Join(actions, " "),
+			"angelegt geaendert ausgeschaltet eingeschaltet geheimnis_angezeigt geheimnis_erneuert geloescht")
 	})
 }
 

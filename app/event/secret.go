@@ -51,7 +51,9 @@ func (s *Service) Rotate(admin account.User, id db.ID) (signature.Secret, error)
 		if err != nil {
 			return err
 		}
-		if err := tx.Exec(`UPDATE event_webhooks SET secret_id = ?, old_secret_id = secret_id, rotation_end = ? WHERE id = ?`, next, end, id); err != nil {
+		err = tx.Exec(`UPDATE event_webhooks SET secret_id = ?, old_secret_id = secret_id, rotation_end = ?
+			WHERE id = ?`, next, end, id)
+		if err != nil {
 			return err
 		}
 		return audit.Record(tx, admin.Name, actionRotated, w.subject())
@@ -77,7 +79,9 @@ func (s *Service) secrets(tx *db.Tx, to target) ([]signature.Secret, error) {
 
 // dropOldSecrets deletes the secrets that no longer sign.
 func dropOldSecrets(tx *db.Tx) error {
-	if err := tx.Exec(`DELETE FROM secrets WHERE id IN (SELECT old_secret_id FROM event_webhooks WHERE rotation_end <= ?)`, tx.Now); err != nil {
+	err := tx.Exec(`DELETE FROM secrets
+		WHERE id IN (SELECT old_secret_id FROM event_webhooks WHERE rotation_end <= ?)`, tx.Now)
+	if err != nil {
 		return err
 	}
 	return tx.Exec(`UPDATE event_webhooks SET old_secret_id = NULL, rotation_end = NULL WHERE rotation_end <= ?`, tx.Now)

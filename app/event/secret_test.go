@@ -64,7 +64,7 @@ func TestASecondRotationEndsTheOldestSecret(t *testing.T) {
 		wantSigned(t, l.nextArrival(), third, second)
 		l.anna.Do("GET "+l.hook.Path+"/geheimnis", "").Want(200).Has("geheimnis", string(third))
 		l.state().Lacks("whsec_")
-		Equal(t, "a secret is on disk", l.DataHolds(string(third)), false)
+		l.wantNotOnDisk(string(third))
 		l.anna.Do("DELETE "+l.hook.Path, "").Want(204)
 		Equal(t, "rows left", l.count("secrets")-1+l.count("deliveries")+l.count("attempts"), 0)
 	})

@@ -95,7 +95,15 @@ func TestAFailingWebhookWithNothingToSendWritesNothing(t *testing.T) {
 		}
 		before := files()
 		l.Sleep(5 * time.Hour)
-		Equal(t, "files are unchanged", len(before) > 0 && maps.Equal(files(), before), true)
+		after := files()
+		if len(before) == 0 || len(after) != len(before) {
+			t.Fatalf("there were %d files, and now there are %d", len(before), len(after))
+		}
+		for name, content := range after {
+			if content != before[name] {
+				t.Errorf("%s has changed", name)
+			}
+		}
 	})
 }
 
@@ -110,10 +118,10 @@ func TestGivingUpTellsTheAdminsAndKeepsEveryEvent(t *testing.T) {
 		l.state().Has("zustand", "abgeschaltet", "ausstehend", "0", "fehlgeschlagen", "602")
 		mail := box.One()
 		Equal(t, "recipient", mail.To, "anna@example.org")
-		Equal(t, "it links to the webhook", strings.HasSuffix(mail.Link(), l.hook.Path), true)
-		Equal(t, "the path is in mail or log", strings.Contains(mail.Text+l.Log(), "TOKEN"), false)
+		wantIn(t, mail.Link(), l.hook.Path)
+		wantNotIn(t, mail.Text+l.Log(), "TOKEN")
 		l.anna.Do("GET werkbank/protokoll", "").Has("0.aktion", "ereignis_webhook.abgeschaltet")
-		Equal(t, "attention", l.attention(), true)
+		Equal(t, "in trouble", l.troubled(), 1)
 
 		l.receiver.Take()
 		l.publish()

@@ -73,7 +73,6 @@ func (t Type) inspect(data json.RawMessage) (survey string, err error) {
 		survey = surveyID(asObject(member)["id"])
 	}
 	for _, name := range requiredMembers[t] {
-		var reason string
 		switch field, value := "data."+name, members[name]; {
 		case value == nil:
 			return "", fault.Field(field, "event.member_missing", string(t))
@@ -82,17 +81,23 @@ func (t Type) inspect(data json.RawMessage) (survey string, err error) {
 			return "", fault.Field(field, "api.want_object")
 		case name == "survey" && survey == "":
 			return "", fault.Field(field+".id", "event.bad_survey_id")
-		case name == "reason" && (json.Unmarshal(value, &reason) != nil || !slices.Contains(closeReasons, reason)):
+		case name == "reason" && !isCloseReason(value):
 			return "", fault.Field(field, "input.choice", strings.Join(closeReasons, ", "))
 		}
 	}
 	return survey, nil
 }
 
+func isCloseReason(value json.RawMessage) bool {
+	var reason string
+	err := json.Unmarshal(value, &reason)
+	return err == nil && slices.Contains(closeReasons, reason)
+}
+
 // surveyID reads an id that is a text or a number. Anything else gives "".
 func surveyID(value json.RawMessage) string {
 	var text string
-	if json.Unmarshal(value, &text) != nil {
+	if err := json.Unmarshal(value, &text); err != nil {
 		var number json.Number
 		_ = json.Unmarshal(value, &number) // a failure leaves it empty
 		text = number.String()
@@ -102,7 +107,8 @@ func surveyID(value json.RawMessage) string {
 
 // foldSurveyID makes two spellings of an id equal. Only in a UUID is letter case known to mean nothing.
 func foldSurveyID(id string) string {
-	if id = input.Trim(id); uuid.Validate(id) == nil {
+	id = input.Trim(id)
+	if uuid.Validate(id) == nil {
 		return strings.ToLower(id)
 	}
 	return id

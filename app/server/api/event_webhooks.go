@@ -41,11 +41,14 @@ func (s *handlers) eventWebhookRoutes() []route {
 		op("GET "+all, workbench, http.StatusOK, "The event webhooks", s.listEventWebhooks),
 		op("POST "+all, workbench, http.StatusCreated, "Add an event webhook", s.createEventWebhook),
 		op("GET "+one, workbench, http.StatusOK, "One event webhook", s.getEventWebhook),
-		op("PATCH "+one, workbench, http.StatusOK, "Change an event webhook; switching it off fails its pending deliveries", s.patchEventWebhook),
+		op("PATCH "+one, workbench, http.StatusOK,
+			"Change an event webhook; switching it off fails its pending deliveries", s.patchEventWebhook),
 		op("DELETE "+one, workbench, http.StatusNoContent, "Delete an event webhook with its log", s.deleteEventWebhook),
 		op("GET "+one+"/geheimnis", workbench, http.StatusOK, "Show the secret; the audit log notes it", s.revealEventSecret),
-		op("POST "+one+"/geheimnis", workbench, http.StatusOK, "Rotate the secret; the previous one signs too for 24 hours", s.rotateEventSecret),
-		op("POST "+one+"/probe", workbench, http.StatusOK, "Send webhook.test once; 200 whether that works or not", s.probeEventWebhook),
+		op("POST "+one+"/geheimnis", workbench, http.StatusOK,
+			"Rotate the secret; the previous one signs too for 24 hours", s.rotateEventSecret),
+		op("POST "+one+"/probe", workbench, http.StatusOK,
+			"Send webhook.test once; 200 whether that works or not", s.probeEventWebhook),
 	}
 }
 
