@@ -67,7 +67,7 @@ func TestAReleasedPhoneRingsAtAnyHourUntilItTakesThePreselection(t *testing.T) {
 		for _, change := range []string{ // it has 1, 4, 1 and 0, and the phone has not heard of the letter yet
 			`UPDATE webhooks SET receiver = 'ntfy', url = origin || '/post/json', knowledge = 1,
 				new_mail = 0, to_do = 4, upcoming = 1, overdue = 0`,
-			`UPDATE approvals SET kinds = 'ntfy' WHERE list = 'targets'`,
+			`UPDATE approvals SET kinds = '["ntfy"]' WHERE list = 'targets'`,
 			`DELETE FROM alerts`,
 			`DELETE FROM sources`,
 		} {

@@ -32,7 +32,7 @@ func TestEventsForADeadReceiverLeaveRoomOnARealDisk(t *testing.T) {
 			status, reply = publish()
 		}
 		t.Logf("%d events of 100 KB were accepted", accepted)
-		if accepted == 0 || status != http.StatusServiceUnavailable || !strings.Contains(reply, "running short") {
+		if accepted == 0 || status != http.StatusServiceUnavailable || !strings.Contains(reply, "wird knapp") {
 			t.Fatalf("event %d got status %d: %s", accepted+1, status, reply)
 		}
 
