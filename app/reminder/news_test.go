@@ -33,6 +33,7 @@ func TestTwoScannedAfterThreeFiledAreTwoNew(t *testing.T) {
 		Equal(t, "kind", news.Header.Get("X-DMS-Art"), "zaehler.geaendert")
 		Equal(t, "link", news.Header.Get("Click"), "http://zaehlwerk.lan:8420/?zahl=neuePost")
 		Equal(t, "priority", news.Header.Get("Priority"), "")
+		ben.Do("GET "+phone.Path+"/zustellungen", "").Has("0.rumpf", news.Body)
 		ben.Push(11)
 		phone.Says()
 	}, publicAddress)

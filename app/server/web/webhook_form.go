@@ -107,6 +107,9 @@ func createWebhook(v *visit) error {
 		return err
 	}
 	flash := webhookSecretFlash(w, secret, "webhookpage.created", "webhookpage.created_unverified")
+	if views.IsPhone(w) { // it has no use for a secret
+		flash = views.Flash{Message: i18n.M("phonepage.added")}
+	}
 	flash.Message = withApproval(flash.Message, w, before)
 	return v.doneWith(views.WebhookPath(id), flash)
 }

@@ -44,6 +44,20 @@ func KindOf(speech reminder.Speech) MessageKind {
 	return Changed
 }
 
+func speechOf(message Message) reminder.Speech {
+	speech := message.Speech
+	speech.Totals = message.Counters.Numbers // all that a probe has to say
+	return speech
+}
+
+// Sent is what the history shows of a delivery: the words for a phone, and the message for any other kind.
+func Sent(kind Kind, d Delivery) string {
+	if _, isPhone := WishesOf(kind); isPhone {
+		return speechOf(d.Message).In(d.Language)
+	}
+	return d.Message.Body
+}
+
 func (*ntfy) Traits() Traits {
 	return Traits{
 		Name: Ntfy, Example: "https://ntfy.sh",
@@ -54,8 +68,7 @@ func (*ntfy) Traits() Traits {
 func (n *ntfy) Check(Owner) error { return n.Wishes.Check() }
 
 func (*ntfy) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
-	speech := d.Message.Speech
-	speech.Totals = d.Message.Counters.Numbers // all that a probe has to say
+	speech := speechOf(d.Message)
 	title, tag := "Zählwerk", "mailbox_with_mail"
 	if d.Message.Kind == Probe {
 		title = d.say("ntfy.probe_title")
