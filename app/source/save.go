@@ -87,7 +87,7 @@ func (s *Service) readAndSave(ctx context.Context, e edit) (db.ID, error) {
 		if err != nil {
 			return 0, err
 		}
-		found.Fresh = true
+		found.Fresh, found.By = true, e.actor.Hand()
 		if err := s.accept(tx, source, found); err != nil {
 			return 0, err
 		}
