@@ -40,12 +40,12 @@ type Draft struct {
 // over checks name, route and refresh, and lays them over a webhook. A login that is given ends up in its kind.
 func (d Draft) over(w Webhook, owner account.User, rules Rules) (_ Webhook, err error) {
 	stored := w.Route
-	if w.Route, err = d.route(stored, owner); err != nil {
+	w.Route, err = d.route(stored, owner)
+	if err != nil {
 		return w, err
 	}
-	if d.Name == nil {
-		w.Name = cmp.Or(w.Name, hostOf(w.Origin))
-	} else if w.Name, err = input.Required("name", *d.Name, input.MaxName); err != nil {
+	w.Name, err = d.name(w)
+	if err != nil {
 		return w, err
 	}
 	traits := w.kind.Traits()
@@ -59,6 +59,13 @@ func (d Draft) over(w Webhook, owner account.User, rules Rules) (_ Webhook, err 
 		w.Refresh, err = parseRefresh(*d.Refresh, traits, rules.Spacing)
 	}
 	return w, err
+}
+
+func (d Draft) name(w Webhook) (string, error) {
+	if d.Name == nil {
+		return cmp.Or(w.Name, hostOf(w.Origin)), nil
+	}
+	return input.Required("name", *d.Name, input.MaxName)
 }
 
 func (d Draft) route(stored Route, owner account.User) (Route, error) {
@@ -85,7 +92,8 @@ func (d Draft) route(stored Route, owner account.User) (Route, error) {
 		return route, err
 	}
 	login := route.kind.Access()
-	if *login, err = login.Clean(); err != nil {
+	*login, err = login.Clean()
+	if err != nil {
 		return route, err
 	}
 	return route, route.kind.Check(ownerOf(owner))

@@ -26,14 +26,17 @@ func (s *Service) Prune(ctx context.Context, now time.Time) error {
 	oldest := now.Add(-attempt.Retention)
 	ids, err := db.All(s.DB, db.Column[db.ID], `SELECT webhook_id FROM attempts WHERE webhook_id IS NOT NULL
 		GROUP BY webhook_id HAVING count(*) > ? OR count(*) > 1 AND min(at) < ?`, MaxHistory, oldest)
+	if err != nil {
+		return err
+	}
 	for _, id := range ids {
-		if err != nil {
-			break
-		}
-		err = s.DB.Prune(ctx, `DELETE FROM attempts WHERE id IN (SELECT id FROM attempts WHERE webhook_id = ?1
+		err := s.DB.Prune(ctx, `DELETE FROM attempts WHERE id IN (SELECT id FROM attempts WHERE webhook_id = ?1
 			AND (at < ?2 OR id <= (SELECT id FROM attempts WHERE webhook_id = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?3))
 			AND id IS NOT (SELECT id FROM attempts WHERE webhook_id = ?1 AND kind != ?4 ORDER BY id DESC LIMIT 1)
 			LIMIT ?5)`, id, oldest, MaxHistory, string(receiver.Probe))
+		if err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }

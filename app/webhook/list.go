@@ -108,7 +108,8 @@ func (s *Service) complete(l *Listing) (err error) {
 		return err
 	}
 	if !l.Approved {
-		if l.Asked, err = s.Targets.Asked(s.DB, l.UserID, l.Need()); err != nil {
+		l.Asked, err = s.Targets.Asked(s.DB, l.UserID, l.Need())
+		if err != nil {
 			return err
 		}
 	}

@@ -67,7 +67,8 @@ func (q queue) claimMessages(tx *db.Tx, room int, refreshing []db.ID) (attempts 
 	var user owner
 	for _, w := range due {
 		if user.ID != w.UserID { // an account's webhooks tend to be due together
-			if user, err = q.loadOwner(tx, w.UserID); err != nil {
+			user, err = q.loadOwner(tx, w.UserID)
+			if err != nil {
 				return nil, err
 			}
 		}

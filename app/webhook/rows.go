@@ -39,7 +39,8 @@ func (s *Service) open(q db.Querier, w *Webhook) (err error) {
 	if err := w.Open(q, s.Vault, w.pathID); err != nil {
 		return fmt.Errorf("read the address of webhook %s: %w", w.ID, err)
 	}
-	if w.kind, err = receiver.Named(w.Receiver); err != nil {
+	w.kind, err = receiver.Named(w.Receiver)
+	if err != nil {
 		return err
 	}
 	return field.Load(w.kind, w.settings)

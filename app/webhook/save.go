@@ -122,34 +122,44 @@ func (s *Service) revise(tx *db.Tx, actor account.Actor, old Webhook, draft Draf
 	if err != nil {
 		return w, err
 	}
-	if w.Approved, err = s.approve(tx, actor, old, w, draft); err != nil {
+	w.Approved, err = s.approve(tx, actor, old, w, draft)
+	if err != nil {
 		return w, err
 	}
 	if err := s.refuseTakenPrefix(tx, old, w); err != nil {
 		return w, err
 	}
-	if w, err = s.seal(tx, old, w, draft); err != nil {
+	w, err = s.seal(tx, old, w, draft)
+	if err != nil {
 		return w, err
 	}
 	if w.place() != old.place() {
-		if w.State, err = s.move(tx, actor, old, w, draft); err != nil {
+		w.State, err = s.move(tx, actor, old, w, draft)
+		if err != nil {
 			return w, err
 		}
-	}
-	if w.Refresh == 0 && old.Refresh > 0 {
-		w.State = s.Rules.Unrefreshed(w.State)
-	}
-	w.State = s.Rules.Revived(w.State, tx.Now, input.Or(draft.Revive, w.Revive))
-	if w.State, err = s.switched(tx, actor, w, draft); err != nil {
-		return w, err
-	}
-	if reroutes(old, w) || w.Approved != old.Approved {
-		w.State = s.Rules.Edited(w.State, tx.Now)
 	}
 	if w.Address != old.Address {
 		w.SetUpBy = actor.Person.ID
 	}
-	return w, nil
+	w.State, err = s.nextState(tx, actor, old, w, draft)
+	return w, err
+}
+
+// nextState applies the rules that an edit sets off.
+func (s *Service) nextState(tx *db.Tx, actor account.Actor, old, w Webhook, draft Draft) (State, error) {
+	if w.Refresh == 0 && old.Refresh > 0 {
+		w.State = s.Rules.Unrefreshed(w.State)
+	}
+	w.State = s.Rules.Revived(w.State, tx.Now, input.Or(draft.Revive, w.Revive))
+	state, err := s.switched(tx, actor, w, draft)
+	if err != nil {
+		return state, err
+	}
+	if reroutes(old, w) || w.Approved != old.Approved {
+		state = s.Rules.Edited(state, tx.Now)
+	}
+	return state, nil
 }
 
 // approve reports whether a webhook's target is approved. Only a new target is put to the
@@ -170,7 +180,8 @@ func (s *Service) approve(tx *db.Tx, actor account.Actor, old, w Webhook, draft 
 // seal stores path and login if they have changed, and leaves no login in the kind's settings.
 func (s *Service) seal(tx *db.Tx, old, w Webhook, draft Draft) (_ Webhook, err error) {
 	if w.Address != old.Address {
-		if w.pathID, err = s.Vault.Replace(tx, old.pathID, w.Path()); err != nil {
+		w.pathID, err = s.Vault.Replace(tx, old.pathID, w.Path())
+		if err != nil {
 			return w, err
 		}
 	}
@@ -218,7 +229,8 @@ func (s *Service) NewSecret(actor account.Actor, id db.ID) (signature.Secret, er
 				return err
 			}
 		}
-		if w.secretID, err = s.Vault.Replace(tx, w.secretID, string(secret)); err != nil {
+		w.secretID, err = s.Vault.Replace(tx, w.secretID, string(secret))
+		if err != nil {
 			return err
 		}
 		if err := tx.Exec(`UPDATE webhooks SET secret_id = ? WHERE id = ?`, w.secretID, id); err != nil {

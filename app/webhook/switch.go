@@ -18,7 +18,8 @@ func (s *Service) switched(tx *db.Tx, actor account.Actor, w Webhook, draft Draf
 	switch {
 	case draft.Active == nil:
 	case *draft.Active:
-		if w.State, err = s.switchedOn(tx, actor.Person, w); err != nil {
+		w.State, err = s.switchedOn(tx, actor.Person, w)
+		if err != nil {
 			return w.State, err
 		}
 	case !pausing: // a paused webhook is sent back as not active

@@ -38,7 +38,8 @@ func showNotifications(v *visit) error {
 	cards := make([]views.WebhookCard, len(webhooks))
 	for i, w := range webhooks {
 		cards[i].Listing = w
-		if cards[i].Recent, err = v.Webhooks.History(w.Webhook, views.StripLength); err != nil {
+		cards[i].Recent, err = v.Webhooks.History(w.Webhook, views.StripLength)
+		if err != nil {
 			return err
 		}
 	}

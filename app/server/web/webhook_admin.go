@@ -24,10 +24,12 @@ func showAllWebhooks(v *visit) (err error) {
 		fetch = v.Webhooks.Troubled
 	}
 	idOf := func(w webhook.Listing) db.ID { return w.ID }
-	if d.Webhooks, d.First, d.Next, err = paged(v, views.AllWebhooksPath, fetch, idOf); err != nil {
+	d.Webhooks, d.First, d.Next, err = paged(v, views.AllWebhooksPath, fetch, idOf)
+	if err != nil {
 		return err
 	}
-	if d.Targets, err = v.Targets.Lines(); err != nil {
+	d.Targets, err = v.Targets.Lines()
+	if err != nil {
 		return err
 	}
 	return v.render(views.AllWebhooks(v.page(), d))

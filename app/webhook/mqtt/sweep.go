@@ -3,6 +3,7 @@ package mqtt
 import (
 	"context"
 	"errors"
+	"maps"
 	"net/netip"
 	"slices"
 	"time"
@@ -69,10 +70,7 @@ func (k *Keeper) sweep(ctx context.Context) (wait time.Duration, err error) {
 func (k *Keeper) settledSetups() (setups []Setup, settled bool) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	for _, s := range k.setups {
-		setups = append(setups, s)
-	}
-	return setups, k.looked && k.leaving == 0
+	return slices.Collect(maps.Values(k.setups)), k.looked && k.leaving == 0
 }
 
 // settle does what a trace needs, and reports whether that is all.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/url"
 	"path"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -141,7 +142,8 @@ func TestLoginsAsPeoplePasteThem(t *testing.T) {
 // FuzzTextStaysText puts any text where a user can, and reads what is made of it as the receiver would.
 func FuzzTextStaysText(f *testing.F) {
 	for _, text := range []string{
-		"post", "Büro", "null", "0123", "a b", `a"b`, "a'b", "a\nb: c", "a%0Ab", "a%22", "{{ 1 }}", "a&b=c", "a%26tag=c", "../x", "a%3Fb", "a/+", `a\`, "*a", "a%00",
+		"post", "Büro", "null", "0123", "a b", `a"b`, "a'b", "a\nb: c", "a%0Ab", "a%22", "{{ 1 }}",
+		"a&b=c", "a%26tag=c", "../x", "a%3Fb", "a/+", `a\`, "*a", "a%00",
 	} {
 		f.Add(text)
 	}
@@ -161,10 +163,11 @@ func FuzzTextStaysText(f *testing.F) {
 		}
 		if address, err := tidied("homey", "http://homey.lan/webhook?event="+text); err == nil {
 			u, _ := url.Parse(address)
-			Equal(t, "a tag of its own", u.Query().Has("tag"), false)
+			Equal(t, "tags in "+address, len(u.Query()["tag"]), 0)
 		}
 		if address, err := tidied("standard", "http://nodered.lan/"+text); err == nil {
-			Equal(t, "the flow is JSON", json.Valid([]byte(handover("standard", receiver.Target{URL: address}))), true)
+			flow := handover("standard", receiver.Target{URL: address})
+			Equal(t, "reading "+flow, json.Unmarshal([]byte(flow), &[]struct{}{}), nil)
 		}
 		if kind, prefix, err := withPrefix("openhab", text, receiver.Owner{}); err == nil {
 			var items openHAB
@@ -174,10 +177,10 @@ func FuzzTextStaysText(f *testing.F) {
 			Equal(t, "item", items.shows(url.PathEscape(prefix)+"_"+string(counter.NewMail)), "NULL")
 		}
 		if prefix, err := prefixOf("iobroker", text, receiver.Owner{}); err == nil { // it unescapes before it splits
-			Equal(t, prefix, strings.ContainsAny(prefix, "&=?#%+* "), false)
+			Equal(t, "query syntax in "+prefix, regexp.MustCompile(`[&=?#%+* ]`).FindString(prefix), "")
 		}
 		if topic, err := prefixOf("mqtt", text, receiver.Owner{}); err == nil {
-			Equal(t, topic, strings.ContainsAny(topic, "+#$\x00"), false)
+			Equal(t, "wildcards in "+topic, regexp.MustCompile(`[+#$\x00]`).FindString(topic), "")
 		}
 	})
 }

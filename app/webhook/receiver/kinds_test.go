@@ -16,7 +16,8 @@ func webPage(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, 
 func TestHomeAssistantGetsASecretIDThatAnEditKeeps(t *testing.T) {
 	inHome(t, "homeassistant", func(t *testing.T, h home) {
 		url := h.state().Get("url")
-		Equal(t, url, regexp.MustCompile(`^http://ha.lan:8123/api/webhook/zaehlwerk-\w{26}$`).MatchString(url), true)
+		shape := regexp.MustCompile(`\w{26}$`).ReplaceAllString(url, "<id>")
+		Equal(t, "address", shape, "http://ha.lan:8123/api/webhook/zaehlwerk-<id>")
 		h.edit(`{"name":"Flur"}`).Has("url", url)
 		Equal(t, "local_only", h.system.(*homeAssistant).config.Template[0].Triggers[0].LocalOnly, true)
 

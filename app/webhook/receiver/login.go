@@ -41,10 +41,12 @@ const (
 func (l Login) Clean() (Login, error) {
 	l.Token = input.Token(l.Token)
 	for _, part := range []*string{&l.Token, &l.User, &l.Password} {
-		if *part = input.Trim(*part); *part != "" {
-			if _, err := input.Verbatim("zugang", *part, maxCredential); err != nil {
-				return Login{}, err
-			}
+		*part = input.Trim(*part)
+		if *part == "" {
+			continue
+		}
+		if _, err := input.Verbatim("zugang", *part, maxCredential); err != nil {
+			return Login{}, err
 		}
 	}
 	switch {

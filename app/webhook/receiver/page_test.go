@@ -19,7 +19,8 @@ func TestTheFormShowsOnlyItsKindsFields(t *testing.T) {
 	fields := map[string]string{
 		"standard": login, "homeassistant": login, "homey": "zaehler " + login,
 		"homey-variablen": "praefix zugang.token",
-		"iobroker":        "praefix " + login, "openhab": "praefix " + login, "mqtt": "praefix zugang.benutzer", "ntfy": login,
+		"iobroker":        "praefix " + login, "openhab": "praefix " + login,
+		"mqtt": "praefix zugang.benutzer", "ntfy": login,
 	}
 	Run(t, func(t *testing.T, w *World) {
 		browser := w.Admin("anna").Browser()

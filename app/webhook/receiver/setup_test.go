@@ -40,14 +40,38 @@ var (
 )
 
 var recipes = map[string]recipe{
-	"standard":        {"http://nodered.lan:1880/zaehlwerk", token, func() system { return &endpoint{} }, named("%s"), 1},
-	"homeassistant":   {"http://ha.lan:8123", token, func() system { return &homeAssistant{} }, labelled("Zählwerk %s", i18n.English), 1},
-	"homey":           {"http://homey.lan/webhook?event=post", token, func() system { return &homeyFlows{} }, named("post $.%s"), 1},
-	"homey-variablen": {"http://homey.lan", token, func() system { return &homeyLogic{} }, labelled("Zählwerk anna %s", i18n.German), 5},
-	"iobroker":        {"http://iobroker.lan:8087", password, func() system { return &simpleAPI{} }, named("0_userdata.0.zaehlwerk.anna.%s"), 1},
-	"openhab":         {"http://openhab.lan:8080", token, func() system { return &openHAB{} }, named("Zaehlwerk_anna_%s"), 4},
-	"mqtt":            {"mqtt://broker.lan", password, func() system { return &broker{} }, named("%s"), 8},
-	"ntfy":            {"http://ntfy.lan/post", token, func() system { return &ntfyServer{} }, named("%s"), 1},
+	"standard": {
+		"http://nodered.lan:1880/zaehlwerk", token, func() system { return &endpoint{} },
+		named("%s"), 1,
+	},
+	"homeassistant": {
+		"http://ha.lan:8123", token, func() system { return &homeAssistant{} },
+		labelled("Zählwerk %s", i18n.English), 1,
+	},
+	"homey": {
+		"http://homey.lan/webhook?event=post", token, func() system { return &homeyFlows{} },
+		named("post $.%s"), 1,
+	},
+	"homey-variablen": {
+		"http://homey.lan", token, func() system { return &homeyLogic{} },
+		labelled("Zählwerk anna %s", i18n.German), 5,
+	},
+	"iobroker": {
+		"http://iobroker.lan:8087", password, func() system { return &simpleAPI{} },
+		named("0_userdata.0.zaehlwerk.anna.%s"), 1,
+	},
+	"openhab": {
+		"http://openhab.lan:8080", token, func() system { return &openHAB{} },
+		named("Zaehlwerk_anna_%s"), 4,
+	},
+	"mqtt": {
+		"mqtt://broker.lan", password, func() system { return &broker{} },
+		named("%s"), 8,
+	},
+	"ntfy": {
+		"http://ntfy.lan/post", token, func() system { return &ntfyServer{} },
+		named("%s"), 1,
+	},
 }
 
 // script makes a receiver break down after a number of requests.
@@ -122,7 +146,8 @@ func inNewHome(t *testing.T, kind string, test func(t *testing.T, h home)) {
 			h.wire = w.Receiver(h.url)
 			h.wire.Answer(h.script.before(system))
 		}
-		h.hook = h.anna.WebhookFrom(fmt.Sprintf(`{"empfaenger":%q,"url":%q,"zugang":%s,"aktiv":false}`, kind, h.url, asJSON(h.login)))
+		h.hook = h.anna.WebhookFrom(fmt.Sprintf(`{"empfaenger":%q,"url":%q,"zugang":%s,"aktiv":false}`,
+			kind, h.url, asJSON(h.login)))
 		test(t, h)
 	})
 }
