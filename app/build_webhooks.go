@@ -13,7 +13,8 @@ func (a *App) buildWebhooks(client *outbound.Client) {
 		Rules: webhook.Rules{
 			Wait: cfg.Wait, Spacing: cfg.Spacing, Ladder: cfg.Ladder, ReviveInterval: cfg.ReviveInterval,
 		},
-		Grace: cfg.Grace, Zone: a.Accounts.Zone, Reminders: a.Reminders, Link: a.publicLink,
+		Grace: cfg.Grace, StaleSince: a.Sources.StaleSince, Zone: a.Accounts.Zone,
+		Reminders: a.Reminders, Link: a.publicLink,
 	}, a.dispatcher)
 	a.Counters.OnChange(a.Webhooks.CountersChanged)
 	a.Counters.OnArrival(a.Webhooks.Arrived)

@@ -29,10 +29,15 @@ type owner struct {
 }
 
 func (s *Service) loadOwner(q db.Querier, id db.ID) (o owner, err error) {
-	if o.User, err = account.Get(q, id); err != nil {
+	o.User, err = account.Get(q, id)
+	if err != nil {
 		return o, err
 	}
 	o.counters, err = counter.Read(q, id)
+	if err != nil {
+		return o, err
+	}
+	o.staleSince, err = s.StaleSince(q, id)
 	return o, err
 }
 

@@ -101,6 +101,8 @@ type Parts struct {
 	Rules     Rules
 	// Grace is how long refreshes may fail before they raise the "!".
 	Grace time.Duration
+	// StaleSince returns since when an account's numbers may be wrong, or the zero time.
+	StaleSince func(q db.Querier, owner db.ID) (time.Time, error)
 	// Zone returns an account's time zone.
 	Zone func(account.User) *time.Location
 	// Link gives the public address of one of our pages, or "" if there is none.
