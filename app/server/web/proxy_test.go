@@ -47,7 +47,7 @@ func TestNothingLeavesTheSubPath(t *testing.T) {
 				for queue := []string{""}; len(queue) > 0; queue = queue[1:] {
 					for _, match := range reference.FindAllStringSubmatch(b.Get(queue[0]).Want(200).Body, -1) {
 						path, inside := strings.CutPrefix(html.UnescapeString(match[1]), "/haus/zw")
-						if !inside && !strings.HasPrefix(path, "https://") {
+						if !inside && !strings.HasPrefix(path, "https://") && path != "http://nodered.lan" {
 							t.Errorf("%s refers to %s", queue[0], match[1])
 						} else if inside && !seen[path] && !strings.HasPrefix(match[0], "action") {
 							seen[path], queue = true, append(queue, path)

@@ -27,10 +27,11 @@ func (s *handlers) webhookFormRoutes() []route {
 }
 
 func showNewWebhook(v *visit) error {
-	if kind, unknown := receiver.Named(v.value("empfaenger")); unknown == nil {
-		return v.renderWebhookForm(v.Webhooks.Suggest(kind, v.owner()))
+	kind, err := receiver.Named(v.value("empfaenger"))
+	if err != nil { // none is chosen yet
+		return v.render(views.ChooseReceiver(v.page()))
 	}
-	return v.render(views.ChooseReceiver(v.page()))
+	return v.renderWebhookForm(v.Webhooks.Suggest(kind, v.owner()))
 }
 
 func showEditWebhook(v *visit) error {

@@ -1,7 +1,6 @@
 package web_test
 
 import (
-	"strings"
 	"testing"
 	"time"
 
@@ -21,15 +20,18 @@ func TestTheSetupStepsStayOpenUntilAReplyProvesSomething(t *testing.T) {
 		{"homeassistant", "", true},
 		{"homey", "/webhook?event=x", true},
 	} {
-		Run(t, func(t *testing.T, w *World) {
+		Run(t, func(_ *testing.T, w *World) {
 			b, url := w.Admin("anna").Browser(), "http://box.lan"+c.path
-			w.Receiver(url)
+			w.Receiver(url).Answer(ConfirmAsNtfy) // the other kinds take any reply
 			b.Post(webhooks+"/neu", "empfaenger", c.kind, "url", url).Want(200, steps)
 			w.Sleep(time.Second)
 			b.Get(webhooks+"/1").Want(200, "Last delivered", steps)
-			probed := b.Post(webhooks + "/1/probe").Want(200).Body
-			Equal(t, c.kind+": open steps after a probe", strings.Contains(probed, steps), c.alwaysAnswers)
-			Equal(t, c.kind+": the caveat", strings.Contains(probed, caveat), c.alwaysAnswers)
+			probed := b.Post(webhooks + "/1/probe").Want(200)
+			if c.alwaysAnswers {
+				probed.Want(200, steps, caveat)
+			} else {
+				probed.Lacks(steps, caveat)
+			}
 		})
 	}
 }

@@ -86,6 +86,7 @@ func TestAFailureHalfwayFailsTheAttemptAndAllIsSentAgain(t *testing.T) {
 	forEveryKind(t, func(_ *testing.T, h home) {
 		h.script.breakAfter(h.requests/2, false)
 		h.push(some)
+		h.Sleep(time.Second) // the MQTT client may sit on a message that long while its connection breaks
 		h.wantFailure()
 
 		h.script.mend()
