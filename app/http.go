@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"log/slog"
 	"net"
 	"net/http"
@@ -9,7 +10,9 @@ import (
 	"time"
 
 	"zaehlwerk/app/server/api"
+	"zaehlwerk/app/server/display"
 	"zaehlwerk/app/server/web"
+	"zaehlwerk/views"
 )
 
 // These two bound the memory that callers without a key can take. Further connections wait.
@@ -27,7 +30,9 @@ func (a *App) newServer() *http.Server {
 		MaxHeaderBytes:    maxHeaderBytes,
 		ErrorLog:          slog.NewLogLogger(a.options.Log.Handler(), slog.LevelWarn),
 	}
-	server.Handler = a.handler()
+	stopping, stop := context.WithCancel(context.Background())
+	server.RegisterOnShutdown(stop)
+	server.Handler = a.handler(stopping.Done())
 	var open atomic.Int32
 	// At the limit, idle connections make room for those that wait.
 	server.ConnState = func(_ net.Conn, state http.ConnState) {
@@ -42,7 +47,7 @@ func (a *App) newServer() *http.Server {
 	return server
 }
 
-func (a *App) handler() http.Handler {
+func (a *App) handler(stopping <-chan struct{}) http.Handler {
 	interfaces := api.New(api.Parts{
 		Services: a.Services, DB: a.DB, Site: a.Site, Log: a.options.Log, Version: a.options.Version,
 		Stalled: a.stalled,
@@ -50,10 +55,16 @@ func (a *App) handler() http.Handler {
 	pages := web.New(web.Parts{
 		Services: a.Services, DB: a.DB, Site: a.Site, Log: a.options.Log, Version: a.options.Version,
 	})
+	displays := display.New(display.Parts{
+		Services: a.Services, DB: a.DB, Site: a.Site, Log: a.options.Log, Stopping: stopping,
+	})
 	return a.Site.Mount(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if strings.HasPrefix(r.URL.Path+"/", "/api/") || r.URL.Path == "/metrics" {
+		switch path := r.URL.Path; {
+		case strings.HasPrefix(path+"/", "/api/") || path == "/metrics":
 			interfaces.ServeHTTP(w, r)
-		} else {
+		case strings.HasPrefix(path, views.DisplayPath):
+			displays.ServeHTTP(w, r)
+		default:
 			pages.ServeHTTP(w, r)
 		}
 	}))

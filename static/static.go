@@ -1,4 +1,4 @@
-// Package static holds the style sheet, the script and the icon.
+// Package static holds the style sheets, the scripts, the icons and the manifests.
 package static
 
 import (
@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-//go:embed css/*.css *.js icon.svg
+//go:embed css/*.css *.js icon.svg icon.png display
 var files embed.FS
 
 // The assets. The files of css/ make one sheet and the scripts one script, in the order of their names.
@@ -19,7 +19,15 @@ var (
 	Style  = bundle("app.css", "text/css; charset=utf-8", "css/*.css")
 	Script = bundle("app.js", "text/javascript; charset=utf-8", "*.js")
 	Icon   = bundle("icon.svg", "image/svg+xml", "icon.svg")
+	// HomeIcon is the icon for a home screen, which rounds its corners itself.
+	HomeIcon = bundle("icon.png", "image/png", "icon.png")
+
+	DisplayStyle  = bundle("anzeige.css", "text/css; charset=utf-8", "display/*.css")
+	DisplayScript = bundle("anzeige.js", "text/javascript; charset=utf-8", "display/*.js")
 )
+
+// All are the assets that are served at their paths.
+var All = []Asset{Style, Script, Icon, HomeIcon, Manifest, DisplayStyle, DisplayScript}
 
 // Asset is a file under an address that changes with its content.
 type Asset struct {
@@ -35,6 +43,10 @@ func bundle(name, contentType, pattern string) Asset {
 		part, _ := files.ReadFile(name) // it is embedded
 		content = append(content, part...)
 	}
+	return newAsset(name, contentType, content)
+}
+
+func newAsset(name, contentType string, content []byte) Asset {
 	sum, ending := sha256.Sum256(content), path.Ext(name)
 	return Asset{fmt.Sprintf("/static/%s.%x%s", strings.TrimSuffix(name, ending), sum[:5], ending), contentType, content}
 }

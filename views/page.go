@@ -49,6 +49,8 @@ type Flash struct {
 	// Unneeded folds the secret away, so that it does not look like the next step.
 	Unneeded bool
 	Probe    *attempt.Attempt
+	// DisplayLink is handed over by the page on displays.
+	DisplayLink string
 }
 
 // Refusal is a form that was sent and not taken.

@@ -67,8 +67,9 @@ type Service struct {
 	outbox *mail.Outbox
 	zone   *time.Location
 
-	setupHash atomic.Pointer[[]byte]
-	keyUse    sync.Map // db.ID → time.Time, until SaveKeyUse
+	setupHash  atomic.Pointer[[]byte]
+	keyUse     sync.Map // db.ID → time.Time, until SaveKeyUse
+	displayUse sync.Map // db.ID → time.Time, never saved
 
 	zoneChanged, partsChanged, deleting listeners[User]
 	left                                listeners[Actor]

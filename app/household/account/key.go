@@ -5,6 +5,7 @@ import (
 	"net/netip"
 	"slices"
 	"strconv"
+	"sync"
 	"time"
 
 	"zaehlwerk/app/base/db"
@@ -102,8 +103,10 @@ func (s *Service) Keys(owner db.ID) ([]Key, error) {
 	keys, err := db.All(s.db, (*Key).fields,
 		`SELECT id, name, level, created_at, used_at, made_by FROM api_keys WHERE user_id = ? ORDER BY id`, owner)
 	for i := range keys {
-		if used, ok := s.keyUse.Load(keys[i].ID); ok {
-			keys[i].Used = used.(time.Time)
+		for _, uses := range []*sync.Map{&s.keyUse, &s.displayUse} {
+			if used, ok := uses.Load(keys[i].ID); ok && used.(time.Time).After(keys[i].Used) {
+				keys[i].Used = used.(time.Time)
+			}
 		}
 	}
 	return keys, err
@@ -139,23 +142,33 @@ func revokeKeysMadeBy(tx *db.Tx, actor string, leaver Actor) error {
 	return nil
 }
 
-// Authenticate returns who calls with a token. Only bad tokens are slowed.
-func (s *Service) Authenticate(from netip.Addr, token string) (Caller, error) {
-	type stored struct {
-		owner User
-		Key
-	}
-	fields := func(k *stored) []any { return append(k.owner.fields(), &k.ID, &k.Level, &k.MadeBy) }
+// ownedKey is a key with its account.
+type ownedKey struct {
+	owner User
+	Key
+}
+
+// findKey returns a token's key. Only bad tokens are slowed.
+func (s *Service) findKey(from netip.Addr, token string) (ownedKey, error) {
+	fields := func(k *ownedKey) []any { return append(k.owner.fields(), &k.ID, &k.Level, &k.MadeBy) }
 	key, found, err := db.Find(s.db, fields,
 		`SELECT `+userColumns+`, api_keys.id, level, made_by FROM api_keys JOIN users ON users.id = user_id
 		WHERE token_hash = ?`, hashToken(token))
 	switch {
+	case err != nil || found:
+		return key, err
+	case !s.badKeys.Allow(from):
+		return key, errTooManyBadKeys
+	}
+	return key, errBadKey
+}
+
+// Authenticate returns who calls with a token.
+func (s *Service) Authenticate(from netip.Addr, token string) (Caller, error) {
+	key, err := s.findKey(from, token)
+	switch {
 	case err != nil:
 		return Caller{}, err
-	case !found && !s.badKeys.Allow(from):
-		return Caller{}, errTooManyBadKeys
-	case !found:
-		return Caller{}, errBadKey
 	case !key.owner.Admin && key.Level == LevelWorkbench:
 		key.Level = LevelWrite
 	case !slices.Contains(key.owner.Levels(), key.Level):

@@ -9,12 +9,12 @@ import (
 )
 
 func (s *handlers) profileRoutes() []route {
-	return slices.Concat(s.groupRoutes(), []route{
+	return slices.Concat(s.groupRoutes(), s.displayRoutes(), []route{
 		page(views.ProfilePath, members, showProfile),
 		form(views.ProfilePath, members, saveProfile, showProfile),
 		form(views.ProfilePath+"/passwort", members, changePassword, showProfile),
 		form(views.ProfilePath+"/schluessel", members, createKey, showProfile),
-		form(views.ProfilePath+"/schluessel/{id}/widerrufen", members, revokeKey, showProfile),
+		form(views.ProfilePath+"/schluessel/{id}/widerrufen", members, revokeKey(views.ProfilePath), showProfile),
 	})
 }
 
@@ -69,9 +69,12 @@ func createKey(v *visit) error {
 	})
 }
 
-func revokeKey(v *visit) error {
-	if err := v.Accounts.RevokeKey(v.actor(), v.id()); err != nil {
-		return err
+// revokeKey ends a key and leads back to the page that listed it.
+func revokeKey(back string) handler {
+	return func(v *visit) error {
+		if err := v.Accounts.RevokeKey(v.actor(), v.id()); err != nil {
+			return err
+		}
+		return v.done(back, "profile.key_revoked")
 	}
-	return v.done(views.ProfilePath, "profile.key_revoked")
 }

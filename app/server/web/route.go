@@ -51,7 +51,7 @@ func upload(path string, who access, do, again handler) route {
 const groupPattern = views.GroupsPath + "/{gruppe}"
 
 const contentPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
-	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+	"manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 func (s *handlers) serve(route route) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {

@@ -52,7 +52,7 @@ func New(parts Parts) http.Handler {
 		_ = s.origins.AddTrustedOrigin(origin) // it was checked at the start
 	}
 	router := chi.NewRouter()
-	for _, asset := range []static.Asset{static.Style, static.Script, static.Icon} {
+	for _, asset := range static.All {
 		router.Get(asset.Path, asset.ServeHTTP)
 	}
 	for _, route := range s.routes() {
