@@ -82,7 +82,7 @@ type Job struct {
 	Saving bool
 	// Confirmed is true if the owner vouches for whatever is found now.
 	Confirmed bool
-	// Routine is true if nothing but the interval has caused the read: no poke, tick, start or save.
+	// Routine is true if nothing but the interval has caused the read: no poke, tick, start, save or failure.
 	Routine bool
 
 	// Instance is what this server sends in [InstanceHeader].

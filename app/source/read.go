@@ -64,7 +64,7 @@ func (s *Service) readStored(ctx context.Context, source Source, routine bool) (
 	if err != nil {
 		return Reading{}, err
 	}
-	j.Routine = routine
+	j.Routine = routine && source.Cause.IsZero()
 	return bounded(ctx, s.limitsOf(source, pollSlot(source)), func(ctx context.Context) (Reading, error) {
 		return source.Settings.(Reader).Read(ctx, j)
 	})

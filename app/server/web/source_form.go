@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"strings"
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/field"
@@ -50,10 +51,10 @@ func showRefusedSource(v *visit) error {
 		v.r.PostForm.Del(views.TicketField)
 	case "url", "name":
 	default:
-		if s, err := v.formSource(); err == nil && v.r.PostForm.Has(views.PickedField) {
-			if choices, err := v.paperlessChoices(s); err == nil {
-				return v.render(views.PaperlessForm(v.page(), choices))
-			}
+		s, err := v.formSource()
+		hasPicks := err == nil && v.r.PostForm.Has(views.PickedField) && !strings.HasPrefix(v.refusal.Field, "schlaeft")
+		if hasPicks && showPaperlessPicks(v, s, nil) == nil {
+			return nil
 		}
 	}
 	return showSourceForm(v)
@@ -62,7 +63,7 @@ func showRefusedSource(v *visit) error {
 func (v *visit) sourceDraft() source.Draft {
 	return source.Draft{
 		Kind: v.given("art"), Name: v.given("name"), Fields: v.withPaperlessPicks(field.FromForm(v.r.PostForm)),
-		Ticket: v.r.PostForm.Get(views.TicketField), Asks: v.asks(),
+		Ticket: v.r.PostForm.Get(views.TicketField), Confirmed: v.ticked(views.ConfirmedField), Asks: v.asks(),
 	}
 }
 
@@ -76,7 +77,7 @@ func saveSource(v *visit) error {
 	ticket := v.Sources.Hold(v.actor().Person.ID, sent.Get("url"), sent.Get("token"), sent.Get(views.TicketField))
 	sent.Set(views.TicketField, ticket)
 	if step := v.value(views.StepField); step != "" {
-		return showPaperlessStep(v, s, step)
+		return takePaperlessStep(v, s, step)
 	}
 	id, outcome := s.ID, "form.saved"
 	if id != 0 {
@@ -88,6 +89,7 @@ func saveSource(v *visit) error {
 	if err != nil {
 		return err
 	}
+	v.progresses.end(v.session)
 	return v.sourceSaved(id, outcome)
 }
 

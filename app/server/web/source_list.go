@@ -10,12 +10,13 @@ func (s *handlers) sourceRoutes() []route {
 	const one = views.SourcesPath + "/{id}"
 	return []route{
 		page(views.SourcesPath, members, showSources),
-		page(views.SourcesPath+"/neu", members, showSourceForm),
+		page(views.SourcesPath+"/neu", members, showSourceStep),
 		form(views.SourcesPath+"/neu", members, saveSource, showRefusedSource),
-		page(one, members, showSourceForm),
+		page(one, members, showSourceStep),
 		form(one, members, saveSource, showRefusedSource),
 		form(one+"/bestaetigen", members, confirmSource, showSources),
 		form(one+"/gueltig", members, setValidity, showSources),
+		form(one+"/titel", members, fetchTitles, showSources),
 		form(one+"/loeschen", members, deleteSource, showSources),
 	}
 }

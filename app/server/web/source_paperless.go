@@ -1,53 +1,158 @@
 package web
 
 import (
+	"maps"
+	"net/url"
 	"slices"
+	"sync"
+	"time"
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/field"
+	"zaehlwerk/app/counter"
 	"zaehlwerk/app/source"
 	"zaehlwerk/app/source/paperless"
 	"zaehlwerk/views"
 )
 
-// showPaperlessStep shows the tags and fields to pick from, or the numbers that the picks give.
-func showPaperlessStep(v *visit, s source.Source, step string) error {
-	choices, err := v.paperlessChoices(s)
-	if err != nil {
-		return err
+// progressLife is how long the steps of the Paperless form may take.
+const progressLife = time.Hour
+
+// progress is how far the Paperless form has come. It waits in memory, so that
+// each step is a page of its own, to which the browser can go back.
+type progress struct {
+	// path is the form's, and values are what it sent last, without the token.
+	path   string
+	values url.Values
+	// offer serves the page that follows a step. Loading that again asks Paperless again.
+	offer   *paperless.Offer
+	preview *counter.Numbers
+}
+
+// progresses has one progress for each session.
+type progresses struct{ bySession sync.Map }
+
+func (p *progresses) put(session string, reached progress) {
+	p.bySession.Store(session, &reached)
+	time.AfterFunc(progressLife, func() { p.bySession.CompareAndDelete(session, &reached) })
+}
+
+func (p *progresses) of(session, path string) (progress, bool) {
+	value, _ := p.bySession.Load(session)
+	if reached, ok := value.(*progress); ok && reached.path == path {
+		return *reached, true
 	}
-	if step == views.PreviewStep {
-		found, err := v.Sources.Preview(v.r.Context(), v.actor(), s.ID, v.sourceDraft())
+	return progress{}, false
+}
+
+func (p *progresses) end(session string) { p.bySession.Delete(session) }
+
+// takePaperlessStep tries what was sent, and leads to the page of the step that it asks for.
+func takePaperlessStep(v *visit, s source.Source, step string) error {
+	reached := progress{path: v.r.URL.Path, values: maps.Clone(v.r.PostForm)}
+	reached.values.Del("token")
+	switch step {
+	case views.ChooseStep:
+		offer, err := v.explore(s)
 		if err != nil {
 			return err
 		}
-		choices.Preview = &found.Numbers
+		reached.offer = &offer
+	case views.PreviewStep:
+		numbers, err := paperless.Preview(v.r.Context(), v.Sources, v.actor(), s.ID, v.sourceDraft())
+		if err != nil {
+			return err
+		}
+		reached.preview = &numbers
+	default:
+		step = views.ConnectStep
 	}
-	return v.render(views.PaperlessForm(v.page(), choices))
+	v.progresses.put(v.session, reached)
+	return v.redirect(views.StepPath(s, step))
 }
 
-func (v *visit) paperlessChoices(s source.Source) (views.PaperlessChoices, error) {
-	offer, err := paperless.Explore(v.r.Context(), v.Sources, v.actor(), s.ID, v.sourceDraft())
-	return views.PaperlessChoices{Source: s, Offer: offer, Sent: v.r.PostForm}, err
+// showSourceStep shows a source's form, and for Paperless the step that the address names.
+func showSourceStep(v *visit) error {
+	s, err := v.formSource()
+	if err != nil {
+		return err
+	}
+	step := v.value(views.StepField)
+	reached, begun := v.progresses.of(v.session, v.r.URL.Path)
+	if !begun || s.Kind != paperless.Kind.Name || step == "" && s.ID != 0 {
+		return showSourceForm(v)
+	}
+	v.r.PostForm = maps.Clone(reached.values)
+	switch {
+	case step == views.PreviewStep && reached.preview != nil:
+		return v.render(views.PaperlessPreview(v.page(), s, reached.values, *reached.preview))
+	case step == views.PreviewStep, step == views.ChooseStep:
+		offer := reached.offer
+		reached.offer = nil
+		v.progresses.put(v.session, reached)
+		return showPaperlessPicks(v, s, offer)
+	case step == "": // this may be a new beginning, so only the connection is kept
+		v.r.PostForm.Del(views.PickedField)
+	}
+	v.refusal = views.Refusal{Action: views.SourceAction(s), Values: v.r.PostForm}
+	return showSourceForm(v)
+}
+
+// showPaperlessPicks shows the tags and fields to pick from. Without an offer, it asks for one.
+func showPaperlessPicks(v *visit, s source.Source, offer *paperless.Offer) error {
+	if offer == nil {
+		asked, err := v.explore(s)
+		if err != nil {
+			return err
+		}
+		offer = &asked
+	}
+	picks := views.PaperlessPicks{Source: s, Offer: *offer, Sent: v.r.PostForm}
+	if s.ID == 0 && !v.r.PostForm.Has(views.PickedField) {
+		others, err := v.Sources.Outside()
+		if err != nil {
+			return err
+		}
+		picks.Source.Settings, picks.Basis = offer.Suggest(v.owner().ID, others)
+	}
+	return v.render(views.PaperlessForm(v.page(), picks))
+}
+
+// explore leaves the picks out, so that a wrong one can be shown and mended.
+func (v *visit) explore(s source.Source) (paperless.Offer, error) {
+	draft, connection := v.sourceDraft(), url.Values{}
+	for _, name := range views.ConnectionFields {
+		if v.r.PostForm.Has(name) {
+			connection[name] = v.r.PostForm[name]
+		}
+	}
+	draft.Fields = field.FromForm(connection)
+	return paperless.Explore(v.r.Context(), v.Sources, v.actor(), s.ID, draft)
 }
 
 // withPaperlessPicks has the picks count as ids, even where a tag's name is a number.
 func (v *visit) withPaperlessPicks(values field.Values) field.Values {
-	asked := func(name string) bool { return slices.Contains(v.r.PostForm[field.Asked], name) }
-	ref := func(text string) paperless.Ref { return paperless.Ref{ID: paperless.ID(db.ParseID(text))} }
-	for _, name := range []string{"postTags", "aufgabenTags", "fristTags", "erledigtTags"} {
+	for _, pick := range field.Of(new(paperless.Choice)) {
+		if !slices.Contains(v.r.PostForm[field.Asked], pick.Name) {
+			continue
+		}
 		var refs paperless.Refs
-		for _, text := range v.r.PostForm[name] {
-			refs = append(refs, ref(text))
+		for _, text := range v.r.PostForm[pick.Name] {
+			refs = append(refs, paperless.Ref{ID: paperless.ID(db.ParseID(text))})
 		}
-		if asked(name) {
-			values = values.With(name, refs)
-		}
-	}
-	for _, name := range []string{"fristFeld", "erledigtFeld"} {
-		if asked(name) {
-			values = values.With(name, ref(v.value(name)))
+		if pick.Null { // one field, or none
+			values = values.With(pick.Name, append(refs, paperless.Ref{})[0])
+		} else {
+			values = values.With(pick.Name, refs)
 		}
 	}
 	return values
+}
+
+func fetchTitles(v *visit) error {
+	draft := source.Draft{Fields: field.Values{}.With("titel", true)}
+	if err := v.Sources.Update(v.r.Context(), v.actor(), v.id(), draft); err != nil {
+		return err
+	}
+	return v.done(views.SourcesPath, "form.saved")
 }

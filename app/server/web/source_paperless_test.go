@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"html"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,7 +11,6 @@ import (
 
 	. "zaehlwerk/app/apptest"
 	"zaehlwerk/app/source/paperless/paperlesstest"
-	"zaehlwerk/views"
 )
 
 const paperlessOrigin = "http://paperless.lan:8000"
@@ -32,7 +32,7 @@ func inGuidedForm(t *testing.T, test func(t *testing.T, g *guidedForm)) {
 		g := &guidedForm{World: w, anna: w.Admin("anna"), archive: paperlesstest.NewServer(paperlesstest.V3)}
 		w.Net.Serve(paperlessOrigin, g.archive)
 		g.browser = g.anna.Browser()
-		g.open("/profil/quellen/neu?art=paperless")
+		g.open(newPaperless)
 		test(t, g)
 	})
 }
@@ -44,29 +44,83 @@ func (g *guidedForm) open(path string) {
 
 var (
 	sentByItself = regexp.MustCompile(`<input type="(?:hidden|checkbox)" name="(\w+)" value="([^"]*)"( checked)?>`)
+	textInput    = regexp.MustCompile(`name="(vorlauf|linkUrl)"[^>]* value="([^"]*)"`)
+	selected     = regexp.MustCompile(`(?s)<select[^>]* name="(\w+)"(.*?)</select>`)
+	ownOption    = regexp.MustCompile(`value="(\d+)" selected`)
+	tickedBox    = regexp.MustCompile(`name="(\w+)"[^>]* type="checkbox" value="1" checked`)
 	previewed    = regexp.MustCompile(`data-counter="\w+">(\d+)<`)
 )
 
-// send sends the page's hidden fields and ticked tags, and the given fields.
-func (g *guidedForm) send(fields ...string) Response {
-	g.T.Helper()
+// shown is what the page's form would send untouched.
+func (g *guidedForm) shown() url.Values {
+	values := url.Values{}
 	for _, input := range sentByItself.FindAllStringSubmatch(g.page.Body, -1) {
-		if input[1] != views.SenderField && (strings.Contains(input[0], `"hidden"`) || input[3] != "") {
-			fields = append(fields, input[1], html.UnescapeString(input[2]))
+		if strings.Contains(input[0], `"hidden"`) || input[3] != "" {
+			values.Add(input[1], html.UnescapeString(input[2]))
+		}
+	}
+	for _, input := range textInput.FindAllStringSubmatch(g.page.Body, -1) {
+		values.Set(input[1], html.UnescapeString(input[2]))
+	}
+	for _, choice := range selected.FindAllStringSubmatch(g.page.Body, -1) {
+		if option := ownOption.FindStringSubmatch(choice[2]); option != nil {
+			values.Set(choice[1], option[1])
+		}
+	}
+	for _, box := range tickedBox.FindAllStringSubmatch(g.page.Body, -1) {
+		values.Set(box[1], "1")
+	}
+	return values
+}
+
+// picked is the picks among what is shown.
+func (g *guidedForm) picked() (picks string) {
+	shown := g.shown()
+	for _, name := range []string{
+		"postTags", "aufgabenTags", "fristFeld", "fristTags", "erledigtTags", "erledigtFeld",
+		"nurEigene", "titel", "abhaken", "vorlauf", "linkUrl",
+	} {
+		if shown.Get(name) != "" {
+			picks += " " + name + "=" + strings.Join(shown[name], ",")
+		}
+	}
+	return strings.TrimSpace(picks)
+}
+
+// send sends the form, with the given fields in place of what it shows.
+func (g *guidedForm) send(changes ...string) Response {
+	g.T.Helper()
+	values := g.shown()
+	for pair := range slices.Chunk(changes, 2) {
+		values.Set(pair[0], pair[1])
+	}
+	var fields []string
+	for name, texts := range values {
+		for _, text := range texts {
+			fields = append(fields, name, text)
 		}
 	}
 	g.page = g.browser.Post(g.action, fields...)
 	return g.page.Lacks(paperlesstest.Token("anna"), paperlesstest.Token("admin"), paperlesstest.Token("doconly"))
 }
 
+const newPaperless = "/profil/quellen/neu?art=paperless"
+
+// connectTo takes the first step.
+func (g *guidedForm) connectTo(address, token string) Response {
+	g.T.Helper()
+	return g.send("url", address, "token", token, "name", "Archiv", "schritt", "auswahl")
+}
+
 func (g *guidedForm) connect(account string) Response {
 	g.T.Helper()
-	return g.send("url", paperlessOrigin+"/dashboard", "token", "Token "+paperlesstest.Token(account), "name", "Archiv")
+	return g.connectTo(paperlessOrigin+"/dashboard", "Token "+paperlesstest.Token(account))
 }
 
 func (g *guidedForm) preview(fields ...string) (numbers string) {
 	g.T.Helper()
-	for _, match := range previewed.FindAllStringSubmatch(g.send(append(fields, "schritt", "vorschau")...).Want(200).Body, -1) {
+	page := g.send(append(fields, "schritt", "vorschau")...).Want(200)
+	for _, match := range previewed.FindAllStringSubmatch(page.Body, -1) {
 		numbers += " " + match[1]
 	}
 	return strings.TrimSpace(numbers)
@@ -74,37 +128,122 @@ func (g *guidedForm) preview(fields ...string) (numbers string) {
 
 func TestThePaperlessFormFromTokenToWorkflow(t *testing.T) {
 	inGuidedForm(t, func(t *testing.T, g *guidedForm) {
-		g.connect("anna").Want(200, "as anna", "Zu erledigen", "Fällig", "Bezahlt").Lacks("Inbox Ben", "Notiz", "superuser")
-		Equal(t, "preview", g.preview("aufgabenTags", "2", "erledigtTags", "3", "fristFeld", "1"), "5 11 5 4")
+		g.connect("anna").Want(200, "as anna", "names suggest").Lacks("Inbox Ben", "Notiz", "superuser", "All members")
+		Equal(t, "picks", g.picked(), "aufgabenTags=2 fristFeld=1 erledigtTags=3 erledigtFeld=2 titel=1 vorlauf=7")
+		Equal(t, "preview", g.preview(), "5 11 5 4")
 		g.anna.Do("GET ich/quellen", "").Has("#", "0")
 		g.anna.Do("GET werkbank/quellen", "").Has("#", "0")
-		g.send("schritt", "auswahl").Want(200, `name="erledigtTags" value="3" checked`, `value="1" selected`)
-		Equal(t, "preview", g.preview("fristFeld", "1", "nurEigene", "1"), "3 9 4 3")
-		g.send().Want(200, "counts from now on", "Document Added", "/api/anstoss/")
-		saved := g.anna.Do("GET ich/quellen", "").Has("0.name", "Archiv", "0.url", paperlessOrigin, "0.zahlen.zuErledigen", "9", "0.nurEigene", "true")
+		g.send("schritt", "auswahl").Want(200, "Step 2").Lacks("names suggest")
+		Equal(t, "preview", g.preview("nurEigene", "1", "abhaken", "1", "vorlauf", " 8 "), "3 9 5 3")
+		g.send().Want(200, "counts from now on", "Document Added", "without a dot", "/api/anstoss/").Lacks("Show titles")
+		saved := g.anna.Do("GET ich/quellen", "").Has("0.name", "Archiv", "0.url", paperlessOrigin,
+			"0.zahlen.zuErledigen", "9", "0.nurEigene", "true", "0.titel", "true", "0.abhaken", "true", "0.vorlauf", "8")
 
 		// Editing needs no token, and gets past a tag that is gone.
-		g.archive.Change(func(d *paperlesstest.Data) { d.Tags = slices.Delete(d.Tags, 2, 3) })
+		g.archive.Change(func(d *paperlesstest.Data) { d.DeleteTag(paperlesstest.Done) })
 		g.open("/profil/quellen/" + saved.Get("0.id"))
-		g.send("url", paperlessOrigin, "token", "", "name", "Archiv").Want(200, `name="aufgabenTags" value="2" checked`)
-		Equal(t, "preview", g.preview("fristFeld", ""), "5 12 0 0")
+		g.connectTo(paperlessOrigin, "").Want(200, "The tag “Erledigt” was deleted")
+		Equal(t, "picks", g.picked(), "aufgabenTags=2 fristFeld=1 erledigtFeld=2 nurEigene=1 titel=1 abhaken=1 vorlauf=8")
+		Equal(t, "preview", g.preview("fristFeld", "", "erledigtFeld", "", "nurEigene", ""), "5 12 0 0")
 		g.send().Want(200, "Saved.")
-		g.anna.Do("GET ich/quellen", "").Has("#", "1", "0.zahlen.zuErledigen", "12", "0.fristFeld", "null", "0.erledigtTags", "[]", "0.nurEigene", "false")
+		g.anna.Do("GET ich/quellen", "").
+			Has("#", "1", "0.zahlen.zuErledigen", "12", "0.fristFeld", "null", "0.erledigtTags", "[]", "0.nurEigene", "false")
 	})
 }
 
 func TestThePaperlessFormKeepsWhatWasEntered(t *testing.T) {
 	inGuidedForm(t, func(t *testing.T, g *guidedForm) {
 		g.connect("nobody").Want(422, "does not accept the token", paperlessOrigin+"/dashboard", "Archiv")
-		g.send("url", paperlessOrigin+"/wrong", "token", paperlesstest.Token("anna")).Want(422, "wrong path", "keep the token that you just entered")
-		g.send("url", paperlessOrigin, "token", "").Want(200, "Step 2")
-		g.send("schritt", "vorschau", "aufgabenTags", "3", "erledigtTags", "3").Want(422, "cannot mean both", `name="aufgabenTags" value="3" checked`)
+		g.connectTo(paperlessOrigin+"/wrong", paperlesstest.Token("anna")).
+			Want(422, "wrong path", "keep the token that you just entered")
+		g.connectTo(paperlessOrigin, "").Want(200, "Step 2")
+		g.send("schritt", "vorschau", "aufgabenTags", "3").Want(422, "cannot mean both")
+		g.send("schritt", "vorschau", "aufgabenTags", "7", "vorlauf", "bald").Want(422, "Step 2", `value="bald"`)
+		g.send("schritt", "vorschau", "vorlauf", "3", "linkUrl", "ftp://nas").Want(422, "Step 2", `value="ftp://nas"`)
 
-		g.page.Body = strings.Replace(g.page.Body, `name="aufgabenTags" value="3" checked`, `name="aufgabenTags" value="2" checked`, 1)
 		g.Sleep(time.Hour)
-		g.send("schritt", "vorschau").Want(422, "Step 1", "Enter the token again")
+		g.send("schritt", "vorschau", "linkUrl", "").Want(422, "Step 1", "Enter the token again")
 		g.connect("anna").Want(200, "Step 2")
-		Equal(t, "preview", g.preview(), "5 11 0 0")
+		Equal(t, "picks", g.picked(), "aufgabenTags=7 fristFeld=1 erledigtTags=3 erledigtFeld=2 titel=1 vorlauf=3")
+	})
+}
+
+func TestEachStepOfThePaperlessFormIsAPageToGoBackTo(t *testing.T) {
+	inGuidedForm(t, func(t *testing.T, g *guidedForm) {
+		const want = "aufgabenTags=7 fristFeld=1 erledigtTags=3 erledigtFeld=2 vorlauf=7"
+		picks := strings.TrimPrefix(g.connect("anna").URL, g.Base)
+		g.preview("aufgabenTags", "7", "titel", "")
+		preview := strings.TrimPrefix(g.page.URL, g.Base)
+
+		g.archive.Change(func(d *paperlesstest.Data) { d.Tags[1].Name = "Neu benannt" })
+		g.open(picks)
+		g.page.Want(200, "Step 2", "Neu benannt")
+		Equal(t, "picks after the browser's Back", g.picked(), want)
+		g.open(preview)
+		g.page.Want(200, "Step 3")
+		g.open(newPaperless)
+		g.page.Want(200, "Step 1", paperlessOrigin, "Archiv", "keep the token that you just entered")
+
+		g.open(picks)
+		g.send("schritt", "verbindung").Want(200, "Step 1", paperlessOrigin)
+		g.connectTo(paperlessOrigin, "").Want(200, "Step 2")
+		Equal(t, "picks after the form's Back", g.picked(), want)
+
+		g.preview()
+		g.send().Want(200, "counts from now on")
+		g.open(preview)
+		g.page.Want(200, "Step 1").Lacks("Archiv")
+	})
+}
+
+func TestThePaperlessFormPreselectsWhatAnotherSourceUses(t *testing.T) {
+	inGuidedForm(t, func(t *testing.T, g *guidedForm) {
+		g.Admin("ben").Do("POST ich/quellen", `{"art":"paperless","url":"`+paperlessOrigin+`","token":"`+
+			paperlesstest.Token("ben")+`","postTags":[4],"aufgabenTags":[7,4],"fristFeld":1,"vorlauf":14,
+			"abhaken":true,"nurEigene":true,"linkUrl":"https://docs.example.org"}`).Want(201)
+		g.connect("anna").Want(200, "another source").Lacks("Inbox Ben")
+		Equal(t, "picks", g.picked(), "aufgabenTags=7 fristFeld=1 titel=1 vorlauf=14 linkUrl=https://docs.example.org")
+
+		g.Net.Serve("http://paperless:8000", g.archive)
+		g.open(newPaperless)
+		g.connectTo("http://paperless:8000", paperlesstest.Token("anna")).Want(200, "names suggest", "most likely cannot reach")
+	})
+}
+
+func TestThePaperlessFormOfAGroupSaysWhoSeesAndChanges(t *testing.T) {
+	inGuidedForm(t, func(_ *testing.T, g *guidedForm) {
+		group := g.Group("Haushalt", g.anna, g.User("ben"))
+		g.open("/gruppen/" + group.User.ID.String() + "/quellen/neu?art=paperless")
+		g.connect("anna").Want(200, "Step 2", "All members", "change it too")
+		g.preview()
+		g.page.Want(200, "All members")
+		g.send().Want(200, "counts from now on")
+		group.Do("GET ich/zaehler", "").Has("ueberfaellig", "4")
+	})
+}
+
+func TestACardWithoutTitlesOffersThem(t *testing.T) {
+	inGuidedForm(t, func(_ *testing.T, g *guidedForm) {
+		body := `{"art":"paperless","url":"` + paperlessOrigin + `","token":"` + paperlesstest.Token("anna") + `"}`
+		id := g.anna.Do("POST ich/quellen", body).Want(201).Get("id")
+		g.browser.Get("/profil/quellen").Want(200, "Show titles")
+		g.browser.Post("/profil/quellen/"+id+"/titel").Want(200, "Saved.").Lacks("Show titles")
+		g.browser.Get("/").Want(200, paperlesstest.Title)
+	})
+}
+
+func TestSavingAfterTheWarningAcceptsThatThereIsNoInbox(t *testing.T) {
+	inGuidedForm(t, func(t *testing.T, g *guidedForm) {
+		g.connect("anna")
+		g.preview()
+		g.send().Want(200, "counts from now on")
+		g.archive.Change(func(d *paperlesstest.Data) { d.Tags[0].Owner = paperlesstest.Ben })
+		g.Sleep(2 * time.Minute)
+		g.browser.Get("/profil/quellen").Want(200, "no longer sees an inbox tag", "Accept the new state")
+		g.open("/profil/quellen/" + g.anna.Do("GET ich/quellen", "").Get("0.id"))
+		g.connectTo(paperlessOrigin, "").Want(200, "sees no inbox tag")
+		Equal(t, "preview", g.preview(), "0 11 5 4")
+		g.send().Want(200, "Saved.")
 	})
 }
 
@@ -114,15 +253,17 @@ func TestAHeldTokenGoesToNoOtherOriginOrUser(t *testing.T) {
 		choices := g.connect("anna").Want(200)
 		g.send("url", other.URL, "schritt", "vorschau").Want(422, "Enter the token again")
 		other.Want(0)
-		g.page, g.browser = choices, g.Admin("ben").Browser()
-		g.send("schritt", "vorschau").Want(422, "Enter the token again")
+		ben := g.Admin("ben")
+		g.page, g.browser = choices, ben.Browser()
+		g.send("als", ben.User.ID.String(), "schritt", "vorschau").Want(422, "Enter the token again")
 	})
 }
 
 func TestThePaperlessFormTouchesNothingUnapproved(t *testing.T) {
 	inGuidedForm(t, func(t *testing.T, g *guidedForm) {
 		g.browser = g.User("ben").Browser()
-		g.connect("anna").Want(422, "not approved")
+		g.browser.Post(g.action, "art", "paperless", "url", paperlessOrigin, "token", "0123", "schritt", "auswahl").
+			Want(422, "not approved")
 		Equal(t, "connections", len(g.Net.Dialled()), 0)
 	})
 }
@@ -130,16 +271,17 @@ func TestThePaperlessFormTouchesNothingUnapproved(t *testing.T) {
 func TestThePaperlessFormFitsTheAccount(t *testing.T) {
 	inGuidedForm(t, func(t *testing.T, g *guidedForm) {
 		g.archive.Change(func(d *paperlesstest.Data) {
-			d.Tags = append(d.Tags, paperlesstest.Tag{ID: 8, Name: "Erledigt", Owner: paperlesstest.Ben}, paperlesstest.Tag{ID: 9, Name: "<b>"})
+			d.Tags = append(d.Tags,
+				paperlesstest.Tag{ID: 8, Name: "Erledigt", Owner: paperlesstest.Ben}, paperlesstest.Tag{ID: 9, Name: "<b>"})
 		})
 		g.connect("admin").Want(200, "superuser", "Erledigt (id 3)", "Erledigt (id 8)", "&lt;b&gt;")
 
-		g.open("/profil/quellen/neu?art=paperless")
+		g.open(newPaperless)
 		g.connect("doconly").Want(200, "view_tag", "view_customfield")
 		Equal(t, "preview", g.preview(), "1 0 0 0")
 
 		g.archive.Change(func(d *paperlesstest.Data) { d.Version, d.Tags[0].Inbox = "2.12.1", false })
-		g.open("/profil/quellen/neu?art=paperless")
+		g.open(newPaperless)
 		g.connect("anna").Want(200, "sees no inbox tag")
 		g.send("schritt", "vorschau", "fristFeld", "1").Want(422, "too old", "Step 2")
 	})

@@ -30,9 +30,10 @@ type Parts struct {
 
 type handlers struct {
 	Parts
-	origins *http.CrossOriginProtection
-	flashes flashes
-	logins  heldLogins
+	origins    *http.CrossOriginProtection
+	flashes    flashes
+	progresses progresses
+	logins     heldLogins
 }
 
 func (s *handlers) routes() []route {

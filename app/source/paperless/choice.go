@@ -8,84 +8,89 @@ import (
 	"zaehlwerk/app/base/input"
 )
 
-// Choice is a [Filter] as it was picked or sent. Once it is saved, it holds ids alone.
+// maxTags is the most tags in one list, which keeps a request's address short.
+const maxTags = 50
+
+// Choice is the tags and fields as they were picked or sent. Once it is saved,
+// it holds ids alone, so renaming is harmless.
 type Choice struct {
-	MailTags     Refs `json:"postTags" jsonschema:"paperless: names or ids of the tags of new mail; by default the inbox tags"`
+	MailTags     Refs `json:"postTags" jsonschema:"paperless: the tags of new mail; by default the inbox tags"`
 	ToDoTags     Refs `json:"aufgabenTags" jsonschema:"paperless: documents with any of these tags are to-dos"`
-	DueField     Ref  `json:"fristFeld" field:"null" jsonschema:"paperless: name or id of the date field that holds deadlines"`
-	DeadlineTags Refs `json:"fristTags" jsonschema:"paperless: if given, only documents with any of these tags have a deadline"`
-	DoneTags     Refs `json:"erledigtTags" jsonschema:"paperless: documents with any of these tags are neither to-do nor deadline"`
-	DoneField    Ref  `json:"erledigtFeld" field:"null" jsonschema:"paperless: nor are those with this checkbox set"`
-	OnlyOwn      bool `json:"nurEigene" jsonschema:"paperless: count only documents that the token's user owns"`
+	DueField     Ref  `json:"fristFeld" field:"null" jsonschema:"paperless: the date field that holds deadlines"`
+	DeadlineTags Refs `json:"fristTags" jsonschema:"paperless: if given, a deadline needs one of these tags"`
+	DoneTags     Refs `json:"erledigtTags" jsonschema:"paperless: with any of these tags, a document is done"`
+	DoneField    Ref  `json:"erledigtFeld" field:"null" jsonschema:"paperless: so is one with this checkbox set"`
 }
 
-// Filter returns the ids of a choice that was looked up.
-func (c Choice) Filter() Filter {
-	ids := func(refs Refs) (ids []ID) {
-		for _, ref := range refs {
-			ids = append(ids, ref.ID)
-		}
-		return ids
-	}
-	return Filter{
-		MailTags: ids(c.MailTags), ToDoTags: ids(c.ToDoTags), DeadlineTags: ids(c.DeadlineTags),
-		DoneTags: ids(c.DoneTags), DueField: c.DueField.ID, DoneField: c.DoneField.ID, OnlyOwn: c.OnlyOwn,
+// tagList is one of a choice's lists of tags, with the name of its field.
+type tagList struct {
+	field string
+	refs  *Refs
+}
+
+func (c *Choice) tagLists() []tagList {
+	return []tagList{
+		{"postTags", &c.MailTags}, {"aufgabenTags", &c.ToDoTags},
+		{"fristTags", &c.DeadlineTags}, {"erledigtTags", &c.DoneTags},
 	}
 }
 
-// lookUp checks the choice against the catalog, and turns its names into ids.
-func (c *Choice) lookUp(catalog Catalog) error {
-	names := new(Filter).tagLists()
-	for i, refs := range []*Refs{&c.MailTags, &c.ToDoTags, &c.DeadlineTags, &c.DoneTags} {
-		ids, err := catalog.tagIDs(names[i].field, *refs)
-		if err != nil {
+func (c *Choice) tags() Refs {
+	return slices.Concat(c.MailTags, c.ToDoTags, c.DeadlineTags, c.DoneTags)
+}
+
+func (c *Choice) namesTags() bool {
+	return slices.ContainsFunc(c.tags(), func(tag Ref) bool { return tag.Name != "" })
+}
+
+// lookUp checks the choice against the listings, and turns its names into ids.
+func (c *Choice) lookUp(tags, fields Listing) (err error) {
+	for _, list := range c.tagLists() {
+		if *list.refs, err = tags.lookUpTags(list.field, *list.refs); err != nil {
 			return err
 		}
-		*refs = nil
-		for _, id := range ids {
-			*refs = append(*refs, Ref{ID: id})
-		}
 	}
-	due, err := catalog.fieldID("fristFeld", c.DueField, Date, "paperless.not_date")
-	if err != nil {
+	if c.DueField, err = fields.lookUpField("fristFeld", c.DueField, Date); err != nil {
 		return err
 	}
-	done, err := catalog.fieldID("erledigtFeld", c.DoneField, Checkbox, "paperless.not_checkbox")
-	if err != nil {
+	if c.DoneField, err = fields.lookUpField("erledigtFeld", c.DoneField, Checkbox); err != nil {
 		return err
 	}
-	c.DueField, c.DoneField = Ref{ID: due}, Ref{ID: done}
-	isDone := func(tag Ref) bool { return slices.Contains(c.DoneTags, tag) }
-	if slices.ContainsFunc(slices.Concat(c.ToDoTags, c.DeadlineTags), isDone) {
+	if len(among(slices.Concat(c.ToDoTags, c.DeadlineTags).ids(), c.DoneTags.ids())) > 0 {
 		return fault.Field("erledigtTags", "paperless.open_and_done")
 	}
 	return nil
 }
 
-func (c Catalog) tagIDs(field string, refs Refs) (ids []ID, _ error) {
+// lookUpTags keeps the order, since ticking off adds the first of the done tags.
+func (l Listing) lookUpTags(field string, refs Refs) (found Refs, _ error) {
 	if len(refs) > maxTags {
 		return nil, fault.Field(field, "paperless.too_many_tags", strconv.Itoa(maxTags))
 	}
 	for _, ref := range refs {
-		if ref == (Ref{}) {
-			continue
-		}
-		tag, err := c.Tags.find(field, ref, tagWords)
+		id, err := l.resolve(field, ref, tagWords)
 		if err != nil {
 			return nil, err
 		}
-		ids = append(ids, tag.ID)
+		if id != 0 && !slices.Contains(found, Ref{ID: id}) {
+			found = append(found, Ref{ID: id})
+		}
 	}
-	return distinct(ids), nil
+	return found, nil
 }
 
-func (c Catalog) fieldID(field string, ref Ref, dataType, wrongType string) (ID, error) {
-	if ref == (Ref{}) {
-		return 0, nil
+var wrongType = map[string]string{Date: "paperless.not_date", Checkbox: "paperless.not_checkbox"}
+
+func (l Listing) lookUpField(field string, ref Ref, dataType string) (Ref, error) {
+	id, err := l.resolve(field, ref, fieldWords)
+	if err != nil || id == 0 || !l.Allowed {
+		return Ref{ID: id}, err
 	}
-	found, err := c.Fields.find(field, ref, fieldWords)
-	if err == nil && c.Fields.Allowed && found.Type != dataType {
-		err = fault.Field(field, wrongType, input.Excerpt(found.Name))
+	switch found, exists := l.Find(id); {
+	case !exists:
+		return Ref{}, fault.Field(field, "paperless.field_gone", id.String())
+	case found.Type != dataType:
+		return Ref{}, fault.Field(field, wrongType[dataType], input.Excerpt(found.Name))
 	}
-	return found.ID, err
+	return Ref{ID: id}, nil
 }

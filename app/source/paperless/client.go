@@ -1,100 +1,119 @@
-// Package paperless counts documents in Paperless-ngx 2.x and 3.x.
-//
-// Paperless ignores a filter that it does not know or cannot parse, and then
-// counts every document. So queries are built from checked ids alone, and a
-// read makes sure that its tags exist and that the server knows its filters.
-// Only counts, tags and the names of fields are fetched, never a title or a text.
 package paperless
 
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 
 	"zaehlwerk/app/base/fault"
-	"zaehlwerk/app/counter"
+	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/transport/outbound"
 )
 
-const (
-	// maxReply has room for the id of every match, which 2.x adds to each list.
-	maxReply = 8 << 20
-	// pageSize is the most that Paperless allows, so a list is one request.
-	pageSize = 100_000
-	maxPages = 100
-)
+// maxReply is the most unpacked bytes of a reply, and of all pages of a list
+// together. It has room for the id of every match, which 2.x adds to each page.
+const maxReply = 8 << 20
 
-// Client asks one Paperless with one token.
-type Client struct {
-	HTTP *outbound.Client
-	// Base is the address without /api and without a final slash.
-	Base  string
-	Token string
+// client asks one Paperless with one token.
+type client struct {
+	http *outbound.Client
+	// base is the address without /api and without a final slash.
+	base  string
+	token string
 }
 
-// send asks for no API version: 2.x and 3.x share almost none, and the fields
-// that matter here are the same in all.
-func (c Client) send(ctx context.Context, resource string, query url.Values) outbound.Outcome {
-	return c.HTTP.Do(ctx, outbound.Request{
-		Method: http.MethodGet, URL: c.Base + "/api/" + resource + "/?" + query.Encode(), WholeReply: maxReply,
-		Header: http.Header{"Authorization": {"Token " + c.Token}, "Accept": {"application/json"}},
+// request asks for no API version: 2.x and 3.x share almost none, and the
+// fields that matter here are the same in all.
+func (c client) request(method, path string) outbound.Request {
+	return outbound.Request{
+		Method: method, URL: c.base + "/api/" + path, WholeReply: maxReply, Gzip: true,
+		Header: http.Header{"Authorization": {"Token " + c.token}, "Accept": {"application/json"}},
+	}
+}
+
+func (c client) get(ctx context.Context, resource string, query url.Values) outbound.Outcome {
+	return c.http.Do(ctx, c.request(http.MethodGet, resource+"/?"+query.Encode()))
+}
+
+func (c client) post(ctx context.Context, resource string, body json.RawMessage) outbound.Outcome {
+	request := c.request(http.MethodPost, resource+"/")
+	request.Body = body
+	request.Header.Set("Content-Type", "application/json")
+	return c.http.Do(ctx, request)
+}
+
+// selection is a page of documents: which, in what order, how many and what of each.
+type selection struct {
+	filter   url.Values
+	ordering string
+	rows     int
+	fields   string
+}
+
+func (c client) selectDocuments(ctx context.Context, s selection) outbound.Outcome {
+	query := url.Values{"page_size": {strconv.Itoa(s.rows)}, "fields": {s.fields}}
+	for name, values := range s.filter {
+		query[name] = values
+	}
+	if s.ordering != "" {
+		query.Set("ordering", s.ordering)
+	}
+	return c.get(ctx, "documents", query)
+}
+
+// documents visits the selected documents. It returns how many match, on the page and beyond it.
+func (c client) documents(ctx context.Context, s selection, visit func(row)) (envelope, error) {
+	var rows int
+	return decodePage(c.selectDocuments(ctx, s), func(r row) error {
+		rows++
+		if rows > s.rows { // page_size was lost on the way, and so was the filter
+			return fault.Field("url", "paperless.query_lost")
+		}
+		if r.ID <= 0 {
+			return errNotPaperless
+		}
+		visit(r)
+		return nil
 	})
 }
 
-// page is the envelope of every list.
-type page[T any] struct {
-	Count   *int64  `json:"count"`
-	Next    *string `json:"next"`
-	Results []T     `json:"results"`
+// countOnly is the least that Paperless lets one ask for.
+func countOnly(filter url.Values) selection { return selection{filter: filter, rows: 1, fields: "id"} }
+
+func (c client) count(ctx context.Context, filter url.Values) (int64, error) {
+	page, err := c.documents(ctx, countOnly(filter), func(row) {})
+	return page.count, err
 }
 
-func decodePage[T any](reply outbound.Outcome) (p page[T], _ error) {
-	if !reply.OK() {
-		return p, diagnose(reply)
-	}
-	if json.Unmarshal(reply.Body, &p) != nil || p.Count == nil || *p.Count < 0 || *p.Count > counter.Max {
-		return p, errNotPaperless
-	}
-	return p, nil
+// version is the release that a reply names. It is empty if a proxy has dropped that header.
+type version string
+
+// below is false for a version that is not known.
+func (v version) below(major, minor int) bool {
+	own := make([]int, 2)
+	_, err := fmt.Sscanf(string(v), "%d.%d", &own[0], &own[1])
+	return err == nil && slices.Compare(own, []int{major, minor}) < 0
 }
 
-// list fetches all tags or fields. allowed is false if the token may not.
-func list[T any](ctx context.Context, c Client, resource string, query url.Values) (all []T, allowed bool, _ error) {
-	query.Set("page_size", strconv.Itoa(pageSize))
-	// Behind a proxy "next" often names another origin, so it only says that there is more.
-	for number := 1; number <= maxPages; number++ {
-		query.Set("page", strconv.Itoa(number))
-		reply := c.send(ctx, resource, query)
-		if forbidden(reply) {
-			return nil, false, nil
-		}
-		p, err := decodePage[T](reply)
-		if all = append(all, p.Results...); err != nil || p.Next == nil {
-			return all, true, err
-		}
-		if len(all) > pageSize {
-			break
-		}
+// checkFieldQueries fails for a Paperless before 2.13, which ignores conditions on fields.
+func (c client) checkFieldQueries(ctx context.Context, v version) error {
+	if v.below(2, 13) {
+		return fault.New(fault.Invalid, "paperless.too_old", input.Excerpt(string(v)))
 	}
-	return nil, true, fault.Field("url", "paperless.endless_list")
-}
-
-// documents asks how many documents match, for as little else as Paperless allows.
-func (c Client) documents(ctx context.Context, query url.Values) outbound.Outcome {
-	query.Set("page_size", "1")
-	query.Set("fields", "id")
-	return c.send(ctx, "documents", query)
-}
-
-func countOf(reply outbound.Outcome) (int64, error) {
-	p, err := decodePage[struct{}](reply)
-	if err != nil {
-		return 0, err
+	if v != "" {
+		return nil
 	}
-	if len(p.Results) > 1 { // page_size was lost on the way, and so was the filter
-		return 0, fault.Field("url", "paperless.query_lost")
+	// Only a server that reads the condition refuses a broken one.
+	switch reply := c.selectDocuments(ctx, countOnly(url.Values{fieldQuery: {"["}})); {
+	case reply.OK():
+		return fault.New(fault.Invalid, "paperless.too_old", "< 2.13")
+	case reply.Status == http.StatusBadRequest && hasMember(reply, fieldQuery):
+		return nil
+	default:
+		return diagnose(reply)
 	}
-	return *p.Count, nil
 }

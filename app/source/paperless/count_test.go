@@ -1,11 +1,10 @@
 package paperless_test
 
 import (
+	"maps"
 	"net/http"
 	"net/http/httptest"
-	"slices"
 	"strconv"
-	"strings"
 	"testing"
 	"time"
 
@@ -45,32 +44,10 @@ func TestCounts(t *testing.T) {
 func withoutVersion(w http.ResponseWriter, r *http.Request, next http.Handler) {
 	reply := httptest.NewRecorder()
 	next.ServeHTTP(reply, r)
+	maps.Copy(w.Header(), reply.Header())
+	w.Header().Del("X-Version")
 	w.WriteHeader(reply.Code)
 	_, _ = reply.Body.WriteTo(w)
-}
-
-func TestARoutineReadIsAtMostSixRequestsForCountsAlone(t *testing.T) {
-	forBothVersions(t, func(t *testing.T, h household) {
-		h.archive.Change(func(d *Data) {
-			for i := range 10_000 {
-				d.Add(Document{Owner: Anna, Tags: []int{Inbox}})
-				if i < 1500 {
-					d.Tags = append(d.Tags, Tag{ID: 100 + i, Name: strconv.Itoa(i)})
-				}
-			}
-		})
-		path := h.add(usual + `,"fristTags":[2],"erledigtFeld":2,"nurEigene":true`)
-		for _, want := range []int{5, 6} {
-			h.server.Take()
-			h.Sleep(time.Minute)
-			for _, request := range h.server.Want(want) {
-				small := strings.Contains(request.URI, "fields=id") && strings.Contains(request.URI+"&", "page_size=1&")
-				Equal(t, request.URI, small || strings.HasPrefix(request.URI, "/api/tags/"), true)
-			}
-			h.client.Do("GET "+path, "").Has("zahlen", numbers(10_003, 9, 4, 2), "fehler", "null")
-			h.proxy(withoutVersion)
-		}
-	})
 }
 
 func TestCountingGoesOnAfterAnUpgrade(t *testing.T) {
@@ -126,8 +103,8 @@ func TestRenamingIsHarmlessAndDeletingAnError(t *testing.T) {
 		h.archive.Change(func(d *Data) { d.Tags[1].Name, d.Fields[0].Name = "To do", "Due" })
 		h.later(path).Has("zahlen", numbers(5, 11, 5, 4), "fehler", "null", "aufgabenTags", "[2]", "fristFeld", "1")
 
-		h.archive.Change(func(d *Data) { d.Tags = slices.Delete(d.Tags, 2, 3) })
-		h.later(path).Want(200, "The tag with id 3 was deleted").Has("zahlen", numbers(5, 11, 5, 4))
+		h.archive.Change(func(d *Data) { d.DeleteTag(Done) })
+		h.later(path).Want(200, "The tag “Erledigt” was deleted").Has("zahlen", numbers(5, 11, 5, 4))
 		h.client.Do("PATCH "+path, `{"erledigtTags":[]}`).Want(200).Has("zahlen", numbers(5, 12, 6, 5), "fehler", "null")
 
 		h.archive.Change(func(d *Data) { d.Fields = d.Fields[1:] })

@@ -15,13 +15,18 @@ import (
 // versionHeader is on every reply to a request whose token Paperless accepted.
 const versionHeader = "X-Version"
 
-var errNotPaperless = fault.Field("url", "paperless.not_paperless")
+var (
+	errNotPaperless = fault.Field("url", "paperless.not_paperless")
+	errTooLarge     = fault.Field("url", "paperless.too_large")
+)
 
 // diagnose names the cause of a reply that is no success. It goes by status
 // and shape, since Paperless translates its error texts.
 func diagnose(reply outbound.Outcome) error {
 	signedIn := reply.Header.Get(versionHeader) != ""
 	switch status := reply.Status; {
+	case len(reply.Body) > maxReply:
+		return errTooLarge
 	case status == http.StatusForbidden && signedIn:
 		return fault.Field("token", "paperless.no_permission")
 	case turnedAway(reply) && hasMember(reply, "detail"):

@@ -78,21 +78,32 @@ func TestAVersionTooOldForDeadlinesStillCountsTags(t *testing.T) {
 	})
 }
 
-func answer(status int, body string) func(http.ResponseWriter, *http.Request, http.Handler) {
+func answer(status int, body string) middleman {
 	return func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
 		w.WriteHeader(status)
 		_, _ = fmt.Fprint(w, body)
 	}
 }
 
-func rewrite(change func(*http.Request)) func(http.ResponseWriter, *http.Request, http.Handler) {
+// only has a proxy handle one resource, and pass the others on.
+func only(resource string, proxy middleman) middleman {
+	return func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if r.URL.Path == "/api/"+resource+"/" {
+			proxy(w, r, next)
+		} else {
+			next.ServeHTTP(w, r)
+		}
+	}
+}
+
+func rewrite(change func(*http.Request)) middleman {
 	return func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		change(r)
 		next.ServeHTTP(w, r)
 	}
 }
 
-func redirect(to func(*http.Request) string) func(http.ResponseWriter, *http.Request, http.Handler) {
+func redirect(to func(*http.Request) string) middleman {
 	return func(w http.ResponseWriter, r *http.Request, _ http.Handler) {
 		http.Redirect(w, r, to(r), http.StatusFound)
 	}
@@ -102,7 +113,7 @@ func TestAFailureNamesItsCauseAndIsNeverZero(t *testing.T) {
 	forBothVersions(t, func(_ *testing.T, h household) {
 		path := h.add(usual)
 		for _, c := range []struct {
-			proxy func(http.ResponseWriter, *http.Request, http.Handler)
+			proxy middleman
 			want  string
 		}{
 			{rewrite(func(r *http.Request) { r.Header.Set("Accept", "application/json; version=99") }), "API version (HTTP 406)"},
@@ -118,9 +129,10 @@ func TestAFailureNamesItsCauseAndIsNeverZero(t *testing.T) {
 			{answer(200, "<form>"), "does not come from the Paperless API"},
 			{answer(200, `{"results":[]}`), "does not come from the Paperless API"},
 			{answer(200, `{"count":-1,"results":[]}`), "does not come from the Paperless API"},
-			{answer(200, `{"count":1,"next":"more","results":[{"id":1}]}`), "does not end"},
+			{only("tags", answer(200, `{"count":1,"next":"more","results":[{"id":1}]}`)), "does not end"},
 		} {
 			h.proxy(c.proxy)
+			h.archive.Change(func(d *Data) { d.Edit(1) }) // so that the next read lists everything
 			h.create("anna", usual).Want(422, c.want)
 			h.later(path).Want(200, c.want).Has("zahlen", numbers(5, 11, 5, 4))
 		}

@@ -65,8 +65,10 @@ func (h household) later(path string) Response {
 	return h.client.Do("GET "+path, "").Want(http.StatusOK)
 }
 
+type middleman func(w http.ResponseWriter, r *http.Request, next http.Handler)
+
 // proxy puts a handler in front of the archive.
-func (h household) proxy(handler func(w http.ResponseWriter, r *http.Request, next http.Handler)) {
+func (h household) proxy(handler middleman) {
 	h.server.Answer(func(w http.ResponseWriter, r *http.Request) { handler(w, r, h.archive) })
 }
 

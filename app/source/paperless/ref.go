@@ -9,9 +9,6 @@ import (
 	"zaehlwerk/app/base/input"
 )
 
-// maxTags is the most tags in one list, which keeps a request's address short.
-const maxTags = 50
-
 // Ref is a tag or a field by its id or by its name. The zero Ref is none.
 type Ref struct {
 	ID   ID
@@ -40,6 +37,14 @@ func (r Ref) MarshalJSON() ([]byte, error) {
 	return []byte("null"), nil
 }
 
+// String is the id as a form holds it, and empty for none.
+func (r Ref) String() string {
+	if r.ID == 0 {
+		return ""
+	}
+	return r.ID.String()
+}
+
 // JSONTypes describes the type in OpenAPI.
 func (*Ref) JSONTypes() []string { return []string{"integer", "string"} }
 
@@ -57,41 +62,50 @@ func (r *Refs) UnmarshalJSON(data []byte) error {
 // JSONTypes describes the type in OpenAPI.
 func (*Refs) JSONTypes() []string { return []string{"array", "integer", "string"} }
 
-// vocabulary has the messages for one sort of item.
-type vocabulary struct{ unknownID, unknownName, mayNotList string }
+func (r Refs) ids() []ID {
+	ids := make([]ID, len(r))
+	for i, ref := range r {
+		ids[i] = ref.ID
+	}
+	return ids
+}
+
+func refsTo(ids []ID) (refs Refs) {
+	for _, id := range ids {
+		refs = append(refs, Ref{ID: id})
+	}
+	return refs
+}
+
+// vocabulary has the messages for tags, or for fields.
+type vocabulary struct{ unknownName, mayNotList string }
 
 var (
-	tagWords   = vocabulary{"paperless.tag_gone", "paperless.tag_unknown", "paperless.tags_forbidden"}
-	fieldWords = vocabulary{"paperless.field_gone", "paperless.field_unknown", "paperless.fields_forbidden"}
+	tagWords   = vocabulary{"paperless.tag_unknown", "paperless.tags_forbidden"}
+	fieldWords = vocabulary{"paperless.field_unknown", "paperless.fields_forbidden"}
 )
 
-// find looks a Ref up. Digits are an id only if no name is spelt so: years are
-// common tags. A token that may not list gets its ids back unchecked.
-func (l Listing) find(field string, ref Ref, words vocabulary) (Item, error) {
-	if ref.Name != "" {
-		named := l.where(func(item Item) bool { return item.Name == ref.Name })
-		if len(named) == 0 {
-			named = l.where(func(item Item) bool { return input.Fold(item.Name) == input.Fold(ref.Name) })
-		}
-		digits, err := strconv.ParseInt(ref.Name, 10, 64)
-		switch {
-		case len(named) == 1:
-			return named[0], nil
-		case len(named) > 1:
-			return Item{}, fault.Field(field, "paperless.ambiguous", input.Excerpt(ref.Name), join(idsOf(named), ", "))
-		case err == nil && digits > 0:
-			ref.ID = ID(digits)
-		case !l.Allowed:
-			return Item{}, fault.Field(field, words.mayNotList, input.Excerpt(ref.Name))
-		default:
-			return Item{}, fault.Field(field, words.unknownName, input.Excerpt(ref.Name))
-		}
+// resolve looks a name up, and passes an id on unchecked. Digits are an id
+// only if no name is spelt so: years are common tags.
+func (l Listing) resolve(field string, ref Ref, words vocabulary) (ID, error) {
+	if ref.Name == "" {
+		return ref.ID, nil
 	}
-	if !l.Allowed {
-		return Item{ID: ref.ID}, nil
+	named := l.where(func(n Named) bool { return n.Name == ref.Name })
+	if len(named) == 0 {
+		folded := input.Fold(ref.Name)
+		named = l.where(func(n Named) bool { return input.Fold(n.Name) == folded })
 	}
-	if found := l.where(func(item Item) bool { return item.ID == ref.ID }); len(found) > 0 {
-		return found[0], nil
+	digits, err := strconv.ParseInt(ref.Name, 10, 64)
+	switch {
+	case len(named) == 1:
+		return named[0].ID, nil
+	case len(named) > 1:
+		return 0, fault.Field(field, "paperless.ambiguous", input.Excerpt(ref.Name), join(idsOf(named), ", "))
+	case err == nil && digits > 0:
+		return ID(digits), nil
+	case !l.Allowed:
+		return 0, fault.Field(field, words.mayNotList, input.Excerpt(ref.Name))
 	}
-	return Item{}, fault.Field(field, words.unknownID, ref.ID.String())
+	return 0, fault.Field(field, words.unknownName, input.Excerpt(ref.Name))
 }

@@ -1,0 +1,148 @@
+package paperless
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"slices"
+
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/counter"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/source"
+)
+
+// pages are the first steps of Paperless's own paths. What comes before one of
+// them in a pasted address may be a sub-path.
+var pages = []string{
+	"api", "accounts", "admin", "dashboard", "documents", "view", "asn", "attributes", "tags", "correspondents",
+	"documenttypes", "storagepaths", "customfields", "savedviews", "workflows", "mail", "trash", "settings",
+	"config", "usersgroups", "tasks", "logs",
+}
+
+// maxSubPath is the most steps that a sub-path is looked for in.
+const maxSubPath = 5
+
+// bases lists where Paperless may be, given an address of one of its pages.
+// There can be several, since /documents is a page and a likely sub-path.
+func bases(address string) (found []string) {
+	origin, steps, _ := source.ParseServer(address) // Locate has checked it
+	for i, step := range steps {
+		if i <= maxSubPath && slices.Contains(pages, input.Fold(step)) {
+			found = append(found, source.JoinServer(origin, steps[:i]))
+		}
+	}
+	return append(found, address)
+}
+
+// find returns a client for the first of the bases at which Paperless answers.
+func (c client) find(ctx context.Context) (client, error) {
+	var first error
+	for _, base := range bases(c.base) {
+		c.base = base
+		reply := c.selectDocuments(ctx, countOnly(url.Values{"is_in_inbox": {"true"}}))
+		_, err := decodePage(reply, func(struct{}) error { return nil })
+		if err == nil || reply.Status == 0 || turnedAway(reply) && hasMember(reply, "detail") {
+			return c, err
+		}
+		first = cmp.Or(first, err)
+	}
+	return c, first
+}
+
+// trimLink takes the page off the link's address. That is never called, so the
+// sub-path that Paperless was found at decides, and else the shortest base.
+func (s *Settings) trimLink() {
+	if s.LinkURL == "" {
+		return
+	}
+	_, subPath, _ := source.ParseServer(s.URL) // Locate has checked both
+	origin, _, _ := source.ParseServer(s.LinkURL)
+	candidates, alike := bases(s.LinkURL), source.JoinServer(origin, subPath)
+	s.LinkURL = candidates[max(slices.Index(candidates, alike), 0)]
+}
+
+// Settle finds the sub-path, and turns names into ids.
+func (s *Settings) Settle(ctx context.Context, j source.Job) error {
+	c, err := s.client(j).find(ctx)
+	if err != nil {
+		return err
+	}
+	s.URL = c.base
+	s.trimLink()
+	// The list of all tags is Paperless's slowest reply. Ids do without it: the read checks them.
+	var tags Listing
+	if s.namesTags() {
+		if tags, err = c.list(ctx, "tags"); err != nil {
+			return err
+		}
+	}
+	fields, err := c.list(ctx, "custom_fields")
+	if err != nil {
+		return err
+	}
+	return s.lookUp(tags, fields)
+}
+
+// Offer is what a Paperless has to choose from.
+type Offer struct {
+	// URL is where it was found.
+	URL string
+	// Tags and Fields are in the order of their names.
+	Tags, Fields Listing
+	Account      Account
+	// Gone has the last names of the tags that the source uses, and the token no longer sees.
+	Gone []string
+}
+
+// Explore asks the Paperless of a draft what it offers. See [source.Ask].
+func Explore(
+	ctx context.Context, sources *source.Service, actor account.Actor, id db.ID, draft source.Draft,
+) (Offer, error) {
+	draft.Kind = &Kind.Name
+	return source.Ask(ctx, sources, actor, id, draft, explore)
+}
+
+func explore(ctx context.Context, settings source.Reader, j source.Job) (Offer, error) {
+	c, err := settings.(*Settings).client(j).find(ctx)
+	if err != nil {
+		return Offer{}, err
+	}
+	offer := Offer{URL: c.base}
+	if offer.Tags, err = c.list(ctx, "tags"); err != nil {
+		return Offer{}, err
+	}
+	if offer.Fields, err = c.list(ctx, "custom_fields"); err != nil {
+		return Offer{}, err
+	}
+	offer.Tags.sortByName()
+	offer.Fields.sortByName()
+	for id, name := range parseMemo(j.Memo).TagNames {
+		if _, found := offer.Tags.Find(id); offer.Tags.Allowed && !found {
+			offer.Gone = append(offer.Gone, name)
+		}
+	}
+	slices.Sort(offer.Gone)
+	offer.Account, err = c.account(ctx)
+	return offer, err
+}
+
+// Preview returns the numbers that saving a draft would give today. See [source.Ask].
+func Preview(
+	ctx context.Context, sources *source.Service, actor account.Actor, id db.ID, draft source.Draft,
+) (counter.Numbers, error) {
+	draft.Kind = &Kind.Name
+	return source.Ask(ctx, sources, actor, id, draft, preview)
+}
+
+func preview(ctx context.Context, settings source.Reader, j source.Job) (counter.Numbers, error) {
+	if err := settings.(*Settings).Settle(ctx, j); err != nil {
+		return counter.Numbers{}, err
+	}
+	found, err := settings.Read(ctx, j)
+	for _, item := range found.Items {
+		found.Numbers = found.Numbers.Plus(1, item.Counts(j.Today))
+	}
+	return found.Numbers, err
+}

@@ -1,0 +1,81 @@
+package paperless
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/input"
+)
+
+// row is a document as Paperless lists it. It lives only until it is
+// classified: all of its custom fields come along, private notes too.
+type row struct {
+	ID            ID              `json:"id"`
+	Title         string          `json:"title"`
+	Correspondent ID              `json:"correspondent"`
+	Tags          few[ID]         `json:"tags"`
+	Fields        few[fieldValue] `json:"custom_fields"`
+	Modified      time.Time       `json:"modified"`
+	CanChange     bool            `json:"user_can_change"`
+}
+
+type fieldValue struct {
+	Field ID              `json:"field"`
+	Value json.RawMessage `json:"value"`
+}
+
+// value is a field's value as JSON. It is "null" for an empty field, and "" for one that is not attached.
+func (r row) value(field ID) string {
+	for _, attached := range r.Fields {
+		if attached.Field == field {
+			return string(attached.Value)
+		}
+	}
+	return ""
+}
+
+func (r row) date(field ID) calendar.Day {
+	var text string
+	_ = json.Unmarshal([]byte(r.value(field)), &text) // what is no text is no date
+	if _, err := time.Parse(time.DateOnly, text); err != nil {
+		return ""
+	}
+	return calendar.Day(text)
+}
+
+func (r row) hasAny(tags []ID) bool {
+	return slices.ContainsFunc(r.Tags, func(tag ID) bool { return slices.Contains(tags, tag) })
+}
+
+// document is what is kept of an open document. Only its id, its date and
+// what it counts as are ever stored.
+type document struct {
+	id, correspondent ID
+	title             string
+	// due is empty unless the document is a deadline.
+	due        calendar.Day
+	mail, toDo bool
+	// untouched is true if it was open before, perhaps beyond the limit, and so has not just arrived.
+	untouched bool
+	// These say which of the writes would have an effect on it.
+	canRead, canFinish, canPostpone bool
+}
+
+func (f filter) classify(r row) document {
+	d := document{id: r.ID, correspondent: r.Correspondent, title: input.Trim(clip(r.Title)), mail: r.hasAny(f.mailTags)}
+	done := r.hasAny(f.doneTags) || f.doneField != 0 && r.value(f.doneField) == "true"
+	d.toDo = !done && r.hasAny(f.toDoTags)
+	dateCounts := !done && f.dueField != 0 && (len(f.deadlineTags) == 0 || r.hasAny(f.deadlineTags))
+	if dateCounts {
+		d.due = r.date(f.dueField)
+	}
+	if r.CanChange {
+		pending := d.toDo || d.due != ""
+		d.canRead = d.mail
+		d.canFinish = pending && !f.finishing(r).isEmpty()
+		d.canPostpone = pending && dateCounts
+	}
+	return d
+}

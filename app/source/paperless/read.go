@@ -1,0 +1,182 @@
+package paperless
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"time"
+
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/counter"
+	"zaehlwerk/app/source"
+)
+
+// thoroughEvery is how often the documents are listed and the names are asked
+// anew in any case, which catches what no sign shows.
+const thoroughEvery = time.Hour
+
+// memo is what a source stores besides its items.
+type memo struct {
+	// Owner is the token's account, if only its documents count.
+	Owner    ID   `json:"owner,omitempty"`
+	SawInbox bool `json:"sawInbox,omitempty"`
+	// TagNames are the last names of the chosen tags, to say which one is gone.
+	TagNames map[ID]string `json:"tagNames,omitempty"`
+	// LastEdit is the newest change in Paperless, while not all open documents are held.
+	LastEdit time.Time `json:"lastEdit,omitzero"`
+}
+
+func parseMemo(text string) (m memo) {
+	_ = json.Unmarshal([]byte(text), &m) // a new source has none
+	return m
+}
+
+// snapshot is what stays in memory of the last listing of the documents.
+type snapshot struct {
+	filter filter
+	signs  signs
+	memo   memo
+	// documents are in the order of their ids.
+	documents []document
+	beyond    counter.Numbers
+	// partial is true if there are more open documents than are held.
+	partial bool
+	// mayEdit and mayEditFields say what the account and the version allow.
+	mayEdit, mayEditFields bool
+
+	day    calendar.Day
+	listed time.Time
+	names  names
+}
+
+// Read lists the open documents, unless a routine read finds that nothing has changed.
+func (s *Settings) Read(ctx context.Context, j source.Job) (source.Reading, error) {
+	last, isRead := j.Memory.(*snapshot)
+	if isRead && j.Routine && last.day == j.Today && time.Since(last.listed) < thoroughEvery {
+		next := *last
+		unchanged, err := next.signs.hold(ctx, s.client(j))
+		if err != nil {
+			return source.Reading{}, err
+		}
+		if unchanged {
+			return s.reading(&next)
+		}
+	}
+	next := &snapshot{memo: parseMemo(j.Memo), day: j.Today, listed: time.Now(), names: names{asked: time.Now()}}
+	if isRead && time.Since(last.names.asked) < thoroughEvery {
+		next.names = last.names
+	}
+	if err := s.list(ctx, j, next); err != nil {
+		return source.Reading{}, err
+	}
+	return s.reading(next)
+}
+
+// list fills a new snapshot. The signs come first, so that a change during the listing shows in the next ones.
+func (s *Settings) list(ctx context.Context, j source.Job, next *snapshot) (err error) {
+	c := s.client(j)
+	if next.signs.archive, err = c.archive(ctx); err != nil {
+		return err
+	}
+	next.filter = filter{
+		mailTags: s.MailTags.ids(), toDoTags: s.ToDoTags.ids(), deadlineTags: s.DeadlineTags.ids(),
+		doneTags: s.DoneTags.ids(), dueField: s.DueField.ID, doneField: s.DoneField.ID,
+	}
+	if next.filter.usesFields() {
+		if err := c.checkFieldQueries(ctx, next.signs.archive.version); err != nil {
+			return err
+		}
+	}
+	if err := s.checkAccount(ctx, j, next); err != nil {
+		return err
+	}
+	if err := s.checkTags(ctx, c, next); err != nil {
+		return err
+	}
+	if err := s.collect(ctx, c, next); err != nil {
+		return err
+	}
+	if err := s.checkInbox(j, next); err != nil {
+		return err
+	}
+	if s.Titles {
+		next.names.addCorrespondents(ctx, c, next.documents)
+	}
+	return nil
+}
+
+func (s *Settings) checkAccount(ctx context.Context, j source.Job, next *snapshot) error {
+	if j.Saving { // the token may be another
+		next.memo.Owner = 0
+	}
+	if s.Ticking || s.OnlyOwn && next.memo.Owner == 0 {
+		account, err := s.client(j).account(ctx)
+		if err != nil {
+			return err
+		}
+		next.memo.Owner = cmp.Or(next.memo.Owner, account.ID)
+		next.mayEdit = s.Ticking && !account.ReadOnly
+		next.mayEditFields = next.mayEdit && !next.signs.archive.version.below(2, 14)
+	}
+	if !s.OnlyOwn {
+		return nil
+	}
+	if next.memo.Owner == 0 {
+		return fault.Field("nurEigene", "paperless.account_forbidden")
+	}
+	next.filter.owner = next.memo.Owner
+	return nil
+}
+
+// fields is what is asked of each document: no more than the settings need.
+func (s *Settings) fields() string {
+	fields := "id,tags,modified"
+	if s.DueField.ID != 0 || s.DoneField.ID != 0 {
+		fields += ",custom_fields"
+	}
+	if s.Titles {
+		fields += ",title,correspondent"
+	}
+	if s.Ticking {
+		fields += ",user_can_change"
+	}
+	return fields
+}
+
+func (s *Settings) collect(ctx context.Context, c client, next *snapshot) error {
+	open := collector{client: c, filter: next.filter, fields: s.fields(), since: next.memo.LastEdit}
+	if err := open.collect(ctx, next.day, s.Lead); err != nil {
+		return err
+	}
+	next.documents = slices.SortedFunc(maps.Values(open.held), func(a, b document) int { return cmp.Compare(a.id, b.id) })
+	next.beyond, next.partial, next.signs.counts = open.beyond, open.partial, open.counts
+	if next.signs.dashboard != nil && !next.filter.anyInbox && len(next.filter.mailTags) > 0 {
+		next.signs.counts = open.counts[1:] // the dashboard has the inbox's count
+	}
+	next.memo.LastEdit = time.Time{}
+	if next.partial {
+		next.memo.LastEdit = next.signs.archive.lastEdit
+	}
+	return nil
+}
+
+func (s *Settings) reading(from *snapshot) (source.Reading, error) {
+	memo, err := json.Marshal(from.memo)
+	found := source.Reading{Memo: string(memo), Memory: from}
+	found.Place, found.Numbers = s.URL, from.beyond
+	found.Items = make([]counter.Item, len(from.documents))
+	for i, d := range from.documents {
+		found.Items[i] = counter.Item{ID: int64(d.id), Mail: d.mail, ToDo: d.toDo, Due: d.due, Lead: s.Lead}
+		if d.untouched {
+			found.NotNew = append(found.NotNew, int64(d.id))
+		}
+	}
+	if from.partial {
+		found.Note = i18n.M("paperless.partial")
+	}
+	return found, err
+}
