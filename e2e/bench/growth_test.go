@@ -21,28 +21,47 @@ var pages = []string{
 	"/werkbank/quellen", "/werkbank/ereignis-webhooks", "/werkbank/benutzer", "/werkbank/protokoll", "/werkbank/wartung",
 }
 
+// visitor is signed in to the pages.
+type visitor struct {
+	b       *testing.B
+	base    string
+	browser *http.Client
+}
+
+func signIn(b *testing.B, base, name string) visitor {
+	jar, _ := cookiejar.New(nil)
+	v := visitor{b, base, &http.Client{Jar: jar}}
+	login := url.Values{"name": {name}, "passwort": {harness.Password}}
+	v.read(v.browser.PostForm(base+"/anmelden", login)) //nolint:bodyclose // read closes it
+	return v
+}
+
+func (v visitor) read(response *http.Response, err error) {
+	harness.Check(v.b, err)
+	_, err = io.Copy(io.Discard, response.Body)
+	harness.Check(v.b, err)
+	harness.Check(v.b, response.Body.Close())
+	if response.StatusCode != http.StatusOK || response.Request.URL.Path == "/anmelden" {
+		v.b.Fatalf("%s: status %d", response.Request.URL, response.StatusCode)
+	}
+}
+
+// median is that of a page's times in so many answers.
+func (v visitor) median(page string, answers int) time.Duration {
+	times := make([]time.Duration, answers)
+	for i := range times {
+		start := time.Now()
+		v.read(v.browser.Get(v.base + page)) //nolint:bodyclose // read closes it
+		times[i] = time.Since(start)
+	}
+	return quantile(times, 0.5)
+}
+
 // slowestPage signs in and returns the page whose median of five answers is the longest.
 func slowestPage(b *testing.B, base, name string) (slowest string, took time.Duration) {
-	jar, _ := cookiejar.New(nil)
-	browser := &http.Client{Jar: jar}
-	read := func(response *http.Response, err error) {
-		harness.Check(b, err)
-		_, err = io.Copy(io.Discard, response.Body)
-		harness.Check(b, err)
-		harness.Check(b, response.Body.Close())
-		if response.StatusCode != http.StatusOK || response.Request.URL.Path == "/anmelden" {
-			b.Fatalf("%s: status %d", response.Request.URL, response.StatusCode)
-		}
-	}
-	read(browser.PostForm(base+"/anmelden", url.Values{"name": {name}, "passwort": {harness.Password}})) //nolint:bodyclose // read closes it
+	v := signIn(b, base, name)
 	for _, page := range pages {
-		times := make([]time.Duration, 5)
-		for i := range times {
-			start := time.Now()
-			read(browser.Get(base + page)) //nolint:bodyclose // read closes it
-			times[i] = time.Since(start)
-		}
-		if median := quantile(times, 0.5); median > took {
+		if median := v.median(page, 5); median > took {
 			slowest, took = page, median
 		}
 	}
