@@ -37,12 +37,6 @@ func startPaperless(t *testing.T) (_ *paperlesstest.Server, url string) {
 	return archive, server.URL + "/paperless"
 }
 
-// tickTag ticks a tag in the list whose legend starts with these words.
-func tickTag(b *harness.Browser, legend, tag string) {
-	harness.Eval[bool](b, `[...visible("legend", %s).parentNode.querySelectorAll("label")]
-		.find((label) => tidy(label.innerText) === %s).control.checked = true`, legend, tag)
-}
-
 func TestPaperlessFromTokenToPoke(t *testing.T) {
 	t.Parallel()
 	for _, scripts := range []bool{true, false} {
@@ -79,9 +73,7 @@ func goThroughPaperless(t *testing.T, scripts bool) {
 	b.Fill("API-Token", "Token "+token)
 	b.Click("Verbinden")
 	b.See("Verbunden mit " + address + " als anna")
-	tickTag(b, "Zu erledigen", "Zu erledigen")
-	tickTag(b, "Erledigt", "Erledigt")
-	b.Fill("Fristen stehen", "Fällig")
+	b.See("Vorausgewählt ist, was die Namen nahelegen")
 	b.Click("Zahlen ansehen")
 	b.See("Neue Post 5 Zu erledigen 11 Anstehend 5 Überfällig 4")
 	inspect("preview")
@@ -99,9 +91,89 @@ func goThroughPaperless(t *testing.T, scripts bool) {
 	if status, reply := harness.Fetch(t, http.MethodPost, poke, ""); status != http.StatusAccepted {
 		t.Fatalf("the poke got %d: %s", status, reply)
 	}
-	harness.Eventually(t, "the new letter", func() bool { return strings.Contains(anna.Call("GET ich/zaehler", "", nil), `"neuePost":6`) })
+	harness.Eventually(t, "the new letter", func() bool {
+		return strings.Contains(anna.Call("GET ich/zaehler", "", nil), `"neuePost":6`)
+	})
 	harness.Check(t, server.Stop())
 	if strings.Contains(server.Output(), token) {
 		t.Error("the log holds the token")
 	}
+}
+
+// toDoPicker is the tags that the first picker shows, the ticked ones marked.
+func toDoPicker(b *harness.Browser) string {
+	return harness.Eval[string](b, `[...visible("legend", "Zu erledigen").parentNode.querySelectorAll("label")]
+		.filter((label) => label.checkVisibility())
+		.map((label) => (label.control.checked ? "✓" : "") + tidy(label.innerText)).join(", ")`)
+}
+
+func TestPaperlessTagsAreSearchedAndTheBrowserGoesBack(t *testing.T) {
+	t.Parallel()
+	server := harness.Serve(t)
+	server.AddUser("anna", true)
+	_, address := startPaperless(t)
+	b := harness.NewBrowser(t, "de")
+	b.SignIn(server, "anna")
+	b.Open(server.Site + "/profil/quellen/neu?art=paperless")
+	b.Fill("Adresse", address)
+	b.Fill("API-Token", paperlesstest.Token("anna"))
+	b.Click("Verbinden")
+	search := func(text, want string) {
+		t.Helper()
+		harness.Eval[bool](b, `{const box = visible("input", "Tag suchen"); box.focus(); box.select(); true}`)
+		b.Press(text + "\r")
+		if got := toDoPicker(b); got != want {
+			t.Errorf("%q finds %q, want %q", text, got, want)
+		}
+	}
+	search("17 STEUER", "✓Zu erledigen, Steuer 2017")
+	search("xyz", "✓Zu erledigen")
+	b.See("Kein Tag heißt so")
+	search("uberw", "✓Zu erledigen, Überweisen")
+	b.Press("\t\t ")
+	b.Inspect("paperless-search")
+	b.Click("Zahlen ansehen")
+	b.See("Schritt 3")
+
+	harness.Eval[bool](b, "history.back(), true")
+	b.Await("Schritt 2")
+	search("weis", "✓Zu erledigen, ✓Überweisen")
+	harness.Eval[bool](b, "history.back(), true")
+	b.Await("Schritt 1")
+	b.Click("Verbinden")
+	b.See("Verbunden mit " + address + " als anna")
+}
+
+func TestAPaperlessTickShowsTheTrueStateAndTheCause(t *testing.T) {
+	t.Parallel()
+	server := harness.Serve(t)
+	archive, address := startPaperless(t)
+	archive.Change(func(d *paperlesstest.Data) { d.Version = paperlesstest.V2 })
+	server.AddUser("anna", true).Call("POST ich/quellen", fmt.Sprintf(`{"art":"paperless","url":%q,"token":%q,
+		"aufgabenTags":[2],"fristFeld":1,"erledigtTags":[3],"erledigtFeld":2,"titel":true,"abhaken":true}`,
+		address, paperlesstest.Token("anna")), nil)
+	b := harness.NewBrowser(t, "de")
+	tick := func(document int) { b.Tap(fmt.Sprintf("„%s %d“ abhaken", paperlesstest.Title, document)) }
+	b.SignIn(server, "anna")
+	b.Inspect("paperless-list")
+	b.Click("Überfällig")
+	b.See(paperlesstest.TaxOffice)
+	tick(4)
+	b.See("Überfällig 3")
+	b.Tap("Rückgängig")
+	b.See("Überfällig 4")
+
+	archive.Change(func(d *paperlesstest.Data) {
+		d.Document(5).Owner, d.Document(5).SharedWith = paperlesstest.Ben, paperlesstest.Anna
+	})
+	tick(5)
+	b.See("nur zum Ansehen geteilt")
+	b.See("Überfällig 4")
+	b.Inspect("paperless-refused")
+
+	archive.Change(func(d *paperlesstest.Data) { d.QueueDown = true })
+	tick(26)
+	b.See("hat das Dokument geändert, das aber nicht bestätigt")
+	b.See("Überfällig 3")
+	b.Inspect("paperless-half-done")
 }

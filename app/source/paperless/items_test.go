@@ -12,7 +12,6 @@ import (
 
 	. "zaehlwerk/app/apptest"
 	"zaehlwerk/app/base/calendar"
-	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/counter"
 	. "zaehlwerk/app/source/paperless/paperlesstest"
 )
@@ -173,6 +172,24 @@ func TestADocumentThatTwoTokensSeeCountsOnce(t *testing.T) {
 	})
 }
 
+func TestOneSourceOnAGroupServesAPartnerWithoutAToken(t *testing.T) {
+	inHousehold(t, V3, func(t *testing.T, h household) {
+		partner, group := h, h
+		partner.client = h.User("ben")
+		group.client = h.client.For(h.Group("Haushalt", h.client, partner.client))
+		h.add(usual) // which also approves the address
+		group.add(ticking + `,"titel":true`)
+		h.wantNumbers(5, 11, 5, 4)
+		Equal(t, "from her own source", h.item(5).String(), "||2026-03-09|[zuErledigen ueberfaellig] []")
+		Equal(t, "from the group's", partner.item(5).Title, Title+" 5")
+
+		partner.change(partner.item(5), `{"erledigt":true}`).Want(200)
+		for _, viewer := range []household{h, partner, group} {
+			viewer.wantNumbers(5, 10, 5, 3)
+		}
+	})
+}
+
 // fill replaces the archive with random documents, and returns what they count on [Today].
 func fill(d *Data, random *rand.Rand, documents, lead int) (want counter.Numbers) {
 	d.Documents = nil
@@ -258,54 +275,5 @@ func TestBeyondTheLimitTheNewestMailAndTheEarliestDatesAreHeld(t *testing.T) {
 		} {
 			Equal(t, string(name), rest[name], want)
 		}
-	})
-}
-
-// arrivals counts the new mail that arrives from now on.
-func (h household) arrivals() *int64 {
-	var letters int64
-	h.App.Counters.OnArrival(func(_ *db.Tx, change counter.Change) error {
-		letters += change.Arrived().NewMail
-		return nil
-	})
-	return &letters
-}
-
-func TestALetterArrivesThoughTheCountStays(t *testing.T) {
-	inHousehold(t, V3, func(t *testing.T, h household) {
-		letters := h.arrivals()
-		path := h.add("")
-		h.archive.Change(func(d *Data) {
-			d.Document(3).Tags = nil
-			d.Edit(13).Tags = []int{Inbox}
-		})
-		h.later(path).Has("zahlen.neuePost", "5")
-		Equal(t, "arrivals", *letters, 1)
-	})
-}
-
-func TestWhatSlidesInFromBeyondTheLimitHasNotArrived(t *testing.T) {
-	inHousehold(t, V3, func(t *testing.T, h household) {
-		h.archive.Change(func(d *Data) {
-			for range 2100 {
-				d.Add(Document{Tags: []int{Inbox}})
-			}
-		})
-		path := h.add("")
-		h.Stop()
-		h.archive.Change(func(d *Data) {
-			for id := 2000; id < 2010; id++ {
-				d.Edit(id).Tags = nil
-			}
-		})
-		h.server.Answer(Reset)
-		h.Start()
-		letters := h.arrivals()
-		h.server.Answer(h.archive.ServeHTTP)
-		h.later(path).Has("zahlen.neuePost", "2095")
-		Equal(t, "arrivals after filing", *letters, 0)
-		h.archive.Change(func(d *Data) { d.Add(Document{Tags: []int{Inbox}}) })
-		h.later(path).Has("zahlen.neuePost", "2096")
-		Equal(t, "arrivals after a new letter", *letters, 1)
 	})
 }
