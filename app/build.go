@@ -9,6 +9,7 @@ import (
 func (a *App) build() {
 	a.buildHousehold()
 	client := a.newClient(a.Config.Home.Guard)
+	a.buildProvider(client)
 	a.buildCounters()
 	a.buildSources(client)
 	a.buildReminders()

@@ -9,9 +9,11 @@ import (
 	"zaehlwerk/app/household/audit"
 	"zaehlwerk/app/household/maintenance"
 	"zaehlwerk/app/household/notice"
+	"zaehlwerk/app/household/provider"
 	"zaehlwerk/app/server/site"
 	"zaehlwerk/app/transport/dispatch"
 	"zaehlwerk/app/transport/mail"
+	"zaehlwerk/app/transport/outbound"
 	"zaehlwerk/app/webhook/receiver"
 )
 
@@ -40,4 +42,11 @@ func (a *App) buildApprovals() {
 	a.Notices.WatchInstance(notice.TargetRequests, a.Targets.Unanswered)
 	a.Notices.Recheck(notice.ApprovalAsked, approval.StillWaiting)
 	a.chores = append(a.chores, a.Places.Prune, a.Targets.Prune)
+}
+
+func (a *App) buildProvider(client *outbound.Client) {
+	home, _ := a.Site.Public("") // with a provider, the settings insist on a public address
+	a.Provider = provider.New(a.Config.Provider, provider.Parts{
+		Accounts: a.Accounts, Client: client, Home: home, Clock: a.options.Clock, Log: a.options.Log,
+	})
 }

@@ -10,7 +10,9 @@ function reveal(root) {
 }
 
 reveal(document);
-all("[data-zone]").forEach((input) => (input.value = Intl.DateTimeFormat().resolvedOptions().timeZone));
+const browserZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
+all("[data-zone]").forEach((input) => (input.value = browserZone()));
+all("a[data-zoned]").forEach((link) => (link.search += "&zeitzone=" + encodeURIComponent(browserZone())));
 
 document.addEventListener("click", (event) => {
   const button = event.target.closest("[data-copy]");

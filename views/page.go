@@ -32,6 +32,7 @@ type Page struct {
 	// Group is the zero User but on a group's pages.
 	Group       account.User
 	Maintenance bool
+	Provider    Provider
 	// Attention has the paths of the pages that show a "!".
 	Attention map[string]bool
 	Requests  []Request

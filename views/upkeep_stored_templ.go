@@ -387,7 +387,7 @@ func StoredDownload(p Page, file backup.File, opensHere bool) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = downloadForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var16), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = downloadForm(f, f.Action).Render(templ.WithChildren(ctx, templ_7745c5c3_Var16), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"zaehlwerk/app/household/provider"
 	"zaehlwerk/app/transport/dispatch"
 	"zaehlwerk/app/transport/mail"
 	"zaehlwerk/app/transport/outbound"
@@ -36,7 +37,8 @@ type Config struct {
 	EventsPrivate   []netip.Prefix
 	EventLadder     dispatch.Ladder
 
-	Mail mail.Server
+	Mail     mail.Server
+	Provider provider.Settings
 }
 
 // Database is the database file's path.
@@ -71,6 +73,7 @@ func (f Flags) Parse() (Config, error) {
 
 		Mail: f.mailServer(&errs),
 	}
+	c.Provider = f.provider(&errs, c.Home)
 	c.KeyFile = cmp.Or(parse(&errs, parsePath, "ZAEHLWERK_KEY_FILE", f.KeyFile), filepath.Join(c.Data, "key.txt"))
 	c.BackupDir = cmp.Or(parse(&errs, parsePath, "ZAEHLWERK_BACKUP_DIR", f.BackupDir), filepath.Join(c.Data, "backups"))
 	roots := parse(&errs, readRoots, "ZAEHLWERK_CA_FILE", f.CAFile)

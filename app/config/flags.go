@@ -19,6 +19,8 @@ type Flags struct {
 	WebhookAllowHTTP, WebhookAllowedPrivateNetworks, WebhookRetryDelays string
 
 	SMTPHost, SMTPPort, SMTPUser, SMTPPassword, SMTPPasswordFile, SMTPTLS, MailFrom string
+
+	OIDCIssuer, OIDCClientID, OIDCClientSecret, OIDCClientSecretFile, OIDCName, OIDCScopes, OIDCCreateUsers string
 }
 
 // Setting ties a variable to its field of [Flags].
@@ -94,6 +96,21 @@ func (f *Flags) Settings() []Setting {
 			Help: "starttls, tls or none."},
 		{Name: "ZAEHLWERK_MAIL_FROM", Field: &f.MailFrom, needs: "ZAEHLWERK_SMTP_HOST",
 			Help: "Sender of mails."},
+
+		{Name: "ZAEHLWERK_OIDC_ISSUER", Field: &f.OIDCIssuer,
+			Help: "OpenID Connect provider to sign in through."},
+		{Name: "ZAEHLWERK_OIDC_CLIENT_ID", Field: &f.OIDCClientID, needs: "ZAEHLWERK_OIDC_ISSUER",
+			Help: "The client's id there."},
+		{Name: "ZAEHLWERK_OIDC_CLIENT_SECRET", Field: &f.OIDCClientSecret, Secret: true, needs: "ZAEHLWERK_OIDC_ISSUER",
+			Help: "Its secret."},
+		{Name: "ZAEHLWERK_OIDC_CLIENT_SECRET_FILE", Field: &f.OIDCClientSecretFile, path: true,
+			needs: "ZAEHLWERK_OIDC_ISSUER", Help: "A file that holds the secret."},
+		{Name: "ZAEHLWERK_OIDC_NAME", Field: &f.OIDCName, needs: "ZAEHLWERK_OIDC_ISSUER",
+			Help: "The provider's name on the button, if not its host."},
+		{Name: "ZAEHLWERK_OIDC_SCOPES", Field: &f.OIDCScopes, Default: "openid profile email",
+			needs: "ZAEHLWERK_OIDC_ISSUER", Help: "The scopes to ask for."},
+		{Name: "ZAEHLWERK_OIDC_CREATE_USERS", Field: &f.OIDCCreateUsers, Default: "false",
+			needs: "ZAEHLWERK_OIDC_ISSUER", Help: "Give an account to whoever signs in there and has none."},
 
 		{Name: "ZAEHLWERK_BACKUP_DIR", Field: &f.BackupDir, path: true,
 			Help: "Where daily backups go, if not backups in the data folder."},

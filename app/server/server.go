@@ -11,6 +11,7 @@ import (
 	"zaehlwerk/app/household/audit"
 	"zaehlwerk/app/household/maintenance"
 	"zaehlwerk/app/household/notice"
+	"zaehlwerk/app/household/provider"
 	"zaehlwerk/app/reminder"
 	"zaehlwerk/app/source"
 	"zaehlwerk/app/transport/mail"
@@ -21,6 +22,7 @@ import (
 // Services hold every rule of the product.
 type Services struct {
 	Accounts    *account.Service
+	Provider    *provider.Service
 	Audit       *audit.Log
 	Maintenance *maintenance.Mode
 	Notices     *notice.Service

@@ -43,6 +43,8 @@ var tables = []table{
 			instant},
 		{"gruppe", "is_group", flag},
 		{"tagesmail", "(SELECT nullif(time, '') FROM daily_mails WHERE user_id = users.id)", text},
+		{"anbieter", "nullif(identity_issuer, '')", text}, {"anbieterKennung", "nullif(identity_subject, '')", text},
+		{"anbieterName", "nullif(identity_name, '')", text},
 	}},
 	{name: "mitglieder", from: memberships, columns: []column{
 		{"gruppe", "g.name", text}, {"benutzer", "m.name", text}, {"mitzaehlen", "counts", flag},

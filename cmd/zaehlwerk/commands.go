@@ -28,7 +28,9 @@ func commandLine() *cobra.Command {
 	for _, s := range t.settings.Settings() {
 		root.PersistentFlags().StringVar(s.Field, s.Flag(), s.Default, s.Help+" ($"+s.Name+")")
 	}
-	root.PersistentFlags().Lookup("webhook-allow-http").NoOptDefVal = "true"
+	for _, name := range []string{"webhook-allow-http", "oidc-create-users"} {
+		root.PersistentFlags().Lookup(name).NoOptDefVal = "true"
+	}
 
 	var listen listenCommand
 	receive := t.command("listen",

@@ -31,8 +31,11 @@ type User struct {
 	// Admin is the right to use the Werkbank. It is false for an admin who
 	// calls with a key of a lower level.
 	Admin bool
-	// Invited is true until the user has set a password.
-	Invited bool
+	// Invited is true until the user has a way in: a password or an identity.
+	Invited  bool
+	Identity Identity
+	// ProviderOnly is true for a user who has an identity and no password.
+	ProviderOnly bool
 	// ZoneName and Language are the user's choice, or empty.
 	ZoneName     string
 	Language     i18n.Language
@@ -40,12 +43,15 @@ type User struct {
 	Created      time.Time
 }
 
-const userColumns = `users.id, users.name, email, is_group, admin, password_hash = '' AND NOT is_group,
+const userColumns = `users.id, users.name, email, is_group, admin,
+	password_hash = '' AND identity_issuer = '' AND NOT is_group, password_hash = '' AND identity_issuer != '',
+	identity_issuer, identity_subject, identity_name,
 	zone, language, seen_language, users.created_at`
 
 func (u *User) fields() []any {
 	return []any{
-		&u.ID, &u.Name, &u.Email, &u.IsGroup, &u.Admin, &u.Invited,
+		&u.ID, &u.Name, &u.Email, &u.IsGroup, &u.Admin, &u.Invited, &u.ProviderOnly,
+		&u.Identity.Issuer, &u.Identity.Subject, &u.Identity.Name,
 		&u.ZoneName, &u.Language, &u.SeenLanguage, db.Time(&u.Created),
 	}
 }

@@ -73,6 +73,9 @@ func (s *Service) NewLink(actor string, id db.ID) (Link, error) {
 
 // RequestReset mails a link to the users with that name or address. It does not
 // tell whether there are any. In maintenance mode the link would expire in the outbox.
+//
+// Whoever signs in only through a provider gets none: a mailbox must not get
+// round the provider's second factor, or its having shut them out.
 func (s *Service) RequestReset(nameOrEmail string) error {
 	return s.db.Write(func(tx *db.Tx) error {
 		if err := maintenance.Refuse(tx); err != nil {
@@ -84,7 +87,7 @@ func (s *Service) RequestReset(nameOrEmail string) error {
 			return err
 		}
 		for _, user := range users {
-			if !s.resetRequests.Allow(user.ID) {
+			if user.ProviderOnly || !s.resetRequests.Allow(user.ID) {
 				continue
 			}
 			if _, err := s.issueLink(tx, user, requestedLinkLife, "account.mail.forgotten"); err != nil {

@@ -81,11 +81,15 @@ func storePassword(tx *db.Tx, actor string, user User, hash string) error {
 	if err != nil {
 		return err
 	}
-	if err := tx.Exec(`DELETE FROM sessions WHERE user_id = ?`, user.ID); err != nil {
+	if err := endSessions(tx, user.ID); err != nil {
 		return err
 	}
 	if err := endLinks(tx, user.ID); err != nil {
 		return err
 	}
 	return audit.Record(tx, actor, audit.PasswordSet, user.Name)
+}
+
+func endSessions(tx *db.Tx, user db.ID) error {
+	return tx.Exec(`DELETE FROM sessions WHERE user_id = ?`, user)
 }

@@ -190,8 +190,8 @@ func (s *Service) remove(tx *db.Tx, actor string, action audit.Action, account U
 func (s *Service) IsLastAdmin(user User) (bool, error) { return isLastAdmin(s.db, user) }
 
 func isLastAdmin(q db.Querier, user User) (bool, error) {
-	others, err := db.Value[int](q, `SELECT count(*) FROM users WHERE admin AND (password_hash != '' OR ?) AND id != ?`,
-		user.Invited, user.ID)
+	others, err := db.Value[int](q, `SELECT count(*) FROM users
+		WHERE admin AND (password_hash != '' OR identity_issuer != '' OR ?) AND id != ?`, user.Invited, user.ID)
 	return user.Admin && others == 0, err
 }
 

@@ -47,7 +47,7 @@ func saveProfile(v *visit) error {
 }
 
 func changePassword(v *visit) error {
-	if err := v.Accounts.Confirm(v.Site.Caller(v.r), v.user, "bisher", v.value("bisher")); err != nil {
+	if err := v.confirmPasswordIn("bisher"); err != nil {
 		return err
 	}
 	if err := v.Accounts.SetPassword(v.user.Name, v.user, v.value("passwort")); err != nil {
@@ -55,6 +55,9 @@ func changePassword(v *visit) error {
 	}
 	if err := v.signIn(v.user); err != nil {
 		return err
+	}
+	if v.user.ProviderOnly {
+		return v.done(views.ProfilePath, "signin.password_set")
 	}
 	return v.done(views.ProfilePath, "profile.password_changed")
 }

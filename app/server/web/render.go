@@ -22,6 +22,7 @@ func (v *visit) page() views.Page {
 		Language: v.language(), Zone: v.Accounts.Zone(v.user), Now: v.DB.Now(), Version: v.Version,
 		Base: v.Site.Path(""), Path: views.ProfilePathOf(v.group.ID, v.r.URL.Path),
 		User: v.user, Group: v.group, Maintenance: v.inMaintenance, Refusal: v.refusal,
+		Provider: v.providerView(),
 	}
 	if v.r.Method == http.MethodGet && v.status == http.StatusOK {
 		p.Live = v.Site.Path(v.r.URL.RequestURI())

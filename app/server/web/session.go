@@ -27,8 +27,12 @@ func (v *visit) cookieName(secure bool) string {
 }
 
 func (v *visit) setCookie(secure bool, token string, life int) {
+	v.writeCookie(v.cookieName(secure), token, secure, life)
+}
+
+func (v *visit) writeCookie(name, value string, secure bool, life int) {
 	http.SetCookie(v.w, &http.Cookie{ //nolint:gosec // Secure would end signing in on plain http
-		Name: v.cookieName(secure), Value: token, Path: cmp.Or(v.Site.Path(""), "/"), MaxAge: life,
+		Name: name, Value: value, Path: cmp.Or(v.Site.Path(""), "/"), MaxAge: life,
 		Secure: secure, HttpOnly: true, SameSite: http.SameSiteLaxMode,
 	})
 }
@@ -52,11 +56,16 @@ func (v *visit) identify() error {
 	return err
 }
 
-func (v *visit) signIn(user account.User) (err error) {
-	if v.session, err = v.Accounts.StartSession(user, v.browserLanguage()); err == nil {
-		v.setCookie(site.Encrypted(v.r), v.session, cookieLife)
+func (v *visit) signIn(user account.User) error { return v.startSession(user, site.Encrypted(v.r)) }
+
+func (v *visit) startSession(user account.User, secure bool) error {
+	token, err := v.Accounts.StartSession(user, v.browserLanguage())
+	if err != nil {
+		return err
 	}
-	return err
+	v.session = token
+	v.setCookie(secure, token, cookieLife)
+	return nil
 }
 
 // signOut ends every session that the browser showed, or the next would take over.

@@ -6,13 +6,13 @@ import (
 )
 
 func (s *handlers) signInRoutes() []route {
-	return []route{
+	return append(providerRoutes(),
 		page(views.SignInPath, anyone, showSignIn),
 		form(views.SignInPath, anyone, signIn, showSignIn),
 		form("/abmelden", anyone, signOut, showSignIn),
 		page(account.SetupPage+"{token}", anyone, showSetup),
 		form(account.SetupPage+"{token}", anyone, setUp, showSetup),
-	}
+	)
 }
 
 func showSignIn(v *visit) error {

@@ -1,0 +1,160 @@
+package provider
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/coreos/go-oidc/v3/oidc"
+	"golang.org/x/oauth2"
+
+	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/household/account"
+)
+
+const (
+	// maxLead is how far the provider's clock may be ahead.
+	maxLead = 5 * time.Minute
+	// rounding allows for a token's times being whole seconds.
+	rounding = 2 * time.Second
+)
+
+// person is who has signed in at the provider.
+type person struct {
+	account.Identity
+	email string
+	// issued and signedIn are by the provider's clock. signedIn is the epoch if it did not say.
+	issued, signedIn time.Time
+}
+
+func (p person) signedInWithin(span time.Duration) bool {
+	return p.issued.Sub(p.signedIn) <= span+rounding
+}
+
+// proof is what an ID token says beyond what the library checks.
+type proof struct {
+	AuthorizedParty string  `json:"azp"`
+	SignedIn        float64 `json:"auth_time"`
+}
+
+// profile is what providers say of a person. None of it finds an account.
+type profile struct {
+	PreferredName string `json:"preferred_username"`
+	UserName      string `json:"username"` // Synology's
+	FullName      string `json:"name"`
+	Email         string `json:"email"`
+}
+
+func (p profile) name() string {
+	mailbox, _, _ := strings.Cut(p.Email, "@")
+	return input.Excerpt(input.Trim(cmp.Or(p.PreferredName, p.UserName, p.FullName, mailbox)))
+}
+
+// whoSignedIn redeems the code that the browser has brought, and checks all that it gets for it.
+func (c *call) whoSignedIn(ctx context.Context, t trip, reply url.Values) (person, error) {
+	if err := c.checkReply(reply); err != nil {
+		return person{}, err
+	}
+	found, client, err := c.discover(ctx)
+	if err != nil {
+		return person{}, err
+	}
+	ctx = c.context(ctx)
+	tokens, err := client.Exchange(ctx, reply.Get("code"), oauth2.VerifierOption(t.verifier))
+	if err != nil {
+		return person{}, c.refusedExchange(err)
+	}
+	token, err := c.verify(ctx, found, tokens)
+	if err != nil {
+		return person{}, err
+	}
+	var claims proof
+	if token.Claims(&claims) != nil || token.Subject == "" || token.Nonce != t.nonce {
+		return person{}, c.fault("provider.foreign_token")
+	}
+	if claims.AuthorizedParty != "" && claims.AuthorizedParty != c.settings.ClientID {
+		return person{}, c.fault("provider.foreign_token")
+	}
+	said, err := c.profileOf(ctx, found, tokens, token)
+	return person{
+		Identity: account.Identity{Issuer: c.settings.Issuer, Subject: token.Subject, Name: said.name()},
+		email:    said.Email, issued: token.IssuedAt, signedIn: time.Unix(int64(claims.SignedIn), 0),
+	}, err
+}
+
+func (c *call) checkReply(reply url.Values) error {
+	switch problem := reply.Get("error"); {
+	case problem == "access_denied":
+		return c.fault("provider.denied")
+	case problem == "invalid_scope":
+		return c.fault("provider.scopes", strings.Join(c.settings.Scopes, " "))
+	case problem != "":
+		return c.fault("provider.error", input.Excerpt(problem))
+	case reply.Get("code") == "", reply.Has("iss") && reply.Get("iss") != c.settings.Issuer:
+		return c.fault("provider.foreign_token")
+	}
+	return nil
+}
+
+func (c *call) refusedExchange(err error) error {
+	refusal, ok := errors.AsType[*oauth2.RetrieveError](err)
+	if !ok {
+		return c.failed("provider.bad_token")
+	}
+	switch code, status := refusal.ErrorCode, refusal.Response.StatusCode; {
+	case code == "invalid_client", code == "unauthorized_client", status == http.StatusUnauthorized:
+		return c.fault("provider.wrong_secret")
+	case code == "invalid_grant":
+		return c.fault("provider.used_code")
+	case code != "":
+		return c.fault("provider.error", input.Excerpt(code))
+	}
+	return c.failed("provider.bad_token")
+}
+
+// verify checks the ID token's signature, issuer, audience and times.
+func (c *call) verify(ctx context.Context, found *oidc.Provider, tokens *oauth2.Token) (*oidc.IDToken, error) {
+	raw, _ := tokens.Extra("id_token").(string) // a missing one fails as an empty one
+	// The times are checked below, where the difference between the clocks can be told.
+	token, err := found.Verifier(&oidc.Config{ClientID: c.settings.ClientID, SkipExpiryCheck: true}).Verify(ctx, raw)
+	if err != nil {
+		return nil, c.failed("provider.bad_token")
+	}
+	var valid struct {
+		From float64 `json:"nbf"`
+	}
+	if token.Claims(&valid) != nil || token.IssuedAt.IsZero() || token.Expiry.IsZero() {
+		return nil, c.fault("provider.bad_token")
+	}
+	now := c.parts.Clock()
+	start := time.Unix(max(token.IssuedAt.Unix(), int64(valid.From)), 0)
+	if now.After(token.Expiry) || start.Sub(now) > maxLead {
+		minutes := max(1, now.Sub(start).Abs().Round(time.Minute)/time.Minute)
+		return nil, c.fault("provider.clocks_differ", strconv.Itoa(int(minutes)))
+	}
+	return token, nil
+}
+
+// profileOf adds userinfo to the ID token, which at some providers has neither name nor address.
+func (c *call) profileOf(
+	ctx context.Context, found *oidc.Provider, tokens *oauth2.Token, token *oidc.IDToken,
+) (said profile, err error) {
+	_ = token.Claims(&said) // a claim of another type is left out
+	if found.UserInfoEndpoint() == "" {
+		return said, nil
+	}
+	info, err := found.UserInfo(ctx, oauth2.StaticTokenSource(tokens))
+	if err != nil {
+		return profile{}, c.failed("provider.bad_token")
+	}
+	if info.Subject != token.Subject {
+		return profile{}, c.fault("provider.foreign_token")
+	}
+	_ = info.Claims(&said) // likewise
+	return said, nil
+}
