@@ -10,6 +10,8 @@ const REFRESH_EVERY = 2000;
 const IN_USE_FOR = 8000;
 // A tap this soon after rows have moved was aimed at another row.
 const AIMED_BEFORE = 600;
+// A phone that has left the home network gets no answer at all. A tick may take as long as its source does.
+const PATIENCE = { refresh: 15_000, send: 60_000 };
 
 const FOCUSABLE = "a[href], button, summary";
 const byID = (id) => document.getElementById(id);
@@ -99,7 +101,7 @@ function leave() {
 
 async function refresh(atOnce = false) {
   const mine = ++latestRefresh;
-  const response = await ask(document.body.dataset.address);
+  const response = await ask(document.body.dataset.address, { signal: AbortSignal.timeout(PATIENCE.refresh) });
   const fresh = await parse(response);
   const sending = document.querySelector("form[aria-busy]:not([data-in-place])");
   if (mine !== latestRefresh || sending) return;
@@ -122,7 +124,8 @@ async function stayCurrent() {
 async function send(form) {
   try {
     const body = new URLSearchParams(new FormData(form));
-    const response = await ask(form.action, { method: "POST", body, redirect: "manual" });
+    const signal = AbortSignal.timeout(PATIENCE.send);
+    const response = await ask(form.action, { method: "POST", body, redirect: "manual", signal });
     if (response.type === "opaqueredirect") return "";
     const page = await parse(response);
     return page.querySelector("main > [role=alert], main > .card p").textContent;

@@ -105,10 +105,11 @@ func (l List) groupName(owner db.ID) string {
 	return ""
 }
 
-func itemPath(row counter.Row) string { return ItemsPath + "/" + row.ID() }
+// ItemPath is the page that postpones a row.
+func ItemPath(row counter.Row) string { return ItemsPath + "/" + row.ID() }
 
-// entryPath goes by Seq, since a program's own ids may hold anything.
-func entryPath(seq db.ID) string { return EntriesPath + "/" + seq.String() }
+// EntryPath is the page that edits an entry. It goes by Seq, since a program's own ids may hold anything.
+func EntryPath(seq db.ID) string { return EntriesPath + "/" + seq.String() }
 
 // withReturn has a page lead back to the list as it was.
 func withReturn(path string, to ListChoice) string {

@@ -63,7 +63,8 @@ func (s *Service) act(ctx context.Context, actor account.Actor, id string, deed 
 		return err
 	}
 	if !row.Offers(deed.Action) {
-		if _, justDone := s.recent.find(l.visible, id, deed.Action); justDone && deed.Action != Postpone {
+		_, justDone := s.recent.find(l.visible, id, deed.Action)
+		if justDone && deed.Action != Postpone {
 			return nil // a second tap, or a second person's
 		}
 		if err != nil {
@@ -147,7 +148,8 @@ func (s *Service) find(l listing, text string) (Row, error) {
 	}
 	var rows []Row
 	err := l.visible.eachThing(s.db, id, func(t thing) {
-		if i := slices.IndexFunc(t, func(seen sighting) bool { return seen.Source == source }); i >= 0 {
+		i := slices.IndexFunc(t, func(seen sighting) bool { return seen.Source == source })
+		if i >= 0 {
 			t[0], t[i] = t[i], t[0]
 			rows = append(rows, t.row(l.today))
 		}
@@ -167,7 +169,8 @@ func (s *Service) findPlain(l listing, id string) (Row, error) {
 	if err != nil {
 		return Row{}, err
 	}
-	if i := slices.IndexFunc(rows, func(row Row) bool { return row.ID() == id }); i >= 0 {
+	i := slices.IndexFunc(rows, func(row Row) bool { return row.ID() == id })
+	if i >= 0 {
 		return rows[i], nil
 	}
 	return Row{}, ErrGone

@@ -58,8 +58,11 @@ func TestAnItemTakesOnlyOneActionThatItOffers(t *testing.T) {
 		deadline(ben, "2027-01-02")
 		ben.Push(1)
 		for body, cause := range map[string]string{
-			`{}`: "exactly one", `{"gelesen":true,"erledigt":true}`: "exactly one", `{"gelesen":true}`: "does not offer",
-			`{"faellig":null}`: "faellig: This is required", `{"faellig":"30.2.2027"}`: "no day",
+			`{}`:                               "exactly one",
+			`{"gelesen":true,"erledigt":true}`: "exactly one",
+			`{"gelesen":true}`:                 "does not offer",
+			`{"faellig":null}`:                 "faellig: This is required",
+			`{"faellig":"30.2.2027"}`:          "no day",
 		} {
 			ben.Do("PATCH ich/posten/e1", body).Want(422, cause)
 		}

@@ -80,7 +80,8 @@ func Read(q db.Querier, user db.ID) (Counters, error) {
 
 // publish stores an account's new numbers, if they are new, and tells the listeners.
 func (s *Service) publish(tx *db.Tx, change Change) error {
-	if n := change.After; n != change.Before {
+	n := change.After
+	if n != change.Before {
 		err := tx.Exec(`INSERT OR REPLACE INTO counters (user_id, new_mail, to_do, upcoming, overdue, changed_at, stand)
 			VALUES (?1, ?, ?, ?, ?, ?, 1 + coalesce((SELECT stand FROM counters WHERE user_id = ?1), 0))`,
 			change.UserID, n.NewMail, n.ToDo, n.Upcoming, n.Overdue, tx.Now)

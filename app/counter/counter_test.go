@@ -13,8 +13,10 @@ func TestTheNumbersAreTheSumOfAUsersSources(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
 		anna, ben := w.Admin("anna"), w.User("ben")
 		w.Sleep(time.Second)
-		ben.Do("PUT ich/zahlen/a", `{"neuePost":2,"anstehend":1000000000}`).Has("stand", "1", "geaendert", "2027-01-12T06:30:01.000Z")
-		ben.Do("PUT ich/zahlen/b", `{"neuePost":3.0,"anstehend":1e9}`).Has("neuePost", "5", "anstehend", "2000000000", "stand", "2")
+		ben.Do("PUT ich/zahlen/a", `{"neuePost":2,"anstehend":1000000000}`).
+			Has("stand", "1", "geaendert", "2027-01-12T06:30:01.000Z")
+		ben.Do("PUT ich/zahlen/b", `{"neuePost":3.0,"anstehend":1e9}`).
+			Has("neuePost", "5", "anstehend", "2000000000", "stand", "2")
 		ben.Do("POST ich/eintraege", `{"art":"post","titel":"Brief"}`).Want(201)
 		ben.Do("PATCH ich/zahlen/A", `{"zuErledigen":4}`).Has("neuePost", "6", "zuErledigen", "4", "stand", "4")
 		w.Sleep(time.Second)
@@ -24,8 +26,11 @@ func TestTheNumbersAreTheSumOfAUsersSources(t *testing.T) {
 		ben.Do("DELETE ich/zahlen/b", "").Want(404)
 		w.Crash()
 		w.Start()
-		Equal(t, "ben", ben.Counters(), counter.Counters{Numbers: counter.Numbers{NewMail: 1, ToDo: 4}, Stand: 6, Changed: "2027-01-12T06:30:02.000Z"})
-		Equal(t, "anna, since her account's creation", anna.Counters(), counter.Counters{Changed: "2027-01-12T06:30:00.000Z"})
+		Equal(t, "ben", ben.Counters(), counter.Counters{
+			Numbers: counter.Numbers{NewMail: 1, ToDo: 4}, Stand: 6, Changed: "2027-01-12T06:30:02.000Z",
+		})
+		Equal(t, "anna, since her account's creation", anna.Counters(),
+			counter.Counters{Changed: "2027-01-12T06:30:00.000Z"})
 	})
 }
 

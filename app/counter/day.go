@@ -33,7 +33,8 @@ func (c countedDay) holdsAt(now time.Time) bool {
 
 func (s *Service) dayOf(q db.Querier, account db.ID, now time.Time) (d day, err error) {
 	d.account = account
-	if d.zone, err = s.accounts.ZoneOf(q, account); err != nil {
+	d.zone, err = s.accounts.ZoneOf(q, account)
+	if err != nil {
 		return d, err
 	}
 	d.counted, _, err = db.Find(q, (*countedDay).fields,
@@ -54,7 +55,8 @@ type moves struct {
 
 func (m *moves) note(item Item, today calendar.Day) {
 	m.dated = m.dated || item.Due != ""
-	if next := item.nextMove(today); next != "" && (m.next == "" || next < m.next) {
+	next := item.nextMove(today)
+	if next != "" && (m.next == "" || next < m.next) {
 		m.next = next
 	}
 }
@@ -76,8 +78,9 @@ func (s *Service) noteDates(tx *db.Tx, d day, written []Item) error {
 		return nil
 	}
 	until := m.nextIn(d.zone)
-	if earlier := d.counted.until; until.IsZero() || !earlier.IsZero() && earlier.Before(until) {
-		until = earlier
+	stored := d.counted.until
+	if until.IsZero() || (!stored.IsZero() && stored.Before(until)) {
+		until = stored
 	}
 	if d.counted.day == d.today && d.counted.until.Equal(until) {
 		return nil

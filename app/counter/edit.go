@@ -43,7 +43,8 @@ func (s *Service) apply(tx *db.Tx, e edit, write func() error) error {
 	}
 	before := make([]tally, len(viewers))
 	for i, viewer := range viewers {
-		if before[i], err = s.tally(tx, viewer, e); err != nil {
+		before[i], err = s.tally(tx, viewer, e)
+		if err != nil {
 			return err
 		}
 	}
@@ -117,7 +118,8 @@ func (e edit) arrivals(before, after tally) (arrivals []Arrival) {
 		return arrivals
 	}
 	for key, counts := range after.items {
-		if _, id := key.split(); e.mayArrive(id) {
+		_, id := key.split()
+		if e.mayArrive(id) {
 			arrivals = withArrival(arrivals, key, before.items[key], counts)
 		}
 	}

@@ -23,7 +23,8 @@ func (s *Service) remember(tx *db.Tx, user db.ID, n Numbers) error {
 	if err != nil {
 		return err
 	}
-	return tx.Exec(`INSERT OR REPLACE INTO counter_days (user_id, day, new_mail, to_do, upcoming, overdue) VALUES (?, ?, ?, ?, ?, ?)`,
+	return tx.Exec(`INSERT OR REPLACE INTO counter_days (user_id, day, new_mail, to_do, upcoming, overdue)
+		VALUES (?, ?, ?, ?, ?, ?)`,
 		user, string(calendar.DayOf(tx.Now, zone)), n.NewMail, n.ToDo, n.Upcoming, n.Overdue)
 }
 
@@ -55,5 +56,6 @@ func (s *Service) Prune(ctx context.Context, now time.Time) error {
 	start := calendar.DayOf(now, time.UTC).Add(-historyDays - 1)
 	return s.db.Prune(ctx, `DELETE FROM counter_days WHERE (user_id, day) IN (
 		SELECT user_id, day FROM counter_days AS old
-		WHERE EXISTS (SELECT 1 FROM counter_days WHERE user_id = old.user_id AND day > old.day AND day <= ?) LIMIT ?)`, string(start))
+		WHERE EXISTS (SELECT 1 FROM counter_days WHERE user_id = old.user_id AND day > old.day AND day <= ?)
+		LIMIT ?)`, string(start))
 }

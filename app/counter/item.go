@@ -63,7 +63,8 @@ func (i Item) nextMove(today calendar.Day) calendar.Day {
 	if i.Due == "" || i.Due < today {
 		return ""
 	}
-	if from := i.upcomingFrom(); from > today {
+	from := i.upcomingFrom()
+	if from > today {
 		return from
 	}
 	return i.Due.Add(1)

@@ -82,7 +82,8 @@ func (m *model) numbersOf(c *Client) (sum counter.Numbers) {
 			counter.Upcoming: item.Due != "" && daysLeft >= 0 && daysLeft <= item.Lead,
 			counter.Overdue:  item.Due != "" && daysLeft < 0,
 		} {
-			if key := [2]string{identity, string(name)}; counts && !counted[key] {
+			key := [2]string{identity, string(name)}
+			if counts && !counted[key] {
 				counted[key] = true
 				*sum.At(name)++
 			}
@@ -105,7 +106,9 @@ func (m *model) numbersOf(c *Client) (sum counter.Numbers) {
 }
 
 func (m *model) randomItem(id int) counter.Item {
-	item := counter.Item{ID: int64(id), Mail: m.random.IntN(2) == 0, ToDo: m.random.IntN(2) == 0, Lead: m.random.IntN(6)}
+	item := counter.Item{
+		ID: int64(id), Mail: m.random.IntN(2) == 0, ToDo: m.random.IntN(2) == 0, Lead: m.random.IntN(6),
+	}
 	if m.random.IntN(3) > 0 || !item.Mail && !item.ToDo {
 		item.Due = calendar.DayOf(m.Now(), time.UTC).Add(m.random.IntN(10) - 3)
 	}
@@ -114,7 +117,8 @@ func (m *model) randomItem(id int) counter.Item {
 
 func (m *model) readSource() {
 	source := m.random.IntN(6)
-	share := counter.Share{UserID: []*Client{m.anna, m.ben, m.group}[source%3].User.ID, Source: strconv.Itoa(100 + source)}
+	owner := []*Client{m.anna, m.ben, m.group}[source%3]
+	share := counter.Share{UserID: owner.User.ID, Source: strconv.Itoa(100 + source)}
 	if m.random.IntN(3) == 0 {
 		*share.Numbers.At(counter.Names[m.random.IntN(4)]) = m.random.Int64N(4)
 	}
@@ -142,7 +146,8 @@ func (m *model) writeEntry() {
 	}
 	done := m.random.IntN(4) == 0
 	m.anna.Do("PUT ich/eintraege/"+id, fmt.Sprintf(
-		`{"titel":"x","art":%q,"faellig":%q,"vorlauf":%d,"gruppe":%q,"erledigt":%t}`, kind, e.item.Due, e.item.Lead, group, done))
+		`{"titel":"x","art":%q,"faellig":%q,"vorlauf":%d,"gruppe":%q,"erledigt":%t}`,
+		kind, e.item.Due, e.item.Lead, group, done))
 	m.entries[id] = e
 	if done {
 		delete(m.entries, id)
@@ -176,7 +181,8 @@ func TestTheItemsAddUpToTheNumbersOfAModel(t *testing.T) {
 	for seed := range uint64(3) {
 		Run(t, func(t *testing.T, w *World) {
 			m := &model{
-				World: w, random: rand.New(rand.NewPCG(seed, 14)), anna: w.Admin("anna"), ben: w.User("ben"), benIsIn: true,
+				World: w, random: rand.New(rand.NewPCG(seed, 14)),
+				anna: w.Admin("anna"), ben: w.User("ben"), benIsIn: true,
 				shares: map[string]counter.Share{}, entries: map[string]modelEntry{},
 			}
 			m.group = w.Group("Haushalt", m.anna, m.ben)
@@ -188,7 +194,8 @@ func TestTheItemsAddUpToTheNumbersOfAModel(t *testing.T) {
 					Equal(t, what+": numbers", c.Counters().Numbers, want)
 					Equal(t, what+": items", sumOf(t, allItems(c, "limit=7")), want)
 					name := counter.Names[step%4]
-					Equal(t, what+": "+string(name), sumOf(t, allItems(c, "zahl="+string(name))).Get(name), want.Get(name))
+					behindTile := sumOf(t, allItems(c, "zahl="+string(name)))
+					Equal(t, what+": "+string(name), behindTile.Get(name), want.Get(name))
 				}
 			}
 		})

@@ -82,7 +82,8 @@ type SourceStates []SourceState
 
 // Of returns one source's state. A list has none.
 func (states SourceStates) Of(at Origin) SourceState {
-	if i := slices.IndexFunc(states, func(state SourceState) bool { return state.Origin == at }); i >= 0 {
+	i := slices.IndexFunc(states, func(state SourceState) bool { return state.Origin == at })
+	if i >= 0 {
 		return states[i]
 	}
 	return SourceState{}

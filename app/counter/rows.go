@@ -68,7 +68,8 @@ func (l listing) rows(q db.Querier, filter Filter, after Position, limit int) ([
 	for _, shares := range l.visible.byPlace() {
 		room := limit
 		take := func(t thing) bool {
-			if row := t.row(l.today); wanted(row) {
+			row := t.row(l.today)
+			if wanted(row) {
 				rows = append(rows, row)
 				room--
 			}
@@ -146,7 +147,8 @@ func eachByPosition(q db.Querier, share storedShare, from Position, visit func(t
 				return errEnough
 			}
 			return nil
-		}, `SELECT `+itemColumns+` FROM items INDEXED BY items_by_position WHERE user_id = ? AND source = ? AND `+condition,
+		}, `SELECT `+itemColumns+` FROM items INDEXED BY items_by_position
+			WHERE user_id = ? AND source = ? AND `+condition,
 			append([]any{share.Owner, share.Source}, args...)...)
 	}
 	err := each(`due >= ? ORDER BY due, `+orderInDay, string(max(from.day, "0")))

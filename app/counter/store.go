@@ -38,7 +38,8 @@ func (s *Service) Set(tx *db.Tx, share Share) error {
 		e.mayArrive = func(id int64) bool { return !slices.Contains(share.NotNew, id) }
 	}
 	return s.apply(tx, e, func() error {
-		if next.total, err = s.totalOf(tx, share); err != nil {
+		next.total, err = s.totalOf(tx, share)
+		if err != nil {
 			return err
 		}
 		if err := diff.save(tx, at); err != nil {
@@ -131,7 +132,10 @@ func (s *Service) Relist(tx *db.Tx, old, next Listed, by db.ID) error {
 				return err
 			}
 		}
-		if err := s.addToList(tx, next, 1); err != nil || next.Owner == 0 {
+		if next.Owner == 0 {
+			return nil
+		}
+		if err := s.addToList(tx, next, 1); err != nil {
 			return err
 		}
 		return saveItem(tx, Origin{next.Owner, List}, next.Item)

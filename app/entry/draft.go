@@ -18,7 +18,7 @@ type Draft struct {
 	Title  *string  `json:"titel,omitempty" jsonschema:"at most 200 characters"`
 	Due    *string  `json:"faellig,omitempty" jsonschema:"2027-01-31 or 31.1.2027; null for none"`
 	Done   *bool    `json:"erledigt,omitempty" jsonschema:"true moves a repeating entry on, and leaves it open"`
-	Lead   *float64 `json:"vorlauf,omitempty" jsonschema:"days before its date from which it is anstehend: 0 to 365, by default 7"`
+	Lead   *float64 `json:"vorlauf,omitempty" jsonschema:"days that it is anstehend: 0 to 365, by default 7"`
 	Repeat *Repeat  `json:"wiederholung,omitempty" jsonschema:"null for none"`
 	Group  *string  `json:"gruppe,omitempty" jsonschema:"the id of a group to share it with; null for your own list"`
 	// Seen is the [Entry.Version] that a form showed, if the draft comes from one.
@@ -31,16 +31,20 @@ var fold = regexp.MustCompile(` *(\t|\r?\n[ \t])[ \t]*`)
 // over checks the draft and lays it over an entry. Sharing and ticking off are left to the caller.
 func (d Draft) over(e Entry) (_ Entry, err error) {
 	oldDue := e.Due
-	if e.Kind, err = input.Choice("art", input.Or(d.Kind, string(e.Kind)), Kinds...); err != nil {
+	e.Kind, err = input.Choice("art", input.Or(d.Kind, string(e.Kind)), Kinds...)
+	if err != nil {
 		return e, err
 	}
-	if e.Title, err = input.Required("titel", fold.ReplaceAllString(input.Or(d.Title, e.Title), " "), maxTitle); err != nil {
+	e.Title, err = input.Required("titel", fold.ReplaceAllString(input.Or(d.Title, e.Title), " "), maxTitle)
+	if err != nil {
 		return e, err
 	}
-	if e.Due, err = calendar.ParseDay("faellig", input.Or(d.Due, string(e.Due))); err != nil {
+	e.Due, err = calendar.ParseDay("faellig", input.Or(d.Due, string(e.Due)))
+	if err != nil {
 		return e, err
 	}
-	if e.Lead, err = counter.CheckLead("vorlauf", input.Or(d.Lead, float64(e.Lead))); err != nil {
+	e.Lead, err = counter.CheckLead("vorlauf", input.Or(d.Lead, float64(e.Lead)))
+	if err != nil {
 		return e, err
 	}
 	repeat, err := input.Or(d.Repeat, e.Repeat).checked()

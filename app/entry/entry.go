@@ -77,7 +77,8 @@ func (e Entry) listed() counter.Listed {
 
 // tickedOff returns the entry done, or at its next date if it repeats.
 func (e Entry) tickedOff() Entry {
-	if next := e.after(e.step); next != "" {
+	next := e.after(e.step)
+	if next != "" {
 		e.Due, e.step = next, next
 	} else {
 		e.Done = true

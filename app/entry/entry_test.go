@@ -36,7 +36,8 @@ func TestPutReplacesAndPatchKeeps(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
 		anna, ben := w.Admin("anna"), w.User("ben")
 		const path, body = "ich/eintraege/doc%2F7%20%C3%A4", `{"art":"aufgabe","titel":"<b>=1+1","faellig":"31.1.2027"}`
-		ben.Do("PUT "+path, body).Want(201).Has("id", "doc/7 ä", "titel", "<b>=1+1", "faellig", "2027-01-31", "erledigt", "false")
+		ben.Do("PUT "+path, body).Want(201).
+			Has("id", "doc/7 ä", "titel", "<b>=1+1", "faellig", "2027-01-31", "erledigt", "false")
 		ben.Do("PUT "+path, body).Want(200)
 		Equal(t, "stand", ben.Counters().Stand, 1)
 		for _, method := range []string{"GET ", "PATCH ", "DELETE "} {
@@ -92,9 +93,11 @@ func TestTheRunningNumbersEqualAFreshCount(t *testing.T) {
 		for range 200 {
 			w.SetClock(w.Now().Add(time.Duration(random.IntN(5)) * time.Hour)) // midnight may pass unnoticed
 			today := calendar.DayOf(w.Now(), berlin)
-			ben.Do(fmt.Sprintf("%s ich/eintraege/%d", []string{"PUT", "PUT", "PATCH", "DELETE"}[random.IntN(4)], random.IntN(8)),
-				fmt.Sprintf(`{"titel":"x","art":%q,"faellig":%q,"erledigt":%t}`,
-					[]string{"post", "aufgabe", "frist"}[random.IntN(3)], today.Add(random.IntN(12)-2), random.IntN(4) == 0))
+			method := []string{"PUT", "PUT", "PATCH", "DELETE"}[random.IntN(4)]
+			kind := []string{"post", "aufgabe", "frist"}[random.IntN(3)]
+			due, done := today.Add(random.IntN(12)-2), random.IntN(4) == 0
+			ben.Do(fmt.Sprintf("%s ich/eintraege/%d", method, random.IntN(8)),
+				fmt.Sprintf(`{"titel":"x","art":%q,"faellig":%q,"erledigt":%t}`, kind, due, done))
 			w.Sleep(time.Minute)
 
 			entries, err := w.App.Entries.After(ben.User, "", 0, 100)

@@ -26,7 +26,8 @@ func (l lists) named(group string) (db.ID, error) {
 	if input.Trim(group) == "" {
 		return l[0], nil
 	}
-	if id := db.ParseID(group); slices.Contains(l, id) {
+	id := db.ParseID(group)
+	if slices.Contains(l, id) {
 		return id, nil
 	}
 	return 0, fault.Field("gruppe", "entry.unknown_group")

@@ -88,7 +88,9 @@ func TestALeadTimeAndARepeatAreChecked(t *testing.T) {
 		ben.Do("PATCH "+rent, `{"vorlauf":"90"}`).Want(200)
 		Equal(t, "within its lead time", ben.Counters().Numbers, counter.Numbers{ToDo: 1, Upcoming: 1})
 		for body, cause := range map[string]string{
-			`{"vorlauf":366}`: "vorlauf: Give a whole number", `{"vorlauf":-1}`: "vorlauf", `{"vorlauf":1.5}`: "vorlauf",
+			`{"vorlauf":366}`:  "vorlauf: Give a whole number",
+			`{"vorlauf":-1}`:   "vorlauf",
+			`{"vorlauf":1.5}`:  "vorlauf",
 			`{"faellig":null}`: "A repeat needs a date",
 			`{"wiederholung":{"alle":0,"einheit":"tag"}}`:     "wiederholung.alle",
 			`{"wiederholung":{"alle":1,"einheit":"quartal"}}`: "wiederholung.einheit: Use one of",

@@ -26,7 +26,8 @@ func (s *Service) Create(actor account.Actor, draft Draft) (Entry, error) {
 
 // Put creates or replaces the entry with the caller's own id.
 func (s *Service) Put(actor account.Actor, ref Ref, draft Draft) (entry Entry, created bool, err error) {
-	if ref.ID, err = input.Verbatim("id", ref.ID, maxTitle); err != nil {
+	ref.ID, err = input.Verbatim("id", ref.ID, maxTitle)
+	if err != nil {
 		return Entry{}, false, err
 	}
 	entry, err = db.WriteAndReturn(s.db, func(tx *db.Tx) (Entry, error) {
@@ -92,11 +93,13 @@ func (s *Service) change(actor account.Actor, ref Ref, edit func(lists, Entry) (
 
 // edited returns an entry with all of a draft laid over it.
 func (l lists) edited(e Entry, draft Draft) (_ Entry, err error) {
-	if e, err = draft.over(e); err != nil {
+	e, err = draft.over(e)
+	if err != nil {
 		return e, err
 	}
 	if draft.Group != nil {
-		if e.Owner, err = l.named(*draft.Group); err != nil {
+		e.Owner, err = l.named(*draft.Group)
+		if err != nil {
 			return e, err
 		}
 	}
@@ -143,7 +146,8 @@ func move(tx *db.Tx, old, next Entry) error {
 		return err
 	}
 	if taken {
-		return &fault.Error{Kind: fault.Conflict, Field: "gruppe", Message: i18n.M("entry.id_taken", input.Excerpt(next.ID))}
+		message := i18n.M("entry.id_taken", input.Excerpt(next.ID))
+		return &fault.Error{Kind: fault.Conflict, Field: "gruppe", Message: message}
 	}
 	if err := resize(tx, old.Owner, -1); err != nil {
 		return err

@@ -24,7 +24,8 @@ func TestASharedEntryStandsInEveryMembersList(t *testing.T) {
 
 		cem.Do("GET "+tax, "").Want(404)
 		cem.Do("GET ich/eintraege?gruppe="+id, "").Want(422, "not a member")
-		cem.Do("POST ich/eintraege", `{"art":"post","titel":"x","gruppe":"`+id+`"}`).Want(422, "gruppe: You are not a member")
+		cem.Do("POST ich/eintraege", `{"art":"post","titel":"x","gruppe":"`+id+`"}`).
+			Want(422, "gruppe: You are not a member")
 
 		ben.Do("PATCH ich/posten/e1", `{"gelesen":true}`).Want(200)
 		Equal(t, "anna's new mail", anna.Counters().NewMail, 0)

@@ -21,21 +21,25 @@ type itemJSON struct {
 	Size    int64            `json:"anzahl" jsonschema:"how much it adds to each of them"`
 	Link    *string          `json:"url"`
 	Actions []counter.Action `json:"aktionen"`
-	AsOf    *string          `json:"standVon" jsonschema:"null, or the last good read of a source that fails or is not yet read"`
+	AsOf    *string          `json:"standVon" jsonschema:"the last good read, if its source is in doubt"`
 }
 
 func (s *handlers) itemRoutes() []route {
 	return []route{
-		op("GET /api/v1/ich/posten", read, http.StatusOK, "What is behind the numbers, the most urgent first", s.listItems).
+		op("GET /api/v1/ich/posten", read, http.StatusOK, "What is behind the numbers, the most urgent first",
+			s.listItems).
 			paged(map[string]string{"zahl": "Only what counts in this number, such as ueberfaellig."}),
-		op("PATCH /api/v1/ich/posten/{id}", write, http.StatusOK, "Tick an item off, undo that, or postpone it", s.patchItem),
+		op("PATCH /api/v1/ich/posten/{id}", write, http.StatusOK, "Tick an item off, undo that, or postpone it",
+			s.patchItem),
 	}
 }
 
 func (s *handlers) listItems(c *call, _ none) (_ []itemJSON, err error) {
 	var filter counter.Filter
-	if name := c.query("zahl"); name != "" {
-		if filter.Number, err = input.Choice("zahl", name, counter.Names...); err != nil {
+	name := c.query("zahl")
+	if name != "" {
+		filter.Number, err = input.Choice("zahl", name, counter.Names...)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -55,8 +59,9 @@ func (s *handlers) listItems(c *call, _ none) (_ []itemJSON, err error) {
 
 func (c *call) showItem(row counter.Row, source counter.SourceState) itemJSON {
 	item := itemJSON{
-		ID: row.ID(), Group: c.groupOf(row.Owner), Title: orNull(row.Title), From: orNull(row.From), Due: orNull(row.Due),
-		Counts: row.CountsIn(), Size: row.Size(), Link: orNull(row.Link), Actions: append([]counter.Action{}, row.Actions...),
+		ID: row.ID(), Group: c.groupOf(row.Owner), Title: orNull(row.Title), From: orNull(row.From),
+		Due: orNull(row.Due), Counts: row.CountsIn(), Size: row.Size(), Link: orNull(row.Link),
+		Actions: append([]counter.Action{}, row.Actions...),
 	}
 	if row.Source != counter.List {
 		item.Source = orNull(row.Source)

@@ -32,10 +32,12 @@ func (v *visit) entryDraft() entry.Draft {
 	if v.given("vorlauf") != nil {
 		draft.Lead = new(float64(v.wholeNumber("vorlauf", counter.DefaultLead)))
 	}
-	if choice := v.given("wiederholung"); choice != nil {
+	choice := v.given("wiederholung")
+	if choice != nil {
 		repeat, named := views.NamedRepeats[*choice]
 		if !named {
-			repeat = entry.Repeat{Every: v.wholeNumber("wiederholung.alle", -1), Unit: entry.Unit(v.value("wiederholung.einheit"))}
+			repeat.Every = v.wholeNumber("wiederholung.alle", -1)
+			repeat.Unit = entry.Unit(v.value("wiederholung.einheit"))
 		}
 		draft.Repeat = &repeat
 	}
@@ -76,7 +78,7 @@ func showEntry(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(views.EditEntry(v.page(), e, groups, v.onward()))
+	return v.render(views.EditEntry(v.livePage(views.EntryPath(e.Seq)), e, groups, v.onward()))
 }
 
 func editEntry(v *visit) error {

@@ -21,7 +21,7 @@ func showPostponing(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(views.PostponeItem(v.page(), row, v.onward()))
+	return v.render(views.PostponeItem(v.livePage(views.ItemPath(row)), row, v.onward()))
 }
 
 func postponeItem(v *visit) error {

@@ -84,7 +84,8 @@ func TestTheFormTakesRepeatsAndALeadTime(t *testing.T) {
 		b.Get("/eintraege/1").Want(200, `value="vierteljaehrlich" selected`, `value="2027-01-31"`, `value="30"`)
 		save("/eintraege/1", "vorlauf", "viel").Want(422, "from 0 to 365", `value="viel"`)
 		save("/eintraege/1", "wiederholung", "anders", "wiederholung.einheit", "woche").Want(422, "from 1 to 999")
-		save("/eintraege/1", "wiederholung", "anders", "wiederholung.alle", "2", "wiederholung.einheit", "woche", "vorlauf", "")
+		save("/eintraege/1", "wiederholung", "anders", "wiederholung.alle", "2", "wiederholung.einheit", "woche",
+			"vorlauf", "")
 		ben.Do("GET ich/eintraege", "").Has("0.wiederholung", `{"alle":2,"einheit":"woche"}`, "0.vorlauf", "7")
 	})
 }
@@ -99,7 +100,8 @@ func TestTheLaterOfTwoTabsDoesNotUndoTheEarlier(t *testing.T) {
 		b.Post("/eintraege/1", "fassung", both, "titel", "Steuer", "faellig", "31.1.2027").Want(200, "Saved")
 
 		mistyped := b.Post("/eintraege/1", "fassung", both, "titel", "Kfz-Steuer", "faellig", "morgen").Want(422)
-		refused := b.Post("/eintraege/1", "fassung", hiddenValue(mistyped, "fassung"), "titel", "Kfz-Steuer", "faellig", "").
+		stillOld := hiddenValue(mistyped, "fassung")
+		refused := b.Post("/eintraege/1", "fassung", stillOld, "titel", "Kfz-Steuer", "faellig", "").
 			Want(409, "changed meanwhile", `value="Kfz-Steuer"`, "31 Jan 2027")
 		ben.Do("GET ich/eintraege", "").Has("0.titel", "Steuer", "0.faellig", "2027-01-31")
 		b.Post("/eintraege/1", "fassung", hiddenValue(refused, "fassung"), "titel", "Kfz-Steuer").Want(200, "Saved")

@@ -22,10 +22,12 @@ func (v *visit) today() calendar.Day { return calendar.DayOf(v.DB.Now(), v.Accou
 
 func showOverview(v *visit) (err error) {
 	var d views.OverviewData
-	if d.History, err = v.Counters.History(v.user); err != nil {
+	d.History, err = v.Counters.History(v.user)
+	if err != nil {
 		return err
 	}
-	if d.List, err = v.list(v.listChoice()); err != nil {
+	d.List, err = v.list(v.listChoice())
+	if err != nil {
 		return err
 	}
 	for _, owner := range append([]account.User{v.user}, d.List.Groups...) {
@@ -38,15 +40,21 @@ func showOverview(v *visit) (err error) {
 	if err := v.checkSteps(&d); err != nil {
 		return err
 	}
+	return v.render(views.Overview(v.livePage(d.List.Path()), d))
+}
+
+// livePage is a page that follows what is at a path, also after a refused form.
+func (v *visit) livePage(path string) views.Page {
 	p := v.page()
-	p.Live = v.Site.Path(d.List.Path()) // also after a refused form
-	return v.render(views.Overview(p, d))
+	p.Live = v.Site.Path(path)
+	return p
 }
 
 // listChoice reads the query, or that of the page which a refused form came from.
 func (v *visit) listChoice() views.ListChoice {
 	query := v.r.URL.Query()
-	if from, err := url.Parse(v.onward()); err == nil && v.r.Method == http.MethodPost {
+	from, err := url.Parse(v.onward())
+	if err == nil && v.r.Method == http.MethodPost {
 		query = from.Query()
 	}
 	choice := views.ListChoice{Done: query.Has("erledigt"), Later: query.Has("spaeter")}
@@ -59,13 +67,15 @@ func (v *visit) listChoice() views.ListChoice {
 
 func (v *visit) list(choice views.ListChoice) (l views.List, err error) {
 	l.ListChoice = choice
-	if l.Groups, err = account.GroupsOf(v.DB, v.user.ID); err != nil {
+	l.Groups, err = account.GroupsOf(v.DB, v.user.ID)
+	if err != nil {
 		return l, err
 	}
 	if l.Done {
 		return v.withDoneEntries(l)
 	}
-	if l.Sources, err = v.Counters.States(v.user); err != nil {
+	l.Sources, err = v.Counters.States(v.user)
+	if err != nil {
 		return l, err
 	}
 	filter := counter.Filter{Number: l.Number, Later: l.Later, Counting: !l.Later}
@@ -92,7 +102,8 @@ func (v *visit) withDoneEntries(l views.List) (views.List, error) {
 
 func (v *visit) part(owner account.User) (part views.Part, err error) {
 	part.Owner = owner
-	if part.List, err = counter.ShareOf(v.DB, owner.ID, counter.List); err != nil {
+	part.List, err = counter.ShareOf(v.DB, owner.ID, counter.List)
+	if err != nil {
 		return part, err
 	}
 	part.Sources, err = v.Sources.Of(owner.ID)
@@ -101,7 +112,8 @@ func (v *visit) part(owner account.User) (part views.Part, err error) {
 
 // checkSteps finds out how far the visitor is on the checklist.
 func (v *visit) checkSteps(d *views.OverviewData) (err error) {
-	if d.HasWebhook, d.Delivered, err = v.Webhooks.Progress(v.user.ID); err != nil {
+	d.HasWebhook, d.Delivered, err = v.Webhooks.Progress(v.user.ID)
+	if err != nil {
 		return err
 	}
 	backups, err := v.Backups.Status()
