@@ -1,0 +1,194 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"zaehlwerk/e2e/harness"
+)
+
+// listScene is a fresh tab of someone whose list is empty.
+type listScene struct {
+	*harness.Browser
+	anna   listUser
+	server *harness.Server
+}
+
+type listScenes map[string]func(*testing.T, listScene)
+
+// play runs the scenes in turn, in one browser that asks for a language and shows Anna's German pages.
+func (scenes listScenes) play(t *testing.T, language string) {
+	server := harness.Serve(t)
+	anna, b := listUser{server.AddUser("Anna", false)}, harness.NewBrowser(t, language)
+	b.SignIn(server, "Anna")
+	if language != "de" {
+		b.Open(server.Site + "/profil")
+		b.Fill("Language", "Deutsch")
+		b.Click("Save")
+	}
+	b.Open("about:blank")
+	for name, scene := range scenes {
+		anna.deleteAll()
+		t.Run(name, func(t *testing.T) { scene(t, listScene{b.NewTab(t), anna, server}) })
+	}
+}
+
+func (s listScene) visit(path string) { s.Open(s.server.Site + path) }
+
+// rowPlaces says where in the window each row is.
+func (s listScene) rowPlaces() string {
+	return harness.Eval[string](s.Browser, `[...document.querySelectorAll("[data-row]")]
+		.map((row) => row.querySelector(".title").textContent + " at " + row.getBoundingClientRect().top).join(", ")`)
+}
+
+func TestTheListHoldsStillAndKeepsFollowing(t *testing.T) {
+	t.Parallel()
+	listScenes{
+		"a double tap ticks one entry":           doubleTap,
+		"a live update moves no row in use":      liveUpdate,
+		"a tick neither scrolls nor moves a row": tickFarDown,
+		"the last entry of page 2":               lastOfPageTwo,
+		"after a refused entry":                  followingAfterARefusal,
+		"with the focus in the list":             followingWithFocus,
+		"after a cancelled save":                 cancelledSave,
+		"long numbers fit their tiles":           longNumbers,
+	}.play(t, "de")
+}
+
+func doubleTap(t *testing.T, s listScene) {
+	s.anna.addTasks(3)
+	s.visit("/")
+	first := s.Find("„Aufgabe 1“ abhaken")
+	s.TapAt(first)
+	s.TapAt(first)
+	s.See("Zu erledigen 2")
+	s.TapAt(first) // a slow second tap, after the answer
+	s.Tap("„Aufgabe 3“ abhaken")
+	s.See("Zu erledigen 1")
+	wantSame(t, "done", s.anna.doneTitles(), "[Aufgabe 1 Aufgabe 3]")
+}
+
+func liveUpdate(t *testing.T, s listScene) {
+	s.anna.addTasks(3)
+	s.visit("/")
+	second, margin := s.Find("„Aufgabe 2“ abhaken"), harness.Spot{X: 4, Y: 400}
+	before := s.rowPlaces()
+	s.TapAt(margin)
+	s.anna.Call("PATCH ich/eintraege/1", `{"erledigt":true}`, nil)
+	s.anna.add("neu", "frist", "Mahnung", daysFromNow(-3))
+	harness.Eventually(t, "the new number", func() bool {
+		s.TapAt(margin) // the finger stays about
+		return s.Text("[data-counter=ueberfaellig]") == "1"
+	})
+	s.See("Es gibt Neues")
+	wantSame(t, "rows", s.rowPlaces(), before)
+	s.TapAt(second)
+	s.See("Zu erledigen 1")
+	wantSame(t, "done", s.anna.doneTitles(), "[Aufgabe 1 Aufgabe 2]")
+	s.Tap("Es gibt Neues")
+	s.See("Mahnung")
+}
+
+func tickFarDown(t *testing.T, s listScene) {
+	s.anna.addTasks(30)
+	s.visit("/")
+	tick := s.Find("„Aufgabe 25“ abhaken")
+	before := s.rowPlaces()
+	s.TapAt(tick)
+	s.See("Zu erledigen 29")
+	wantSame(t, "rows after the tick", s.rowPlaces(), before)
+	undo := s.Find("Rückgängig")
+	before = s.rowPlaces()
+	s.TapAt(undo)
+	s.See("Zu erledigen 30")
+	wantSame(t, "rows after the undo", s.rowPlaces(), before)
+}
+
+func lastOfPageTwo(t *testing.T, s listScene) {
+	s.anna.addTasks(51)
+	s.visit("/?seite=2")
+	s.Tap("„Aufgabe 51“ abhaken")
+	s.See("Zu erledigen 50")
+	wantSame(t, "struck through", s.Text(".dealt-with .title"), "Aufgabe 51")
+	s.anna.Call("DELETE ich/eintraege/51", "", nil)
+	s.visit("/?seite=2")
+	s.See("Aufgabe 50")
+}
+
+func followingAfterARefusal(t *testing.T, s listScene) {
+	s.visit("/")
+	s.Click("Neuer Eintrag")
+	s.Fill("Art", "Frist")
+	s.Type("Titel", "Steuer")
+	s.Enter()
+	s.See("Eine Frist braucht ein Datum.")
+	s.anna.add("brief", "post", "Arztbrief", "")
+	s.See("Arztbrief")
+	wantSame(t, "the typed title", s.Value("Titel"), "Steuer")
+}
+
+func followingWithFocus(t *testing.T, s listScene) {
+	s.anna.addTasks(2)
+	s.visit("/")
+	harness.Eval[bool](s.Browser, `visible("button", %s).focus(), true`, "„Aufgabe 2“ abhaken")
+	s.anna.add("brief", "post", "Arztbrief", "")
+	s.See("Arztbrief")
+	wantSame(t, "the focus", harness.Eval[string](s.Browser, "document.activeElement.title"), "„Aufgabe 2“ abhaken")
+}
+
+func cancelledSave(t *testing.T, s listScene) {
+	target, err := url.Parse(s.server.URL)
+	harness.Check(t, err)
+	forward := httputil.NewSingleHostReverseProxy(target)
+	var saves atomic.Int32
+	cancelled := make(chan struct{})
+	slow := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/eintraege" && saves.Add(1) == 1 {
+			select {
+			case <-cancelled:
+			case <-t.Context().Done():
+			}
+			return
+		}
+		forward.ServeHTTP(w, r)
+	}))
+	t.Cleanup(slow.Close)
+	site, err := url.Parse(s.server.Site)
+	harness.Check(t, err)
+	s.SignIn(&harness.Server{Site: strings.Replace(slow.URL, "127.0.0.1", site.Hostname(), 1)}, "Anna")
+	s.Click("Neuer Eintrag")
+	s.Type("Titel", "Steuer")
+	s.Tap("Hinzufügen")
+	harness.Eventually(t, "the first save", func() bool { return saves.Load() == 1 })
+	harness.Run(s.Browser, chromedp.Stop())
+	close(cancelled)
+	s.Click("Hinzufügen")
+	s.See("„Steuer“ steht jetzt auf deiner Liste.")
+	wantSame(t, "entries", len(s.anna.entries()), 1)
+}
+
+func longNumbers(t *testing.T, s listScene) {
+	const cramped = `[...document.querySelectorAll("[data-counter]")].filter((number) => {
+		const text = document.createRange();
+		text.selectNodeContents(number);
+		return text.getClientRects().length > 1 || number.scrollWidth > number.clientWidth;
+	}).map((number) => number.textContent).join(", ")`
+	s.anna.Call("PUT ich/zahlen/viel", `{"neuePost":999,"zuErledigen":9999,"anstehend":999999,"ueberfaellig":1e9}`, nil)
+	defer s.anna.Call("DELETE ich/zahlen/viel", "", nil)
+	s.visit("/")
+	s.See("Zu erledigen 9.999")
+	for _, width := range []int64{320, 375, 720, 1280} {
+		s.Resize(width)
+		wantSame(t, fmt.Sprint("cramped at ", width), harness.Eval[string](s.Browser, cramped), "")
+	}
+}
