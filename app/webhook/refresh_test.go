@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
@@ -143,6 +144,16 @@ func TestAReleasedWebhookGetsOneNewMessageBeforeItsFirstRefresh(t *testing.T) {
 		}
 		Equal(t, "the refresh", arrivals[2].Body, arrivals[0].Body)
 	})
+}
+
+func TestOnlyReleasedWebhooksOfKindsThatForgetGainARefresh(t *testing.T) {
+	for kind, want := range map[string]string{"standard": "0", "homeassistant": "60", "openhab": "60"} {
+		synctest.Test(t, func(t *testing.T) {
+			w := asReleased(t, `UPDATE webhooks SET receiver = '`+kind+`'`)
+			w.Start()
+			releasedAnna(w).Do("GET ich/webhooks/1", "").Has("auffrischen", want, "selbstEinschalten", "false")
+		})
+	}
 }
 
 func TestEachKindHasItsRefresh(t *testing.T) {

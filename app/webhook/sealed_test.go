@@ -62,24 +62,37 @@ func TestNoFileHoldsAPathOrAQuery(t *testing.T) {
 	}
 }
 
+// asReleased is a world on the released version's sample data, as these statements change it. It has yet to start.
+func asReleased(t *testing.T, changes ...string) *World {
+	t.Helper()
+	w := New(t, NewNetwork(), "http://zaehlwerk.lan:8420")
+	EventsAtHome(&w.Flags)
+	w.Check(os.CopyFS(w.Flags.Data, os.DirFS("../../backup/testdata/first/data")))
+	released, err := db.Open(w.Flags.Data+"/zaehlwerk.db", w.Now)
+	w.Check(err)
+	for _, change := range changes {
+		w.Check(released.Write(func(tx *db.Tx) error { return tx.Exec(change) }))
+	}
+	w.Check(released.Close())
+	return w
+}
+
+func releasedAnna(w *World) *Client {
+	user, err := w.App.Accounts.Named("anna")
+	w.Check(err)
+	return (&Client{World: w, User: user}).WithLevel("lesen")
+}
+
 func TestReleasedAddressesAreSealedAndTheirQuotesBlanked(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		w := New(t, NewNetwork(), "http://zaehlwerk.lan:8420")
-		EventsAtHome(&w.Flags)
-		w.Check(os.CopyFS(w.Flags.Data, os.DirFS("../../backup/testdata/first/data")))
-		released, err := db.Open(w.Flags.Data+"/zaehlwerk.db", w.Now)
-		w.Check(err)
-		for _, change := range []string{
-			`UPDATE webhooks SET url = origin || ?1`,
-			`UPDATE event_webhooks SET url = origin || ?1`,
-			`UPDATE attempts SET status = 308, reply = 'Cannot POST ' || ?1 || ' {"topic":"` + secretSegment + `"}',
-				cause = json_object('key', 'outbound.redirect', 'args', json_array('308', 'https://x.lan' || ?1))`,
+		w := asReleased(t,
+			`UPDATE webhooks SET url = origin || '`+secretPath+`'`,
+			`UPDATE event_webhooks SET url = origin || '`+secretPath+`'`,
+			`UPDATE attempts SET status = 308, reply = 'Cannot POST `+secretPath+` {"topic":"`+secretSegment+`"}',
+				cause = '{"key":"outbound.redirect","args":["308","https://x.lan`+secretPath+`"]}'`,
 			`INSERT INTO events (uuid, type, kept_since, body) VALUES ('u', 'webhook.test', 1e18,
-				'{"data":{"endpoint":{"id":"1","url":"http://n8n.lan:5678' || ?1 || '"}}}')`,
-		} {
-			w.Check(released.Write(func(tx *db.Tx) error { return tx.Exec(change, secretPath) }))
-		}
-		w.Check(released.Close())
+				'{"data":{"endpoint":{"id":"1","url":"http://n8n.lan:5678`+secretPath+`"}}}')`,
+		)
 		counters, events := w.Receiver("http://nodered.lan:1880"), w.Receiver("http://n8n.lan:5678")
 
 		w.Start()
@@ -87,9 +100,7 @@ func TestReleasedAddressesAreSealedAndTheirQuotesBlanked(t *testing.T) {
 		w.Sleep(2 * time.Minute)
 		Equal(t, "the counter webhook's path", counters.One().URI, secretPath)
 		Equal(t, "the event webhook's path", events.One().URI, secretPath)
-		user, err := w.App.Accounts.Named("anna")
-		w.Check(err)
-		(&Client{World: w, User: user}).WithLevel("lesen").Do("GET ich/webhooks/1/zustellungen", "").
+		releasedAnna(w).Do("GET ich/webhooks/1/zustellungen", "").
 			Want(200, "redirects (HTTP 308)").Has("1.antwort", `Cannot POST /… {"topic":"…"}`)
 	})
 }

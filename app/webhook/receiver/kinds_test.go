@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	. "zaehlwerk/app/apptest"
 	"zaehlwerk/app/counter"
@@ -33,6 +34,19 @@ func TestHomeAssistantAnswersEvenIfNothingIsSetUp(t *testing.T) {
 	inNewHome(t, "homeassistant", func(t *testing.T, h home) {
 		h.probe().Has("ok", "true", "status", "200")
 		Equal(t, "sensor", h.system.shows(h.name(counter.NewMail)), "")
+	})
+}
+
+func TestWhatHomeAssistantDropsWhileItStartsArrivesWithinAMinute(t *testing.T) {
+	inNewHome(t, "homeassistant", func(_ *testing.T, h home) {
+		h.push(some)
+		h.edit(`{"aktiv":true}`)
+		h.Sleep(time.Second)
+		h.state().Has("letzteZustellung.ok", "true") // although it knows no webhook yet
+
+		h.Check(h.system.install(h.handover()))
+		h.Sleep(time.Minute)
+		h.wantShown(some)
 	})
 }
 
