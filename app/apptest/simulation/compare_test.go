@@ -7,6 +7,7 @@ import (
 
 // compare holds what the API shows against the model.
 func (h *household) compare() {
+	h.compareNumbers()
 	h.compareWebhooks()
 	h.compareEventLogs()
 }

@@ -39,6 +39,8 @@ var actions = []struct {
 	{2, (*household).restore},
 	{3, (*household).chooseRefresh},
 	{2, (*household).restartReceiver},
+	{3, (*household).changeMembership},
+	{2, (*household).toggleCounting},
 }
 
 // step is an action and the pause after it.

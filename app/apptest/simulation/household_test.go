@@ -3,7 +3,6 @@ package simulation_test
 import (
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"slices"
 	"testing"
 	"time"
@@ -24,7 +23,7 @@ type household struct {
 	world     *apptest.World
 	receivers *receivers
 	admin     *apptest.Client
-	clients   [userCount]*apptest.Client
+	clients   [accountCount]*apptest.Client
 	// paths counts the addresses given out, so that each is used once.
 	paths int
 	// lastJump is when the clock last jumped under the running app.
@@ -40,14 +39,18 @@ func newHousehold(t testing.TB, reached map[milestone]int) *household {
 	h := &household{
 		model: model{t: t, began: time.Now(), reached: reached, bodies: map[string]string{}, shown: map[string]numbers{}},
 		world: w, receivers: newReceivers(w, origins), admin: w.Admin("anna"),
-		clients: [userCount]*apptest.Client{w.User("ben"), w.User("clara")},
+		clients: newAccounts(w),
 	}
 	h.approved, h.forgot = map[string]bool{}, map[string]bool{}
 	for _, target := range targets {
 		h.approve(target, true)
 	}
-	for i := range 3 {
-		h.addWebhook(dice{i, i / 2})
+	for person := range personCount { // both are in the first group, and the first of them counts there
+		h.changeMembership(dice{0, person})
+	}
+	h.toggleCounting(dice{})
+	for i, owner := range []int{0, 0, 1, personCount} {
+		h.addWebhook(dice{i, owner})
 	}
 	for i, origin := range eventOrigins {
 		hook := eventHook{origin: origin, types: eventTypes[:i+1], position: on}
@@ -102,11 +105,6 @@ func (h *household) finish() {
 		h.pass(time.Minute)
 	}
 	h.compare()
-	for user, client := range h.clients {
-		var got counters
-		client.Do("GET ich/zaehler", "").Want(http.StatusOK).Into(&got)
-		h.require(got == h.users[user], checkState, "%s has %+v, want %+v", client.User.Name, got, h.users[user])
-	}
 	for _, hook := range h.hooks {
 		got, reached := h.shown[hook.url()]
 		want := h.users[hook.owner].numbers

@@ -33,6 +33,8 @@ type hook struct {
 	id, secret, origin string
 	owner, path        int
 	position           string
+	// setUpBy is the account that gave it its address.
+	setUpBy int
 
 	// Each of these, unless zero, is a reason to send from then on.
 	retryAt, firstAt, waitEnds time.Time
@@ -213,7 +215,7 @@ func (m *model) requireID(h *hook, got message, knownID bool) {
 	}
 }
 
-// change follows a write of a user's numbers.
+// change follows a change of an account's sum.
 func (m *model) change(user int, to numbers, now time.Time) {
 	if m.users[user].numbers == to {
 		return

@@ -50,12 +50,11 @@ const (
 
 // The positions of a webhook's switch, as the API spells them.
 const (
-	on        = "aktiv"
-	off       = "aus"
-	locked    = "gesperrt"
-	givenUp   = "abgeschaltet"
-	noTarget  = "ziel_fehlt"
-	userCount = 2
+	on       = "aktiv"
+	off      = "aus"
+	locked   = "gesperrt"
+	givenUp  = "abgeschaltet"
+	noTarget = "ziel_fehlt"
 )
 
 // model is what must be true of the app and its receivers. Its times are by
@@ -79,7 +78,8 @@ type model struct {
 
 // stored is the part that a backup holds.
 type stored struct {
-	users      [userCount]counters
+	sharing
+	users      [accountCount]counters
 	approved   map[string]bool
 	hooks      []hook
 	eventHooks []eventHook

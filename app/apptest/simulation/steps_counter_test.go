@@ -28,11 +28,14 @@ func (h *household) asOwner(hook *hook, method, below, body string) apptest.Resp
 
 func (h *household) changeNumbers(d dice) {
 	// So few values that changes are often taken back.
-	user, to := d.which%userCount, numbers{NewMail: d.how % 2, ToDo: d.how % 5 / 4}
+	user, to := d.which%accountCount, numbers{NewMail: d.how % 2, ToDo: d.how % 5 / 4}
 	call := h.asUser(h.clients[user], "PUT ich/zahlen/scanner", fmt.Sprintf(`{"neuePost":%d,"zuErledigen":%d}`, to.NewMail, to.ToDo))
-	h.say("user %d has %+v", user, to)
+	h.say("account %d pushes %+v", user, to)
 	call().Want(http.StatusOK)
-	h.change(user, to, time.Now())
+	h.parts[user] = to
+	if h.recount(time.Now()) > 1 {
+		h.reached[sharedChange]++
+	}
 }
 
 func (h *household) changeMood(d dice) { h.setMood(*pick(origins, d.which), *pick(moods, d.how)) }
@@ -43,13 +46,17 @@ func (h *household) setMood(origin string, m mood) {
 }
 
 func (h *household) addWebhook(d dice) {
-	if len(h.hooks) == 5 {
+	if len(h.hooks) == 6 {
 		return
 	}
 	h.paths++
-	added := hook{owner: d.how % userCount, origin: *pick(targets, d.which), path: h.paths, position: on, firstAt: time.Now()}
-	call := h.asUser(h.clients[added.owner], "POST ich/webhooks", fmt.Sprintf(`{"name":"Flur","url":%q}`, added.url()))
-	h.say("user %d adds %s", added.owner, added.url())
+	owner := d.how % accountCount
+	setUpBy, client := h.setterUp(owner)
+	added := hook{
+		owner: owner, setUpBy: setUpBy, origin: *pick(targets, d.which), path: h.paths, position: on, firstAt: time.Now(),
+	}
+	call := h.asUser(client, "POST ich/webhooks", fmt.Sprintf(`{"name":"Flur","url":%q}`, added.url()))
+	h.say("account %d adds %s", added.owner, added.url())
 	if !h.approved[added.origin] {
 		call().Want(http.StatusUnprocessableEntity)
 		return
@@ -70,6 +77,7 @@ func (h *household) editWebhook(d dice) {
 	reply.Want(http.StatusOK)
 	edited.beginAnew(time.Now())
 	edited.origin, edited.path, edited.unspaced = to.origin, to.path, true
+	edited.setUpBy = edited.owner
 }
 
 func (h *household) deleteWebhook(d dice) {

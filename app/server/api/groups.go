@@ -1,7 +1,6 @@
 package api
 
 import (
-	"errors"
 	"fmt"
 	"net/http"
 
@@ -78,11 +77,8 @@ func (s *handlers) deleteGroup(c *call, _ none) (none, error) {
 }
 
 func (s *handlers) householdMetrics(e *exposition) error {
-	groups, groupErr := s.Accounts.Groups()
-	targets, targetErr := s.Targets.Unanswered(s.DB)
-	sources, sourceErr := s.Places.Unanswered(s.DB)
-	members := gaugeOver(e, groups, func(g account.Group) string { return fmt.Sprintf("group=%q", g.ID) })
-	members("group_members", "A group's members.", func(g account.Group) int64 { return int64(len(g.Members)) })
-	e.gauge("approval_requests", "Requests for approval that wait for an admin.")(int64(targets.Count + sources.Count))
-	return errors.Join(groupErr, targetErr, sourceErr)
+	groups, err := s.Accounts.Groups()
+	gauge := gaugeOver(e, groups, func(g account.Group) string { return fmt.Sprintf("group=%q", g.ID) })
+	gauge("group_members", "A group's members.", func(g account.Group) int64 { return int64(len(g.Members)) })
+	return err
 }
