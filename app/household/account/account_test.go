@@ -55,7 +55,8 @@ func TestOnlyThisStartsLinkCreatesTheFirstAdminAndOnlyOnce(t *testing.T) {
 		w.Check(failure(accounts.Setup(token, anna, password, "America/New_York")))
 		user, err := accounts.CheckPassword(phone, "anna", password)
 		w.Check(err)
-		Equal(t, "user", user, account.User{ID: 1, Name: "Anna", Admin: true, ZoneName: "America/New_York", Created: Epoch})
+		want := account.User{ID: 1, Name: "Anna", Admin: true, ZoneName: "America/New_York", Created: Epoch}
+		Equal(t, "user", user, want)
 		refused(t, failure(accounts.Setup(token, account.Draft{Name: "eve"}, password, "")), "no longer valid")
 	})
 }
@@ -67,18 +68,25 @@ func TestNamesAndPasswordsAsAPhoneTypesThem(t *testing.T) {
 		w.Check(failure(accounts.CheckPassword(phone, "JU\u0308RGEN ", "gru\u0308ne Wiese ")))
 		refused(t, failure(accounts.CheckPassword(phone, "Jürgen", "Grüne Wiese")), "name or the password is wrong")
 		refused(t, failure(accounts.CheckPassword(phone, "nobody", password)), "name or the password is wrong")
-		refused(t, failure(accounts.CheckPassword(phone, w.User("invited").User.Name, "")), "name or the password is wrong")
+		w.User("invited")
+		refused(t, failure(accounts.CheckPassword(phone, "invited", "")), "name or the password is wrong")
 		create(w, "Anna Maria", false)
 		w.Check(failure(accounts.CheckPassword(phone, "anna\u00a0 maria", password)))
 		Equal(t, "the password is in the files", w.DataHolds(password), false)
 
 		for draft, cause := range map[account.Draft]string{
-			{Name: " jürgen"}: "name: The name “jürgen” is taken", {Name: ":system"}: "colon", {Name: " "}: "name: This is required",
-			{Name: "ben", Email: "ben"}: "email: This is not", {Name: "ben", Email: "a@example.org\r\nBcc: b@example.org"}: "email: Line breaks",
+			{Name: " jürgen"}:           "name: The name “jürgen” is taken",
+			{Name: ":system"}:           "colon",
+			{Name: " "}:                 "name: This is required",
+			{Name: "ben", Email: "ben"}: "email: This is not",
+
+			{Name: "ben", Email: "a@example.org\r\nBcc: b@example.org"}: "email: Line breaks",
 		} {
 			refused(t, failure(accounts.Invite("anna", draft)), cause)
 		}
-		for i, typed := range []string{" ben@example.org ", "Ben <ben@example.org>", "mailto:ben@example.org", "<ben@example.org>"} {
+		for i, typed := range []string{
+			" ben@example.org ", "Ben <ben@example.org>", "mailto:ben@example.org", "<ben@example.org>",
+		} {
 			link, err := accounts.Invite("anna", account.Draft{Name: strings.Repeat("b", i+1), Email: typed})
 			w.Check(err)
 			Equal(t, typed, link.User.Email, "ben@example.org")
@@ -201,7 +209,8 @@ func TestAKeyShowsItsLastUseAndOnlyItsOwnerRevokesIt(t *testing.T) {
 		w.Check(w.App.Accounts.RevokeKey(ben.User.Acting(), keys[0].ID))
 		ben.Do("GET ich", "").Want(401)
 		anna.Do("GET werkbank/protokoll", "").Lacks(ben.Key).Has("0.aktion", "schluessel.widerrufen", "0.benutzer", "ben",
-			"1.aktion", "schluessel.angelegt", "1.benutzer", ":cli", "2.aktion", "benutzer.angelegt", "2.gegenstand", "ben")
+			"1.aktion", "schluessel.angelegt", "1.benutzer", ":cli",
+			"2.aktion", "benutzer.angelegt", "2.gegenstand", "ben")
 
 		w.SetClock(Epoch.Add(365*day - time.Hour + time.Second))
 		w.Sleep(time.Hour)

@@ -118,7 +118,8 @@ func (s *Service) CreateGroup(actor string, draft GroupDraft) (Group, error) {
 		model := firstSettled(members)
 		id, err := tx.Insert(`INSERT INTO users
 			(name, folded_name, email, admin, password_hash, zone, language, seen_language, created_at, is_group)
-			VALUES (?, ?, '', 0, '', ?, '', ?, ?, 1)`, name, input.Fold(name), model.ZoneName, string(model.Speaks()), tx.Now)
+			VALUES (?, ?, '', 0, '', ?, '', ?, ?, 1)`,
+			name, input.Fold(name), model.ZoneName, string(model.Speaks()), tx.Now)
 		if err != nil {
 			return Group{}, err
 		}

@@ -24,7 +24,8 @@ func TestAnAddressGetsTwentyWrongPasswordsAMinute(t *testing.T) {
 		var hashed atomic.Int32
 		for i := range 80 {
 			guesses.Go(func() {
-				if _, err := accounts.CheckPassword(phone, fmt.Sprint("name", i), "a guess"); !fault.Is(err, fault.TooOften) {
+				_, err := accounts.CheckPassword(phone, fmt.Sprint("name", i), "a guess")
+				if !fault.Is(err, fault.TooOften) {
 					hashed.Add(1)
 				}
 			})

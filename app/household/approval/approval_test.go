@@ -56,7 +56,10 @@ func TestABadLineIsNamedAndNothingIsSaved(t *testing.T) {
 			put(anna, "ziele", "http://new.lan", "", typed).Want(422, "Line 3, “"+typed+"”", cause)
 		}
 		put(anna, "ziele", "http://anna:secret@example.org").Want(422, "“http://…@example.org”", "before the @")
-		for _, typed := range []string{"anna:secret@nas.lan", "mqtt://anna:se/secret@nas.lan", "http://a.lan http://anna:secret@b.lan", "http://a.lan b.lan?secret"} {
+		for _, typed := range []string{
+			"anna:secret@nas.lan", "mqtt://anna:se/secret@nas.lan",
+			"http://a.lan http://anna:secret@b.lan", "http://a.lan b.lan?secret",
+		} {
 			put(anna, "ziele", typed).Want(422).Lacks("secret")
 		}
 		put(anna, "ziele", "ftp://nas.lan/?token=secret").Want(422, "“ftp://nas.lan/?…”")
@@ -94,7 +97,8 @@ func TestTwoHundredLines(t *testing.T) {
 func TestTheListsAreApartAndTheAuditLogHasTheirChanges(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
 		anna := w.Admin("anna")
-		put(anna, "quellen", "/srv//scans/../Scans 2027/", "HTTP://paperless:8000/dashboard").Has("0", "/srv/Scans 2027", "1", "http://paperless:8000")
+		put(anna, "quellen", "/srv//scans/../Scans 2027/", "HTTP://paperless:8000/dashboard").
+			Has("0", "/srv/Scans 2027", "1", "http://paperless:8000")
 		put(anna, "quellen", `C:\Scans`).Want(422, "full path")
 		for _, two := range []string{"/srv/a, /srv/b", "/srv/a;/srv/b", "/srv/a /srv/b"} {
 			put(anna, "quellen", two).Want(422, "a line of its own")
@@ -106,7 +110,8 @@ func TestTheListsAreApartAndTheAuditLogHasTheirChanges(t *testing.T) {
 		put(anna, "ziele", "http://a.lan", "http://b.lan")
 		put(anna, "ziele", "http://c.lan/T0KEN", "http://b.lan")
 		log := anna.Do("GET werkbank/protokoll", "").Lacks("T0KEN").Has("0.benutzer", "anna",
-			"0.aktion", "ziel.freigegeben", "0.gegenstand", "http://c.lan", "1.aktion", "ziel.entzogen", "1.gegenstand", "http://a.lan")
+			"0.aktion", "ziel.freigegeben", "0.gegenstand", "http://c.lan",
+			"1.aktion", "ziel.entzogen", "1.gegenstand", "http://a.lan")
 		Equal(t, "lines on the target that stayed", strings.Count(log.Body, "http://b.lan"), 1)
 
 		put(anna, "ziele", "http://b.lan homey ntfy")

@@ -55,7 +55,9 @@ type Request struct {
 }
 
 func (r *Request) fields() []any {
-	return []any{&r.ID, &r.Need.Place, db.JSON(&r.Need.Kinds), &r.OwnerID, &r.Owner, &r.Asker, &r.State, db.Time(&r.Since)}
+	return []any{
+		&r.ID, &r.Need.Place, db.JSON(&r.Need.Kinds), &r.OwnerID, &r.Owner, &r.Asker, &r.State, db.Time(&r.Since),
+	}
 }
 
 const requestQuery = `SELECT r.id, place, kinds, user_id, owner.name, asker.name, state, changed_at
@@ -88,7 +90,7 @@ func (l *List) Unanswered(q db.Querier) (notice.Trouble, error) {
 // need is not approved, the admins are asked, and [List.OnChange] tells of a yes.
 func (l *List) Ask(tx *db.Tx, actor account.Actor, field string, need Line) (approved bool, err error) {
 	err = l.Require(tx, actor, field, need)
-	if missing := new(MissingError); !errors.As(err, &missing) {
+	if _, missing := errors.AsType[*MissingError](err); !missing {
 		return err == nil, err
 	}
 	asked, err := l.Asked(tx, actor.Owner.ID, need)
@@ -110,8 +112,9 @@ func (l *List) file(tx *db.Tx, actor account.Actor, need Line) error {
 	case !l.asks.Allow(asker.ID):
 		return errAskedTooOften
 	}
-	if err := tx.Exec(`DELETE FROM approval_requests WHERE list = ? AND asked_by = ? AND place = ? AND state != 'waiting'`,
-		l.name, asker.ID, need.Place); err != nil {
+	err = tx.Exec(`DELETE FROM approval_requests WHERE list = ? AND asked_by = ? AND place = ? AND state != 'waiting'`,
+		l.name, asker.ID, need.Place)
+	if err != nil {
 		return err
 	}
 	id, err := tx.Insert(`INSERT INTO approval_requests (list, user_id, asked_by, place, kinds, state, changed_at)
@@ -201,9 +204,10 @@ func (l *List) tell(tx *db.Tx, request Request, answer State, kind notice.Kind) 
 	if err != nil {
 		return err
 	}
+	outcome := i18n.M("request.state." + string(answer)).Then(i18n.M("request.place", request.Need.String()))
 	return l.notices.Tell(tx, owner.ID, notice.Notice{Kind: kind, Letter: mail.Letter{
 		Subject:    i18n.M("request.mail." + string(answer)),
-		Paragraphs: []i18n.Message{i18n.M("request.state." + string(answer)).Then(i18n.M("request.place", request.Need.String()))},
+		Paragraphs: []i18n.Message{outcome},
 		Path:       owner.Home() + l.ownersPage,
 	}})
 }

@@ -80,7 +80,8 @@ func admit(tx *db.Tx, actor string, action Action) error {
 	if actor == System || actor == CommandLine || action == KeyRevoked || action == PasswordSet {
 		return nil
 	}
-	lines, err := db.Value[int](tx, `WITH recent AS (SELECT id, action FROM audit_log WHERE at > ? AND at <= ? AND actor = ?)
+	lines, err := db.Value[int](tx, `
+		WITH recent AS (SELECT id, action FROM audit_log WHERE at > ? AND at <= ? AND actor = ?)
 		SELECT count(*) FROM recent WHERE id > (SELECT coalesce(max(id), 0) FROM recent WHERE action IN (?, ?))`,
 		tx.Now.Add(-time.Hour), tx.Now, actor, string(KeyRevoked), string(PasswordSet))
 	if err == nil && lines >= perHour {

@@ -43,7 +43,8 @@ func TestNobodyFloodsTheLog(t *testing.T) {
 func TestNoUserPassesForTheProgram(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
 		for _, name := range []string{"Zählwerk", " ZA\u0308HLWERK", "kommandozeile", "Command  line"} {
-			if _, err := w.App.Accounts.Invite(audit.CommandLine, account.Draft{Name: name}); err == nil {
+			_, err := w.App.Accounts.Invite(audit.CommandLine, account.Draft{Name: name})
+			if err == nil {
 				t.Errorf("%q was taken as a name", name)
 			}
 		}

@@ -163,7 +163,8 @@ func (s survey) visit(v visitor, route web.Route) string {
 		return "" // they may, and the rest of the table could not go on
 	}
 	if !parameter.MatchString(pattern) {
-		if changes && strings.Contains(route.Path, "{gruppe}") && v.owns(s.group) && !strings.HasSuffix(pattern, "/export") {
+		ofOwnGroup := strings.Contains(route.Path, "{gruppe}") && v.owns(s.group)
+		if changes && ofOwnGroup && !strings.HasSuffix(pattern, "/export") {
 			return ""
 		}
 		return s.look(v, route, pattern)

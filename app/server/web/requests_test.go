@@ -83,7 +83,8 @@ func TestAskingForAServerKeepsWhatWasTyped(t *testing.T) {
 
 		for i := range 10 {
 			w.Sleep(10 * time.Second)
-			member.Post(newSource, "art", "dms", "url", fmt.Sprintf("http://dms%d.lan", i), "token", "x", "bitten", "1").Want(202)
+			address := fmt.Sprintf("http://dms%d.lan", i)
+			member.Post(newSource, "art", "dms", "url", address, "token", "x", "bitten", "1").Want(202)
 		}
 		member.Post(newSource, "art", "dms", "url", "http://more.lan", "token", "x", "bitten", "1").
 			Want(409, "already waiting for 10", `value="http://more.lan"`)
