@@ -82,8 +82,10 @@ func TestNoCellOfAnExportIsAFormula(t *testing.T) {
 
 func TestAnExportHoldsNoCredentialsAndNobodyElsesData(t *testing.T) {
 	inHousehold(t, func(t *testing.T, h household) {
-		ben := h.User("ben")
+		ben := h.Admin("ben")
 		ben.Browser()
+		h.Group("Haushalt", h.anna, ben)
+		ben.Do("POST ich/quellen", fmt.Sprintf(`{"art":"ordner","pfad":%q}`, t.TempDir())).Want(http.StatusCreated)
 		hook := ben.Webhook("http://nodered.lan:1880/api/webhook/TOKEN")
 		for _, c := range []*Client{h.anna, ben} {
 			c.Push(7)
@@ -101,7 +103,7 @@ func TestAnExportHoldsNoCredentialsAndNobodyElsesData(t *testing.T) {
 		var file bytes.Buffer
 		h.Check(h.App.Backups.ExportOwn(context.Background(), ben.User, &file))
 		own := unzip(file.Bytes())
-		Equal(t, "files of a user's own", len(own), 12)
+		Equal(t, "files of a user's own", len(own), 16)
 		for name, content := range own {
 			wantIn(t, name, content, map[string]string{".csv": "ben;", ".json": `"ben"`}[path.Ext(name)])
 			wantNotIn(t, name, content, "anna")

@@ -44,6 +44,15 @@ func (v *visit) tiesTo(group account.Group, keys []account.Key) (views.Ties, err
 			ties.Keys = append(ties.Keys, key.Name)
 		}
 	}
+	sources, err := v.Sources.Of(group.ID)
+	if err != nil {
+		return ties, err
+	}
+	for _, s := range sources {
+		if s.TokenBy == v.user.ID {
+			ties.Sources = append(ties.Sources, s.Name)
+		}
+	}
 	webhooks, err := v.Webhooks.Of(group.ID)
 	for _, w := range webhooks {
 		if w.SetUpBy == v.user.ID {

@@ -1,6 +1,8 @@
 package web_test
 
 import (
+	"io"
+	"net/http"
 	"regexp"
 	"testing"
 	"time"
@@ -93,12 +95,18 @@ func TestTheGroupsPageSaysWhatLeavingEnds(t *testing.T) {
 		script := &Client{World: w, Key: shownKey.FindString(made.Body)}
 		anna.Do("PUT werkbank/ziele", `["http://nodered.lan"]`).Want(200)
 		hook := script.Webhook(w.Receiver("http://nodered.lan/flur").URL)
+		anna.Do("PUT werkbank/quellen", `["http://dms.lan"]`).Want(200)
+		w.Receiver("http://dms.lan").Answer(func(w http.ResponseWriter, _ *http.Request) {
+			_, _ = io.WriteString(w, `{"neuePost":1}`)
+		})
+		script.Do("POST ich/quellen", `{"art":"dms","name":"Akten","url":"http://dms.lan","token":"dms_x"}`).Want(201)
 
-		bens.Get(home).Want(200, "which will end: Skript", "will be switched off: Flur")
-		annas.Get(home).Want(200, "Skript").Lacks("which will end", "will be switched off")
+		bens.Get(home).Want(200, "which will end: Skript", "need a new one: Akten", "will be switched off: Flur")
+		annas.Get(home).Want(200, "Skript").Lacks("which will end", "need a new one", "will be switched off")
 		bens.Post(home+"/verlassen").Want(200, "no longer a member")
 		bens.Get(home).Want(404)
 		script.Do("GET ich", "").Want(401)
 		Equal(t, "the webhook", group.Do("GET "+hook.Path, "").Get("zustand"), "aus")
+		annas.Get(home+"/quellen").Want(200, "Akten", "no longer in the group")
 	})
 }

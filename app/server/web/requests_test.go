@@ -12,10 +12,9 @@ import (
 )
 
 const (
-	askButton  = `name="bitten"`
-	attention  = `class="mark"`
-	newWebhook = "/profil/benachrichtigungen/neu"
-	newSource  = "/profil/quellen/neu"
+	askButton = `name="bitten"`
+	attention = `class="mark"`
+	newSource = "/profil/quellen/neu"
 )
 
 func TestAMemberAsksForATargetAndTheWebhookStartsByItself(t *testing.T) {
