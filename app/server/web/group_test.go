@@ -63,6 +63,7 @@ func TestAMemberActsForTheGroupOnItsPages(t *testing.T) {
 		group := w.Group("Haushalt", anna, ben)
 		anna.Do("PUT werkbank/ziele", `["http://nodered.lan"]`).Want(200)
 		b, home := ben.Browser(), group.User.Home()
+		b.Base += "/zw"
 		form := home + "/benachrichtigungen/neu"
 		b.Get(form+"?empfaenger=standard").Want(200, `action="/zw`+form+`"`, "Group “Haushalt”")
 		b.Post(form, "empfaenger", "standard", "name", "Flur", "url", "nodered").Want(422, `value="Flur"`)

@@ -102,7 +102,9 @@ func everyRoute(w *World) []web.Route {
 		Paths map[string]map[string]struct{} `json:"paths"`
 	}
 	w.Anonymous().Do("GET /api/openapi.json", "").Want(200).Into(&description)
-	routes := web.Routes()
+	routes := append(web.Routes(),
+		web.Route{Method: http.MethodGet, Path: "/anzeige/{key}"},
+		web.Route{Method: http.MethodGet, Path: "/anzeige/{key}/stand"})
 	for _, path := range slices.Sorted(maps.Keys(description.Paths)) {
 		for _, method := range slices.Sorted(maps.Keys(description.Paths[path])) {
 			admins := strings.Contains(path, "/werkbank/")
@@ -155,9 +157,7 @@ func newSurvey(t *testing.T, w *World) survey {
 
 // visit calls a route with every id of every account, and returns all that came back.
 func (s survey) visit(v visitor, route web.Route) string {
-	pattern := strings.NewReplacer(
-		"{gruppe}", s.group.ids[0], "{schluessel}", v.key.Key, "{key}", v.key.Key,
-	).Replace(route.Path)
+	pattern := strings.NewReplacer("{gruppe}", s.group.ids[0], "{key}", v.key.Key).Replace(route.Path)
 	changes := route.Method != http.MethodGet
 	if changes && (route.Admins && v.key.User.Admin || pattern == "/abmelden") {
 		return "" // they may, and the rest of the table could not go on
@@ -234,6 +234,8 @@ func TestNobodySeesOrChangesAnothersPartOnAnyRoute(t *testing.T) {
 				}
 			}
 		}
+		wall := visitors[len(visitors)-1]
+		wall.browser.Get("/anzeige/"+wall.key.Key).Want(200, "<dt>anna</dt>").Lacks("<dt>ben</dt>")
 		t.Logf("%d routes", len(routes))
 	})
 }
