@@ -88,7 +88,7 @@ func (s *Service) loadWhole(q db.Querier, id db.ID) (Webhook, error) {
 	return w, err
 }
 
-func (s *Service) open(q db.Querier, t *target) error { return t.Address.Open(q, s.Vault, t.pathID) }
+func (s *Service) open(q db.Querier, t *target) error { return t.Open(q, s.Vault, t.pathID) }
 
 const selectCounted = `SELECT ` + webhookColumns + `, ` + countPending + `, ` + countMissed + ` FROM event_webhooks `
 

@@ -1,12 +1,14 @@
 package reminder_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
 	"time"
 
 	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/source/paperless/paperlesstest"
 )
 
 func TestAScanRingsThoughAnotherWasFiledButANewFolderDoesNot(t *testing.T) {
@@ -28,5 +30,22 @@ func TestAScanRingsThoughAnotherWasFiledButANewFolderDoesNot(t *testing.T) {
 		w.Check(os.Rename(filepath.Join(folder, "b.pdf"), filepath.Join(folder, "Finanzamt.pdf")))
 		w.Sleep(time.Minute)
 		phone.Says()
+	})
+}
+
+func TestALetterInPaperlessRingsThoughAnotherWasFiled(t *testing.T) {
+	Run(t, func(_ *testing.T, w *World) {
+		anna, server := w.Admin("anna"), w.Receiver("http://paperless.lan:8000")
+		archive := paperlesstest.NewServer(paperlesstest.V3)
+		server.Answer(archive.ServeHTTP)
+		source := fmt.Sprintf(`{"art":"paperless","url":%q,"token":%q}`, server.URL, paperlesstest.Token("anna"))
+		anna.Do("POST ich/quellen", source).Has("zahlen.neuePost", "5")
+		phone := anna.Phone(Suggested)
+		archive.Change(func(d *paperlesstest.Data) {
+			d.Edit(3).Tags = nil
+			d.Edit(13).Tags = []int{paperlesstest.Inbox}
+		})
+		w.Sleep(8 * time.Minute)
+		phone.Says("1 neues Dokument – insgesamt hast du 5 Dokumente im Eingang.")
 	})
 }
