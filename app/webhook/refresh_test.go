@@ -110,7 +110,7 @@ func TestAMessageWaitsForARefreshInFlight(t *testing.T) {
 }
 
 func TestFailingRefreshesRaiseTheMarkAfterTheGraceAndNeverSwitchOff(t *testing.T) {
-	inHousehold(t, func(t *testing.T, h household) {
+	inHousehold(t, func(_ *testing.T, h household) {
 		h.refreshed()
 		h.receiver.Answer(Status(http.StatusNotFound))
 		h.Sleep(time.Minute + time.Second)

@@ -32,8 +32,10 @@ func wantNotOnDisk(w *World, pieces ...string) {
 
 func TestNoFileHoldsAPathOrAQuery(t *testing.T) {
 	for name, answer := range map[string]http.HandlerFunc{
-		"quoted": func(w http.ResponseWriter, r *http.Request) { http.Error(w, "Cannot POST "+r.RequestURI, 404) },
-		"topic":  func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintf(w, `{"topic":%q}`, secretSegment) },
+		"quoted": func(w http.ResponseWriter, r *http.Request) {
+			http.Error(w, "Cannot POST "+r.RequestURI, http.StatusNotFound)
+		},
+		"topic": func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintf(w, `{"topic":%q}`, secretSegment) },
 		"redirect": func(w http.ResponseWriter, r *http.Request) {
 			http.Redirect(w, r, "https://ha.example.org"+r.RequestURI, http.StatusPermanentRedirect)
 		},

@@ -172,5 +172,5 @@ func (c *Conn) Close() {
 		return
 	}
 	deadline, _ := ctx.Deadline()
-	c.client.Disconnect(uint(max(time.Until(deadline).Milliseconds(), 0))) //nolint:gosec // it is not negative
+	c.client.Disconnect(uint(max(time.Until(deadline).Milliseconds(), 0)))
 }
