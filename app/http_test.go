@@ -23,7 +23,8 @@ func TestLongHeadersAreRefused(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
 		w.Anonymous().Do("GET /api/gesundheit", "", "Cookie", strings.Repeat("a", 15<<10)).Want(200)
 		conn := connect(w)
-		go fmt.Fprintf(conn, "GET / HTTP/1.1\r\nHost: a\r\nCookie: %s\r\n\r\n", strings.Repeat("a", 60<<10)) //nolint:errcheck // it is cut off
+		request := "GET / HTTP/1.1\r\nHost: a\r\nCookie: " + strings.Repeat("a", 60<<10) + "\r\n\r\n"
+		go fmt.Fprint(conn, request) //nolint:errcheck // it is cut off
 		reply, err := http.ReadResponse(bufio.NewReader(conn), nil)
 		w.Check(err)
 		defer reply.Body.Close() //nolint:errcheck // it is only read

@@ -86,13 +86,15 @@ func TestAlertsAreCheckedLimitedAndPrivate(t *testing.T) {
 	Run(t, func(_ *testing.T, w *World) {
 		anna, ben := w.Admin("anna"), w.User("ben")
 		for _, threshold := range []string{"0", "-1", "1.5", "1e10", `"drei"`, "null"} {
-			ben.Do("POST ich/alarme", `{"zaehler":"neuePost","schwelle":`+threshold+`}`).Want(422, "schwelle", "whole number")
+			ben.Do("POST ich/alarme", `{"zaehler":"neuePost","schwelle":`+threshold+`}`).
+				Want(422, "schwelle", "whole number")
 		}
 		ben.Do("POST ich/alarme", `{"zaehler":"stand","schwelle":1}`).Want(422, "ueberfaellig")
 		ben.Do("POST ich/alarme", `{"zaehler":" NeuePost ","schwelle":3.0}`).Want(201).
 			Has("name", "Neue Post ≥ 3", "zaehler", "neuePost", "schwelle", "3", "teilen", "false")
 		ben.Do("POST ich/alarme", `{"zaehler":"neuePost","schwelle":3}`).Want(409, "exists already")
-		ben.Do("POST ich/alarme", `{"zaehler":"neuePost","schwelle":3,"name":" neue  post ≥ 3"}`).Want(409, "exists already")
+		ben.Do("POST ich/alarme", `{"zaehler":"neuePost","schwelle":3,"name":" neue  post ≥ 3"}`).
+			Want(409, "exists already")
 		for i := range 19 {
 			ben.Do("POST ich/alarme", fmt.Sprintf(`{"zaehler":"neuePost","schwelle":%d}`, 4+i)).Want(201)
 		}

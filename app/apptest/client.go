@@ -72,7 +72,10 @@ func (w *World) send(client *http.Client, method, url, body string, header []str
 	defer response.Body.Close() //nolint:errcheck // it is only read
 	data, err := io.ReadAll(response.Body)
 	w.Check(err)
-	return Response{t: w.T, URL: response.Request.URL.String(), Status: response.StatusCode, Header: response.Header, Body: string(data)}
+	return Response{
+		t: w.T, URL: response.Request.URL.String(), Status: response.StatusCode, Header: response.Header,
+		Body: string(data),
+	}
 }
 
 // Push sets neuePost under the name "test".
@@ -107,7 +110,10 @@ func (c *Client) WebhookFrom(body string) Hook {
 	c.World.T.Helper()
 	created := c.Do("POST ich/webhooks", body).Want(http.StatusCreated)
 	c.World.Sleep(0)
-	return Hook{ID: created.Get("id"), Path: "ich/webhooks/" + created.Get("id"), Secret: signature.Secret(created.Get("geheimnis"))}
+	return Hook{
+		ID: created.Get("id"), Path: "ich/webhooks/" + created.Get("id"),
+		Secret: signature.Secret(created.Get("geheimnis")),
+	}
 }
 
 // MoveIn adds the admin anna with one webhook, whose first message has arrived

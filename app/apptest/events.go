@@ -23,7 +23,10 @@ func (c *Client) EventWebhook(url, eventType string) Hook {
 func (c *Client) EventWebhookFrom(body string) Hook {
 	c.World.T.Helper()
 	created := c.Do("POST werkbank/ereignis-webhooks", body).Want(http.StatusCreated)
-	return Hook{ID: created.Get("id"), Path: "werkbank/ereignis-webhooks/" + created.Get("id"), Secret: signature.Secret(created.Get("geheimnis"))}
+	return Hook{
+		ID: created.Get("id"), Path: "werkbank/ereignis-webhooks/" + created.Get("id"),
+		Secret: signature.Secret(created.Get("geheimnis")),
+	}
 }
 
 // Publish publishes an event, lets it go out, and returns its id.

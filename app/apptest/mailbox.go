@@ -105,7 +105,8 @@ func (b *Mailbox) One() Mail {
 }
 
 var usualReplies = map[string]string{
-	"": "220 mail.lan", "EHLO": "250-mail.lan\r\n250 AUTH PLAIN", "AUTH": "235 welcome", "DATA": "354 go on", "QUIT": "221 bye",
+	"": "220 mail.lan", "EHLO": "250-mail.lan\r\n250 AUTH PLAIN", "AUTH": "235 welcome", "DATA": "354 go on",
+	"QUIT": "221 bye",
 	"MAIL": "250 ok", "RCPT": "250 ok", "NOOP": "250 ok", "RSET": "250 ok",
 }
 
@@ -151,6 +152,8 @@ func (b *Mailbox) take(text *textproto.Conn, to []string) error {
 	body, bodyErr := io.ReadAll(quotedprintable.NewReader(message.Body))
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.mails = append(b.mails, Mail{To: strings.Join(to, ","), Header: message.Header, Subject: subject, Text: string(body)})
+	b.mails = append(b.mails, Mail{
+		To: strings.Join(to, ","), Header: message.Header, Subject: subject, Text: string(body),
+	})
 	return cmp.Or(subjectErr, bodyErr)
 }

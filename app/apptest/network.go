@@ -62,11 +62,15 @@ func (n *Network) Listen(address string) net.Listener {
 	ip, err := netip.ParseAddr(host)
 	if err != nil {
 		if n.names[host] == nil {
-			n.names[host] = []netip.Addr{netip.AddrFrom4([4]byte{192, 168, byte(len(n.names) / 200), byte(10 + len(n.names)%200)})}
+			n.names[host] = []netip.Addr{
+				netip.AddrFrom4([4]byte{192, 168, byte(len(n.names) / 200), byte(10 + len(n.names)%200)}),
+			}
 		}
 		ip = n.names[host][0].Unmap()
 	}
-	l := &listener{at: netip.AddrPortFrom(ip, uint16(parsed.Origin.Port)), conns: make(chan net.Conn), closed: make(chan struct{})}
+	l := &listener{
+		at: netip.AddrPortFrom(ip, uint16(parsed.Origin.Port)), conns: make(chan net.Conn), closed: make(chan struct{}),
+	}
 	n.listeners[l.at] = l
 	return l
 }
@@ -102,7 +106,7 @@ func (n *Network) Close() {
 
 // Transport is an HTTP transport on this network that keeps no connection.
 func (n *Network) Transport() *http.Transport {
-	return &http.Transport{DisableKeepAlives: true, DialContext: func(ctx context.Context, _, hostPort string) (net.Conn, error) {
+	dial := func(ctx context.Context, _, hostPort string) (net.Conn, error) {
 		host, port, _ := net.SplitHostPort(hostPort)
 		if net.ParseIP(host) == nil {
 			ips, err := n.lookup(ctx, host)
@@ -116,7 +120,8 @@ func (n *Network) Transport() *http.Transport {
 			return nil, err
 		}
 		return n.connect(ctx, to)
-	}}
+	}
+	return &http.Transport{DisableKeepAlives: true, DialContext: dial}
 }
 
 func (n *Network) lookup(_ context.Context, host string) ([]netip.Addr, error) {

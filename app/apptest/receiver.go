@@ -55,7 +55,8 @@ func (r *Receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	r.arrivals = append(r.arrivals, arrival)
 	answer := r.answer
 	r.mu.Unlock()
-	if request.Body = io.NopCloser(bytes.NewReader(body)); answer != nil {
+	request.Body = io.NopCloser(bytes.NewReader(body))
+	if answer != nil {
 		answer(w, request)
 	}
 }

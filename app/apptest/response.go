@@ -67,7 +67,8 @@ func (r Response) Get(path string) string {
 		} else {
 			_ = json.Unmarshal(value, &members) // anything else has no members
 		}
-		if value = members[step]; value == nil {
+		value = members[step]
+		if value == nil {
 			r.t.Fatalf("%s: the reply has no %s: %s", r.URL, path, r.Body)
 		}
 	}

@@ -89,7 +89,9 @@ func (w *World) Log() string { return w.log.String() }
 
 // Options tie an app to this world.
 func (w *World) Options() app.Options {
-	return app.Options{Log: slog.New(slog.NewTextHandler(&w.log, nil)), Clock: w.Now, Network: w.Net.Outbound(), NoFolderEvents: true}
+	return app.Options{
+		Log: slog.New(slog.NewTextHandler(&w.log, nil)), Clock: w.Now, Network: w.Net.Outbound(), NoFolderEvents: true,
+	}
 }
 
 // Start starts the app.
@@ -154,7 +156,7 @@ func (w *World) Check(err error) {
 
 // cutWhenDone makes a network whose connections all break when ctx ends.
 func cutWhenDone(powered context.Context, network outbound.Network) outbound.Network {
-	return outbound.Network{Lookup: network.Lookup, Dial: func(ctx context.Context, to netip.AddrPort) (net.Conn, error) {
+	dial := func(ctx context.Context, to netip.AddrPort) (net.Conn, error) {
 		if powered.Err() != nil {
 			return nil, syscall.ENETDOWN
 		}
@@ -164,7 +166,8 @@ func cutWhenDone(powered context.Context, network outbound.Network) outbound.Net
 		}
 		context.AfterFunc(powered, func() { _ = conn.Close() })
 		return poweredConn{conn, powered}, nil
-	}}
+	}
+	return outbound.Network{Lookup: network.Lookup, Dial: dial}
 }
 
 // poweredConn is silent from the instant of the cut. Connections close one by

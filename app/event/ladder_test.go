@@ -30,8 +30,10 @@ func TestSevenAttemptsClimbTheLadderWithJitter(t *testing.T) {
 				Equal(t, "body of a retry", arrivals[step+1].Body, arrivals[0].Body)
 				ratios = append(ratios, arrivals[step+1].At.Sub(arrivals[step].At).Seconds()/seconds)
 			}
-			if low, high := slices.Min(ratios), slices.Max(ratios); low < 0.8999 || low > 0.99 || high < 1.01 || high > 1.1 {
-				t.Errorf("the delays of %v s range from %.3f to %.3f of that, want them spread over ±10 %%", seconds, low, high)
+			low, high := slices.Min(ratios), slices.Max(ratios)
+			if low < 0.8999 || low > 0.99 || high < 1.01 || high > 1.1 {
+				t.Errorf("the delays of %v s range from %.3f to %.3f of that, want them spread over ±10 %%", seconds,
+					low, high)
 			}
 		}
 		l.log("").Has("0.zustand", "fehlgeschlagen", "0.versuche", "7", "0.status", "500", "0.naechsterVersuch", "null")

@@ -58,7 +58,8 @@ func TestTheDetailHasTheBodyAndAKilobyteOfEachReply(t *testing.T) {
 		sent := l.nextArrival()
 		l.Sleep(66 * time.Second)
 		l.anna.Do("GET "+l.hook.Path+"/zustellungen/"+sent.Header.Get("PollYou-Delivery"), "").Want(200).
-			Has("rumpf", sent.Body, "verlauf.#", "2", "verlauf.0.versuch", "2", "verlauf.1.antwort", strings.Repeat("x", 1024))
+			Has("rumpf", sent.Body, "verlauf.#", "2", "verlauf.0.versuch", "2", "verlauf.1.antwort",
+				strings.Repeat("x", 1024))
 	})
 }
 

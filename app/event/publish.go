@@ -119,6 +119,7 @@ func (s *Service) add(tx *db.Tx, d newDelivery) (db.ID, error) {
 		tx.AfterCommit(s.lane.Wake)
 	}
 	return tx.Insert(`INSERT INTO deliveries
-		(uuid, webhook_id, event_id, created_at, state, attempts, due_at, test, origin) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		(uuid, webhook_id, event_id, created_at, state, attempts, due_at, test, origin)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		d.uuid, d.webhook, d.event, tx.Now, string(d.state), d.attempts, due, d.test, d.origin)
 }

@@ -33,7 +33,8 @@ func TestTheRequestCarriesDataAsPublished(t *testing.T) {
 		Equal(t, "id's version", uuid.MustParse(id).Version(), 7)
 		Equal(t, "request", got.Method+" "+got.URI, "POST /hook/TOKEN")
 		for name, want := range map[string]string{
-			"Content-Type": "application/json", "User-Agent": "PollYou-Webhooks/1.0", "PollYou-Event": added, "webhook-id": id,
+			"Content-Type": "application/json", "User-Agent": "PollYou-Webhooks/1.0", "PollYou-Event": added,
+			"webhook-id":       id,
 			"PollYou-Delivery": l.log("").Has("0.ereignis", id, "0.typ", added).Get("0.id"),
 		} {
 			Equal(t, name, got.Header.Get(name), want)
@@ -47,7 +48,8 @@ func TestAKnownIDIsAcceptedButNotDeliveredTwice(t *testing.T) {
 	inLab(t, func(t *testing.T, l lab) {
 		const id = "01a0c9e4-5b7e-7c3a-9d41-6f2b8e0a7c15"
 		for _, spelt := range []string{id, " " + strings.ToUpper(id)} {
-			body := `{"id":"` + spelt + `","type":"document.added","created_at":"2027-01-01T01:00:00.5+01:00","data":{}}`
+			body := `{"id":"` + spelt +
+				`","type":"document.added","created_at":"2027-01-01T01:00:00.5+01:00","data":{}}`
 			l.anna.Do("POST ereignisse", body).Want(202).Has("id", id)
 			l.Sleep(0)
 			l.Restart()
@@ -122,7 +124,9 @@ func TestBadEventsAreRefusedByTheirCause(t *testing.T) {
 			l.anna.Do("POST ereignisse", c.body).Want(c.status, c.text)
 		}
 		Equal(t, "events stored", l.count("events"), 0)
-		for _, body := range []string{sized(1 << 20), nested(64), of(added, `{"a":"\"`+strings.Repeat("[", 99)+`\\"}`)} {
+		for _, body := range []string{
+			sized(1 << 20), nested(64), of(added, `{"a":"\"`+strings.Repeat("[", 99)+`\\"}`),
+		} {
 			l.anna.Do("POST ereignisse", body).Want(202)
 		}
 		l.Sleep(0)

@@ -22,7 +22,8 @@ func TestByDefaultOnlyPublicHTTPSIsSaved(t *testing.T) {
 		save := func(url string) Response {
 			return anna.Do("POST "+webhooks, fmt.Sprintf(`{"url":%q,"ereignisse":["a.b"]}`, url))
 		}
-		save("https://192.168.1.40/").Want(422, "WEBHOOK_ALLOWED_PRIVATE_NETWORKS=192.168.1.40").Lacks("WEBHOOK_ALLOW_HTTP")
+		save("https://192.168.1.40/").Want(422, "WEBHOOK_ALLOWED_PRIVATE_NETWORKS=192.168.1.40").
+			Lacks("WEBHOOK_ALLOW_HTTP")
 		save("https://inside.example.org/").Want(422, "WEBHOOK_ALLOWED_PRIVATE_NETWORKS=10.0.0.8")
 		save("http://inside.example.org/").Want(422, "WEBHOOK_ALLOWED_PRIVATE_NETWORKS", "WEBHOOK_ALLOW_HTTP")
 		save("http://outside.example.org/").Want(422, "WEBHOOK_ALLOW_HTTP").Lacks("PRIVATE")
@@ -30,7 +31,8 @@ func TestByDefaultOnlyPublicHTTPSIsSaved(t *testing.T) {
 		save("mqtts://outside.example.org/").Want(422, "start with https://")
 		save("outside.example.org").Want(422, "start with https://")
 		save("https://unknown.example.org/").Want(201)
-		id := save(" HTTPS://Outside.example.org:443/x ").Want(201).Has("url", "https://outside.example.org/x").Get("id")
+		id := save(" HTTPS://Outside.example.org:443/x ").Want(201).Has("url", "https://outside.example.org/x").
+			Get("id")
 		anna.Do("PATCH "+webhooks+"/"+id, `{"url":"https://10.0.0.8/"}`).Want(422, "WEBHOOK_ALLOWED_PRIVATE_NETWORKS")
 
 		w.Net.Name("outside.example.org", "10.0.0.8")

@@ -84,5 +84,6 @@ func dropOldSecrets(tx *db.Tx) error {
 	if err != nil {
 		return err
 	}
-	return tx.Exec(`UPDATE event_webhooks SET old_secret_id = NULL, rotation_end = NULL WHERE rotation_end <= ?`, tx.Now)
+	return tx.Exec(`UPDATE event_webhooks SET old_secret_id = NULL, rotation_end = NULL WHERE rotation_end <= ?`,
+		tx.Now)
 }

@@ -72,7 +72,9 @@ func TestASecondRotationEndsTheOldestSecret(t *testing.T) {
 
 func TestALostKeyTakesANewSecretAndTheAddress(t *testing.T) {
 	inLab(t, func(t *testing.T, l lab) {
-		l.Check(l.App.DB.Write(func(tx *db.Tx) error { return tx.Exec(`UPDATE secrets SET sealed = NULL WHERE id != 1`) }))
+		l.Check(l.App.DB.Write(func(tx *db.Tx) error {
+			return tx.Exec(`UPDATE secrets SET sealed = NULL WHERE id != 1`)
+		}))
 		l.Restart()
 		l.state().Has("geheimnisVerloren", "true")
 		l.anna.Do("GET "+l.hook.Path+"/geheimnis", "").Want(409, "Make a new secret")

@@ -56,7 +56,9 @@ func (s *Service) sender(tx *db.Tx, to target) (sendFunc, error) {
 				return outbound.Outcome{Cause: fault.Of(lost).Message}
 			}
 			header := o.header(made.At, secrets)
-			return s.Client.Do(ctx, outbound.Request{Method: http.MethodPost, URL: to.URL, Header: header, Body: o.body})
+			return s.Client.Do(ctx, outbound.Request{
+				Method: http.MethodPost, URL: to.URL, Header: header, Body: o.body,
+			})
 		})
 		made.Blank(to.Path())
 		return made, outcome

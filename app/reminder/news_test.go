@@ -131,7 +131,9 @@ func TestARetryKeepsItsIDForAsLongAsItsWords(t *testing.T) {
 		w.Sleep(time.Minute)
 		tries := phone.Take()
 		first, last := tries[0], tries[len(tries)-1]
-		second := tries[slices.IndexFunc(tries, func(try Arrival) bool { return try.Header.Get("X-DMS-Versuch") == "2" })]
+		second := tries[slices.IndexFunc(tries, func(try Arrival) bool {
+			return try.Header.Get("X-DMS-Versuch") == "2"
+		})]
 		id := func(try Arrival) string { return try.Header.Get("X-DMS-Ereignis") }
 		Equal(t, "the second attempt", id(second)+second.Body, id(first)+"1 neues Dokument.")
 		Equal(t, "the third", last.Header.Get("X-DMS-Versuch")+": "+last.Body, "3: 3 neue Dokumente.")
@@ -152,7 +154,8 @@ func TestHavingNothingToSayClearsNoFailure(t *testing.T) {
 		ben.Push(0)
 		w.Sleep(time.Hour)
 		phone.Says()
-		ben.Do("GET "+phone.Path, "").Has("fehlschlaege", "1", "letzteZustellung.ok", "false", "naechsterVersuch", "null")
+		ben.Do("GET "+phone.Path, "").
+			Has("fehlschlaege", "1", "letzteZustellung.ok", "false", "naechsterVersuch", "null")
 		ben.Do("GET ich/zustand", "").Want(http.StatusServiceUnavailable)
 		b := ben.Browser()
 		b.Get("/profil/benachrichtigungen").Want(200, "502", "nothing to tell").Lacks("on its way")

@@ -62,7 +62,8 @@ func TestAFailingSourceIsToldAndMarksTheSummary(t *testing.T) {
 		dms.Answer(func(w http.ResponseWriter, _ *http.Request) {
 			_, _ = w.Write([]byte(`{"neuePost":0,"zuErledigen":0,"anstehend":0,"ueberfaellig":0}`))
 		})
-		anna.Do("POST ich/quellen", `{"art":"dms","name":"Büro","url":"http://dms.lan/zaehler","token":"abc"}`).Want(201)
+		anna.Do("POST ich/quellen", `{"art":"dms","name":"Büro","url":"http://dms.lan/zaehler","token":"abc"}`).
+			Want(201)
 		dms.Answer(Status(http.StatusBadGateway))
 		w.Sleep(70 * time.Minute)
 		told := phone.Says("Eine Quelle ist seit über einer Stunde gestört, deine Zahlen sind vielleicht veraltet.")[0]

@@ -22,7 +22,8 @@ func TestWhatALockScreenShows(t *testing.T) {
 		{reminder.Speech{First: true}, "Bei dir ist nichts offen.", "You have nothing open.", "/"},
 		{
 			reminder.Speech{First: true, Totals: numbers{NewMail: 4, Overdue: 1}},
-			"Du hast 4 neue Dokumente und 1 überfällige Frist.", "You have 4 new documents and 1 overdue deadline.", "/",
+			"Du hast 4 neue Dokumente und 1 überfällige Frist.", "You have 4 new documents and 1 overdue deadline.",
+			"/",
 		},
 		{
 			reminder.Speech{News: numbers{NewMail: 1}, Totals: numbers{NewMail: 1}},
@@ -45,7 +46,8 @@ func TestWhatALockScreenShows(t *testing.T) {
 		{
 			reminder.Speech{Summary: reminder.Summary{Overdue: 1, Today: 2, Tomorrow: 1, NewlyUpcoming: 3, NewMail: 1}},
 			"1 Frist ist überfällig, 2 sind heute fällig, 1 ist morgen fällig, 3 stehen neu an und 1 Dokument wartet.",
-			"1 deadline is overdue, 2 are due today, 1 is due tomorrow, 3 are newly upcoming and 1 document is waiting.",
+			"1 deadline is overdue, 2 are due today, 1 is due tomorrow, " +
+				"3 are newly upcoming and 1 document is waiting.",
 			"/",
 		},
 		{

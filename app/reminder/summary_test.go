@@ -31,7 +31,8 @@ func TestADeadlineIsHeardWhenItComesCloseAndUntilItIsDone(t *testing.T) {
 		addDeadline(ben, "tax", due, 30)
 		want := map[calendar.Day]string{
 			due.Add(-30): "1 Frist steht neu an. ", due.Add(-1): "1 Frist ist morgen fällig. ",
-			due: "1 Frist ist heute fällig. 4", due.Add(1): "1 Frist ist überfällig. 4", due.Add(2): "1 Frist ist überfällig. 4",
+			due: "1 Frist ist heute fällig. 4", due.Add(1): "1 Frist ist überfällig. 4",
+			due.Add(2): "1 Frist ist überfällig. 4",
 		}
 		for day := due.Add(-33); day < due.Add(6); day = day.Add(1) {
 			if day == due.Add(3) {

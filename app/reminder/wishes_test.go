@@ -42,7 +42,8 @@ func TestTheFormAsksForTheServerAndPreselectsTheRest(t *testing.T) {
 	Run(t, func(_ *testing.T, w *World) {
 		b := w.Admin("anna").Browser()
 		b.Get(notifications+"/neu?empfaenger=ntfy").
-			Want(200, `value="https://ntfy.sh"`, `value="neuePost" checked`, `value="22:00"`, `value="07:00"`, `value="07:30"`).
+			Want(200, `value="https://ntfy.sh"`, `value="neuePost" checked`, `value="22:00"`, `value="07:00"`,
+				`value="07:30"`).
 			Lacks(`value="ueberfaellig" checked`)
 		server := w.Receiver("http://ntfy.lan/post")
 		b.Post(notifications+"/neu", "empfaenger", "ntfy", "url", server.URL).

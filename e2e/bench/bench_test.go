@@ -57,7 +57,8 @@ func reportSteal(b *testing.B) {
 		text, err := os.ReadFile("/proc/stat")
 		harness.Check(b, err)
 		var user, nice, system, idle, iowait, irq, softirq float64
-		_, err = fmt.Sscanf(string(text), "cpu %g %g %g %g %g %g %g %g", &user, &nice, &system, &idle, &iowait, &irq, &softirq, &stolen)
+		_, err = fmt.Sscanf(string(text), "cpu %g %g %g %g %g %g %g %g", &user, &nice, &system, &idle, &iowait, &irq,
+			&softirq, &stolen)
 		harness.Check(b, err)
 		return user + nice + system + irq + softirq, stolen
 	}

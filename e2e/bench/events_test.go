@@ -21,8 +21,9 @@ import (
 
 const (
 	eventPublishers = 16
-	sampleEvent     = `{"type":"document.added","data":{"id":4711,"title":"Stromrechnung März","correspondent":"Stadtwerke",` +
-		`"tags":["Haus","Rechnung"],"created":"2027-01-12","pages":3,"url":"https://paperless.example.org/documents/4711/details"}}`
+	sampleEvent     = `{"type":"document.added","data":{"id":4711,"title":"Stromrechnung März",` +
+		`"correspondent":"Stadtwerke","tags":["Haus","Rechnung"],"created":"2027-01-12","pages":3,` +
+		`"url":"https://paperless.example.org/documents/4711/details"}}`
 )
 
 // publishEvents sends n events from 16 publishers, each of which waits for its reply.
@@ -102,7 +103,8 @@ func BenchmarkEventBacklog(b *testing.B) {
 func benchmarkBacklog(b *testing.B, deadURL string) {
 	const backlog, debounce = 100_000, 200 * time.Millisecond
 	// Short delays keep the whole backlog due, which is the hardest case.
-	server := harness.ServeEvents(b, "WEBHOOK_RETRY_DELAYS=20,20,20,20,20,43200", "ZAEHLWERK_DEBOUNCE="+debounce.String(), "ZAEHLWERK_SPACING=1ms")
+	server := harness.ServeEvents(b, "WEBHOOK_RETRY_DELAYS=20,20,20,20,20,43200",
+		"ZAEHLWERK_DEBOUNCE="+debounce.String(), "ZAEHLWERK_SPACING=1ms")
 	anna := server.AddUser("anna", true)
 	hook := anna.AddEventWebhook(deadURL, "document.added")
 	arrivals := make(chan time.Time, 1)
@@ -137,7 +139,9 @@ func signedInPages(b *testing.B, server *harness.Server, name string) func(path,
 	jar, err := cookiejar.New(nil)
 	harness.Check(b, err)
 	browser := &http.Client{Jar: jar}
-	response, err := browser.PostForm(server.URL+"/anmelden", url.Values{"name": {name}, "passwort": {harness.Password}})
+	response, err := browser.PostForm(server.URL+"/anmelden", url.Values{
+		"name": {name}, "passwort": {harness.Password},
+	})
 	harness.Check(b, err)
 	harness.Check(b, response.Body.Close())
 	return func(path, words string) {

@@ -66,13 +66,15 @@ func newHousehold(b *testing.B, r *receiver, users, hooks int) household {
 	h := household{data: b.TempDir(), keys: make([]string, users)}
 	fill(b, h.data, func(a *app.App) {
 		inBulk(b, users, func(i int) error {
-			link, err := a.Accounts.Invite(audit.CommandLine, account.Draft{Name: "user" + strconv.Itoa(i), Admin: true})
+			link, err := a.Accounts.Invite(audit.CommandLine,
+				account.Draft{Name: "user" + strconv.Itoa(i), Admin: true})
 			if err != nil {
 				return err
 			}
 			h.keys[i], err = a.Accounts.CreateKey(audit.CommandLine, link.User, "", "schreiben")
 			for j := 0; j < hooks && err == nil; j++ {
-				_, _, err = a.Webhooks.Create(link.User.Acting(), webhook.Draft{URL: new(r.URL + "/" + strconv.Itoa(j))})
+				_, _, err = a.Webhooks.Create(link.User.Acting(),
+					webhook.Draft{URL: new(r.URL + "/" + strconv.Itoa(j))})
 			}
 			return err
 		})
@@ -99,18 +101,21 @@ func (h household) start(b *testing.B) program {
 func startAlertmanager(b *testing.B, r *receiver) program {
 	binary := harness.Program(b, "prometheus-alertmanager", "apt-get install prometheus-alertmanager")
 	var settings strings.Builder
-	settings.WriteString("route: {receiver: all, group_by: [neuePost], group_wait: 3s, group_interval: 30s}\nreceivers:\n- name: all\n  webhook_configs:\n")
+	settings.WriteString("route: {receiver: all, group_by: [neuePost], group_wait: 3s, group_interval: 30s}\n" +
+		"receivers:\n- name: all\n  webhook_configs:\n")
 	for j := range hooksPerUser {
 		fmt.Fprintf(&settings, "  - url: %s/%d\n", r.URL, j)
 	}
 	home, address := b.TempDir(), harness.FreeAddress(b)
 	file := filepath.Join(home, "alertmanager.yml")
 	harness.Check(b, os.WriteFile(file, []byte(settings.String()), 0o600))
-	process := harness.Start(b, exec.Command(binary, "--config.file="+file, "--storage.path="+home, "--web.listen-address="+address, "--cluster.listen-address="))
+	process := harness.Start(b, exec.Command(binary, "--config.file="+file, "--storage.path="+home,
+		"--web.listen-address="+address, "--cluster.listen-address="))
 	process.WaitForPort(address)
 	settle(b, process)
 	url := "http://" + address
 	return program{process, url, func(user int) {
-		send(b, "POST", url+"/api/v2/alerts", "", fmt.Sprintf(`[{"labels":{"alertname":"post","neuePost":"%d"}}]`, user+1))
+		send(b, "POST", url+"/api/v2/alerts", "",
+			fmt.Sprintf(`[{"labels":{"alertname":"post","neuePost":"%d"}}]`, user+1))
 	}}
 }

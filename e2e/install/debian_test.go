@@ -77,7 +77,8 @@ func TestThePackageInstallsUpgradesAndLeavesTheData(t *testing.T) {
 	sh(t, "dpkg --remove zaehlwerk; journalctl | grep msg=stopped; test ! -e /usr/bin/zaehlwerk")
 	install(t, "1.2.4")
 	equal(t, "the numbers after installing again", client.Call("GET ich/zaehler", "", nil), numbers)
-	sh(t, "dpkg --purge zaehlwerk; test ! -e /etc/zaehlwerk.env; cd /var/lib/zaehlwerk; test -s zaehlwerk.db -a -s key.txt")
+	sh(t, "dpkg --purge zaehlwerk; test ! -e /etc/zaehlwerk.env")
+	sh(t, "cd /var/lib/zaehlwerk; test -s zaehlwerk.db -a -s key.txt")
 }
 
 func TestThePackageTakesOverAnInstallFromTheArchive(t *testing.T) {

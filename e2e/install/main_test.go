@@ -47,7 +47,8 @@ func buildAndEnter() error {
 	}
 	defer os.RemoveAll(dist) //nolint:errcheck // it is temporary
 	for _, version := range []string{"1.2.3", "1.2.4"} {
-		build := exec.Command("make", "-C", harness.InRepo(""), "dist", "ARCHES=amd64", "VERSION="+version, "DIST="+dist)
+		build := exec.Command("make", "-C", harness.InRepo(""), "dist", "ARCHES=amd64", "VERSION="+version,
+			"DIST="+dist)
 		if said, err := build.CombinedOutput(); err != nil {
 			return fmt.Errorf("make dist: %w\n%s", err, said)
 		}

@@ -22,7 +22,8 @@ func TestEventsForADeadReceiverLeaveRoomOnARealDisk(t *testing.T) {
 		hook := anna.AddEventWebhook(dead.URL, "document.added")
 		event := `{"type":"document.added","data":{"text":"` + strings.Repeat("x", 100_000) + `"}}`
 		publish := func() (status int, reply string) {
-			return harness.Fetch(t, http.MethodPost, server.URL+"/api/v1/ereignisse", event, "Authorization", "Bearer "+anna.Key)
+			return harness.Fetch(t, http.MethodPost, server.URL+"/api/v1/ereignisse", event, "Authorization",
+				"Bearer "+anna.Key)
 		}
 
 		accepted := 0

@@ -28,7 +28,9 @@ type tightHousehold struct {
 // inTightHousehold leaves messages and events waiting for a receiver that has failed so far.
 func inTightHousehold(t *testing.T, test func(h tightHousehold)) {
 	onSmallDisk(t, func(d disk) {
-		settings := slices.Concat(hurried, []string{"ZAEHLWERK_DATA=" + d.data(), "ZAEHLWERK_RETRY_DELAYS=1s" + strings.Repeat(",1s", 19)})
+		settings := slices.Concat(hurried, []string{
+			"ZAEHLWERK_DATA=" + d.data(), "ZAEHLWERK_RETRY_DELAYS=1s" + strings.Repeat(",1s", 19),
+		})
 		h := tightHousehold{household: newHousehold(t, 1, settings...), disk: d}
 		h.writer = &writer{Client: h.admins[0]}
 		h.receiver.refuse.Store(new(func() bool { return true }))
@@ -92,7 +94,8 @@ func (h tightHousehold) wantRefusals() {
 
 func (h tightHousehold) wantHealth(want int, state string) {
 	h.t.Helper()
-	if status, reply := harness.Fetch(h.t, http.MethodGet, h.URL+"/api/gesundheit", ""); status != want || !strings.Contains(reply, state) {
+	status, reply := harness.Fetch(h.t, http.MethodGet, h.URL+"/api/gesundheit", "")
+	if status != want || !strings.Contains(reply, state) {
 		h.t.Fatalf("the health route answers %d %s, want %d with %s", status, reply, want, state)
 	}
 }

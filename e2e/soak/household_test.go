@@ -23,7 +23,8 @@ const eventType = "document.added"
 // hurried are settings that fit many attempts into a short life. The ladders are too long to run out.
 var hurried = []string{
 	"ZAEHLWERK_DEBOUNCE=10ms", "ZAEHLWERK_SPACING=20ms", "ZAEHLWERK_RETRY_DELAYS=50ms" + strings.Repeat(",50ms", 19),
-	"WEBHOOK_RETRY_DELAYS=1" + strings.Repeat(",1", 19), "WEBHOOK_ALLOW_HTTP=true", "WEBHOOK_ALLOWED_PRIVATE_NETWORKS=127.0.0.1/32",
+	"WEBHOOK_RETRY_DELAYS=1" + strings.Repeat(",1", 19), "WEBHOOK_ALLOW_HTTP=true",
+	"WEBHOOK_ALLOWED_PRIVATE_NETWORKS=127.0.0.1/32",
 }
 
 // household is a server whose admins each have a webhook, and one event webhook.
@@ -42,7 +43,8 @@ func newHousehold(t *testing.T, admins int, settings ...string) household {
 		admin.Call("POST ich/webhooks", fmt.Sprintf(`{"name":"Flur","url":"%s/%d"}`, h.receiver.URL, i), nil)
 		h.admins = append(h.admins, admin)
 	}
-	h.admins[0].Call("POST werkbank/ereignis-webhooks", fmt.Sprintf(`{"url":"%s/events","ereignisse":[%q]}`, h.receiver.URL, eventType), nil)
+	h.admins[0].Call("POST werkbank/ereignis-webhooks",
+		fmt.Sprintf(`{"url":"%s/events","ereignisse":[%q]}`, h.receiver.URL, eventType), nil)
 	return h
 }
 
@@ -78,7 +80,8 @@ func checkIntegrity(t *testing.T, data string) {
 	var verdict string
 	var users, orphans int
 	harness.Check(t, database.QueryRow(`SELECT (SELECT group_concat(integrity_check) FROM pragma_integrity_check),
-		(SELECT count(*) FROM pragma_foreign_key_check), (SELECT count(*) FROM users)`).Scan(&verdict, &orphans, &users))
+		(SELECT count(*) FROM pragma_foreign_key_check),
+		(SELECT count(*) FROM users)`).Scan(&verdict, &orphans, &users))
 	if verdict != "ok" || orphans > 0 || users == 0 {
 		t.Fatalf("the integrity check says %q, with %d orphaned rows and %d users", verdict, orphans, users)
 	}

@@ -76,7 +76,8 @@ func TestKillsLoseNothing(t *testing.T) {
 	harness.Check(t, h.Stop())
 	checkIntegrity(t, h.Data)
 	_, repeated := h.receiver.tally(events)
-	t.Logf("%d kills under load and %d during the start; %d acknowledged writes, of them %d events, of which %d arrived more than once; %d requests to the receiver",
+	t.Logf("%d kills under load and %d during the start; %d acknowledged writes, "+
+		"of them %d events, of which %d arrived more than once; %d requests to the receiver",
 		*kills, *kills/abortEvery, writes, len(events), repeated, h.receiver.requests.Load())
 }
 

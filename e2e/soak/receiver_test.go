@@ -56,7 +56,8 @@ func newReceiver(t *testing.T) *receiver {
 			w.WriteHeader(http.StatusInternalServerError)
 			return
 		}
-		if r.taken[message.ID]++; message.Counters != nil {
+		r.taken[message.ID]++
+		if message.Counters != nil {
 			r.shown[request.URL.Path] = *message.Counters
 		}
 	}))

@@ -28,9 +28,11 @@ func (w *writer) next() (status int, reply string) {
 	case 0:
 		status, reply = try(w.Client, "PUT ich/zahlen/scanner", fmt.Sprintf(`{"neuePost":%d}`, round))
 	case 1:
-		status, reply = try(w.Client, fmt.Sprint("PUT ich/eintraege/todo-", round), `{"art":"aufgabe","titel":"Steuererklärung"}`)
+		status, reply = try(w.Client, fmt.Sprint("PUT ich/eintraege/todo-", round),
+			`{"art":"aufgabe","titel":"Steuererklärung"}`)
 	default:
-		status, reply = try(w.Client, "POST ereignisse", fmt.Sprintf(`{"id":%q,"type":%q,"data":{"round":%d}}`, event, eventType, round))
+		status, reply = try(w.Client, "POST ereignisse",
+			fmt.Sprintf(`{"id":%q,"type":%q,"data":{"round":%d}}`, event, eventType, round))
 	}
 	if status == http.StatusAccepted {
 		w.events = append(w.events, event)

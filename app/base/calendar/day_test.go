@@ -17,7 +17,8 @@ var dates = map[string]string{
 	"31/11/2026": "no day", "13/13/2027": "no day", "31.11.2026": "no day", "31/01/27": "four-digit year",
 	"03/11/2026": "ambiguous", "3-11-26": "four-digit year", "3.11.26": "four-digit year", "3.11.": "four-digit year",
 	"2026-11-03T23:00:00Z": "holds a time", "3.11.2026 0:00": "holds a time",
-	"29.2.2027": "no day", "2026-13-01": "no day", "0026-11-03": "year in full", "morgen": "not a readable date", "46329": "not a readable date",
+	"29.2.2027": "no day", "2026-13-01": "no day", "0026-11-03": "year in full", "morgen": "not a readable date",
+	"46329": "not a readable date",
 }
 
 func TestDatesAsPeopleTypeThem(t *testing.T) {
@@ -51,13 +52,16 @@ func FuzzParseDay(f *testing.F) {
 
 func TestEveryDayStartsWhereTheLastOneEnds(t *testing.T) {
 	// The last four change their clocks at midnight.
-	for _, name := range []string{"Europe/Berlin", "Australia/Lord_Howe", "America/Santiago", "America/Havana", "Asia/Beirut", "Atlantic/Azores"} {
+	for _, name := range []string{
+		"Europe/Berlin", "Australia/Lord_Howe", "America/Santiago", "America/Havana", "Asia/Beirut", "Atlantic/Azores",
+	} {
 		zone, err := calendar.ParseZone("TZ", name)
 		if err != nil {
 			t.Fatal(err)
 		}
 		for day := calendar.Day("2027-01-01"); day < "2028-01-01"; day = day.Add(1) {
-			if start := day.Start(zone); calendar.DayOf(start, zone) != day || calendar.DayOf(start.Add(-1), zone) != day.Add(-1) {
+			start := day.Start(zone)
+			if calendar.DayOf(start, zone) != day || calendar.DayOf(start.Add(-1), zone) != day.Add(-1) {
 				t.Errorf("%s in %s does not start at %v", day, name, start)
 			}
 		}

@@ -44,7 +44,8 @@ var zoneWord = regexp.MustCompile(`[a-z]+`)
 
 // oddZoneWords are the words in zones' names that are not spelt with one capital.
 var oddZoneWords = strings.Fields(`au es of BajaNorte BajaSur ComodRivadavia DeNoronha DumontDUrville EasterIsland
-	McMurdo ACT CDT CET CHAT CST EDT EET EST GB GMT HST IN LHI MDT MET MST NSW NZ PDT PRC PST ROC ROK SU UCT US UTC WET`)
+	McMurdo ACT CDT CET CHAT CST EDT EET EST GB GMT HST IN LHI MDT MET MST NSW NZ PDT PRC PST ROC ROK SU UCT
+	US UTC WET`)
 
 // usualSpelling turns "america/new york" into "America/New_York". Go cannot list the zones.
 func usualSpelling(name string) string {

@@ -25,7 +25,9 @@ func TestEveryZoneIsFoundInAnyLetterCase(t *testing.T) {
 	}
 	for _, file := range all.File {
 		name := file.Name
-		for _, typed := range []string{name, strings.ToLower(name), strings.ToUpper(strings.ReplaceAll(name, "_", " "))} {
+		for _, typed := range []string{
+			name, strings.ToLower(name), strings.ToUpper(strings.ReplaceAll(name, "_", " ")),
+		} {
 			zone, err := calendar.ParseZone("zeitzone", typed)
 			if err != nil || zone.String() != name {
 				t.Errorf("%q gives %v, %v; want %s", typed, zone, err, name)

@@ -71,13 +71,16 @@ func Open(path string, clock func() time.Time) (*DB, error) {
 		path: path, clock: clock,
 		queue: make(chan *write), closing: make(chan struct{}), closed: make(chan struct{}),
 	}
-	if d.writePool, err = sql.Open("sqlite", address(path, writerPragmas)); err != nil {
+	d.writePool, err = sql.Open("sqlite", address(path, writerPragmas))
+	if err != nil {
 		return nil, err
 	}
-	if d.conn, err = d.writePool.Conn(context.Background()); err != nil {
+	d.conn, err = d.writePool.Conn(context.Background())
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), d.writePool.Close())
 	}
-	if d.readPool, err = sql.Open("sqlite", address(path, readerPragmas)); err != nil {
+	d.readPool, err = sql.Open("sqlite", address(path, readerPragmas))
+	if err != nil {
 		return nil, errors.Join(err, d.conn.Close(), d.writePool.Close())
 	}
 	d.readPool.SetMaxOpenConns(readers)

@@ -89,7 +89,9 @@ func TestWritesThatArriveTogetherShareOneCommit(t *testing.T) {
 			writes = append(writes, func(tx *db.Tx) error {
 				Equal(t, "rows that the write sees", value[int](t, tx, `SELECT count(*) FROM notes`), n)
 				Equal(t, "rows committed so far", value[int](t, d, `SELECT count(*) FROM notes`), 0)
-				tx.AfterCommit(func() { Equal(t, "rows after the commit", value[int](t, d, `SELECT count(*) FROM notes`), 50) })
+				tx.AfterCommit(func() {
+					Equal(t, "rows after the commit", value[int](t, d, `SELECT count(*) FROM notes`), 50)
+				})
 				return note(tx, n)
 			})
 		}
@@ -126,7 +128,10 @@ func TestAFullDiskFailsTheWholeCommitAndHeals(t *testing.T) {
 		d := open(t)
 		must(t, d.Migrate())
 		limit := func(pages string) {
-			must(t, d.Write(func(tx *db.Tx) error { _, err := db.Value[int](tx, `PRAGMA max_page_count = `+pages); return err }))
+			must(t, d.Write(func(tx *db.Tx) error {
+				_, err := db.Value[int](tx, `PRAGMA max_page_count = `+pages)
+				return err
+			}))
 		}
 		limit("1") // which SQLite raises to the present size
 		for _, err := range together(d, func(tx *db.Tx) error { return note(tx, 1) }, func(tx *db.Tx) error {
@@ -144,16 +149,20 @@ func TestPruningLetsOtherWritesInBetweenItsBatches(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		d := open(t)
 		must(t, d.Write(func(tx *db.Tx) error {
-			return tx.Exec(`WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c WHERE n < 2001) INSERT INTO notes (n) SELECT n FROM c`)
+			return tx.Exec(`WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c WHERE n < 2001)
+				INSERT INTO notes (n) SELECT n FROM c`)
 		}))
 		var running sync.WaitGroup
 		must(t, d.Write(func(*db.Tx) error {
 			running.Go(func() {
-				Equal(t, "pruning", d.Prune(t.Context(), `DELETE FROM notes WHERE n IN (SELECT n FROM notes WHERE n > ? LIMIT ?)`, 1), nil)
+				Equal(t, "pruning", d.Prune(t.Context(),
+					`DELETE FROM notes WHERE n IN (SELECT n FROM notes WHERE n > ? LIMIT ?)`, 1), nil)
 			})
 			synctest.Wait()
 			running.Go(func() {
-				left, _ := db.WriteAndReturn(d, func(tx *db.Tx) (int, error) { return db.Value[int](tx, `SELECT count(*) FROM notes`) })
+				left, _ := db.WriteAndReturn(d, func(tx *db.Tx) (int, error) {
+					return db.Value[int](tx, `SELECT count(*) FROM notes`)
+				})
 				Equal(t, "rows after the first batch", left, 1501)
 			})
 			synctest.Wait()

@@ -12,7 +12,8 @@ var errDamaged = errors.New("the database is damaged")
 
 // IsDamage reports whether err says that a file is not a sound database.
 func IsDamage(err error) bool {
-	return errors.Is(err, errDamaged) || resultCode(err) == codes.SQLITE_CORRUPT || resultCode(err) == codes.SQLITE_NOTADB
+	return errors.Is(err, errDamaged) || resultCode(err) == codes.SQLITE_CORRUPT ||
+		resultCode(err) == codes.SQLITE_NOTADB
 }
 
 // Schema returns the definition of each table, index, trigger and view, under

@@ -28,7 +28,8 @@ func LatestVersion() int { return len(migrations()) }
 func (d *DB) Version() (int, error) {
 	version, err := Value[int](d, `SELECT user_version FROM pragma_user_version`)
 	if err == nil && version > LatestVersion() {
-		err = fault.New(fault.Conflict, "start.newer_database", d.path, strconv.Itoa(version), strconv.Itoa(LatestVersion()))
+		err = fault.New(fault.Conflict, "start.newer_database", d.path, strconv.Itoa(version),
+			strconv.Itoa(LatestVersion()))
 	}
 	return version, err
 }

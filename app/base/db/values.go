@@ -36,11 +36,13 @@ func bind(args []any) []any {
 	for i, arg := range args {
 		switch v := arg.(type) {
 		case time.Time:
-			if args[i] = v.UnixMicro(); v.IsZero() {
+			args[i] = v.UnixMicro()
+			if v.IsZero() {
 				args[i] = nil
 			}
 		case ID:
-			if args[i] = int64(v); v == 0 {
+			args[i] = int64(v)
+			if v == 0 {
 				args[i] = nil
 			}
 		}

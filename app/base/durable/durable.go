@@ -61,7 +61,8 @@ func Rename(from, to string) error {
 	if err != nil {
 		return err
 	}
-	if err = folder.Sync(); errors.Is(err, syscall.EINVAL) { // some network shares cannot sync a folder
+	err = folder.Sync()
+	if errors.Is(err, syscall.EINVAL) { // some network shares cannot sync a folder
 		err = nil
 	}
 	return errors.Join(err, folder.Close())

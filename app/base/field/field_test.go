@@ -67,8 +67,8 @@ func TestJSONAndAFormGiveTheSameSettings(t *testing.T) {
 	equal(t, "error", err, nil)
 	equal(t, "from JSON", got, want)
 
-	form, _ := url.ParseQuery("name=x&farbe=gruen&farben=rot&vorlauf=+4&gefragt=laut&um=7.30&ruhe.von=23&ruhe.bis=6:30" +
-		"&bis=31.1.2027&zugang.benutzer=ben&zugang.passwort=geheim")
+	form, _ := url.ParseQuery("name=x&farbe=gruen&farben=rot&vorlauf=+4&gefragt=laut&um=7.30&ruhe.von=23" +
+		"&ruhe.bis=6:30&bis=31.1.2027&zugang.benutzer=ben&zugang.passwort=geheim")
 	got = field.Defaults(new(lamp))
 	equal(t, "error", field.FromForm(form).Fill(got, "lampe", all), nil)
 	equal(t, "from a form", got, want)

@@ -16,7 +16,8 @@ func TestEachSentenceHasBothLanguagesWithTheSamePlaceholders(t *testing.T) {
 		return slices.Compact(slices.Sorted(slices.Values(regexp.MustCompile(`\{\d+\}`).FindAllString(text, -1))))
 	}
 	for key, entry := range catalog {
-		if entry.German == "" || entry.English == "" || !slices.Equal(placeholders(entry.German), placeholders(entry.English)) {
+		if entry.German == "" || entry.English == "" ||
+			!slices.Equal(placeholders(entry.German), placeholders(entry.English)) {
 			t.Errorf("%s: %+v", key, entry)
 		}
 	}
@@ -53,7 +54,8 @@ func code(t *testing.T) string {
 		if err == nil && entry.IsDir() && (path == "e2e" || path == ".git") {
 			return fs.SkipDir
 		}
-		if err != nil || skipped.MatchString(path) || !strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, ".templ") {
+		if err != nil || skipped.MatchString(path) || !strings.HasSuffix(path, ".go") &&
+			!strings.HasSuffix(path, ".templ") {
 			return err
 		}
 		text, err := fs.ReadFile(root, path)
@@ -77,12 +79,15 @@ func found(pattern, text string) map[string]bool {
 func TestEveryKeyThatTheCodeNamesExists(t *testing.T) {
 	text, keys := code(t), slices.Collect(maps.Keys(catalog))
 	startsAKey := func(start string) bool {
-		return slices.ContainsFunc(keys, func(key string) bool { return strings.HasPrefix(key+".", strings.TrimSuffix(start, ".")+".") })
+		return slices.ContainsFunc(keys, func(key string) bool {
+			return strings.HasPrefix(key+".", strings.TrimSuffix(start, ".")+".")
+		})
 	}
 	// A text counts as a key where a message is made, and wherever it starts with a topic.
 	named := found(`(?:i18n\.M\(|\.T\(|fault\.(?:New|Field)\([^,()]+, )"([\w.-]+)"`, text)
 	for literal := range found(`"(\w+\.[\w.-]*)"`, text) {
-		if topic, _, _ := strings.Cut(literal, "."); startsAKey(topic) && !notAKey.MatchString(literal) && !startsAKey(auditPrefix+literal) {
+		topic, _, _ := strings.Cut(literal, ".")
+		if startsAKey(topic) && !notAKey.MatchString(literal) && !startsAKey(auditPrefix+literal) {
 			named[literal] = true
 		}
 	}
@@ -99,7 +104,8 @@ func TestEveryKeyThatTheCodeNamesExists(t *testing.T) {
 const auditPrefix = "audit.action."
 
 // notAKey matches the names of files, hosts, events and columns that start like a key.
-var notAKey = regexp.MustCompile(`\.(json|csv|yaml|zip|py|php|mjs|lan|local)$|^(webhook\.test|alert\.triggered|users\.name)$`)
+var notAKey = regexp.MustCompile(
+	`\.(json|csv|yaml|zip|py|php|mjs|lan|local)$|^(webhook\.test|alert\.triggered|users\.name)$`)
 
 func TestEveryKeyIsUsed(t *testing.T) {
 	literals := found(`"([\w.-]+)"`, code(t))
@@ -126,7 +132,9 @@ func TestEveryKeyIsUsed(t *testing.T) {
 }
 
 func TestAMessageInTheReadersLanguage(t *testing.T) {
-	for header, want := range map[string]Language{"": German, "fr, en-GB;q=0.8, de;q=0.7": English, "en;q=0.1, de-CH": German, ";;": German} {
+	for header, want := range map[string]Language{
+		"": German, "fr, en-GB;q=0.8, de;q=0.7": English, "en;q=0.1, de-CH": German, ";;": German,
+	} {
 		if got := Negotiate(header); got != want {
 			t.Errorf("%q gives %s, want %s", header, got, want)
 		}

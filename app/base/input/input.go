@@ -52,10 +52,10 @@ func visible(s string) string {
 
 func withoutQuotes(s string) string {
 	for _, pair := range [][2]string{{`"`, `"`}, {"'", "'"}, {"„", "“"}, {"“", "”"}, {"<", ">"}} {
-		if inner, ok := strings.CutPrefix(s, pair[0]); ok {
-			if inner, ok = strings.CutSuffix(inner, pair[1]); ok {
-				return inner
-			}
+		inner, opens := strings.CutPrefix(s, pair[0])
+		inner, closes := strings.CutSuffix(inner, pair[1])
+		if opens && closes {
+			return inner
 		}
 	}
 	return s

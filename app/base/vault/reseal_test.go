@@ -24,7 +24,9 @@ func sealedUnder(t *testing.T, key vault.Key) (*db.DB, db.ID) {
 	t.Cleanup(func() { noError(0, database.Close()) })
 	v := vault.New(database, key)
 	noError(0, errors.Join(database.Migrate(), v.Check()))
-	return database, noError(db.WriteAndReturn(database, func(tx *db.Tx) (db.ID, error) { return v.Seal(tx, "whsec_old") }))
+	return database, noError(db.WriteAndReturn(database, func(tx *db.Tx) (db.ID, error) {
+		return v.Seal(tx, "whsec_old")
+	}))
 }
 
 func TestAfterResealingOnlyTheNewKeyOpens(t *testing.T) {
@@ -50,13 +52,15 @@ func TestAfterAFailedResealingBothKeysTogetherOpenEverything(t *testing.T) {
 	old, fresh := noError(vault.NewKey()), noError(vault.NewKey())
 	database, before := sealedUnder(t, old)
 	v, lost := vault.New(database, old), errors.New("the transaction is lost")
-	if err := database.Write(func(tx *db.Tx) error { return errors.Join(v.Reseal(tx, fresh), lost) }); !errors.Is(err, lost) {
+	err := database.Write(func(tx *db.Tx) error { return errors.Join(v.Reseal(tx, fresh), lost) })
+	if !errors.Is(err, lost) {
 		t.Fatal(err)
 	}
 	after := noError(db.WriteAndReturn(database, func(tx *db.Tx) (db.ID, error) { return v.Seal(tx, "whsec_new") }))
 	for _, key := range []vault.Key{v.Key(), slices.Concat(old, fresh)} {
 		restarted := vault.New(database, key)
-		if got := noError(restarted.Open(database, before)) + noError(restarted.Open(database, after)); got != "whsec_oldwhsec_new" {
+		got := noError(restarted.Open(database, before)) + noError(restarted.Open(database, after))
+		if got != "whsec_oldwhsec_new" {
 			t.Errorf("the secrets are %q", got)
 		}
 	}

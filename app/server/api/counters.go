@@ -22,7 +22,8 @@ type me struct {
 func (s *handlers) counterRoutes() []route {
 	return append(s.pushRoutes(),
 		op("GET /api/v1/ich", read, http.StatusOK, "Who the key belongs to", s.me),
-		op("GET /api/v1/ich/zaehler", counters, http.StatusOK, "The four numbers; 304 if If-None-Match has their ETag", s.counters).
+		op("GET /api/v1/ich/zaehler", counters, http.StatusOK, "The four numbers; 304 if If-None-Match has their ETag",
+			s.counters).
 			or(http.StatusNotModified).fromAnyOrigin(),
 	)
 }
@@ -54,7 +55,8 @@ func (s *handlers) counters(c *call, _ none) (counter.Counters, error) {
 	tag := fmt.Sprintf(`"%x"`, sum[:12])
 	c.w.Header().Set("ETag", tag)
 	c.w.Header().Set("Cache-Control", "private, no-cache")
-	if known := strings.Join(c.r.Header.Values("If-None-Match"), ","); known == "*" || strings.Contains(known, strings.Trim(tag, `"`)) {
+	known := strings.Join(c.r.Header.Values("If-None-Match"), ",")
+	if known == "*" || strings.Contains(known, strings.Trim(tag, `"`)) {
 		c.status = http.StatusNotModified
 	}
 	return counters, nil

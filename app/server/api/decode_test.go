@@ -56,7 +56,10 @@ func TestABadBodyGetsItsCauseAndChangesNothing(t *testing.T) {
 			{`[{"neuePost":4}]`, 400, "JSON object"},
 			{strings.Repeat("[", 60_000), 400, "not valid JSON"},
 			{`{"neuePost":4` + strings.Repeat(" ", 64<<10) + `}`, 413, "64 KB"},
-			{`{"überfällig":4}`, 422, "überfällig: This field is unknown. There are: neuePost, zuErledigen, anstehend, ueberfaellig"},
+			{
+				`{"überfällig":4}`, 422,
+				"überfällig: This field is unknown. There are: neuePost, zuErledigen, anstehend, ueberfaellig",
+			},
 			{`{"neuePost":4,"neuePost":5}`, 422, "neuePost: This field is given twice"},
 			{`{"neuePost":4,"neuepost":5}`, 422, "neuepost: This field is given twice"},
 			{`{"neuePost":"unavailable"}`, 422, "neuePost: This must be a whole number"},
@@ -75,7 +78,8 @@ func TestABadBodyGetsItsCauseAndChangesNothing(t *testing.T) {
 
 func TestANumberInQuotesIsTaken(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
-		w.User("ben").Do("PUT ich/zahlen/ha", `{"neuePost":"4","anstehend":" 2.0\n"}`).Want(200, `"neuePost":4`, `"anstehend":2`)
+		w.User("ben").Do("PUT ich/zahlen/ha", `{"neuePost":"4","anstehend":" 2.0\n"}`).
+			Want(200, `"neuePost":4`, `"anstehend":2`)
 	})
 }
 
@@ -83,7 +87,8 @@ func TestRefusalsOutsideTheRoutesAreJSONInTheCallersLanguage(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
 		ben := w.User("ben")
 		ben.Do("GET ich/nichts", "").Want(404, `{"fehler":"The API has no such address`)
-		Equal(t, "Allow", ben.Do("POST ich/zahlen/x", "").Want(405, `{"fehler":"`, "PUT, PATCH, DELETE").Header.Get("Allow"), "PUT")
+		Equal(t, "Allow", ben.Do("POST ich/zahlen/x", "").
+			Want(405, `{"fehler":"`, "PUT, PATCH, DELETE").Header.Get("Allow"), "PUT")
 		ben.Do("GET ich/eintraege/x", "", "Accept-Language", "").Want(404, "nicht")
 		ben.WithEmail("de").Do("GET ich/eintraege/x", "").Want(404, "nicht")
 	})

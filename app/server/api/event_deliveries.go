@@ -63,7 +63,8 @@ func (s *handlers) deliveryRoutes() []route {
 		op("POST "+log+"/erneut", workbench, http.StatusOK,
 			"Resend every failed delivery that has not been resent yet", s.resendMissed),
 		op("GET "+log+one, workbench, http.StatusOK, "One delivery, with its body and attempts", s.getDelivery),
-		op("POST "+log+one+"/erneut", workbench, http.StatusCreated, "Queue the same event as a new delivery", s.resend),
+		op("POST "+log+one+"/erneut", workbench, http.StatusCreated, "Queue the same event as a new delivery",
+			s.resend),
 		op("POST /api/v1/werkbank/zustellungen"+one+"/erneut", workbench, http.StatusCreated,
 			"Resend by the value of PollYou-Delivery alone", s.resend),
 	}

@@ -30,8 +30,9 @@ type newEventWebhookJSON struct {
 
 func showEventWebhook(w event.Webhook) eventWebhookJSON {
 	return eventWebhookJSON{
-		ID: w.ID.String(), URL: w.URL, Types: w.Types, Surveys: w.Surveys, Active: w.Switch == event.On, Status: w.Switch,
-		Failures: w.Failures, Pending: w.Pending, Missed: w.Missed, Lost: w.Lost, RotationEnd: stamp(w.RotationEnd),
+		ID: w.ID.String(), URL: w.URL, Types: w.Types, Surveys: w.Surveys, Active: w.Switch == event.On,
+		Status: w.Switch, Failures: w.Failures, Pending: w.Pending, Missed: w.Missed, Lost: w.Lost,
+		RotationEnd: stamp(w.RotationEnd),
 	}
 }
 
@@ -43,8 +44,10 @@ func (s *handlers) eventWebhookRoutes() []route {
 		op("GET "+one, workbench, http.StatusOK, "One event webhook", s.getEventWebhook),
 		op("PATCH "+one, workbench, http.StatusOK,
 			"Change an event webhook; switching it off fails its pending deliveries", s.patchEventWebhook),
-		op("DELETE "+one, workbench, http.StatusNoContent, "Delete an event webhook with its log", s.deleteEventWebhook),
-		op("GET "+one+"/geheimnis", workbench, http.StatusOK, "Show the secret; the audit log notes it", s.revealEventSecret),
+		op("DELETE "+one, workbench, http.StatusNoContent, "Delete an event webhook with its log",
+			s.deleteEventWebhook),
+		op("GET "+one+"/geheimnis", workbench, http.StatusOK, "Show the secret; the audit log notes it",
+			s.revealEventSecret),
 		op("POST "+one+"/geheimnis", workbench, http.StatusOK,
 			"Rotate the secret; the previous one signs too for 24 hours", s.rotateEventSecret),
 		op("POST "+one+"/probe", workbench, http.StatusOK,

@@ -31,7 +31,8 @@ func (s *handlers) groupRoutes() []route {
 		op("GET"+all, workbench, http.StatusOK, "All groups", s.listGroups),
 		op("POST"+all, workbench, http.StatusCreated, "Add a group", s.createGroup),
 		op("PATCH"+all+"/{id}", workbench, http.StatusOK, "Rename a group, or replace its members", s.updateGroup),
-		op("DELETE"+all+"/{id}", workbench, http.StatusNoContent, "Delete a group with all that is its own", s.deleteGroup),
+		op("DELETE"+all+"/{id}", workbench, http.StatusNoContent, "Delete a group with all that is its own",
+			s.deleteGroup),
 	}
 }
 
@@ -77,8 +78,10 @@ func (s *handlers) deleteGroup(c *call, _ none) (none, error) {
 }
 
 func (s *handlers) householdMetrics(e *exposition) error {
+	members := e.gauge("group_members", "A group's members.")
 	groups, err := s.Accounts.Groups()
-	gauge := gaugeOver(e, groups, func(g account.Group) string { return fmt.Sprintf("group=%q", g.ID) })
-	gauge("group_members", "A group's members.", func(g account.Group) int64 { return int64(len(g.Members)) })
+	for _, group := range groups {
+		members.add(int64(len(group.Members)), fmt.Sprintf("group=%q", group.ID))
+	}
 	return err
 }

@@ -7,13 +7,9 @@ import (
 	"math"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
-	"zaehlwerk/app/event"
 	"zaehlwerk/app/household/notice"
-	"zaehlwerk/app/source"
-	"zaehlwerk/app/webhook"
 )
 
 func (s *handlers) metricsRoutes() []route {
@@ -36,81 +32,71 @@ func (s *handlers) metrics(*call, none) (text, error) {
 func (s *handlers) instanceMetrics(e *exposition) error {
 	since, sinceErr := s.Maintenance.Since()
 	mails, mailErr := s.Outbox.Failing(s.DB)
-	e.gauge("info", "The running version.")(1, fmt.Sprintf("version=%q", s.Version))
-	e.gauge("maintenance", "1 in maintenance mode.")(oneIf(!since.IsZero()))
-	e.gauge("storage_failing", "1 while the disk refuses writes, or delivery stands still.")(oneIf(s.DB.Trouble() != nil || !s.Stalled().IsZero()))
-	e.gauge("mails_failing", "Mails that wait for another try.")(int64(mails))
+	stuck := s.DB.Trouble() != nil || !s.Stalled().IsZero()
+	e.gauge("info", "The running version.").add(1, fmt.Sprintf("version=%q", s.Version))
+	e.gauge("maintenance", "1 in maintenance mode.").add(oneIf(!since.IsZero()))
+	e.gauge("storage_failing", "1 while the disk refuses writes, or delivery stands still.").add(oneIf(stuck))
+	e.gauge("mails_failing", "Mails that wait for another try.").add(int64(mails))
 	return errors.Join(sinceErr, mailErr)
 }
 
 func (s *handlers) attentionMetrics(e *exposition) error {
+	attention := e.gauge("attention", "How many things of a topic raise the !.")
 	report, err := s.Notices.Attention(s.DB, notice.Everyone)
-	gauge := gaugeOver(e, slices.Sorted(maps.Keys(report)), func(t notice.Topic) string {
-		return fmt.Sprintf("topic=%q", t)
-	})
-	gauge("attention", "How many things of a topic raise the !.",
-		func(t notice.Topic) int64 { return int64(report[t].Count) })
+	for _, topic := range slices.Sorted(maps.Keys(report)) {
+		attention.add(int64(report[topic].Count), fmt.Sprintf("topic=%q", topic))
+	}
 	return err
 }
 
 func (s *handlers) webhookMetrics(e *exposition) error {
+	active := e.gauge("webhook_active", "1 if a counter webhook is on and has its target.")
+	failures := e.gauge("webhook_failures", "A counter webhook's failed attempts in a row.")
+	troubled := e.gauge("webhook_troubled",
+		"1 if a counter webhook fails, lost its target, or was switched off by the ladder or an admin.")
 	webhooks, err := s.Webhooks.All(0, math.MaxInt32)
-	gauge := gaugeOver(e, webhooks, func(w webhook.Listing) string { return fmt.Sprintf("webhook=%q,origin=%q", w.ID, w.Origin) })
-	gauge("webhook_active", "1 if a counter webhook is on and has its target.", func(w webhook.Listing) int64 { return oneIf(w.Live()) })
-	gauge("webhook_failures", "A counter webhook's failed attempts in a row.", func(w webhook.Listing) int64 { return int64(w.Failures) })
-	gauge("webhook_troubled", "1 if a counter webhook fails, lost its target, or was switched off by the ladder or an admin.",
-		func(w webhook.Listing) int64 { return oneIf(w.Troubled) })
+	for _, w := range webhooks {
+		labels := fmt.Sprintf("webhook=%q,origin=%q", w.ID, w.Origin)
+		active.add(oneIf(w.Live()), labels)
+		failures.add(int64(w.Failures), labels)
+		troubled.add(oneIf(w.Troubled), labels)
+	}
 	return err
 }
 
 func (s *handlers) eventMetrics(e *exposition) error {
+	active := e.gauge("event_webhook_active", "1 if an event webhook is on.")
+	failures := e.gauge("event_webhook_failures", "An event webhook's failures in a row.")
+	pending := e.gauge("event_webhook_pending", "An event webhook's pending deliveries.")
 	webhooks, err := s.Events.Figures()
-	gauge := gaugeOver(e, webhooks, func(w event.Figures) string { return fmt.Sprintf("webhook=%q,origin=%q", w.ID, w.Origin) })
-	gauge("event_webhook_active", "1 if an event webhook is on.", func(w event.Figures) int64 { return oneIf(w.Active) })
-	gauge("event_webhook_failures", "An event webhook's failures in a row.", func(w event.Figures) int64 { return int64(w.Failures) })
-	gauge("event_webhook_pending", "An event webhook's pending deliveries.", func(w event.Figures) int64 { return int64(w.Pending) })
+	for _, w := range webhooks {
+		labels := fmt.Sprintf("webhook=%q,origin=%q", w.ID, w.Origin)
+		active.add(oneIf(w.Active), labels)
+		failures.add(int64(w.Failures), labels)
+		pending.add(int64(w.Pending), labels)
+	}
 	return err
 }
 
 func (s *handlers) sourceMetrics(e *exposition) error {
+	failing := e.gauge("source_failing", "1 if a source's last read failed.")
+	lastRead := e.gauge("source_last_success_timestamp_seconds", "When a source was last read.")
 	sources, err := s.Sources.Outside()
-	gauge := gaugeOver(e, sources, func(s source.Source) string { return fmt.Sprintf("source=%q,kind=%q", s.ID, s.Kind) })
-	gauge("source_failing", "1 if a source's last read failed.", func(s source.Source) int64 { return oneIf(!s.FailingSince.IsZero()) })
-	gauge("source_last_success_timestamp_seconds", "When a source was last read.", func(s source.Source) int64 { return seconds(s.Read) })
+	for _, source := range sources {
+		labels := fmt.Sprintf("source=%q,kind=%q", source.ID, source.Kind)
+		failing.add(oneIf(!source.FailingSince.IsZero()), labels)
+		lastRead.add(seconds(source.Read), labels)
+	}
 	return err
 }
 
 func (s *handlers) backupMetrics(e *exposition) error {
 	status, err := s.Backups.Status()
-	e.gauge("backup_enabled", "1 if the daily backup is set up.")(oneIf(status.Enabled))
-	e.gauge("backup_failing", "1 if the last daily backup failed.")(oneIf(status.Failing))
-	e.gauge("backup_last_success_timestamp_seconds", "When the last daily backup was written; 0 for never.")(seconds(status.LastSuccess))
+	e.gauge("backup_enabled", "1 if the daily backup is set up.").add(oneIf(status.Enabled))
+	e.gauge("backup_failing", "1 if the last daily backup failed.").add(oneIf(status.Failing))
+	e.gauge("backup_last_success_timestamp_seconds", "When the last daily backup was written; 0 for never.").
+		add(seconds(status.LastSuccess))
 	return err
-}
-
-// exposition is a reply in the Prometheus text format.
-type exposition struct{ strings.Builder }
-
-// gauge begins a metric, and returns the function that adds its samples.
-func (e *exposition) gauge(name, help string) func(value int64, labels ...string) {
-	_, _ = fmt.Fprintf(e, "# HELP zaehlwerk_%[1]s %[2]s\n# TYPE zaehlwerk_%[1]s gauge\n", name, help) // a builder takes every write
-	return func(value int64, labels ...string) {
-		series := name
-		if len(labels) > 0 {
-			series += "{" + strings.Join(labels, ",") + "}"
-		}
-		_, _ = fmt.Fprintf(e, "zaehlwerk_%s %d\n", series, value)
-	}
-}
-
-// gaugeOver returns the function that writes a metric with a sample for each item.
-func gaugeOver[T any](e *exposition, items []T, labels func(T) string) func(name, help string, value func(T) int64) {
-	return func(name, help string, value func(T) int64) {
-		add := e.gauge(name, help)
-		for _, item := range items {
-			add(value(item), labels(item))
-		}
-	}
 }
 
 func oneIf(condition bool) int64 {

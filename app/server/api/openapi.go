@@ -63,9 +63,11 @@ func (s *handlers) describe(c *call, _ none) (description, error) {
 			"title": "Zählwerk", "version": s.Version,
 			"description": "x-recht is the least level of key that an operation takes. Replies may gain fields.",
 		},
-		Servers:    []map[string]string{{"url": s.Site.Absolute(c.r, "")}},
-		Paths:      map[string]map[string]operation{},
-		Components: map[string]map[string]map[string]string{"securitySchemes": {"key": {"type": "http", "scheme": "bearer"}}},
+		Servers: []map[string]string{{"url": s.Site.Absolute(c.r, "")}},
+		Paths:   map[string]map[string]operation{},
+		Components: map[string]map[string]map[string]string{
+			"securitySchemes": {"key": {"type": "http", "scheme": "bearer"}},
+		},
 	}
 	for _, r := range s.routes() {
 		if d.Paths[r.path] == nil {
@@ -97,7 +99,9 @@ func (r route) describe() operation {
 		o.Parameters = append(o.Parameters, parameter{Name: match[1], In: "path", Required: true, Schema: asText})
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.query)) {
-		o.Parameters = append(o.Parameters, parameter{Name: name, In: "query", Description: r.query[name], Schema: asText})
+		o.Parameters = append(o.Parameters, parameter{
+			Name: name, In: "query", Description: r.query[name], Schema: asText,
+		})
 	}
 	return o
 }
@@ -122,9 +126,10 @@ func (r route) contentOf(about string, t reflect.Type, isReply bool) *content {
 }
 
 func takesKindFields(t reflect.Type) bool {
-	return t.Kind() == reflect.Struct && slices.ContainsFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool {
-		return f.Type == reflect.TypeFor[field.Values]()
-	})
+	return t.Kind() == reflect.Struct &&
+		slices.ContainsFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool {
+			return f.Type == reflect.TypeFor[field.Values]()
+		})
 }
 
 func schemaOf(t reflect.Type, kindFields field.List) *jsonschema.Schema {

@@ -87,13 +87,17 @@ func (t tour) call(status int, request, body string, header ...string) Response 
 	}
 	method, _, _ := strings.Cut(request, " ")
 	for route, o := range t.described {
-		if !regexp.MustCompile("^" + pathParameter.ReplaceAllString(route, "[^/]+") + "$").MatchString(method + " " + strings.TrimPrefix(got.URL, t.World.Base)) {
+		if !regexp.MustCompile("^" + pathParameter.ReplaceAllString(route, "[^/]+") + "$").
+			MatchString(method + " " + strings.TrimPrefix(got.URL, t.World.Base)) {
 			continue
 		}
 		reply := o.Responses[strconv.Itoa(status)]
 		if status >= 400 {
 			reply = cmp.Or(reply, o.Responses["default"])
-		} else if t.succeeded[route] = true; body != "" {
+		} else {
+			t.succeeded[route] = true
+		}
+		if status < 400 && body != "" {
 			Equal(t.World.T, route+": the request", o.RequestBody.check(body), nil)
 		}
 		if reply == nil {
@@ -143,7 +147,9 @@ func TestTheDescriptionRefusesTheValuesThatTheServerDoes(t *testing.T) {
 			{"POST /api/v1/ich/eintraege", `{"art":"post","titel":"x","erledigt":null}`},
 		} {
 			anna.Do(pathParameter.ReplaceAllString(c.route, "x"), c.body).Want(422)
-			Equal(t, c.body+" fits", described[c.route].RequestBody.check(c.body) == nil, false)
+			if described[c.route].RequestBody.check(c.body) == nil {
+				t.Errorf("the description of %s allows %s", c.route, c.body)
+			}
 		}
 	})
 }

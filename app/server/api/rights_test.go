@@ -43,7 +43,8 @@ func TestWhoMayCallEachRoute(t *testing.T) {
 		}
 		callers := map[string]caller{
 			"no key": {w.Anonymous(), "nobody"}, "a made-up key": {&Client{World: w, Key: "dms_X"}, "nobody"},
-			"a former admin's werkbank key": {carla, "schreiben"}, "a former admin's ereignisse key": {carla.WithLevel("ereignisse"), "barred"},
+			"a former admin's werkbank key":   {carla, "schreiben"},
+			"a former admin's ereignisse key": {carla.WithLevel("ereignisse"), "barred"},
 		}
 		for level := range strings.FieldsSeq("zaehler lesen schreiben werkbank ereignisse ueberwachung") {
 			callers[level] = caller{anna.WithLevel(level), level}
@@ -51,7 +52,9 @@ func TestWhoMayCallEachRoute(t *testing.T) {
 		w.Check(w.App.Accounts.SetAdmin(audit.CommandLine, carla.User.ID, false))
 
 		for _, route := range slices.Sorted(maps.Keys(operations(w))) {
-			at := slices.IndexFunc(decisions, func(d decision) bool { return regexp.MustCompile("^(" + d.routes + ")$").MatchString(route) })
+			at := slices.IndexFunc(decisions, func(d decision) bool {
+				return regexp.MustCompile("^(" + d.routes + ")$").MatchString(route)
+			})
 			if at < 0 {
 				t.Errorf("%s: nobody has decided who may call it", route)
 				continue
@@ -61,7 +64,9 @@ func TestWhoMayCallEachRoute(t *testing.T) {
 				got := c.Do(request, "")
 				switch what := fmt.Sprintf("%s with %s", route, name); {
 				case slices.Contains(allowed, c.countsAs) || slices.Contains(allowed, "nobody"):
-					Equal(t, what+" is refused: "+got.Body, got.Status == 401 || got.Status == 403 || got.Status >= 500, false)
+					if got.Status == 401 || got.Status == 403 || got.Status >= 500 {
+						t.Errorf("%s is refused with %d: %s", what, got.Status, got.Body)
+					}
 				case c.countsAs == "nobody":
 					Equal(t, what, got.Status, http.StatusUnauthorized)
 				default:
@@ -69,7 +74,8 @@ func TestWhoMayCallEachRoute(t *testing.T) {
 				}
 			}
 			w.Check(w.App.Maintenance.Set("anna", true))
-			Equal(t, route+" rests in maintenance", strings.Contains(anna.Do(request, "").Body, "is in maintenance mode"), !decisions[at].inMaintenance)
+			Equal(t, route+" rests in maintenance",
+				strings.Contains(anna.Do(request, "").Body, "is in maintenance mode"), !decisions[at].inMaintenance)
 			w.Check(w.App.Maintenance.Set("anna", false))
 			w.Sleep(time.Minute) // for the limit on bad keys
 		}
@@ -80,7 +86,8 @@ func TestAKeyAsPeoplePasteIt(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
 		key := w.User("ben").Key
 		for _, header := range []string{"Bearer " + key, "bearer  " + key + " ", `Bearer "` + key + `"`} {
-			w.Anonymous().Do("GET /api/v1/ich/", "", "Authorization", header).Want(200).Has("name", "ben", "schluessel.recht", "schreiben")
+			w.Anonymous().Do("GET /api/v1/ich/", "", "Authorization", header).Want(200).
+				Has("name", "ben", "schluessel.recht", "schreiben")
 		}
 		for _, header := range []string{key, "Basic " + key, "Bearer"} {
 			refusal := w.Anonymous().Do("GET ich", "", "Authorization", header).Want(401, "Authorization: Bearer dms_")
@@ -100,7 +107,8 @@ func TestBadKeysAreSlowedPerAddressAndAValidOneNever(t *testing.T) {
 			ben.Do("GET ich", "", "X-Forwarded-For", "203.0.113.1").Want(200)
 		}
 		exhaust()
-		stranger.Do("GET ich", "", "X-Forwarded-For", "203.0.113.2").Want(429) // the header of a stranger counts for nothing
+		// The header of a stranger counts for nothing.
+		stranger.Do("GET ich", "", "X-Forwarded-For", "203.0.113.2").Want(429)
 		w.Sleep(time.Minute)
 		stranger.Do("GET ich", "").Want(401)
 

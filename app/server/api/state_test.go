@@ -55,7 +55,8 @@ func TestABodyIsReadByItsMarkElseItsCharset(t *testing.T) {
 	Run(t, func(_ *testing.T, w *World) {
 		ben := w.User("ben")
 		add := func(start, title, contentType string) Response {
-			return ben.Do("POST ich/eintraege", start+`{"art":"aufgabe","titel":"`+title+`"}`, "Content-Type", contentType)
+			return ben.Do("POST ich/eintraege", start+`{"art":"aufgabe","titel":"`+title+`"}`, "Content-Type",
+				contentType)
 		}
 		const latin1 = "M\xfcllgeb\xfchr"
 		add("", latin1, "application/json; charset=iso-8859-1").Want(201).Has("titel", "Müllgebühr")

@@ -7,7 +7,8 @@ import (
 )
 
 func (t tour) events() {
-	alert := t.call(201, "POST ich/alarme", `{"name":"Frist","zaehler":"ueberfaellig","schwelle":1,"teilen":false}`).Get("id")
+	alert := t.call(201, "POST ich/alarme", `{"name":"Frist","zaehler":"ueberfaellig","schwelle":1,"teilen":false}`).
+		Get("id")
 	t.call(200, "GET ich/alarme", "")
 	t.call(204, "DELETE ich/alarme/"+alert, "")
 	t.call(200, "GET ich/tagesmail", "")

@@ -8,12 +8,15 @@ import (
 
 func (t tour) webhooks() {
 	receiver := t.World.Receiver("http://nodered.lan")
-	hook := "/webhooks/" + t.call(201, "POST ich/webhooks", `{"url":"http://nodered.lan","zugang":{"token":"abc"}}`).Get("id")
+	hook := "/webhooks/" + t.call(201, "POST ich/webhooks", `{"url":"http://nodered.lan","zugang":{"token":"abc"}}`).
+		Get("id")
 	t.call(200, "POST ich"+hook+"/probe", "")
 	receiver.Answer(Reset)
 	t.call(200, "PATCH ich"+hook, `{"url":"http://nodered.lan/neu"}`)
 	t.World.Sleep(time.Second)
-	for _, path := range []string{"ich/webhooks", "ich" + hook, "ich" + hook + "/zustellungen", "ich" + hook + "/vorlage", "werkbank/webhooks"} {
+	for _, path := range []string{
+		"ich/webhooks", "ich" + hook, "ich" + hook + "/zustellungen", "ich" + hook + "/vorlage", "werkbank/webhooks",
+	} {
 		t.call(200, "GET "+path, "")
 	}
 	t.call(200, "POST ich"+hook+"/geheimnis", "")

@@ -43,13 +43,18 @@ type auditJSON struct {
 func (s *handlers) workbenchRoutes() []route {
 	const base = " /api/v1/werkbank"
 	return append(withKinds(receiver.Fields,
-		op("GET"+base+"/webhooks", workbench, http.StatusOK, "Everyone's counter webhooks", s.listAllWebhooks).paged(nil),
-		op("PATCH"+base+"/webhooks/{id}", workbench, http.StatusOK, "Lock a webhook, or switch it on", s.switchAnyWebhook)),
+		op("GET"+base+"/webhooks", workbench, http.StatusOK, "Everyone's counter webhooks", s.listAllWebhooks).
+			paged(nil),
+		op("PATCH"+base+"/webhooks/{id}", workbench, http.StatusOK, "Lock a webhook, or switch it on",
+			s.switchAnyWebhook)),
 		op("GET"+base+"/ziele", workbench, http.StatusOK, "The approved targets", getApprovals(s.Targets)),
 		op("PUT"+base+"/ziele", workbench, http.StatusOK, "Replace the approved targets", putApprovals(s.Targets)),
-		op("GET"+base+"/quellen", workbench, http.StatusOK, "The origins and folders that sources may read", getApprovals(s.Places)),
-		op("PUT"+base+"/quellen", workbench, http.StatusOK, "Replace the approved origins and folders", putApprovals(s.Places)),
-		op("DELETE"+base+"/webhooks/{id}", workbench, http.StatusNoContent, "Delete anyone's webhook", s.deleteAnyWebhook),
+		op("GET"+base+"/quellen", workbench, http.StatusOK, "The origins and folders that sources may read",
+			getApprovals(s.Places)),
+		op("PUT"+base+"/quellen", workbench, http.StatusOK, "Replace the approved origins and folders",
+			putApprovals(s.Places)),
+		op("DELETE"+base+"/webhooks/{id}", workbench, http.StatusNoContent, "Delete anyone's webhook",
+			s.deleteAnyWebhook),
 		op("GET"+base+"/wartung", workbench, http.StatusOK, "Whether maintenance mode is on", s.getMaintenance),
 		op("PUT"+base+"/wartung", workbench, http.StatusOK, "Begin or end maintenance mode", s.putMaintenance),
 		op("GET"+base+"/protokoll", workbench, http.StatusOK, "The audit log, newest first", s.auditLog).paged(nil),
@@ -114,5 +119,7 @@ func (s *handlers) putMaintenance(c *call, in switchJSON) (switchJSON, error) {
 
 func (s *handlers) auditLog(c *call, _ none) ([]auditJSON, error) {
 	lines, err := page(c, s.Audit.List, func(l audit.Line) db.ID { return l.ID })
-	return each(lines, func(l audit.Line) auditJSON { return auditJSON{calendar.Stamp(l.At), l.Actor, l.Action, l.Subject} }), err
+	return each(lines, func(l audit.Line) auditJSON {
+		return auditJSON{calendar.Stamp(l.At), l.Actor, l.Action, l.Subject}
+	}), err
 }

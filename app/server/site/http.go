@@ -49,7 +49,8 @@ func Refusal(w http.ResponseWriter, r *http.Request, log *slog.Logger, err error
 		w.Header().Set("Retry-After", "60")
 	}
 	if f.Kind == fault.Internal && r.Context().Err() == nil {
-		log.Error("a request failed", "method", r.Method, "route", chi.RouteContext(r.Context()).RoutePattern(), "error", err)
+		log.Error("a request failed", "method", r.Method, "route", chi.RouteContext(r.Context()).RoutePattern(),
+			"error", err)
 	}
 	return statuses[f.Kind], f
 }

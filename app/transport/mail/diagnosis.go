@@ -31,7 +31,8 @@ func (s Server) diagnose(ctx context.Context, err error, connected bool) i18n.Me
 		return i18n.M("mail.no_connection", s.Host, port).Then(outbound.Diagnose(ctx, err, s.Host, connected))
 	case ctx.Err() != nil:
 		return i18n.M("mail.silent", s.Host, port)
-	case replied && (reply.Code == loginTooWeak || reply.Code == loginWrong): // the reply is not quoted: it may repeat the login
+	// The reply is not quoted: it may repeat the login.
+	case replied && (reply.Code == loginTooWeak || reply.Code == loginWrong):
 		return i18n.M("mail.login_refused", strconv.Itoa(reply.Code))
 	case refused:
 		return i18n.M("mail.refused", s.quote(err))

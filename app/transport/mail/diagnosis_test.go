@@ -28,12 +28,17 @@ func TestAFailedTestMailNamesCauseAndNextStep(t *testing.T) {
 		command, reply string
 		want           string
 	}{
-		"no server":       {flags: func(f *config.Flags) { f.SMTPHost = "" }, want: "Set ZAEHLWERK_SMTP_HOST"},
-		"unknown name":    {flags: func(f *config.Flags) { f.SMTPHost = "typo.lan" }, want: "typo.lan was not found"},
-		"wrong port":      {flags: func(f *config.Flags) { f.SMTPPort = "26" }, want: "port 26, failed. mail.lan refused"},
-		"no STARTTLS":     {flags: func(f *config.Flags) { f.SMTPTLS, f.SMTPPort = "starttls", "25" }, want: "not support STARTTLS"},
-		"no greeting":     {reply: Silence, want: "port 465 takes tls"},
-		"wrong password":  {command: "AUTH", reply: "535 bad password " + password, want: "(SMTP 535). Check ZAEHLWERK_SMTP_USER"},
+		"no server":    {flags: func(f *config.Flags) { f.SMTPHost = "" }, want: "Set ZAEHLWERK_SMTP_HOST"},
+		"unknown name": {flags: func(f *config.Flags) { f.SMTPHost = "typo.lan" }, want: "typo.lan was not found"},
+		"wrong port": {flags: func(f *config.Flags) {
+			f.SMTPPort = "26"
+		}, want: "port 26, failed. mail.lan refused"},
+		"no STARTTLS": {flags: func(f *config.Flags) {
+			f.SMTPTLS, f.SMTPPort = "starttls", "25"
+		}, want: "not support STARTTLS"},
+		"no greeting": {reply: Silence, want: "port 465 takes tls"},
+		"wrong password": {command: "AUTH", reply: "535 bad password " + password,
+			want: "(SMTP 535). Check ZAEHLWERK_SMTP_USER"},
 		"no login":        {command: "EHLO", reply: "250 mail.lan", want: "ZAEHLWERK_SMTP_USER"},
 		"foreign sender":  {command: "MAIL", reply: "553 not yours, " + password, want: "553"},
 		"unknown address": {command: "RCPT", reply: "550 no such mailbox", want: "no such mailbox"},
@@ -42,7 +47,8 @@ func TestAFailedTestMailNamesCauseAndNextStep(t *testing.T) {
 			Run(t, func(t *testing.T, w *World) {
 				box := w.Mailbox()
 				box.Answer(c.command, c.reply)
-				if w.Flags.SMTPUser, w.Flags.SMTPPassword = "anna", password; c.flags != nil {
+				w.Flags.SMTPUser, w.Flags.SMTPPassword = "anna", password
+				if c.flags != nil {
 					c.flags(&w.Flags)
 				}
 				w.Restart()

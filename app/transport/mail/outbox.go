@@ -42,7 +42,10 @@ type Outbox struct {
 }
 
 // NewOutbox makes the outbox. link words a page's address for a reader outside.
-func NewOutbox(server Server, secrets *vault.Vault, dispatcher *dispatch.Dispatcher, link func(string) i18n.Message, log *slog.Logger) *Outbox {
+func NewOutbox(
+	server Server, secrets *vault.Vault, dispatcher *dispatch.Dispatcher, link func(string) i18n.Message,
+	log *slog.Logger,
+) *Outbox {
 	o := &Outbox{server: server, vault: secrets, link: link, log: log}
 	o.lane = dispatcher.Add("mail", queue{o})
 	return o
@@ -62,7 +65,8 @@ func (o *Outbox) Send(tx *db.Tx, to Recipient, letter Letter) error {
 		return err
 	}
 	tx.AfterCommit(o.lane.Wake)
-	return tx.Exec(`INSERT INTO outbox (user_id, address, subject, text_id, message_id, due_at) VALUES (?, ?, ?, ?, ?, ?)`,
+	return tx.Exec(`INSERT INTO outbox (user_id, address, subject, text_id, message_id, due_at)
+		VALUES (?, ?, ?, ?, ?, ?)`,
 		to.UserID, e.address, e.subject, textID, e.messageID, tx.Now)
 }
 

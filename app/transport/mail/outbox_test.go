@@ -104,7 +104,10 @@ func TestTheLadderOfAMail(t *testing.T) {
 		box.Answer("RCPT", "451 try later")
 		invite(w, "ben")
 		w.Sleep(72 * time.Hour)
-		delays := []time.Duration{time.Minute, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 6 * time.Hour, 12 * time.Hour, 24 * time.Hour}
+		delays := []time.Duration{
+			time.Minute, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 6 * time.Hour, 12 * time.Hour,
+			24 * time.Hour,
+		}
 		tries := box.Connections()
 		if len(tries) != len(delays)+1 {
 			t.Fatalf("tries: %v", tries)
@@ -141,7 +144,9 @@ func TestAHangingServerDelaysNeitherWebhooksNorAStop(t *testing.T) {
 		Equal(t, "connections at once", len(box.Connections()), 2)
 
 		w.Stop()
-		Equal(t, "stopped within 6 s", w.Now().Sub(start) < 6*time.Second, true)
+		if took := w.Now().Sub(start); took >= 6*time.Second {
+			t.Errorf("the stop took %v on the fake clock", took)
+		}
 		box.Answer("", "")
 		w.Start()
 		box.Want(3)
@@ -195,7 +200,8 @@ func TestGivingUpMailsOwnerAndAdminsOnceEach(t *testing.T) {
 			}
 			contains(t, got[owner].Link(), "/profil/benachrichtigungen")
 			contains(t, got["carla"].Link(), "/werkbank/webhooks")
-			contains(t, got["carla"].Text, "Hello carla,", "“Flur” of "+owner, "http://dead.lan", "12 times", "was not found")
+			contains(t, got["carla"].Text, "Hello carla,", "“Flur” of "+owner, "http://dead.lan", "12 times",
+				"was not found")
 			contains(t, got["anna"].Text, "Hallo anna,", "nicht gefunden")
 		})
 	}

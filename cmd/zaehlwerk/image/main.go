@@ -113,7 +113,8 @@ func writeTar(w io.Writer, files []file) error {
 	archive := tar.NewWriter(w)
 	for _, f := range files {
 		header := tar.Header{
-			Name: f.name, Mode: f.mode, Uid: f.owner, Gid: f.owner, Size: int64(len(f.content)), ModTime: time.Unix(0, 0),
+			Name: f.name, Mode: f.mode, Uid: f.owner, Gid: f.owner, Size: int64(len(f.content)),
+			ModTime: time.Unix(0, 0),
 		}
 		if err := archive.WriteHeader(&header); err != nil {
 			return err
