@@ -75,7 +75,9 @@ func TestTheManualsReceiversVerifyTheManualsEvents(t *testing.T) {
 			t.Parallel()
 			server, folder, address := harness.ServeEvents(t), t.TempDir(), harness.FreeAddress(t)
 			anna := server.AddUser("anna", true)
-			types := []string{"alert.triggered", "document.added", "response.completed", "survey.closed", "survey.published"}
+			types := []string{
+				"alert.triggered", "document.added", "response.completed", "survey.closed", "survey.published",
+			}
 			hook := anna.AddEventWebhook("http://"+address+"/", types...)
 			process := receiver.start(t, folder, address, hook.Secret)
 

@@ -84,7 +84,8 @@ func TestNtfyShowsNewsANoticeAndTheSummary(t *testing.T) {
 		"TZ="+zone.String()).AddUser("anna", true)
 	anna.Call("POST ich/eintraege",
 		fmt.Sprintf(`{"art":"frist","titel":"Kfz-Steuer","faellig":%q}`, calendar.DayOf(time.Now(), zone)), nil)
-	phone := addReceiver(anna, fmt.Sprintf(`{"empfaenger":"ntfy","url":"%s/post/json","zahlen":["neuePost"]}`, ntfy.url))
+	phone := addReceiver(anna,
+		fmt.Sprintf(`{"empfaenger":"ntfy","url":"%s/post/json","zahlen":["neuePost"]}`, ntfy.url))
 	phone.probe(t, "HTTP 403")
 	phone.edit(fmt.Sprintf(`{"zugang":{"token":%q}}`, ntfy.token))
 	ntfy.wantMessage("post", 1, shown{"Zählwerk", "Du hast 1 anstehende Frist.", public + "/", 0})
@@ -136,7 +137,8 @@ func TestANewMemberSubscribesWithOneTapByAnAdmin(t *testing.T) {
 	topic := ben.Text("#ntfy-topic")
 	link := "ntfy://" + strings.TrimPrefix(ntfy.url, "http://") + "/" + topic + "?secure=false"
 	got := [3]string{
-		ben.Text("#ntfy-server"), ben.ReadQRCode(), harness.Eval[string](ben, `document.querySelector("a[href^=ntfy]").href`),
+		ben.Text("#ntfy-server"), ben.ReadQRCode(),
+		harness.Eval[string](ben, `document.querySelector("a[href^=ntfy]").href`),
 	}
 	if want := [3]string{ntfy.url, link, link}; got != want {
 		t.Fatalf("server, code and link are %q, want %q", got, want)

@@ -24,10 +24,12 @@ func TestTheEventWebhookFormKeepsWhatWasTyped(t *testing.T) {
 		}
 		save("/neu", "https://10.0.0.8/").Want(422, "WEBHOOK_ALLOWED_PRIVATE_NETWORKS=10.0.0.8",
 			`value="survey.closed" checked`, "Document.Added; backup.finished,", `value="7, 8"`)
-		secret := regexp.MustCompile(`whsec_\w+`).FindString(save("/neu", "https://example.org/a").Want(200, "whsec_").Body)
+		added := save("/neu", "https://example.org/a").Want(200, "whsec_")
+		secret := regexp.MustCompile(`whsec_\w+`).FindString(added.Body)
 		b.Get(eventWebhooks + "/1").Want(200).Lacks(secret)
 		b.Post(eventWebhooks+"/1/geheimnis/anzeigen").Want(200, secret)
-		b.Post(eventWebhooks+"/1/geheimnis").Want(200, "whsec_", "signs alongside until 13 Jan 2027, 07:30:00").Lacks(secret)
+		b.Post(eventWebhooks+"/1/geheimnis").
+			Want(200, "whsec_", "signs alongside until 13 Jan 2027, 07:30:00").Lacks(secret)
 
 		b.Get(eventWebhooks+"/1/bearbeiten").
 			Want(200, `value="survey.closed" checked`, `value="document.added, backup.finished"`)
