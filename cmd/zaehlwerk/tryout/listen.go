@@ -36,7 +36,11 @@ func Listen(ctx context.Context, listener net.Listener, secret signature.Secret,
 		lines.Println(verdict, printable(string(body)))
 		http.Error(w, verdict, status)
 	}
-	server := &http.Server{ReadHeaderTimeout: 10 * time.Second, Handler: http.HandlerFunc(receive)}
+	return serve(ctx, listener, http.HandlerFunc(receive))
+}
+
+func serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	server := &http.Server{ReadHeaderTimeout: 10 * time.Second, Handler: handler}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
