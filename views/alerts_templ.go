@@ -187,7 +187,7 @@ func Alerts(p Page, alerts []alert.Alert, numbers counter.Numbers, reachable boo
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Section(p.T("alertpage.title"), p.T("alertpage.lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Section(p.T("alertpage.title"), p.forOwner("alertpage.lead", "group.alerts_lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

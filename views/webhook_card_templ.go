@@ -68,7 +68,7 @@ func Notifications(p Page, cards []WebhookCard, alerts templ.Component) templ.Co
 				}
 				ctx = templ.InitializeContext(ctx)
 				if len(cards) == 0 {
-					templ_7745c5c3_Err = Empty(p.T("webhookpage.none")).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = Empty(p.forOwner("webhookpage.none", "group.no_webhooks")).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -265,7 +265,7 @@ func Notifications(p Page, cards []WebhookCard, alerts templ.Component) templ.Co
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Section(p.T("webhookpage.title"), p.T("webhookpage.lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Section(p.T("webhookpage.title"), p.forOwner("webhookpage.lead", "group.webhooks_lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -2,6 +2,7 @@ package web
 
 import (
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/views"
 )
@@ -25,7 +26,11 @@ func createGroup(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.done(views.UsersPath, "group.created", group.Name)
+	// The offer stands right below an invitation's link, which is shown only once.
+	return v.doneWith(views.UsersPath, views.Flash{
+		Message:     i18n.M("group.created", group.Name),
+		SecretLabel: i18n.M("group.link_again"), Secret: v.r.PostForm.Get(views.ShownSecretField),
+	})
 }
 
 func renameGroup(v *visit) error {

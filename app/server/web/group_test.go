@@ -25,13 +25,14 @@ func TestSomeoneWhoLivesAloneSeesNothingOfGroups(t *testing.T) {
 }
 
 func TestTheSecondAccountBringsTheOfferOfAHousehold(t *testing.T) {
-	Run(t, func(_ *testing.T, w *World) {
+	Run(t, func(t *testing.T, w *World) {
 		anna := w.Admin("anna")
 		b := anna.Browser()
-		b.Post(usersPage, "name", "ben").Want(200, "Create “Household”",
+		invited := b.Post(usersPage, "name", "ben").Want(200, "Create “Household”",
 			`name="mitglieder" value="anna"`, `name="mitglieder" value="ben"`)
-		b.Post(usersPage+"/gruppen", "name", "Household", "mitglieder", "anna", "mitglieder", "ben").
-			Want(200, "is created").Lacks("Create “Household”")
+		link := firstIn(t, invited, `name="geheimnis" value="(http[^"]+)"`)
+		b.Post(usersPage+"/gruppen", "name", "Household", "mitglieder", "anna", "mitglieder", "ben", "geheimnis", link).
+			Want(200, "is created", `<code id="secret">`+link).Lacks("Create “Household”")
 		id := anna.Do("GET ich/gruppen", "").Has("0.mitglieder", `["anna","ben"]`, "0.mitzaehlen", "false").Get("0.id")
 		b.Get("/profil").Want(200, `href="/gruppen/`+id+`"`)
 

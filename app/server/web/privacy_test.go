@@ -16,12 +16,13 @@ import (
 
 	. "zaehlwerk/app/apptest"
 	"zaehlwerk/app/server/web"
+	"zaehlwerk/app/source/paperless/paperlesstest"
 )
 
 // holding is one account with one thing of every sort, each with words that occur nowhere else.
 type holding struct {
 	*Client
-	// contents are titles and dates, and settings what an admin may see as well.
+	// contents are titles, dates and links, and settings what an admin may see as well.
 	contents, settings []string
 	// ids name its things in any route.
 	ids []string
@@ -34,7 +35,7 @@ func furnish(t *testing.T, c *Client, folder string) holding {
 	due := time.Date(2026, time.March, int(c.User.ID), 0, 0, 0, 0, time.UTC)
 	h := holding{
 		Client:   c,
-		contents: []string{"Titel-" + name, "Alarm-" + name, due.Format(time.DateOnly), due.Format("02.01.2006")},
+		contents: []string{due.Format("02.01.2006"), due.Format(time.DateOnly), "Titel-" + name, "Alarm-" + name},
 		settings: []string{"Ordner-" + name, "Lampe-" + name, "/pfad-" + name},
 		ids:      []string{id, "eintrag-" + id},
 	}
@@ -44,24 +45,43 @@ func furnish(t *testing.T, c *Client, folder string) holding {
 	c.Do("POST ich/quellen", fmt.Sprintf(`{"art":"ordner","pfad":%q}`, folder)).Want(201).Has("id", id)
 	receiver := c.World.Receiver("http://nodered.lan:" + id + "/pfad-" + name)
 	Equal(t, "the webhook's id", c.WebhookFrom(fmt.Sprintf(`{"name":"Lampe-%s","url":%q}`, name, receiver.URL)).ID, id)
+	return h
+}
+
+// addPaperless gives the account a document with a title and a link, and notes the ids of all its items.
+func (h *holding) addPaperless() {
+	name := h.User.Name
+	archive := paperlesstest.NewServer(paperlesstest.V3)
+	archive.Change(func(d *paperlesstest.Data) {
+		d.SubPath, d.Documents = "/"+name, nil
+		d.Add(paperlesstest.Document{Title: "Dokument-" + name, Tags: []int{paperlesstest.Inbox}})
+	})
+	address := paperlessOf(h.User.ID.String())
+	h.World.Net.Serve(address, archive)
+	source := fmt.Sprintf(`{"art":"paperless","url":"%s/%s","token":%q,"titel":true,"abhaken":true}`,
+		address, name, paperlesstest.Token("anna"))
+	h.ids = append(h.ids, h.Do("POST ich/quellen", source).Want(201).Get("id"))
+	h.contents = append(h.contents, "Dokument-"+name, "/"+name+"/documents")
+
 	var items []struct {
 		ID    string  `json:"id"`
 		Group *string `json:"gruppe"`
 		Title *string `json:"titel"`
 	}
-	c.Do("GET ich/posten", "").Want(200).Into(&items)
+	h.Do("GET ich/posten", "").Want(200).Into(&items)
 	for _, item := range items {
 		if item.Group == nil && item.Title != nil {
 			h.ids = append(h.ids, url.PathEscape(item.ID))
 		}
 	}
-	return h
 }
+
+func paperlessOf(id string) string { return "http://paperless" + id + ".lan" }
 
 // state is all that an account holds, as its own key reads it.
 func (h holding) state() string {
 	var all strings.Builder
-	for _, path := range []string{"eintraege", "alarme", "zaehler", "gruppen", "webhooks/" + h.ids[0] + "/vorlage"} {
+	for _, path := range []string{"eintraege", "posten", "alarme", "zaehler", "gruppen", "webhooks/" + h.ids[0] + "/vorlage"} {
 		all.WriteString(h.Do("GET ich/"+path, "").Want(200).Body)
 	}
 	h.Do("GET ich/quellen/"+h.ids[0], "").Want(200)
@@ -142,7 +162,8 @@ func newSurvey(t *testing.T, w *World) survey {
 	group := w.Group("Haushalt", anna, ben)
 	anna.CountIn(group, true)
 	scans, s := t.TempDir(), survey{t: t}
-	root.Do("PUT werkbank/quellen", fmt.Sprintf(`[%q]`, scans)).Want(200)
+	root.Do("PUT werkbank/quellen", fmt.Sprintf(`[%q,%q,%q,%q,%q,%q]`, scans,
+		paperlessOf("1"), paperlessOf("2"), paperlessOf("3"), paperlessOf("4"), paperlessOf("5"))).Want(200)
 	root.Do("PUT werkbank/ziele", `["http://nodered.lan:1","http://nodered.lan:2","http://nodered.lan:3",
 		"http://nodered.lan:4","http://nodered.lan:5"]`).Want(200)
 	for _, c := range []*Client{anna, ben, cem, root, group} {
@@ -150,6 +171,9 @@ func newSurvey(t *testing.T, w *World) survey {
 		w.Check(os.Mkdir(folder, 0o700))
 		w.Check(os.WriteFile(filepath.Join(folder, "Titel-"+c.User.Name+".pdf"), []byte("%PDF"), 0o600))
 		s.all = append(s.all, furnish(t, c, folder))
+	}
+	for i := range s.all {
+		s.all[i].addPaperless()
 	}
 	s.group = s.all[len(s.all)-1]
 	return s
@@ -227,7 +251,7 @@ func TestNobodySeesOrChangesAnothersPartOnAnyRoute(t *testing.T) {
 				Equal(t, "what "+h.User.Name+" has after "+v.who, h.state(), before[h.User.Name])
 			}
 			for _, h := range v.own { // or the words would prove nothing
-				for _, word := range slices.Concat(h.contents[:3], h.settings) {
+				for _, word := range slices.Concat(h.contents[1:], h.settings) { // English pages lack the German date
 					if !strings.Contains(seen.String(), word) {
 						t.Errorf("%s never sees %q, which is theirs", v.who, word)
 					}
