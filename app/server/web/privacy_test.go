@@ -229,13 +229,15 @@ func TestNobodySeesOrChangesAnothersPartOnAnyRoute(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
 		s := newSurvey(t, w)
 		anna, ben, cem, root, group := s.all[0], s.all[1], s.all[2], s.all[3], s.group
-		visitors := []visitor{
+		wall := group.WithLevel("zaehler")
+		w.Browser().Get("/anzeige/"+wall.Key).Want(200, "<dt>anna</dt>").Lacks("<dt>ben</dt>")
+		visitors := []visitor{ // the keys come first, since a member may revoke them
+			{"the group's display key", nil, wall, w.Browser()},
+			{"a group key that a member made", []holding{group}, anna.For(group.Client), w.Browser()},
 			{"a member who counts", []holding{anna, group}, anna.Client, anna.Browser()},
 			{"the other member", []holding{ben, group}, ben.Client, ben.Browser()},
 			{"a non-member", []holding{cem}, cem.Client, cem.Browser()},
 			{"an admin who is no member", []holding{root}, root.Client, root.Browser()},
-			{"a group key that a member made", []holding{group}, anna.For(group.Client), w.Browser()},
-			{"the group's display key", nil, group.WithLevel("zaehler"), w.Browser()},
 		}
 		routes := everyRoute(w)
 		for _, v := range visitors {
@@ -258,8 +260,6 @@ func TestNobodySeesOrChangesAnothersPartOnAnyRoute(t *testing.T) {
 				}
 			}
 		}
-		wall := visitors[len(visitors)-1]
-		wall.browser.Get("/anzeige/"+wall.key.Key).Want(200, "<dt>anna</dt>").Lacks("<dt>ben</dt>")
 		t.Logf("%d routes", len(routes))
 	})
 }
