@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/household/approval"
 	"zaehlwerk/app/server/site"
 	"zaehlwerk/views"
@@ -41,7 +42,8 @@ func (v *visit) offerToAsk(refused error) {
 	if !ok {
 		return
 	}
-	v.refusal.Approval = views.CanAsk
+	// The refusal's own words, with a line for the admin to paste, are for callers that have no button.
+	v.refusal.Approval, v.refusal.Problem = views.CanAsk, i18n.M("request.needed").In(v.language())
 	if !v.asks() {
 		return
 	}

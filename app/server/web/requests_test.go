@@ -24,7 +24,7 @@ func TestAMemberAsksForATargetAndTheWebhookStartsByItself(t *testing.T) {
 		admin, member, lamp := anna.Browser(), ben.Browser(), w.Receiver("http://nodered.lan:1880/geheim")
 		typed := []string{"empfaenger", "standard", "name", "Flur", "url", lamp.URL}
 		ben.Do("POST ich/webhooks", `{"url":"`+lamp.URL+`"}`).Want(422, "not approved")
-		member.Post(newWebhook, typed...).Want(422, askButton, `value="Flur"`)
+		member.Post(newWebhook, typed...).Want(422, askButton, `value="Flur"`).Lacks("this line")
 		admin.Get("/").Want(200).Lacks(attention)
 
 		member.Post(newWebhook, append(typed, "bitten", "1")...).Want(200, "waiting for approval")
