@@ -68,8 +68,9 @@ func (f Flags) Parse() (Config, error) {
 		Ladder:         parse(&errs, ladderOf(parseDuration), "ZAEHLWERK_RETRY_DELAYS", f.RetryDelays),
 
 		EventsAllowHTTP: parse(&errs, parseSwitch, "WEBHOOK_ALLOW_HTTP", f.WebhookAllowHTTP),
-		EventsPrivate:   parse(&errs, outbound.ParseRanges, "WEBHOOK_ALLOWED_PRIVATE_NETWORKS", f.WebhookAllowedPrivateNetworks),
-		EventLadder:     parse(&errs, ladderOf(parseSeconds), "WEBHOOK_RETRY_DELAYS", f.WebhookRetryDelays),
+		EventsPrivate: parse(&errs, outbound.ParseRanges, "WEBHOOK_ALLOWED_PRIVATE_NETWORKS",
+			f.WebhookAllowedPrivateNetworks),
+		EventLadder: parse(&errs, ladderOf(parseSeconds), "WEBHOOK_RETRY_DELAYS", f.WebhookRetryDelays),
 
 		Mail: f.mailServer(&errs),
 	}

@@ -53,7 +53,8 @@ func TestSettingsAsPeopleAndWindowsWriteThem(t *testing.T) {
 		}
 		for _, value := range values {
 			for _, form := range []string{
-				"%s", " %s \r", "\"%s\"\r", "'%s'", "\ufeff%s", "%s  # a note", "%s\t#note", "%s# a note", `"%s" # note`,
+				"%s", " %s \r", "\"%s\"\r", "'%s'", "\ufeff%s", "%s  # a note", "%s\t#note", "%s# a note",
+				`"%s" # note`,
 			} {
 				typed := fmt.Sprintf(form, value)
 				got, err := parse(name, typed)
@@ -108,8 +109,10 @@ func TestABadSettingIsNamedWithItsCause(t *testing.T) {
 
 func TestTheZoneMayBeAFile(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "localtime")
-	counts := strings.Repeat("\x00", 16) + "\x00\x00\x00\x01" + "\x00\x00\x00\x04" // one kind of time, four bytes of names
-	if err := os.WriteFile(file, []byte("TZif"+strings.Repeat("\x00", 16)+counts+"\x00\x00\x0e\x10\x00\x00"+"CET\x00"), 0o600); err != nil {
+	// One kind of time, four bytes of names.
+	counts := strings.Repeat("\x00", 16) + "\x00\x00\x00\x01" + "\x00\x00\x00\x04"
+	zone := "TZif" + strings.Repeat("\x00", 16) + counts + "\x00\x00\x0e\x10\x00\x00" + "CET\x00"
+	if err := os.WriteFile(file, []byte(zone), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	cfg, err := parse("TZ", ":"+file)
@@ -143,14 +146,16 @@ func FuzzSettings(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, value string) {
 		for _, setting := range new(config.Flags).Settings() {
-			if strings.HasSuffix(setting.Name, "_FILE") || setting.Name == "TZ" && strings.Contains(value, "/dev") { // it would read that file
+			// It would read that file.
+			if strings.HasSuffix(setting.Name, "_FILE") || setting.Name == "TZ" && strings.Contains(value, "/dev") {
 				continue
 			}
 			cfg, err := parse(setting.Name, value)
 			if err != nil && !strings.HasPrefix(err.Error(), setting.Name+": ") {
 				t.Errorf("%s: the refusal does not name it: %v", setting.Name, err)
 			}
-			if err == nil && (cfg.Wait < 0 || cfg.PollInterval <= 0 || len(cfg.Ladder) == 0 || len(cfg.EventLadder) == 0 || cfg.Zone == nil) {
+			if err == nil && (cfg.Wait < 0 || cfg.PollInterval <= 0 || len(cfg.Ladder) == 0 ||
+				len(cfg.EventLadder) == 0 || cfg.Zone == nil) {
 				t.Errorf("%s: it passes as %+v", setting.Name, cfg)
 			}
 		}
@@ -163,7 +168,8 @@ func TestTheManualHasEachSettingWithItsDefault(t *testing.T) {
 		t.Fatal(err)
 	}
 	var documented, coded strings.Builder
-	for _, row := range regexp.MustCompile("(?m)^\\| `([A-Z_]+)` \\| (?:`(.+?)` )?").FindAllStringSubmatch(string(manual), -1) {
+	rows := regexp.MustCompile("(?m)^\\| `([A-Z_]+)` \\| (?:`(.+?)` )?")
+	for _, row := range rows.FindAllStringSubmatch(string(manual), -1) {
 		fmt.Fprintf(&documented, "%s=%s\n", row[1], row[2])
 	}
 	for _, setting := range new(config.Flags).Settings() {

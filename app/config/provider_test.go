@@ -12,7 +12,8 @@ import (
 
 func providerFlags() config.Flags {
 	return config.Flags{
-		URL: "https://zw.example.org", OIDCIssuer: "https://auth.example.org", OIDCClientID: "zw", OIDCClientSecret: "s#1",
+		URL: "https://zw.example.org", OIDCIssuer: "https://auth.example.org",
+		OIDCClientID: "zw", OIDCClientSecret: "s#1",
 	}
 }
 

@@ -22,8 +22,9 @@ func StartProvider(t testing.TB, public string) *Provider {
 		t.Fatal("this test needs oidc-provider: npm ci --prefix e2e")
 	}
 	node, issuer := Program(t, "node", "apt-get install nodejs npm"), "http://"+FreeAddress(t)
+	command := exec.Command(node, InRepo("e2e/harness/provider.mjs"), issuer, public+"/anmelden/anbieter/zurueck")
 	p := &Provider{
-		Process: Start(t, exec.Command(node, InRepo("e2e/harness/provider.mjs"), issuer, public+"/anmelden/anbieter/zurueck")),
+		Process: Start(t, command),
 		Settings: []string{
 			"ZAEHLWERK_URL=" + public, "ZAEHLWERK_OIDC_ISSUER=" + issuer, "ZAEHLWERK_OIDC_NAME=Haustür",
 			"ZAEHLWERK_OIDC_CLIENT_ID=zaehlwerk", "ZAEHLWERK_OIDC_CLIENT_SECRET=a secret+with/signs",

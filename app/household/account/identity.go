@@ -46,7 +46,8 @@ func (s *Service) ByIdentity(identity Identity) (User, bool, error) { return byI
 
 func byIdentity(q db.Querier, identity Identity) (User, bool, error) {
 	return db.Find(q, (*User).fields, `SELECT `+userColumns+` FROM users
-		WHERE identity_issuer != '' AND identity_issuer = ? AND identity_subject = ?`, identity.Issuer, identity.Subject)
+		WHERE identity_issuer != '' AND identity_issuer = ? AND identity_subject = ?`,
+		identity.Issuer, identity.Subject)
 }
 
 // LinkIdentity lets an identity sign the user in. It replaces only a link to an earlier provider.

@@ -36,8 +36,15 @@ func (p person) signedInWithin(span time.Duration) bool {
 	return p.issued.Sub(p.signedIn) <= span+rounding
 }
 
-// proof is what an ID token says beyond what the library checks.
-type proof struct {
+// idToken is a verified ID token.
+type idToken struct {
+	*oidc.IDToken
+	furtherClaims
+}
+
+// furtherClaims are those that the library does not hand out. The times are Unix seconds.
+type furtherClaims struct {
+	NotBefore       float64 `json:"nbf"`
 	AuthorizedParty string  `json:"azp"`
 	SignedIn        float64 `json:"auth_time"`
 }
@@ -73,22 +80,23 @@ func (c *call) whoSignedIn(ctx context.Context, t trip, reply url.Values) (perso
 	if err != nil {
 		return person{}, err
 	}
-	var claims proof
-	if token.Claims(&claims) != nil || token.Subject == "" || token.Nonce != t.nonce {
-		return person{}, c.fault("provider.foreign_token")
-	}
-	if claims.AuthorizedParty != "" && claims.AuthorizedParty != c.settings.ClientID {
+	forAnotherClient := token.AuthorizedParty != "" && token.AuthorizedParty != c.settings.ClientID
+	if token.Subject == "" || token.Nonce != t.nonce || forAnotherClient {
 		return person{}, c.fault("provider.foreign_token")
 	}
 	said, err := c.profileOf(ctx, found, tokens, token)
+	if err != nil {
+		return person{}, err
+	}
 	return person{
 		Identity: account.Identity{Issuer: c.settings.Issuer, Subject: token.Subject, Name: said.name()},
-		email:    said.Email, issued: token.IssuedAt, signedIn: time.Unix(int64(claims.SignedIn), 0),
-	}, err
+		email:    said.Email, issued: token.IssuedAt, signedIn: time.Unix(int64(token.SignedIn), 0),
+	}, nil
 }
 
 func (c *call) checkReply(reply url.Values) error {
-	switch problem := reply.Get("error"); {
+	problem := reply.Get("error")
+	switch {
 	case problem == "access_denied":
 		return c.fault("provider.denied")
 	case problem == "invalid_scope":
@@ -106,7 +114,8 @@ func (c *call) refusedExchange(err error) error {
 	if !ok {
 		return c.failed("provider.bad_token")
 	}
-	switch code, status := refusal.ErrorCode, refusal.Response.StatusCode; {
+	code, status := refusal.ErrorCode, refusal.Response.StatusCode
+	switch {
 	case code == "invalid_client", code == "unauthorized_client", status == http.StatusUnauthorized:
 		return c.fault("provider.wrong_secret")
 	case code == "invalid_grant":
@@ -118,31 +127,35 @@ func (c *call) refusedExchange(err error) error {
 }
 
 // verify checks the ID token's signature, issuer, audience and times.
-func (c *call) verify(ctx context.Context, found *oidc.Provider, tokens *oauth2.Token) (*oidc.IDToken, error) {
+func (c *call) verify(ctx context.Context, found *oidc.Provider, tokens *oauth2.Token) (idToken, error) {
 	raw, _ := tokens.Extra("id_token").(string) // a missing one fails as an empty one
-	// The times are checked below, where the difference between the clocks can be told.
-	token, err := found.Verifier(&oidc.Config{ClientID: c.settings.ClientID, SkipExpiryCheck: true}).Verify(ctx, raw)
+	// The library would not say by how much the clocks differ, so checkTimes does its part.
+	verifier := found.Verifier(&oidc.Config{ClientID: c.settings.ClientID, SkipExpiryCheck: true})
+	verified, err := verifier.Verify(ctx, raw)
 	if err != nil {
-		return nil, c.failed("provider.bad_token")
+		return idToken{}, c.failed("provider.bad_token")
 	}
-	var valid struct {
-		From float64 `json:"nbf"`
+	token := idToken{IDToken: verified}
+	err = verified.Claims(&token.furtherClaims)
+	if err != nil || token.IssuedAt.IsZero() || token.Expiry.IsZero() {
+		return idToken{}, c.fault("provider.bad_token")
 	}
-	if token.Claims(&valid) != nil || token.IssuedAt.IsZero() || token.Expiry.IsZero() {
-		return nil, c.fault("provider.bad_token")
-	}
+	return token, c.checkTimes(token)
+}
+
+func (c *call) checkTimes(token idToken) error {
 	now := c.parts.Clock()
-	start := time.Unix(max(token.IssuedAt.Unix(), int64(valid.From)), 0)
+	start := time.Unix(max(token.IssuedAt.Unix(), int64(token.NotBefore)), 0)
 	if now.After(token.Expiry) || start.Sub(now) > maxLead {
 		minutes := max(1, now.Sub(start).Abs().Round(time.Minute)/time.Minute)
-		return nil, c.fault("provider.clocks_differ", strconv.Itoa(int(minutes)))
+		return c.fault("provider.clocks_differ", strconv.Itoa(int(minutes)))
 	}
-	return token, nil
+	return nil
 }
 
 // profileOf adds userinfo to the ID token, which at some providers has neither name nor address.
 func (c *call) profileOf(
-	ctx context.Context, found *oidc.Provider, tokens *oauth2.Token, token *oidc.IDToken,
+	ctx context.Context, found *oidc.Provider, tokens *oauth2.Token, token idToken,
 ) (said profile, err error) {
 	_ = token.Claims(&said) // a claim of another type is left out
 	if found.UserInfoEndpoint() == "" {

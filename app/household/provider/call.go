@@ -45,7 +45,8 @@ func (c *call) RoundTrip(r *http.Request) (*http.Response, error) {
 	request := outbound.Request{Method: r.Method, URL: r.URL.String(), Header: r.Header.Clone(), WholeReply: replySize}
 	if r.Body != nil {
 		body, err := io.ReadAll(r.Body)
-		if err := errors.Join(err, r.Body.Close()); err != nil {
+		_ = r.Body.Close() // it is a form in memory
+		if err != nil {
 			return nil, err
 		}
 		request.Body = body
@@ -75,7 +76,7 @@ func (c *call) failed(key string) error {
 	if cause == nil || cause.IsZero() {
 		return c.fault(key)
 	}
-	message := i18n.M("provider.down", c.Name()).Then(*cause).Then(i18n.M("provider.down_next"))
+	message := i18n.M("provider.down", c.Name()).Then(*cause).Then(i18n.M("provider.check_issuer"))
 	return &fault.Error{Kind: fault.Unavailable, Message: message}
 }
 

@@ -80,16 +80,21 @@ func TestAMailboxDoesNotGetRoundTheProviderButAnAdminsLinkDoes(t *testing.T) {
 	})
 }
 
-func TestTheExportHasTheIdentity(t *testing.T) {
+func TestAnIdentityIsInItsOwnersExportAndInNobodyElses(t *testing.T) {
+	type row struct{ Name, Anbieter, AnbieterKennung, AnbieterName string }
 	run(t, func(t *testing.T, l lab) {
-		body := l.join().Post("/profil/export").Want(http.StatusOK).Body
-		archive, err := zip.NewReader(strings.NewReader(body), int64(len(body)))
-		l.Check(err)
-		table, err := fs.ReadFile(archive, "benutzer.json")
-		l.Check(err)
-		type row struct{ Name, Anbieter, AnbieterKennung, AnbieterName string }
-		var rows [1]row
-		l.Check(json.Unmarshal(table, &rows))
-		Equal(t, "row", rows[0], row{"anna", issuer, "anna-1", "anna.m"})
+		exported := func(b *Browser) (rows [2]row) {
+			body := b.Post("/profil/export").Want(http.StatusOK).Body
+			archive, err := zip.NewReader(strings.NewReader(body), int64(len(body)))
+			l.Check(err)
+			table, err := fs.ReadFile(archive, "benutzer.json")
+			l.Check(err)
+			l.Check(json.Unmarshal(table, &rows))
+			return rows
+		}
+		Equal(t, "anna's", exported(l.join()), [2]row{{"anna", issuer, "anna-1", "anna.m"}})
+		ben := l.User("ben").Browser()
+		Equal(t, "ben's", exported(ben), [2]row{{Name: "ben"}})
+		ben.Get("/profil").Want(http.StatusOK, "Link to Authelia").Lacks("anna-1", "anna.m")
 	})
 }

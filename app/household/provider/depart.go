@@ -21,12 +21,13 @@ func (c *call) discover(ctx context.Context) (*oidc.Provider, oauth2.Config, err
 	if mismatch, ok := errors.AsType[*oidc.IssuerMismatchError](err); ok && mismatch.Discovered != "" {
 		return nil, oauth2.Config{}, c.otherIssuer(mismatch.Discovered)
 	}
+	if err != nil || !isWebAddress(found.Endpoint().AuthURL) {
+		return nil, oauth2.Config{}, c.failed("provider.no_provider")
+	}
 	var offered struct {
 		AuthMethods []string `json:"token_endpoint_auth_methods_supported"`
 	}
-	if err != nil || found.Claims(&offered) != nil || !isWebAddress(found.Endpoint().AuthURL) {
-		return nil, oauth2.Config{}, c.failed("provider.no_provider")
-	}
+	_ = found.Claims(&offered) // an unreadable list offers nothing
 	client := oauth2.Config{
 		ClientID: c.settings.ClientID, ClientSecret: c.settings.ClientSecret, Scopes: c.settings.Scopes,
 		Endpoint: found.Endpoint(), RedirectURL: c.ReturnAddress(),
@@ -64,7 +65,8 @@ func (c *call) authorizationAddress(ctx context.Context, t trip) (string, error)
 	if err != nil {
 		return "", err
 	}
-	if c.refusesClient(ctx, client) {
+	refused := c.refusesClient(ctx, client)
+	if refused {
 		return "", c.fault("provider.unknown_client", c.ReturnAddress(), c.settings.ClientID)
 	}
 	options := requestOptions(t)

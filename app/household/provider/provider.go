@@ -123,7 +123,8 @@ func (s *Service) BeginConfirm(ctx context.Context, visitor Visitor, errand Erra
 }
 
 func (s *Service) begin(ctx context.Context, t trip) (string, error) {
-	if !s.starts.Allow(t.visitor.From) {
+	allowed := s.starts.Allow(t.visitor.From)
+	if !allowed {
 		return "", errTooManyTrips
 	}
 	t.drawSecrets()

@@ -68,20 +68,25 @@ var refusals = map[string]refusal{
 	"no subject":       {token(claims{"sub": nil}), foreign},
 	"another issuer":   {token(claims{"iss": "http://other.lan"}), badToken},
 	"another audience": {token(claims{"aud": "paperless"}), badToken},
-	"another party":    {token(claims{"aud": []string{"paperless", providertest.ClientID}, "azp": "paperless"}), foreign},
+	"another party":    {token(claims{"aud": []string{"dms", providertest.ClientID}, "azp": "dms"}), foreign},
 	"no expiry":        {token(claims{"exp": nil}), badToken},
 	"expired":          {token(claims{"exp": Epoch.Unix() - 1}), "has expired"},
 	"not yet valid":    {token(claims{"nbf": Epoch.AddDate(0, 0, 1).Unix()}), "not valid yet"},
 	"forged":           {func(b *behaviour) { b.ForgesSignature = true }, badToken},
 	"userinfo's sub":   {func(b *behaviour) { b.UserInfo = claims{"sub": "ben-2"} }, foreign},
 
-	"clock behind":     {func(b *behaviour) { b.Ahead = -time.Hour }, "differ by about 60 min. Have an admin set both"},
-	"clock ahead":      {func(b *behaviour) { b.Ahead = 20 * time.Minute }, "differ by about 20 min"},
-	"final slash":      {func(b *behaviour) { b.Issuer += "/" }, "final slash. Have an admin set ZAEHLWERK_OIDC_ISSUER to exactly “" + issuer + "/”"},
-	"issuer elsewhere": {func(b *behaviour) { b.Issuer = "https://a.example" }, "names “https://a.example” as its issuer"},
-	"unknown redirect": {func(b *behaviour) { b.Redirect = home }, "for the client “zaehlwerk”: " + home + provider.ReturnPath},
-	"own error page":   {instead("/authorize", redirecting("/consent?error=invalid_request")), "redirect URI"},
-	"a web page":       {instead(discovery, saying("<html>")), "No OpenID Connect provider answers"},
+	"clock behind": {func(b *behaviour) { b.Ahead = -time.Hour }, "differ by about 60 min. Have an admin set both"},
+	"clock ahead":  {func(b *behaviour) { b.Ahead = 20 * time.Minute }, "differ by about 20 min"},
+	"final slash": {
+		func(b *behaviour) { b.Issuer += "/" },
+		"final slash. Have an admin set ZAEHLWERK_OIDC_ISSUER to exactly “" + issuer + "/”",
+	},
+	"issuer elsewhere": {func(b *behaviour) { b.Issuer = "https://a.lan" }, "names “https://a.lan” as its issuer"},
+	"unknown redirect": {
+		func(b *behaviour) { b.Redirect = home }, "for the client “zaehlwerk”: " + home + provider.ReturnPath,
+	},
+	"own error page": {instead("/authorize", redirecting("/consent?error=invalid_request")), "redirect URI"},
+	"a web page":     {instead(discovery, saying("<html>")), "No OpenID Connect provider answers"},
 	"a script to go to": {
 		instead(discovery, saying(`{"issuer":"`+issuer+`","authorization_endpoint":"javascript://a/%0aalert(1)"}`)),
 		"No OpenID Connect provider answers",
@@ -139,7 +144,8 @@ func TestAReplyServesOnlyTheBrowserThatAskedAndOnlyOnce(t *testing.T) {
 		open(own, back.String()).Want(http.StatusForbidden, noTrip)
 
 		withCode := func(reply, codeOf *url.URL) string {
-			return home + provider.ReturnPath + "?state=" + reply.Query().Get("state") + "&code=" + codeOf.Query().Get("code")
+			query := url.Values{"state": reply.Query()["state"], "code": codeOf.Query()["code"]}
+			return home + provider.ReturnPath + "?" + query.Encode()
 		}
 		open(own, withCode(l.heldSignIn(own), back)).Want(http.StatusForbidden, "used already")
 		open(stranger, withCode(strangers, otherTab)).Want(http.StatusForbidden, "used already") // PKCE
@@ -155,7 +161,8 @@ func TestAReplyServesOnlyTheBrowserThatAskedAndOnlyOnce(t *testing.T) {
 func TestAWrongClientSecretIsNamedAndNeverShown(t *testing.T) {
 	const secret = "not the secret"
 	run(t, func(t *testing.T, l lab) {
-		l.Browser().Get(provider.SignInPath).Want(http.StatusForbidden, "check ZAEHLWERK_OIDC_CLIENT_SECRET").Lacks(secret)
+		l.Browser().Get(provider.SignInPath).
+			Want(http.StatusForbidden, "check ZAEHLWERK_OIDC_CLIENT_SECRET").Lacks(secret)
 		Equal(t, "exchanges", l.Exchanges(), 1)
 		Equal(t, "warnings", strings.Count(l.Log(), "refuses the client secret"), 1)
 		Equal(t, "secrets in the log", strings.Count(l.Log(), secret), 0)
@@ -205,7 +212,8 @@ func TestBehindHTTPSBothCookiesAreSecureWhateverTheProxySays(t *testing.T) {
 		l.Set(func(b *behaviour) { b.Redirect, b.Hold = "https://zaehlwerk.lan"+provider.ReturnPath, true })
 		// This is the proxy's plain request, which says nothing of https.
 		forward := func(address string, cookies ...*http.Cookie) (location string, cookie *http.Cookie) {
-			request := httptest.NewRequest(http.MethodGet, strings.Replace(address, "https://zaehlwerk.lan", home, 1), nil)
+			plain := strings.Replace(address, "https://zaehlwerk.lan", home, 1)
+			request := httptest.NewRequest(http.MethodGet, plain, nil)
 			for _, cookie := range cookies {
 				request.AddCookie(cookie)
 			}

@@ -60,7 +60,9 @@ func leaveToJoin(v *visit) error {
 		return err
 	}
 	token := v.param("token")
-	errand := provider.Errand{Onward: views.OverviewPath, Back: account.LinkPage + token, BrowserZone: v.value("zeitzone")}
+	errand := provider.Errand{
+		Onward: views.OverviewPath, Back: account.LinkPage + token, BrowserZone: v.value("zeitzone"),
+	}
 	address, err := v.Provider.BeginJoin(v.r.Context(), v.departing(), errand, token)
 	if err != nil {
 		return err
@@ -157,7 +159,8 @@ func (v *visit) visitor() provider.Visitor {
 // departing marks the visitor's browser. It keeps a mark that it has, as another tab may be on its way too.
 func (v *visit) departing() provider.Visitor {
 	visitor := v.visitor()
-	if fresh := rand.Text(); len(visitor.Mark) != len(fresh) {
+	fresh := rand.Text()
+	if len(visitor.Mark) != len(fresh) {
 		visitor.Mark = fresh
 	}
 	v.writeCookie(v.markName(), visitor.Mark, v.publiclyEncrypted(), int(provider.TripLife.Seconds()))
