@@ -42,7 +42,9 @@ func (i Identity) Is(other Identity) bool {
 }
 
 // ByIdentity returns the user whom an identity signs in, if there is one.
-func (s *Service) ByIdentity(identity Identity) (User, bool, error) { return byIdentity(s.db, identity) }
+func (s *Service) ByIdentity(identity Identity) (User, bool, error) {
+	return byIdentity(s.db, identity)
+}
 
 func byIdentity(q db.Querier, identity Identity) (User, bool, error) {
 	return db.Find(q, (*User).fields, `SELECT `+userColumns+` FROM users

@@ -182,7 +182,9 @@ func (s *Service) remove(tx *db.Tx, actor string, action audit.Action, account U
 	if err := tx.Exec(`DELETE FROM users WHERE id = ?`, account.ID); err != nil {
 		return err
 	}
-	tx.Scrub()
+	if err := tx.Scrub(); err != nil {
+		return err
+	}
 	return audit.Record(tx, actor, action, account.Name)
 }
 

@@ -170,7 +170,7 @@ func TestAWrongClientSecretIsNamedAndNeverShown(t *testing.T) {
 }
 
 func TestAProviderThatIsDownStopsNothingElse(t *testing.T) {
-	run(t, func(t *testing.T, l lab) {
+	run(t, func(_ *testing.T, l lab) {
 		anna, receiver, _ := l.MoveIn()
 		l.Check(l.server.Close())
 		l.Restart()
