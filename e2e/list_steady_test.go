@@ -65,6 +65,36 @@ func TestTheListHoldsStillAndKeepsFollowing(t *testing.T) {
 	}.play(t, "de")
 }
 
+func TestANoticeAboveTheListWaitsForTheMouseToLeave(t *testing.T) {
+	t.Parallel()
+	listScenes{"a request for approval": noticeAbove}.play(t, "de")
+}
+
+func noticeAbove(t *testing.T, s listScene) {
+	s.anna.addTasks(2)
+	other := s.NewTab(t)
+	other.Open(s.server.Site + "/profil/quellen/neu?art=paperless")
+	other.Fill("Adresse", s.server.URL)
+	other.Fill("API-Token", "0123456789abcdef")
+	other.Click("Verbinden")
+	s.ToFront()
+	s.visit("/")
+	s.PointAt(s.Find("„Aufgabe 1“ abhaken"))
+	before := s.rowPlaces()
+
+	harness.Eval[bool](other, `visible("button", %s).click(), true`, "Um Freigabe bitten")
+	harness.Eventually(t, "the request", func() bool {
+		const asked = `fetch("/").then((reply) => reply.text()).then((page) => page.includes(%s))`
+		return harness.Eval[bool](s.Browser, asked, s.server.URL)
+	})
+	s.anna.Call("PATCH ich/eintraege/2", `{"erledigt":true}`, nil)
+	s.See("Zu erledigen 1")
+	wantSame(t, "rows", s.rowPlaces(), before)
+	wantSame(t, "above the list", s.Text("#requests"), "")
+	s.PointAt(harness.Spot{X: 4, Y: 4})
+	s.See(s.server.URL)
+}
+
 func doubleTap(t *testing.T, s listScene) {
 	s.anna.addTasks(3)
 	s.visit("/")

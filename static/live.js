@@ -31,6 +31,9 @@ addEventListener("pointerover", (event) => {
 });
 document.documentElement.addEventListener("pointerleave", () => (mouseInList = false));
 
+const listInUse = () => mouseInList || performance.now() - usedAt < IN_USE_FOR;
+const listTop = () => document.querySelector("[data-steady]")?.offsetTop;
+
 // Replacing a region would lose what is being typed, read or selected in it.
 function isHeld(region) {
   const selection = getSelection();
@@ -69,7 +72,7 @@ function updateRows(region, fresh) {
 }
 
 function updateSteady(region, next, atOnce) {
-  const inUse = mouseInList || performance.now() - usedAt < IN_USE_FOR || isHeld(region);
+  const inUse = listInUse() || isHeld(region);
   updateRows(region, next.ownerDocument);
   const waiting = !next.isEqualNode(region);
   byID("list-waiting").hidden = !waiting || atOnce || !inUse;
@@ -79,18 +82,25 @@ function updateSteady(region, next, atOnce) {
   }
 }
 
+// What would push a list down waits until that is no longer in use.
+function updateOther(region, next, atOnce) {
+  if (isHeld(region) || next.isEqualNode(region)) return;
+  const top = listTop();
+  swap(region, next);
+  if (listTop() === top) return;
+  if (listInUse() && !atOnce) swap(next, region);
+  else movedAt = performance.now();
+}
+
 function show(fresh, atOnce) {
-  const listTop = () => document.querySelector("[data-steady]")?.offsetTop;
-  const topBefore = listTop();
   reveal(fresh);
   for (const fold of all("details[id][open]")) fresh.getElementById(fold.id)?.setAttribute("open", "");
   for (const region of all("[data-live]")) {
     const next = fresh.getElementById(region.id);
     if (!next) continue;
     if ("steady" in region.dataset) updateSteady(region, next, atOnce);
-    else if (!isHeld(region) && !next.isEqualNode(region)) swap(region, next);
+    else updateOther(region, next, atOnce);
   }
-  if (listTop() !== topBefore) movedAt = performance.now();
 }
 
 // Whoever sits at this tab now may not be the one whose page it shows.

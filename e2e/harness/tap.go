@@ -32,6 +32,12 @@ func (b *Browser) TapAt(spot Spot) {
 	Run(b, chromedp.TapXY(spot.X, spot.Y))
 }
 
+// PointAt moves the mouse there, and leaves it.
+func (b *Browser) PointAt(spot Spot) {
+	b.t.Helper()
+	Run(b, chromedp.MouseEvent("mouseMoved", spot.X, spot.Y))
+}
+
 // Tap touches a button that does not leave the page, such as a tick in the list.
 func (b *Browser) Tap(words string) {
 	b.t.Helper()

@@ -22,4 +22,19 @@ func (t tour) numbers() {
 	t.call(200, "GET ich/eintraege", "")
 	t.call(204, "DELETE ich/eintraege/a", "")
 	t.call(404, "GET ich/eintraege/a", "")
+	t.sharedRepeat()
+}
+
+func (t tour) sharedRepeat() {
+	group := t.call(201, "POST werkbank/gruppen", `{"name":"Haushalt","mitglieder":["anna"]}`).Get("id")
+	t.call(201, "PUT ich/eintraege/miete", `{"art":"aufgabe","titel":"Miete","faellig":"31.1.2027","vorlauf":30,`+
+		`"wiederholung":{"alle":1,"einheit":"monat"},"gruppe":"`+group+`"}`)
+	t.call(200, "PUT ich/zahlen/x", `{"anstehend":2}`)
+	item := "PATCH ich/posten/" + t.call(200, "GET ich/posten?zahl=anstehend", "").Get("0.id")
+	t.call(200, item, `{"faellig":"2027-01-11"}`)
+	t.call(422, item, `{"gelesen":true}`)
+	t.call(409, item, `{"erledigt":false}`)
+	t.call(200, item, `{"erledigt":true}`)
+	t.call(404, "PATCH ich/posten/e99", `{"erledigt":true}`)
+	t.call(200, "GET ich/eintraege?gruppe="+group, "")
 }

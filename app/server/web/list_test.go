@@ -53,6 +53,15 @@ func TestATileNarrowsTheListAndATickedRowKeepsItsPlace(t *testing.T) {
 	})
 }
 
+func TestASourceThatOnlyCountsHasARowForEachNumber(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		ben := w.User("ben")
+		ben.Do("PUT ich/zahlen/Kasse", `{"neuePost":1,"ueberfaellig":2}`).Want(200)
+		page := ben.Browser().Get("/").Want(200, "2 × Overdue", "1 × New mail").Lacks("/abhaken")
+		Equal(t, "rows", titlesOn(page), "Kasse, Kasse")
+	})
+}
+
 func TestAPageThatHasEmptiedShowsTheOneBefore(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
 		ben := w.User("ben")

@@ -54,12 +54,16 @@ func New(parts Parts) http.Handler {
 	}
 	router := chi.NewRouter()
 	for _, asset := range static.All {
-		router.Get(asset.Path, asset.ServeHTTP)
+		router.Get(asset.Path, packed(asset.ServeHTTP))
 	}
 	for _, route := range s.routes() {
-		router.Method(route.method, route.path, s.serve(route))
+		serve := s.serve(route)
+		if route.path == views.OverviewPath {
+			serve = packed(serve)
+		}
+		router.Method(route.method, route.path, serve)
 		if route.method == http.MethodGet { // for monitors; chi's middleware for it would link in half a megabyte
-			router.Head(route.path, s.serve(route))
+			router.Head(route.path, serve)
 		}
 	}
 	router.Get("/werkbank", s.serve(page("", admins, func(v *visit) error { return v.redirect(views.AllWebhooksPath) })))
