@@ -45,6 +45,8 @@ func (scenes listScenes) play(t *testing.T, language string) {
 
 func (s listScene) visit(path string) { s.Open(s.server.Site + path) }
 
+func (s listScene) awaitToDo(number string) { s.See("Zu erledigen " + number + " Anstehend") }
+
 // rowPlaces says where in the window each row is.
 func (s listScene) rowPlaces() string {
 	return harness.Eval[string](s.Browser, `[...document.querySelectorAll("[data-row]")]
@@ -88,7 +90,7 @@ func noticeAbove(t *testing.T, s listScene) {
 		return harness.Eval[bool](s.Browser, asked, s.server.URL)
 	})
 	s.anna.Call("PATCH ich/eintraege/2", `{"erledigt":true}`, nil)
-	s.See("Zu erledigen 1")
+	s.awaitToDo("1")
 	wantSame(t, "rows", s.rowPlaces(), before)
 	wantSame(t, "above the list", s.Text("#requests"), "")
 	s.PointAt(harness.Spot{X: 4, Y: 4})
@@ -101,10 +103,10 @@ func doubleTap(t *testing.T, s listScene) {
 	first := s.Find("„Aufgabe 1“ abhaken")
 	s.TapAt(first)
 	s.TapAt(first)
-	s.See("Zu erledigen 2")
+	s.awaitToDo("2")
 	s.TapAt(first) // a slow second tap, after the answer
 	s.Tap("„Aufgabe 3“ abhaken")
-	s.See("Zu erledigen 1")
+	s.awaitToDo("1")
 	wantSame(t, "done", s.anna.doneTitles(), "[Aufgabe 1 Aufgabe 3]")
 }
 
@@ -123,7 +125,7 @@ func liveUpdate(t *testing.T, s listScene) {
 	s.See("Es gibt Neues")
 	wantSame(t, "rows", s.rowPlaces(), before)
 	s.TapAt(second)
-	s.See("Zu erledigen 1")
+	s.awaitToDo("1")
 	wantSame(t, "done", s.anna.doneTitles(), "[Aufgabe 1 Aufgabe 2]")
 	s.Tap("Es gibt Neues")
 	s.See("Mahnung")
@@ -135,12 +137,12 @@ func tickFarDown(t *testing.T, s listScene) {
 	tick := s.Find("„Aufgabe 25“ abhaken")
 	before := s.rowPlaces()
 	s.TapAt(tick)
-	s.See("Zu erledigen 29")
+	s.awaitToDo("29")
 	wantSame(t, "rows after the tick", s.rowPlaces(), before)
 	undo := s.Find("Rückgängig")
 	before = s.rowPlaces()
 	s.TapAt(undo)
-	s.See("Zu erledigen 30")
+	s.awaitToDo("30")
 	wantSame(t, "rows after the undo", s.rowPlaces(), before)
 }
 
@@ -148,7 +150,7 @@ func lastOfPageTwo(t *testing.T, s listScene) {
 	s.anna.addTasks(51)
 	s.visit("/?seite=2")
 	s.Tap("„Aufgabe 51“ abhaken")
-	s.See("Zu erledigen 50")
+	s.awaitToDo("50")
 	wantSame(t, "struck through", s.Text(".dealt-with .title"), "Aufgabe 51")
 	s.anna.Call("DELETE ich/eintraege/51", "", nil)
 	s.visit("/?seite=2")
@@ -216,7 +218,7 @@ func longNumbers(t *testing.T, s listScene) {
 	s.anna.Call("PUT ich/zahlen/viel", `{"neuePost":999,"zuErledigen":9999,"anstehend":999999,"ueberfaellig":1e9}`, nil)
 	defer s.anna.Call("DELETE ich/zahlen/viel", "", nil)
 	s.visit("/")
-	s.See("Zu erledigen 9.999")
+	s.awaitToDo("9.999")
 	for _, width := range []int64{320, 375, 720, 1280} {
 		s.Resize(width)
 		wantSame(t, fmt.Sprint("cramped at ", width), harness.Eval[string](s.Browser, cramped), "")

@@ -86,9 +86,10 @@ func (t tour) call(status int, request, body string, header ...string) Response 
 		t.note(request, body, got)
 	}
 	method, _, _ := strings.Cut(request, " ")
+	path, _, _ := strings.Cut(strings.TrimPrefix(got.URL, t.World.Base), "?")
 	for route, o := range t.described {
 		if !regexp.MustCompile("^" + pathParameter.ReplaceAllString(route, "[^/]+") + "$").
-			MatchString(method + " " + strings.TrimPrefix(got.URL, t.World.Base)) {
+			MatchString(method + " " + path) {
 			continue
 		}
 		reply := o.Responses[strconv.Itoa(status)]
