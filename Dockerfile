@@ -4,7 +4,7 @@ COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
 ARG VERSION=dev
-RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X main.version=$VERSION" -o /image/usr/local/bin/zaehlwerk ./cmd/zaehlwerk \
+RUN make build VERSION=$VERSION BINARY=/image/usr/local/bin/zaehlwerk \
     && mkdir -p /image/etc/ssl/certs /empty \
     && go run ./cmd/zaehlwerk/image roots > /image/etc/ssl/certs/ca-certificates.crt \
     && mkdir -m 1777 /image/tmp

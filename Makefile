@@ -8,8 +8,14 @@ RELEASE = zaehlwerk_$(VERSION)
 # A Debian version starts with a digit. A build without a tag goes by its time, and sorts before any release.
 DEB_VERSION := $(shell echo '$(VERSION)' | sed -nE 's/^v?([0-9]+\.)/\1/p' | tr -- - + | grep . || date -u +0~%Y%m%d%H%M%S)
 
+BINARY ?= zaehlwerk
+
 # Static, as the releases are.
 export CGO_ENABLED ?= 0
+# The binary needs neither HTTP/2 nor mail templates. Inlining stays on where the time goes, in the
+# standard library and SQLite; elsewhere it would add 2 MiB.
+BUILD = go build -trimpath -tags nethttpomithttp2,gomailnotpl \
+	-gcflags all=-l -gcflags std= -gcflags modernc.org/...= -ldflags '-s -w -funcalign=16 -X main.version=$(VERSION)'
 
 .PHONY: run build test race e2e install-test soak bench lint generate dist
 
@@ -17,7 +23,7 @@ run: build
 	./zaehlwerk
 
 build:
-	go build -ldflags '-X main.version=$(VERSION)' -o zaehlwerk ./cmd/zaehlwerk
+	$(BUILD) -o "$(BINARY)" ./cmd/zaehlwerk
 
 test:
 	go test ./...
@@ -57,8 +63,7 @@ dist: $(ARCHES:%=dist-%)
 
 dist-%: STAGE = $(DIST)/$(RELEASE)_linux_$*
 dist-%:
-	CGO_ENABLED=0 GOOS=linux GOARCH=$(*:armv7=arm) GOARM=7 \
-		go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o "$(STAGE)/zaehlwerk" ./cmd/zaehlwerk
+	CGO_ENABLED=0 GOOS=linux GOARCH=$(*:armv7=arm) GOARM=7 $(BUILD) -o "$(STAGE)/zaehlwerk" ./cmd/zaehlwerk
 	cp cmd/zaehlwerk/zaehlwerk.service LICENSE "$(STAGE)"
 	tar --owner=0 --group=0 --numeric-owner -czf "$(STAGE).tar.gz" -C "$(DIST)" $(RELEASE)_linux_$*
 	go run ./cmd/zaehlwerk/image "$(STAGE)/zaehlwerk" $* $(VERSION) > "$(DIST)/$(RELEASE)_image_$*.tar"

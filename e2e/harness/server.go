@@ -15,7 +15,7 @@ const Password = "correct horse battery"
 
 var build = sync.OnceValues(func() (string, error) {
 	binary := InRepo(".tools/zaehlwerk")
-	cmd := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary, "./cmd/zaehlwerk")
+	cmd := exec.Command("make", "build", "VERSION=dev", "BINARY="+binary)
 	cmd.Dir = InRepo("")
 	if said, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w: %s", err, said)

@@ -39,7 +39,7 @@ func TestTheImageIsTheDockerfiles(t *testing.T) {
 	build, final, _ := strings.Cut(string(dockerfile), "FROM scratch")
 	build = build[strings.LastIndex(build, "\nRUN ")+len("\nRUN "):]
 	context := t.TempDir()
-	build = strings.NewReplacer(" /image/", " "+context+"/image/", " /empty", " "+context+"/empty").Replace(build)
+	build = strings.NewReplacer("/image/", context+"/image/", " /empty", " "+context+"/empty").Replace(build)
 	sh(t, "umask 022; cd "+harness.InRepo("")+"; VERSION=1.2.3; "+build)
 	final = "FROM scratch" + strings.ReplaceAll(final, "--from=build ", "")
 	harness.Check(t, os.WriteFile(filepath.Join(context, "Dockerfile"), []byte(final), 0o600))
