@@ -6,7 +6,12 @@ import (
 	"path/filepath"
 	"strconv"
 	"testing"
+	"time"
+
+	"zaehlwerk/app/base/db"
 )
+
+func folderAt(path string) string { return fmt.Sprintf(`"art":"ordner","pfad":%q`, path) }
 
 func TestAFolderCountsTowardsTheChosenNumber(t *testing.T) {
 	inHousehold(t, "ordner", func(_ *testing.T, h household) {
@@ -24,9 +29,40 @@ func TestAUserStaysWithinTheApprovedFolder(t *testing.T) {
 		h.Check(os.Symlink("../scans-private", filepath.Join(h.place, "out")))
 		h.approve(strconv.Quote(h.place))
 		ben := h.User("ben")
-		for below, want := range map[string]string{"-private": "not approved", "/../scans-private": "not approved", "/out": "no link may lead out"} {
-			ben.Do("POST ich/quellen", fmt.Sprintf(`{"art":"ordner","pfad":%q}`, h.place+below)).Want(422, want)
+		for below, want := range map[string]string{
+			"-private": "not approved", "/../scans-private": "not approved", "/out": "no link may lead out",
+		} {
+			ben.Do("POST ich/quellen", "{"+folderAt(h.place+below)+"}").Want(422, want)
 		}
-		add(ben, fmt.Sprintf(`"art":"ordner","pfad":%q`, h.place+"/new")).get().Has("zahlen.neuePost", "2")
+		add(ben, folderAt(h.place+"/new")).get().Has("zahlen.neuePost", "2")
+	})
+}
+
+func TestOnlyTheChosenEndingsCountAndTheCardNamesTheOthers(t *testing.T) {
+	inHousehold(t, "ordner", func(t *testing.T, h household) {
+		touch(t, h.place, "a.JPG", "b.xml", "c.xml", "d.log", "Brief Dr.Schneider")
+		s, b := add(h.anna, h.fields), h.anna.Browser()
+		s.get().Has("endungen", "[]", "zahlen.neuePost", "7")
+		s.patch(`{"endungen":["*.PDF, .jpg"]}`).Want(200).Has("endungen", `["pdf","jpg"]`, "zahlen.neuePost", "3")
+		b.Get("/profil/quellen").Want(200, "4 other files", "(.xml, .log, …)").Lacks("chneider")
+		s.patch(`{"endungen":["a/b"]}`).Want(422, "endungen: ", "no file ending")
+		s.patch(`{"endungen":["tmp"]}`).Want(422, "never count")
+		b.Get("/profil/quellen/neu?art=ordner").Want(200, "pdf", "docx")
+	})
+}
+
+// Earlier versions stored the type of the file system alone.
+func TestAFolderThatWasLastSeenOnAShareIsNotPinnedToTheBareMountPoint(t *testing.T) {
+	inHousehold(t, "ordner", func(_ *testing.T, h household) {
+		s := add(h.anna, h.fields)
+		h.Check(h.App.DB.Write(func(tx *db.Tx) error {
+			return tx.Change(`UPDATE sources SET memo = json_object('type', 'fe534d42')`)
+		}))
+		h.setMail(0)
+		h.Sleep(time.Hour)
+		s.patch(`{"name":"Keller"}`).Want(200)
+		h.Sleep(time.Minute)
+		s.get().Want(200, "not mounted").Has("zahlen.neuePost", "2")
+		s.patch(`{"bestaetigt":true}`).Want(200).Has("zahlen.neuePost", "0", "fehler", "null")
 	})
 }
