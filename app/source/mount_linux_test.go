@@ -16,6 +16,7 @@ import (
 const (
 	diskSize  = 8 << 20
 	unmounted = "no longer on the same disk"
+	attention = `class="mark"`
 )
 
 func TestAnUnmountedDiskKeepsItsNumberUntilItIsBackOrConfirmed(t *testing.T) {
@@ -89,14 +90,14 @@ func TestAFullDiskMakesTheNumbersStaleOnEveryPage(t *testing.T) {
 				t.Error("the counter endpoint looks fresh")
 			}
 			for _, page := range []string{"/", "/profil", "/profil/quellen", "/werkbank/webhooks"} {
-				b.Get(page).Want(200, "ATTENTION", "disk is full")
+				b.Get(page).Want(200, attention, "disk is full")
 			}
 
 			h.Check(os.Remove(filler))
 			h.Sleep(time.Minute)
 			s.get().Has("zahlen.neuePost", "6")
 			Equal(t, "the mark once there is room", staleMark(h.anna), "")
-			b.Get("/").Want(200).Lacks("ATTENTION", "disk is full")
+			b.Get("/").Want(200).Lacks(attention, "disk is full")
 		}, func(flags *config.Flags) { flags.Data = filepath.Join(disk.Path, "data") })
 	})
 }

@@ -10,6 +10,7 @@ func (h *household) compare() {
 	h.compareNumbers()
 	h.compareWebhooks()
 	h.compareEventLogs()
+	h.compareMarks()
 }
 
 func (h *household) compareWebhooks() {

@@ -44,7 +44,7 @@ func (s *sharing) sum(account int) numbers {
 		ofOwnGroup := account < personCount && s.standings[other][account] != outside
 		ofCountingMember := other < personCount && s.standings[account][other] == counting
 		if ofOwnGroup || ofCountingMember {
-			sum = numbers{sum.NewMail + part.NewMail, sum.ToDo + part.ToDo}
+			sum = numbers{sum.NewMail + part.NewMail, sum.ToDo + part.ToDo, sum.Upcoming + part.Upcoming}
 		}
 	}
 	return sum

@@ -41,6 +41,7 @@ var actions = []struct {
 	{2, (*household).restartReceiver},
 	{3, (*household).changeMembership},
 	{2, (*household).toggleCounting},
+	{3, (*household).changeArchive},
 }
 
 // step is an action and the pause after it.

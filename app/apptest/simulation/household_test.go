@@ -22,6 +22,7 @@ type household struct {
 	model
 	world     *apptest.World
 	receivers *receivers
+	archive   *archive
 	admin     *apptest.Client
 	clients   [accountCount]*apptest.Client
 	// paths counts the addresses given out, so that each is used once.
@@ -35,6 +36,7 @@ type household struct {
 func newHousehold(t testing.TB, reached map[milestone]int) *household {
 	w := apptest.New(t, apptest.NewNetwork(), "http://zaehlwerk.lan:8420")
 	apptest.EventsAtHome(&w.Flags)
+	w.Flags.Grace, w.Flags.PollInterval = grace.String(), "24h" // pokes and starts cause the reads
 	w.Start()
 	h := &household{
 		model: model{t: t, began: time.Now(), reached: reached, bodies: map[string]string{}, shown: map[string]numbers{}},
@@ -42,6 +44,7 @@ func newHousehold(t testing.TB, reached map[milestone]int) *household {
 		clients: newAccounts(w),
 	}
 	h.approved, h.forgot = map[string]bool{}, map[string]bool{}
+	h.addArchive()
 	for _, target := range targets {
 		h.approve(target, true)
 	}
@@ -80,6 +83,7 @@ func (h *household) pass(d time.Duration) {
 	for _, r := range h.receivers.take() {
 		h.t.Logf("%14v      → %s, which %s: %s", h.clock(r.at), r.url, r.mood.name, r.header.Get("webhook-id"))
 		h.see(r)
+		h.seeMark(r)
 	}
 	for i := range h.eventHooks {
 		hook := &h.eventHooks[i]

@@ -19,8 +19,9 @@ var ladder = []time.Duration{
 }
 
 type numbers struct {
-	NewMail int `json:"neuePost"`
-	ToDo    int `json:"zuErledigen"`
+	NewMail  int `json:"neuePost"`
+	ToDo     int `json:"zuErledigen"`
+	Upcoming int `json:"anstehend"`
 }
 
 type counters struct {

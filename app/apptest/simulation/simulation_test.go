@@ -35,7 +35,7 @@ var (
 func TestCrowdedMinutes(t *testing.T) {
 	simulate(t, plan{histories: 24 * effort, steps: 60, pauses: briefPauses, optionalPauses: 7, mustReach: []milestone{
 		repeatedMessage, renewedMessage, noNews, lostAttempt, restored, repeatedEvent, lostEvent, refreshed, reminded,
-		sharedChange, leftWithPart, orphanedHooks,
+		sharedChange, leftWithPart, orphanedHooks, markedOld,
 	}})
 }
 

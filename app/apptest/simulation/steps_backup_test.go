@@ -53,5 +53,6 @@ func (h *household) restore(d dice) {
 		_, err = backups.Restore(context.Background(), "anna", unpacked, backup.Choices{Resend: resend})
 		h.world.Check(err)
 	})
+	h.archive.restored()
 	h.replace(h.backup.stored, time.Now(), h.skew()-h.backup.skew, resend)
 }

@@ -29,6 +29,7 @@ func (h *household) asOwner(hook *hook, method, below, body string) apptest.Resp
 func (h *household) changeNumbers(d dice) {
 	// So few values that changes are often taken back.
 	user, to := d.which%accountCount, numbers{NewMail: d.how % 2, ToDo: d.how % 5 / 4}
+	to.Upcoming = h.parts[user].Upcoming // the archive's
 	call := h.asUser(h.clients[user], "PUT ich/zahlen/scanner", fmt.Sprintf(`{"neuePost":%d,"zuErledigen":%d}`, to.NewMail, to.ToDo))
 	h.say("account %d pushes %+v", user, to)
 	call().Want(http.StatusOK)
