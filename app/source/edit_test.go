@@ -11,8 +11,11 @@ import (
 // patchSlowly begins an edit whose read takes 5 s and finds 9 letters, and lets one second pass.
 func (h household) patchSlowly(s added, body string) <-chan Response {
 	h.server.Answer(func(w http.ResponseWriter, r *http.Request) {
-		time.Sleep(5 * time.Second)
-		reply(`{"neuePost":9}`)(w, r)
+		select {
+		case <-time.After(5 * time.Second):
+			reply(`{"neuePost":9}`)(w, r)
+		case <-r.Context().Done():
+		}
 	})
 	done := make(chan Response)
 	go func() { done <- s.patch(body) }()
