@@ -22,7 +22,8 @@ func TestOneZaehlwerkReadsAnother(t *testing.T) {
 		there.Do("PUT ich/zahlen/x", `{"neuePost":1,"zuErledigen":2,"anstehend":3,"ueberfaellig":4}`).Want(200)
 		key := there.WithLevel("zaehler").Key
 
-		here.Do("POST ich/quellen", "{"+dmsAt(office.Base, "dms_wrong")+"}").Want(422, "token: ", "does not accept the token")
+		here.Do("POST ich/quellen", "{"+dmsAt(office.Base, "dms_wrong")+"}").
+			Want(422, "token: ", "does not accept the token")
 		s := add(here, dmsAt(office.Base, "Bearer "+key))
 		Equal(t, "numbers", here.Counters().Numbers, counter.Numbers{NewMail: 1, ToDo: 2, Upcoming: 3, Overdue: 4})
 

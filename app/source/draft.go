@@ -48,7 +48,8 @@ func (s *Service) newEdit(actor account.Actor, id db.ID, draft Draft) (edit, err
 	if err := draft.Fields.Fill(e.source.Settings, before.Kind, s.Fields()); err != nil {
 		return edit{}, err
 	}
-	if e.source.Place, err = e.source.Settings.Locate(); err != nil {
+	e.source.Place, err = e.source.Settings.Locate()
+	if err != nil {
 		return edit{}, err
 	}
 	if e.source.Place != before.Place {

@@ -63,16 +63,23 @@ func reply(body string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, body) }
 }
 
+func unless(broken bool, healthy http.HandlerFunc) http.HandlerFunc {
+	if broken {
+		return Status(http.StatusBadGateway)
+	}
+	return healthy
+}
+
 func newDMS(w *World) outside {
 	server := w.Receiver("http://dms.lan")
 	healthy, isBroken := reply(`{"neuePost":0}`), false
 	setBroken := func(broken bool) {
 		isBroken = broken
-		server.Answer(map[bool]http.HandlerFunc{false: healthy, true: Status(http.StatusBadGateway)}[broken])
+		server.Answer(unless(broken, healthy))
 	}
 	setBroken(false)
 	return outside{
-		fields: fmt.Sprintf(`"art":"dms","url":%q,"token":%q`, server.URL, dmsToken), place: server.URL, server: server, setBroken: setBroken,
+		fields: dmsAt(server.URL, dmsToken), place: server.URL, server: server, setBroken: setBroken,
 		setMail: func(n int) {
 			healthy = reply(fmt.Sprintf(`{"neuePost":%d}`, n))
 			setBroken(isBroken)
@@ -83,7 +90,8 @@ func newDMS(w *World) outside {
 func newPaperless(w *World) outside {
 	archive, server := paperlesstest.NewServer(paperlesstest.V3), w.Receiver("http://paperless.lan:8000")
 	o := outside{
-		fields: fmt.Sprintf(`"art":"paperless","url":%q,"token":%q`, server.URL, paperlesstest.Token("anna")), place: server.URL, server: server,
+		fields: fmt.Sprintf(`"art":"paperless","url":%q,"token":%q`, server.URL, paperlesstest.Token("anna")),
+		place:  server.URL, server: server,
 		setMail: func(n int) {
 			archive.Change(func(d *paperlesstest.Data) {
 				for d.Documents = nil; len(d.Documents) < n; {
@@ -92,7 +100,7 @@ func newPaperless(w *World) outside {
 			})
 		},
 		setBroken: func(broken bool) {
-			server.Answer(map[bool]http.HandlerFunc{false: archive.ServeHTTP, true: Status(http.StatusBadGateway)}[broken])
+			server.Answer(unless(broken, archive.ServeHTTP))
 		},
 	}
 	o.setMail(0)

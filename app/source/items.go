@@ -21,8 +21,12 @@ func (s *Service) Describe(at counter.Origin, ids []int64) (counter.Description,
 	if hasNames {
 		description = describer.Describe(last.memory, ids)
 	}
-	description.Name, description.Read = source.Name, source.Read
-	description.Unsure = !source.Cause.IsZero() || hasNames && !last.isRead
+	stale, err := s.staleSince(s.DB, source)
+	if err != nil {
+		return counter.Description{}, err
+	}
+	description.Name, description.Read = source.Name, earliest(source.Read, stale)
+	description.Unsure = !source.Cause.IsZero() || !stale.IsZero() || hasNames && !last.isRead
 	return description, nil
 }
 

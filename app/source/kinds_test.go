@@ -2,6 +2,7 @@ package source_test
 
 import (
 	"fmt"
+	"hash/crc32"
 	"strconv"
 	"strings"
 	"testing"
@@ -74,24 +75,24 @@ func TestFailureKeepsTheNumbersThenAlarmsThenMailsOnce(t *testing.T) {
 	forKinds(t, everyKind, func(t *testing.T, h household) {
 		box := h.Mailbox()
 		s := add(h.anna.WithEmail("en"), h.fields)
-		alarm := func() bool {
+		alarms := func() int {
 			trouble, err := h.App.Sources.Trouble(h.App.DB, h.anna.User.ID)
 			h.Check(err)
-			return trouble.Count > 0
+			return trouble.Count
 		}
 		h.setBroken(true)
 		s.poke()
 		h.Sleep(3*time.Second + 10*time.Minute - time.Millisecond)
-		Equal(t, "has an error", s.get().Has("zahlen.neuePost", "2").Get("fehler") != "null", true)
-		Equal(t, "the ! before 10 minutes", alarm(), false)
+		s.get().Has("zahlen.neuePost", "2").Lacks(`"fehler":null`)
+		Equal(t, "the ! before 10 minutes", alarms(), 0)
 		h.Sleep(time.Millisecond)
-		Equal(t, "the ! after 10 minutes", alarm(), true)
+		Equal(t, "the ! after 10 minutes", alarms(), 1)
 
 		h.Restart()
 		h.Sleep(50*time.Minute - time.Second)
 		box.Want(0)
 		h.Sleep(time.Second)
-		Equal(t, "the mail names the place", strings.Contains(box.One().Text, h.place), true)
+		Equal(t, "mentions of the place in the mail", strings.Count(box.One().Text, h.place), 1)
 		h.Restart()
 		h.Sleep(2 * time.Hour)
 		box.Want(0)
@@ -102,33 +103,35 @@ func TestFailureKeepsTheNumbersThenAlarmsThenMailsOnce(t *testing.T) {
 		s.poke()
 		h.Sleep(3 * time.Second)
 		s.get().Has("zahlen.neuePost", "3", "fehler", "null")
-		Equal(t, "the ! once it is mended", alarm(), false)
+		Equal(t, "the ! once it is mended", alarms(), 0)
 	})
 }
 
-func databaseBytes(h household) string {
+func databaseSum(h household) uint32 {
 	files := h.DataFiles()
-	return files["zaehlwerk.db"] + files["zaehlwerk.db-wal"]
+	return crc32.ChecksumIEEE([]byte(files["zaehlwerk.db"] + files["zaehlwerk.db-wal"]))
 }
 
 func TestNothingNewWritesNothing(t *testing.T) {
 	forKinds(t, everyKind, func(t *testing.T, h household) {
 		s := add(h.anna, h.fields)
 		h.Sleep(time.Second)
-		before := databaseBytes(h)
+		before := databaseSum(h)
 		s.poke()
 		h.Sleep(20 * time.Minute)
-		Equal(t, "unchanged by good reads", databaseBytes(h) == before, true)
+		Equal(t, "the database after good reads", databaseSum(h), before)
 		read, err := time.Parse(time.RFC3339, s.get().Get("gelesen"))
 		h.Check(err)
-		Equal(t, "read within the last minute", h.Now().Sub(read) <= time.Minute, true)
+		Equal(t, "whole minutes since the last read", (h.Now().Sub(read) - 1).Truncate(time.Minute), 0)
 
 		h.setBroken(true)
 		h.Sleep(time.Minute)
-		failing := databaseBytes(h)
-		Equal(t, "unchanged by the first failure", failing == before, false)
+		failing := databaseSum(h)
+		if failing == before {
+			t.Error("the first failure was not stored")
+		}
 		h.Sleep(30 * time.Minute)
-		Equal(t, "unchanged by further failures", databaseBytes(h) == failing, true)
+		Equal(t, "the database after further failures", databaseSum(h), failing)
 	})
 }
 
@@ -244,8 +247,8 @@ func TestIsRenamedEvenWhileItFails(t *testing.T) {
 		s.get().Has("name", "Büro", "zahlen.neuePost", "2")
 
 		b := h.anna.Browser()
-		form := []string{"name", "Keller", "pfad", h.place, "url", h.place, "token", "", "schlaeft.von", "", "schritt", ""}
-		b.Post("/profil/quellen/1", form...).Want(200, "Saved")
+		b.Post("/profil/quellen/1", "name", "Keller", "pfad", h.place, "url", h.place, "token", "",
+			"schlaeft.von", "", "schritt", "").Want(200, "Saved")
 		s.get().Has("name", "Keller", "zahlen.neuePost", "2")
 	})
 }
@@ -262,7 +265,9 @@ func TestTheTokenIsSealedAndStaysWithItsOrigin(t *testing.T) {
 		s.get().Has("fehler", "null")
 		h.anna.Do("GET werkbank/protokoll", "").Want(200, "quelle.geaendert").Lacks(tokens...)
 		for _, token := range tokens {
-			Equal(t, "the token is in the database or the log", h.DataHolds(token) || strings.Contains(h.Log(), token), false)
+			if h.DataHolds(token) || strings.Contains(h.Log(), token) {
+				t.Errorf("%s is in the database or the log", token)
+			}
 		}
 	})
 }

@@ -75,11 +75,13 @@ func (s *Service) takePush(tx *db.Tx, source Source, push Push, keep bool) (err 
 	}
 	var found Reading
 	if keep {
-		if found.Numbers, err = counter.ShareOf(tx, source.UserID, source.ID.String()); err != nil {
+		found.Numbers, err = counter.ShareOf(tx, source.UserID, source.ID.String())
+		if err != nil {
 			return err
 		}
 	}
-	if found.Numbers, err = push.Over(found.Numbers); err != nil {
+	found.Numbers, err = push.Over(found.Numbers)
+	if err != nil {
 		return err
 	}
 	return s.accept(tx, source, found)

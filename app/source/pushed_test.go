@@ -13,11 +13,13 @@ func TestPushedNumbersAreSummedByName(t *testing.T) {
 		anna := w.User("anna")
 		anna.Do("PUT ich/zahlen/B%C3%BCro", `{"neuePost":1,"anstehend":4.0}`).Want(200)
 		anna.Do("PUT ich/zahlen/mail", `{"neuePost":2}`).Want(200).Has("neuePost", "3", "anstehend", "4")
-		anna.Do("PATCH ich/zahlen/B%C3%9CRO", `{"ueberfaellig":5}`).Want(200).Has("neuePost", "3", "anstehend", "4", "ueberfaellig", "5")
+		anna.Do("PATCH ich/zahlen/B%C3%9CRO", `{"ueberfaellig":5}`).Want(200).
+			Has("neuePost", "3", "anstehend", "4", "ueberfaellig", "5")
 		anna.Do("PUT ich/zahlen/b%C3%BCro", `{"zuErledigen":6}`).Want(200).Has("stand", "4")
 		anna.Do("PUT ich/zahlen/mail", `{"neuePost":2}`).Want(200).Has("stand", "4")
 		Equal(t, "numbers", anna.Counters().Numbers, counter.Numbers{NewMail: 2, ToDo: 6})
-		list := anna.Do("GET ich/quellen", "").Has("#", "2", "0.art", "zahlen", "0.name", "Büro", "0.anstossUrl", "null")
+		list := anna.Do("GET ich/quellen", "").
+			Has("#", "2", "0.art", "zahlen", "0.name", "Büro", "0.anstossUrl", "null")
 		anna.Do("PATCH ich/quellen/"+list.Get("0.id"), `{"name":"x"}`).Want(409)
 
 		w.User("ben").Do("DELETE ich/zahlen/mail", "").Want(404)

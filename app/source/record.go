@@ -116,7 +116,8 @@ func (s *Service) saveReadTimes() error {
 	defer s.lastRead.Clear()
 	return s.DB.Write(func(tx *db.Tx) error {
 		for id, read := range s.lastRead.Range {
-			if err := tx.Exec(`UPDATE sources SET read_at = ?1 WHERE id = ?2 AND read_at IS NOT ?1`, read, id); err != nil {
+			err := tx.Exec(`UPDATE sources SET read_at = ?1 WHERE id = ?2 AND read_at IS NOT ?1`, read, id)
+			if err != nil {
 				return err
 			}
 		}

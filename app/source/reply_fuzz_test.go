@@ -29,16 +29,21 @@ func FuzzSourceReplies(f *testing.F) {
 			}))
 			for _, kind := range servers {
 				admin := w.Admin(kind)
-				reply := admin.Do("POST ich/quellen", fmt.Sprintf(`{"art":%q,"name":"Archiv","url":"http://dms.lan","token":"abc123"}`, kind))
+				draft := fmt.Sprintf(`{"art":%q,"name":"Archiv","url":"http://dms.lan","token":"abc123"}`, kind)
+				reply := admin.Do("POST ich/quellen", draft)
 				numbers := admin.Counters().Numbers
 				if reply.Status != http.StatusCreated {
-					Equal(t, "a cause", reply.Want(http.StatusUnprocessableEntity).Get("fehler") != "", true)
+					reply.Want(http.StatusUnprocessableEntity, `"fehler":"`).Lacks(`"fehler":""`)
 					Equal(t, "numbers after a refusal", numbers, counter.Numbers{})
 					continue
 				}
-				Equal(t, kind+" counted a successful reply in JSON", status/100 == 2 && json.Valid([]byte(body)), true)
+				if status/100 != 2 || !json.Valid([]byte(body)) {
+					t.Errorf("%s counted HTTP %d with %q", kind, status, body)
+				}
 				for _, name := range counter.Names {
-					Equal(t, fmt.Sprint(name, " is in range"), *numbers.At(name) >= 0 && *numbers.At(name) <= counter.Max, true)
+					if number := *numbers.At(name); number < 0 || number > counter.Max {
+						t.Errorf("%s is %d", name, number)
+					}
 				}
 			}
 		})

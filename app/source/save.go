@@ -30,7 +30,8 @@ func (s *Service) Create(ctx context.Context, actor account.Actor, draft Draft) 
 		return 0, err
 	}
 	id, err := s.readAndSave(ctx, e)
-	if _, unapproved := errors.AsType[*approval.MissingError](err); unapproved && draft.Asks && !e.source.HasToken() {
+	_, unapproved := errors.AsType[*approval.MissingError](err)
+	if unapproved && draft.Asks && !e.source.HasToken() {
 		return s.saveWaiting(e)
 	}
 	return id, err
@@ -218,8 +219,11 @@ func (s *Service) Delete(actor account.Actor, id db.ID) error {
 		if err != nil {
 			return err
 		}
-		if err := s.remove(tx, source); err != nil || source.Kind == Pushed {
+		if err := s.remove(tx, source); err != nil {
 			return err
+		}
+		if source.Kind == Pushed { // scripts come and go, and would fill the log
+			return nil
 		}
 		return audit.Record(tx, actor.Person.Name, actionDeleted, source.subject())
 	})

@@ -182,7 +182,8 @@ func (s *Service) complete(source *Source) (err error) {
 	}
 	source.Note = s.pollers.lastOf(source.ID).note
 	source.Confirmable = slices.Contains(s.kindNamed(source.Kind).Confirmable, source.Cause.Key)
-	if source.Stale, err = s.staleSince(s.DB, *source); err != nil {
+	source.Stale, err = s.staleSince(s.DB, *source)
+	if err != nil {
 		return err
 	}
 	outer, err := counter.FolderAround(s.DB, source.origin())

@@ -24,7 +24,8 @@ func (s *Service) StaleSince(q db.Querier, owner db.ID) (time.Time, error) {
 func (s *Service) Trouble(q db.Querier, owner db.ID) (trouble notice.Trouble, err error) {
 	parts := []db.ID{notice.Everyone}
 	if owner != notice.Everyone {
-		if parts, err = account.Parts(q, owner); err != nil {
+		parts, err = account.Parts(q, owner)
+		if err != nil {
 			return trouble, err
 		}
 	}

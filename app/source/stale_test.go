@@ -20,7 +20,7 @@ func staleMark(c *Client) string {
 
 func unix(t time.Time) string { return strconv.FormatInt(t.Unix(), 10) }
 
-func TestASourceThatFailsForTheGraceTimeMarksEndpointMessageAndCard(t *testing.T) {
+func TestASourceThatFailsForTheGraceTimeMarksEndpointAndMessages(t *testing.T) {
 	forKinds(t, everyKind, func(t *testing.T, h household) {
 		s, lamp := add(h.anna, h.fields), h.Receiver("http://nodered.lan")
 		h.anna.Webhook(lamp.URL)
@@ -54,7 +54,8 @@ func TestASourceThatFailsForTheGraceTimeMarksEndpointMessageAndCard(t *testing.T
 func TestAnotherServersMarkIsTakenOverWithItsNumbers(t *testing.T) {
 	inHousehold(t, "dms", func(t *testing.T, h household) {
 		s, past := add(h.anna, h.fields), unix(h.Now().Add(-time.Hour))
-		for sent, want := range map[string]string{past: past, "": "", "soon": unix(h.Now()), "9999999999": unix(h.Now())} {
+		now := unix(h.Now())
+		for sent, want := range map[string]string{past: past, "": "", "soon": now, "9999999999": now} {
 			h.setMail(2)
 			s.patch("{}").Want(200)
 			h.server.Answer(func(w http.ResponseWriter, r *http.Request) {
@@ -63,6 +64,8 @@ func TestAnotherServersMarkIsTakenOverWithItsNumbers(t *testing.T) {
 			})
 			s.patch("{}").Want(200).Has("zahlen.neuePost", "7", "fehler", "null")
 			Equal(t, fmt.Sprintf("the mark for %q", sent), staleMark(h.anna), want)
+			warnings := strings.Count(h.anna.Browser().Get("/").Body, `class="notice warning">`)
+			Equal(t, fmt.Sprintf("warnings on the overview for %q", sent), warnings, min(len(want), 1))
 		}
 	})
 }

@@ -23,7 +23,8 @@ func (s *Service) saveWaiting(e edit) (db.ID, error) {
 		if _, err := s.Approvals.Ask(tx, e.actor, source.placeField(), source.need()); err != nil {
 			return 0, err
 		}
-		if source.ID, err = insert(tx, source); err != nil {
+		source.ID, err = insert(tx, source)
+		if err != nil {
 			return 0, err
 		}
 		if err := tx.Exec(`UPDATE sources SET read_at = NULL WHERE id = ?`, source.ID); err != nil {

@@ -147,14 +147,11 @@ func (v *visit) unreadableSources() (failing []views.UnreadableSource) {
 	ctx, cancel := context.WithTimeout(v.r.Context(), readPatience)
 	defer cancel()
 	v.Sources.AwaitFirstReads(ctx)
-	sources, err := v.Sources.Outside()
+	sources, err := v.Sources.Unreadable()
 	if err != nil {
 		v.Log.Error("could not list the sources after a restore", "error", err)
 	}
 	for _, source := range sources {
-		if source.Cause.IsZero() {
-			continue
-		}
 		failing = append(failing, views.UnreadableSource{Name: source.Name, Place: source.Place, Cause: source.Cause})
 	}
 	return failing

@@ -71,7 +71,8 @@ func (s *Settings) Read(ctx context.Context, j source.Job) (found source.Reading
 	case !reply.OK():
 		return found, fault.At("url", reply.Cause)
 	}
-	if found.Parts, err = partsIn(reply.Header, j.OwnParts); err != nil {
+	found.Parts, err = partsIn(reply.Header, j.OwnParts)
+	if err != nil {
 		return found, err
 	}
 	found.Stale = staleSince(reply.Header)

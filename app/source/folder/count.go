@@ -49,7 +49,8 @@ func count(ctx context.Context, approved, path string, endings []string) (tally,
 	if err != nil {
 		return tally{}, err
 	}
-	if t.pin, err = mount.OfTree(root, start, isLitter); err != nil {
+	t.pin, err = mount.OfTree(root, start, isLitter)
+	if err != nil {
 		return tally{}, diagnose(err, path)
 	}
 	t.realPath, err = filepath.EvalSymlinks(path)

@@ -33,7 +33,8 @@ type Settings struct {
 
 // Locate tidies the path and the endings.
 func (s *Settings) Locate() (_ string, err error) {
-	if s.Path, err = approval.ParseFolder("pfad", s.Path); err != nil {
+	s.Path, err = approval.ParseFolder("pfad", s.Path)
+	if err != nil {
 		return "", err
 	}
 	s.Endings, err = parseEndings(s.Endings)
@@ -46,7 +47,8 @@ func (s *Settings) Read(ctx context.Context, j source.Job) (found source.Reading
 	if err != nil {
 		return found, err
 	}
-	if found.Memo, err = s.followPin(j, t.pin); err != nil {
+	found.Memo, err = s.followPin(j, t.pin)
+	if err != nil {
 		return found, err
 	}
 	found.Folder = counter.FolderAt(t.realPath, s.Counter)
@@ -69,6 +71,9 @@ func (s *Settings) followPin(j source.Job, now mount.Pin) (string, error) {
 	pin, err := pin.Follow(now)
 	if elsewhere, ok := errors.AsType[*mount.MovedError](err); ok {
 		return "", fault.Field("pfad", moved, filepath.Join(s.Path, elsewhere.Path))
+	}
+	if err != nil {
+		return "", err
 	}
 	memo, err := json.Marshal(pin)
 	return string(memo), err
