@@ -33,6 +33,8 @@ type Page struct {
 	Group       account.User
 	Maintenance bool
 	Provider    Provider
+	// DiskTrouble is the key of what to say while the disk refuses writes.
+	DiskTrouble string
 	// Attention has the paths of the pages that show a "!".
 	Attention map[string]bool
 	Requests  []Request

@@ -33,6 +33,7 @@ func (v *visit) page() views.Page {
 	if v.r.Header.Get(liveHeader) == "" {
 		p.Flash = v.flashes.take(v.session)
 	}
+	p.DiskTrouble = v.diskTrouble()
 	// The page is worth more than its "!" and its requests.
 	var err error
 	p.Attention, err = v.attention()
@@ -46,6 +47,17 @@ func (v *visit) page() views.Page {
 		}
 	}
 	return p
+}
+
+func (v *visit) diskTrouble() string {
+	trouble := v.DB.KnownTrouble()
+	switch {
+	case trouble == nil:
+		return ""
+	case trouble.Full:
+		return "nav.disk_full"
+	}
+	return "nav.disk_broken"
 }
 
 func (v *visit) render(component templ.Component) error {
