@@ -44,7 +44,8 @@ func newArchive(b *testing.B, documents int) (archive *paperlesstest.Server, wan
 			}
 			days := i%61 - 20
 			document.Tags = []int{paperlesstest.ToDo}
-			document.Values = paperlesstest.Values{paperlesstest.Due: string(today.Add(days)), paperlesstest.Note: "privat"}
+			due := string(today.Add(days))
+			document.Values = paperlesstest.Values{paperlesstest.Due: due, paperlesstest.Note: "privat"}
 			want.ToDo++
 			if days < 0 {
 				want.Overdue++

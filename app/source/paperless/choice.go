@@ -46,14 +46,17 @@ func (c *Choice) namesTags() bool {
 // lookUp checks the choice against the listings, and turns its names into ids.
 func (c *Choice) lookUp(tags, fields Listing) (err error) {
 	for _, list := range c.tagLists() {
-		if *list.refs, err = tags.lookUpTags(list.field, *list.refs); err != nil {
+		*list.refs, err = tags.lookUpTags(list.field, *list.refs)
+		if err != nil {
 			return err
 		}
 	}
-	if c.DueField, err = fields.lookUpField("fristFeld", c.DueField, Date); err != nil {
+	c.DueField, err = fields.lookUpField("fristFeld", c.DueField, Date)
+	if err != nil {
 		return err
 	}
-	if c.DoneField, err = fields.lookUpField("erledigtFeld", c.DoneField, Checkbox); err != nil {
+	c.DoneField, err = fields.lookUpField("erledigtFeld", c.DoneField, Checkbox)
+	if err != nil {
 		return err
 	}
 	if len(among(slices.Concat(c.ToDoTags, c.DeadlineTags).ids(), c.DoneTags.ids())) > 0 {

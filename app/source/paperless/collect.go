@@ -130,7 +130,8 @@ func (c *collector) countDeadlines(ctx context.Context, today calendar.Day, lead
 		matches, err := c.count(ctx, c.deadlines(from, to))
 		return c.leftOut(matches, func(d document) bool { return from <= d.due && d.due <= to }), err
 	}
-	if c.beyond.Overdue, err = between(firstDay, today.Add(-1)); err != nil {
+	c.beyond.Overdue, err = between(firstDay, today.Add(-1))
+	if err != nil {
 		return err
 	}
 	c.beyond.Upcoming, err = between(today, today.Add(lead))

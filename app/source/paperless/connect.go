@@ -74,7 +74,8 @@ func (s *Settings) Settle(ctx context.Context, j source.Job) error {
 	// The list of all tags is Paperless's slowest reply. Ids do without it: the read checks them.
 	var tags Listing
 	if s.namesTags() {
-		if tags, err = c.list(ctx, "tags"); err != nil {
+		tags, err = c.list(ctx, "tags")
+		if err != nil {
 			return err
 		}
 	}
@@ -110,10 +111,12 @@ func explore(ctx context.Context, settings source.Reader, j source.Job) (Offer, 
 		return Offer{}, err
 	}
 	offer := Offer{URL: c.base}
-	if offer.Tags, err = c.list(ctx, "tags"); err != nil {
+	offer.Tags, err = c.list(ctx, "tags")
+	if err != nil {
 		return Offer{}, err
 	}
-	if offer.Fields, err = c.list(ctx, "custom_fields"); err != nil {
+	offer.Fields, err = c.list(ctx, "custom_fields")
+	if err != nil {
 		return Offer{}, err
 	}
 	offer.Tags.sortByName()

@@ -18,7 +18,8 @@ func TestCounts(t *testing.T) {
 		for _, c := range []struct{ account, fields, want string }{
 			{"anna", usual, numbers(5, 11, 5, 4)},
 			{"anna", `,"aufgabenTags":2,"erledigtTags":"3","fristFeld":"1"`, numbers(5, 11, 5, 4)},
-			{"anna", `,"aufgabenTags":[" zu ERLEDIGEN "],"erledigtTags":["Erledigt",""],"fristFeld":"fa\u0308llig"`, numbers(5, 11, 5, 4)},
+			{"anna", `,"aufgabenTags":[" zu ERLEDIGEN "],"erledigtTags":["Erledigt",""],"fristFeld":"fa\u0308llig"`,
+				numbers(5, 11, 5, 4)},
 			{"anna", "", numbers(5, 0, 0, 0)},
 			{"anna", `,"postTags":[],"aufgabenTags":[],"fristFeld":null,"erledigtTags":null`, numbers(5, 0, 0, 0)},
 			{"anna", `,"postTags":["Überweisen",3,3]`, numbers(3, 0, 0, 0)},
@@ -71,7 +72,8 @@ func TestAllTagsAreListedBehindAProxyThatMakesNextWrong(t *testing.T) {
 			}
 			d.Add(Document{Tags: []int{158, 159}})
 		})
-		h.create("anna", `,"aufgabenTags":["Tag 158"]`).Want(201).Has("aufgabenTags", "[158]", "zahlen", numbers(6, 1, 0, 0))
+		h.create("anna", `,"aufgabenTags":["Tag 158"]`).Want(201).
+			Has("aufgabenTags", "[158]", "zahlen", numbers(6, 1, 0, 0))
 		elsewhere.Want(0)
 	})
 }
@@ -79,7 +81,9 @@ func TestAllTagsAreListedBehindAProxyThatMakesNextWrong(t *testing.T) {
 func TestEachCountsOnlyTheirPrivateInbox(t *testing.T) {
 	forBothVersions(t, func(_ *testing.T, h household) {
 		h.archive.Change(func(d *Data) {
-			d.Tags = []Tag{{ID: 1, Name: "Inbox", Inbox: true, Owner: Anna}, {ID: 2, Name: "Inbox", Inbox: true, Owner: Ben}}
+			d.Tags = []Tag{
+				{ID: 1, Name: "Inbox", Inbox: true, Owner: Anna}, {ID: 2, Name: "Inbox", Inbox: true, Owner: Ben},
+			}
 			d.Documents = []Document{{ID: 1, Tags: []int{1}}, {ID: 2, Tags: []int{2}}, {ID: 3, Tags: []int{2}}}
 		})
 		h.create("anna", "").Want(201).Has("zahlen.neuePost", "1")
@@ -99,13 +103,15 @@ func TestWithoutAnInboxTagNothingIsNewUntilThereIsOne(t *testing.T) {
 
 func TestRenamingIsHarmlessAndDeletingAnError(t *testing.T) {
 	forBothVersions(t, func(_ *testing.T, h household) {
-		path := h.add(`,"postTags":"Posteingang","aufgabenTags":"Zu erledigen","erledigtTags":"Erledigt","fristFeld":"Fällig"`)
+		path := h.add(`,"postTags":"Posteingang","aufgabenTags":"Zu erledigen",
+			"erledigtTags":"Erledigt","fristFeld":"Fällig"`)
 		h.archive.Change(func(d *Data) { d.Tags[1].Name, d.Fields[0].Name = "To do", "Due" })
 		h.later(path).Has("zahlen", numbers(5, 11, 5, 4), "fehler", "null", "aufgabenTags", "[2]", "fristFeld", "1")
 
 		h.archive.Change(func(d *Data) { d.DeleteTag(Done) })
 		h.later(path).Want(200, "The tag “Erledigt” was deleted").Has("zahlen", numbers(5, 11, 5, 4))
-		h.client.Do("PATCH "+path, `{"erledigtTags":[]}`).Want(200).Has("zahlen", numbers(5, 12, 6, 5), "fehler", "null")
+		h.client.Do("PATCH "+path, `{"erledigtTags":[]}`).Want(200).
+			Has("zahlen", numbers(5, 12, 6, 5), "fehler", "null")
 
 		h.archive.Change(func(d *Data) { d.Fields = d.Fields[1:] })
 		h.later(path).Want(200, "was deleted in Paperless").Has("zahlen", numbers(5, 12, 6, 5))

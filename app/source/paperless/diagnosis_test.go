@@ -14,11 +14,17 @@ func TestTheAddressAndTokenAsPeoplePasteThem(t *testing.T) {
 		path := h.add("")
 		for _, subPath := range []string{"", "/paperless", "/a/b", "/documents"} {
 			h.archive.Change(func(d *Data) { d.SubPath = subPath })
-			for _, rest := range []string{"", "/", "//", "/dashboard", "/api", "/api/", "/api/documents/?page=2", "/documents/12/details#x", "/view/3", "/accounts/login/?next=/"} {
-				h.client.Do("PATCH "+path, fmt.Sprintf(`{"url":" %s "}`, origin+subPath+rest)).Want(200).Has("url", origin+subPath, "zahlen.neuePost", "5")
+			for _, rest := range []string{
+				"", "/", "//", "/dashboard", "/api", "/api/", "/api/documents/?page=2",
+				"/documents/12/details#x", "/view/3", "/accounts/login/?next=/",
+			} {
+				h.client.Do("PATCH "+path, fmt.Sprintf(`{"url":" %s "}`, origin+subPath+rest)).Want(200).
+					Has("url", origin+subPath, "zahlen.neuePost", "5")
 			}
 		}
-		for _, form := range []string{"Token %s", " token  %s\n", "Bearer %s", `"%s"`, "Authorization: Token %s", "Token Token %s"} {
+		for _, form := range []string{
+			"Token %s", " token  %s\n", "Bearer %s", `"%s"`, "Authorization: Token %s", "Token Token %s",
+		} {
 			h.client.Do("PATCH "+path, fmt.Sprintf(`{"token":%q}`, fmt.Sprintf(form, Token("anna")))).Want(200)
 		}
 	})
@@ -35,7 +41,8 @@ func TestARefusalNamesItsCause(t *testing.T) {
 			{"doconly", `,"fristFeld":"Fällig"`, "view_customfield"},
 			{"doconly", `,"fristFeld":3`, "has the wrong type"},
 			{"doconly", `,"nurEigene":true`, "view_uisettings"},
-			{"anna", `,"erledigtTags":["erledigt"]`, "erledigtTags: The name “erledigt” occurs more than once in Paperless, with the ids 3, 8"},
+			{"anna", `,"erledigtTags":["erledigt"]`,
+				"erledigtTags: The name “erledigt” occurs more than once in Paperless, with the ids 3, 8"},
 			{"anna", `,"postTags":["Inbox Ben"]`, "postTags: This account sees no tag named"},
 			{"anna", `,"aufgabenTags":[6]`, "aufgabenTags: The tag with id 6 was deleted"},
 			{"anna", `,"aufgabenTags":["2,"]`, "no tag named"},
@@ -116,12 +123,16 @@ func TestAFailureNamesItsCauseAndIsNeverZero(t *testing.T) {
 			proxy middleman
 			want  string
 		}{
-			{rewrite(func(r *http.Request) { r.Header.Set("Accept", "application/json; version=99") }), "API version (HTTP 406)"},
-			{rewrite(func(r *http.Request) { r.Header.Set("Authorization", "Token replaced") }), "does not accept the token"},
+			{rewrite(func(r *http.Request) { r.Header.Set("Accept", "application/json; version=99") }),
+				"API version (HTTP 406)"},
+			{rewrite(func(r *http.Request) { r.Header.Set("Authorization", "Token replaced") }),
+				"does not accept the token"},
 			{rewrite(func(r *http.Request) { r.URL.Path = "/moved" + r.URL.Path }), "redirects to its login page"},
 			{rewrite(func(r *http.Request) { r.URL.RawQuery = "" }), "filters do not reach Paperless"},
-			{redirect(func(r *http.Request) string { return "https://auth.lan/login?rd=" + r.URL.Path }), "auth.lan/login, most likely by a login proxy"},
-			{redirect(func(r *http.Request) string { return "https://docs.lan" + r.RequestURI }), "redirects to https://docs.lan. "},
+			{redirect(func(r *http.Request) string { return "https://auth.lan/login?rd=" + r.URL.Path }),
+				"auth.lan/login, most likely by a login proxy"},
+			{redirect(func(r *http.Request) string { return "https://docs.lan" + r.RequestURI }),
+				"redirects to https://docs.lan. "},
 			{answer(401, "Unauthorized"), "a login proxy in front of it"},
 			{answer(403, "<h1>Forbidden</h1>"), "a login proxy in front of it"},
 			{answer(400, "<h1>Bad Request (400)</h1>"), "PAPERLESS_ALLOWED_HOSTS"},

@@ -64,7 +64,8 @@ type document struct {
 }
 
 func (f filter) classify(r row) document {
-	d := document{id: r.ID, correspondent: r.Correspondent, title: input.Trim(clip(r.Title)), mail: r.hasAny(f.mailTags)}
+	d := document{id: r.ID, correspondent: r.Correspondent, title: input.Trim(clip(r.Title))}
+	d.mail = r.hasAny(f.mailTags)
 	done := r.hasAny(f.doneTags) || f.doneField != 0 && r.value(f.doneField) == "true"
 	d.toDo = !done && r.hasAny(f.toDoTags)
 	dateCounts := !done && f.dueField != 0 && (len(f.deadlineTags) == 0 || r.hasAny(f.deadlineTags))

@@ -123,7 +123,8 @@ func asConflict(err error) error {
 // look fetches one document as it is now.
 func (c client) look(ctx context.Context, id ID) (found row, _ error) {
 	one := selection{filter: url.Values{"id__in": {id.String()}}, rows: 1, fields: "id,tags,custom_fields"}
-	if _, err := c.documents(ctx, one, func(r row) { found = r }); err != nil {
+	_, err := c.documents(ctx, one, func(r row) { found = r })
+	if err != nil {
 		return row{}, asConflict(err)
 	}
 	if found.ID != id {

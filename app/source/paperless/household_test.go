@@ -49,7 +49,8 @@ func (h household) create(account, more string) Response {
 
 func (h household) createAt(address, token, more string) Response {
 	h.T.Helper()
-	return h.client.Do("POST ich/quellen", fmt.Sprintf(`{"art":"paperless","url":%q,"token":%q%s}`, address, token, more))
+	body := fmt.Sprintf(`{"art":"paperless","url":%q,"token":%q%s}`, address, token, more)
+	return h.client.Do("POST ich/quellen", body)
 }
 
 // add is create for a source of Anna's that must be accepted. It returns its path.
@@ -73,5 +74,6 @@ func (h household) proxy(handler middleman) {
 }
 
 func numbers(newMail, toDo, upcoming, overdue int) string {
-	return fmt.Sprintf(`{"neuePost":%d,"zuErledigen":%d,"anstehend":%d,"ueberfaellig":%d}`, newMail, toDo, upcoming, overdue)
+	return fmt.Sprintf(`{"neuePost":%d,"zuErledigen":%d,"anstehend":%d,"ueberfaellig":%d}`,
+		newMail, toDo, upcoming, overdue)
 }

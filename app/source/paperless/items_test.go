@@ -106,9 +106,9 @@ func TestByDefaultNoTitleIsFetchedAndNothingOffered(t *testing.T) {
 		Equal(t, "item", h.item(3).String(), "||2026-03-13|[neuePost zuErledigen anstehend] []")
 		h.client.Do("PATCH ich/posten/"+h.item(3).ID, `{"gelesen":true}`).Want(422)
 		for _, request := range h.server.Take() {
-			asksForDocuments := strings.HasPrefix(request.URI, "/api/documents/")
-			if request.Method != http.MethodGet || strings.Contains(request.URI, "title") ||
-				strings.Contains(request.URI, "correspondent") || asksForDocuments && !strings.Contains(request.URI, "fields=id") {
+			has := func(part string) bool { return strings.Contains(request.URI, part) }
+			asksForAll := has("/api/documents/") && !has("fields=id")
+			if request.Method != http.MethodGet || has("title") || has("correspondent") || asksForAll {
 				t.Errorf("it sent %s %s", request.Method, request.URI)
 			}
 		}
@@ -121,7 +121,8 @@ func TestTheLeadTime(t *testing.T) {
 		path := h.add(usual)
 		Equal(t, "a later deadline", h.item(31).String(), "||2026-06-01|[] []")
 		for lead, upcoming := range map[int]int{0: 1, 8: 6, 365: 7} {
-			h.client.Do("PATCH "+path, fmt.Sprintf(`{"vorlauf":%d}`, lead)).Want(200).Has("zahlen", numbers(5, 11, upcoming, 4))
+			h.client.Do("PATCH "+path, fmt.Sprintf(`{"vorlauf":%d}`, lead)).Want(200).
+				Has("zahlen", numbers(5, 11, upcoming, 4))
 		}
 		for _, lead := range []string{"-1", "366", "1.5", `"soon"`} {
 			h.client.Do("PATCH "+path, `{"vorlauf":`+lead+`}`).Want(422, "vorlauf")

@@ -61,7 +61,8 @@ func (s *Settings) Describe(memory any, ids []int64) counter.Description {
 		})
 		if isHeld {
 			d := last.documents[i]
-			label.Title, label.From, label.Actions = d.title, last.names.correspondents[d.correspondent], last.actions(d)
+			label.Title, label.From = d.title, last.names.correspondents[d.correspondent]
+			label.Actions = last.actions(d)
 		}
 		labels[id] = label
 	}

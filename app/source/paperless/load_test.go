@@ -1,7 +1,6 @@
 package paperless_test
 
 import (
-	"fmt"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -85,10 +84,10 @@ func TestARoutineReadNoticesAChange(t *testing.T) {
 		"a second inbox tag": {
 			func(d *Data) { d.Tags[3].Owner = 0 }, time.Minute, numbers(6, 11, 5, 4),
 		},
-		"a bulk edit of mail":     {func(d *Data) { d.Document(1).Tags = nil }, time.Minute, numbers(4, 11, 5, 4)},
-		"a bulk edit of a to-do":  {func(d *Data) { d.Document(16).Tags = nil }, 2 * time.Minute, numbers(5, 10, 5, 4)},
-		"a bulk edit of a field":  {func(d *Data) { d.Document(30).Values = nil }, 2 * time.Minute, numbers(5, 11, 5, 3)},
-		"what no sign would show": {func(d *Data) { d.Document(5).Values[Due] = Today }, time.Hour, numbers(5, 11, 6, 3)},
+		"bulk edit, mail":  {func(d *Data) { d.Document(1).Tags = nil }, time.Minute, numbers(4, 11, 5, 4)},
+		"bulk edit, to-do": {func(d *Data) { d.Document(16).Tags = nil }, 2 * time.Minute, numbers(5, 10, 5, 4)},
+		"bulk edit, field": {func(d *Data) { d.Document(30).Values = nil }, 2 * time.Minute, numbers(5, 11, 5, 3)},
+		"without any sign": {func(d *Data) { d.Document(5).Values[Due] = Today }, time.Hour, numbers(5, 11, 6, 3)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			inHousehold(t, V3, func(_ *testing.T, h household) {
@@ -173,7 +172,7 @@ func TestAHugeListIsRefused(t *testing.T) {
 			{"tags", page(`{"id":1,"name":"` + strings.Repeat("x", 1<<20) + `"}`), "larger than 8 MB"},
 			{"tags", strings.Repeat(" ", 9<<20), "larger than 8 MB"},
 			{"documents", page(`{}`), "does not come from the Paperless API"},
-			{"documents", fmt.Sprintf(`{"count":1,"results":[{"id":1,"custom_fields":[%s{}]}]}`, strings.Repeat("{},", size/3)),
+			{"documents", `{"count":1,"results":[{"id":1,"custom_fields":[` + strings.Repeat("{},", size/3) + `{}]}]}`,
 				"does not come from the Paperless API"},
 		} {
 			var requests atomic.Int32

@@ -79,7 +79,8 @@ func (s *Settings) Read(ctx context.Context, j source.Job) (source.Reading, erro
 // list fills a new snapshot. The signs come first, so that a change during the listing shows in the next ones.
 func (s *Settings) list(ctx context.Context, j source.Job, next *snapshot) (err error) {
 	c := s.client(j)
-	if next.signs.archive, err = c.archive(ctx); err != nil {
+	next.signs.archive, err = c.archive(ctx)
+	if err != nil {
 		return err
 	}
 	next.filter = filter{
@@ -152,7 +153,8 @@ func (s *Settings) collect(ctx context.Context, c client, next *snapshot) error 
 	if err := open.collect(ctx, next.day, s.Lead); err != nil {
 		return err
 	}
-	next.documents = slices.SortedFunc(maps.Values(open.held), func(a, b document) int { return cmp.Compare(a.id, b.id) })
+	byID := func(a, b document) int { return cmp.Compare(a.id, b.id) }
+	next.documents = slices.SortedFunc(maps.Values(open.held), byID)
 	next.beyond, next.partial, next.signs.counts = open.beyond, open.partial, open.counts
 	if next.signs.dashboard != nil && !next.filter.anyInbox && len(next.filter.mailTags) > 0 {
 		next.signs.counts = open.counts[1:] // the dashboard has the inbox's count

@@ -53,8 +53,9 @@ func (c call) showDocument(d Document) object {
 		"created": d.Added.AddDate(0, 0, -2).Format(time.DateOnly), "added": d.Added, "modified": d.Modified,
 		"user_can_change": c.sees(d.Owner),
 	}
-	if wanted := c.param("fields"); wanted != "" {
-		maps.DeleteFunc(shown, func(name string, _ any) bool { return !slices.Contains(strings.Split(wanted, ","), name) })
+	if c.param("fields") != "" {
+		wanted := strings.Split(c.param("fields"), ",")
+		maps.DeleteFunc(shown, func(name string, _ any) bool { return !slices.Contains(wanted, name) })
 	}
 	return shown
 }

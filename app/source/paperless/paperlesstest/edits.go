@@ -47,10 +47,11 @@ func (c call) bulkEdit() (int, any) {
 	if request.Method == "modify_custom_fields" {
 		edit, reason = c.fieldEdit(request.Parameters)
 	}
+	isAnothers := func(d *Document) bool { return !c.sees(d.Owner) }
 	switch {
 	case reason != "":
 		return invalid(reason)
-	case !c.may("change_document") || slices.ContainsFunc(documents, func(d *Document) bool { return !c.sees(d.Owner) }):
+	case !c.may("change_document") || slices.ContainsFunc(documents, isAnothers):
 		return http.StatusForbidden, html("Insufficient permissions")
 	case c.QueueDown && request.Method == "modify_tags" && !c.atLeast(3, 0):
 		return http.StatusOK, object{"result": "ERROR"}

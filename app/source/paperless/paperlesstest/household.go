@@ -114,7 +114,8 @@ func Household() Data {
 			{ID: Transfer, Name: "Überweisen", Parent: ToDo},
 		},
 		Fields: []Field{
-			{Due, "Fällig", "date"}, {Paid, "Bezahlt", "boolean"}, {Note, "Notiz", "string"}, {Stage, "Status", "select"},
+			{Due, "Fällig", "date"}, {Paid, "Bezahlt", "boolean"},
+			{Note, "Notiz", "string"}, {Stage, "Status", "select"},
 		},
 		Correspondents: []Correspondent{{1, 0, Utility}, {2, Anna, TaxOffice}, {3, Ben, Doctor}},
 	}

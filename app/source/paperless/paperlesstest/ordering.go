@@ -23,7 +23,8 @@ func (o order) reversed() order { return func(a, b Document) int { return o(b, a
 func (c call) sort(documents []Document) (status int, refusal any) {
 	slices.SortStableFunc(documents, orders["added"].reversed())
 	ordering := c.param("ordering")
-	if field, byField := strings.CutPrefix(strings.TrimPrefix(ordering, "-"), "custom_field_"); byField && c.atLeast(2, 14) {
+	field, byField := strings.CutPrefix(strings.TrimPrefix(ordering, "-"), "custom_field_")
+	if byField && c.atLeast(2, 14) {
 		return c.sortByField(documents, field, ordering[0] == '-')
 	}
 	for _, key := range slices.Backward(strings.Split(ordering, ",")) {

@@ -26,7 +26,8 @@ func TestItMisleadsWherePaperlessDoes(t *testing.T) {
 			200, `"results":[{"id":12},{"id":4},`},
 		{"a second key fails", "anna", list + "ordering=custom_field_1,id", "", 500, "Server Error"},
 		{"a hidden sender is left out", "anna", "GET /api/correspondents/?id__in=1,2,3", "", 200, `"count":2`},
-		{"his own seems changeable", "ben", list + "id__in=17&fields=user_can_change", "", 200, `"user_can_change":true`},
+		{"his own seems changeable", "ben", list + "id__in=17&fields=user_can_change", "",
+			200, `"user_can_change":true`},
 		{"but is not", "ben", edit, tagEdit("17", "", "1"), 403, "Insufficient permissions"},
 		{"one view-only stops all", "anna", edit, tagEdit("1,22", "", "1"), 403, "Insufficient permissions"},
 		{"the other is as before", "anna", list + "id__in=1&fields=tags", "", 200, `[{"tags":[1]}]`},
@@ -46,7 +47,8 @@ func TestItMisleadsWherePaperlessDoes(t *testing.T) {
 			request.Header.Set("Authorization", "Token "+Token(step.account))
 			server.ServeHTTP(reply, request)
 			if reply.Code != step.status || !strings.Contains(reply.Body.String(), step.want) {
-				t.Errorf("%s, %s: got %d %s, want %d with %s", version, step.what, reply.Code, reply.Body, step.status, step.want)
+				t.Errorf("%s, %s: got %d %s, want %d with %s",
+					version, step.what, reply.Code, reply.Body, step.status, step.want)
 			}
 		}
 	}
