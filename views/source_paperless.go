@@ -37,12 +37,21 @@ func (c PaperlessPicks) form(p Page) Form {
 
 func (c PaperlessPicks) lacksInbox() bool { return c.Tags.Allowed && len(c.Tags.Inbox()) == 0 }
 
-// needsUnfolding is true if one of the folded fields was refused, or holds a pick.
-func (c PaperlessPicks) needsUnfolding(f Form) bool {
-	isPicked := func(name string) bool { return f.Values.Get(name) != "" }
-	isRefused := func(name string) bool { return f.Problem(name) != "" }
-	picks := []string{"postTags", "fristTags", "erledigtFeld"}
-	return slices.ContainsFunc(picks, isPicked) || slices.ContainsFunc(append(picks, "vorlauf", "linkUrl"), isRefused)
+// rarePicks splits the picks that most can leave alone. One is in view if it
+// is set, was refused, or matters for this account or address.
+func (c PaperlessPicks) rarePicks(f Form) (inView, folded []string) {
+	defaults := field.ToForm(field.Defaults(new(paperless.Settings)))
+	matters := map[string]bool{"linkUrl": paperless.IsInternal(c.URL), "nurEigene": c.Account.Superuser}
+	for _, name := range []string{"postTags", "fristTags", "erledigtFeld", "vorlauf", "linkUrl", "nurEigene"} {
+		switch {
+		case name == "postTags" && c.lacksInbox(): // it comes first then
+		case matters[name], f.Values.Get(name) != defaults.Get(name), f.Problem(name) != "":
+			inView = append(inView, name)
+		default:
+			folded = append(folded, name)
+		}
+	}
+	return inView, folded
 }
 
 func (f Form) pickField(name string) Field { return f.Describe(paperless.Kind.Name, name) }

@@ -11,6 +11,7 @@ import (
 
 	. "zaehlwerk/app/apptest"
 	"zaehlwerk/app/source/paperless/paperlesstest"
+	"zaehlwerk/views"
 )
 
 const paperlessOrigin = "http://paperless.lan:8000"
@@ -135,19 +136,23 @@ func TestThePaperlessFormFromTokenToWorkflow(t *testing.T) {
 		g.anna.Do("GET werkbank/quellen", "").Has("#", "0")
 		g.send("schritt", "auswahl").Want(200, "Step 2").Lacks("names suggest")
 		Equal(t, "preview", g.preview("nurEigene", "1", "abhaken", "1", "vorlauf", " 8 "), "3 9 5 3")
-		g.send().Want(200, "counts from now on", "Document Added", "without a dot", "/api/anstoss/").Lacks("Show titles")
+		g.send().Want(200, "counts from now on", "Document Added", "without a dot", "/api/anstoss/").
+			Lacks("Show titles")
 		saved := g.anna.Do("GET ich/quellen", "").Has("0.name", "Archiv", "0.url", paperlessOrigin,
-			"0.zahlen.zuErledigen", "9", "0.nurEigene", "true", "0.titel", "true", "0.abhaken", "true", "0.vorlauf", "8")
+			"0.zahlen.zuErledigen", "9", "0.nurEigene", "true", "0.titel", "true",
+			"0.abhaken", "true", "0.vorlauf", "8")
 
 		// Editing needs no token, and gets past a tag that is gone.
 		g.archive.Change(func(d *paperlesstest.Data) { d.DeleteTag(paperlesstest.Done) })
 		g.open("/profil/quellen/" + saved.Get("0.id"))
 		g.connectTo(paperlessOrigin, "").Want(200, "The tag “Erledigt” was deleted")
-		Equal(t, "picks", g.picked(), "aufgabenTags=2 fristFeld=1 erledigtFeld=2 nurEigene=1 titel=1 abhaken=1 vorlauf=8")
+		Equal(t, "picks", g.picked(),
+			"aufgabenTags=2 fristFeld=1 erledigtFeld=2 nurEigene=1 titel=1 abhaken=1 vorlauf=8")
 		Equal(t, "preview", g.preview("fristFeld", "", "erledigtFeld", "", "nurEigene", ""), "5 12 0 0")
 		g.send().Want(200, "Saved.")
 		g.anna.Do("GET ich/quellen", "").
-			Has("#", "1", "0.zahlen.zuErledigen", "12", "0.fristFeld", "null", "0.erledigtTags", "[]", "0.nurEigene", "false")
+			Has("#", "1", "0.zahlen.zuErledigen", "12", "0.fristFeld", "null",
+				"0.erledigtTags", "[]", "0.nurEigene", "false")
 	})
 }
 
@@ -206,19 +211,41 @@ func TestThePaperlessFormPreselectsWhatAnotherSourceUses(t *testing.T) {
 
 		g.Net.Serve("http://paperless:8000", g.archive)
 		g.open(newPaperless)
-		g.connectTo("http://paperless:8000", paperlesstest.Token("anna")).Want(200, "names suggest", "most likely cannot reach")
+		g.connectTo("http://paperless:8000", paperlesstest.Token("anna")).
+			Want(200, "names suggest", "most likely cannot reach")
+	})
+}
+
+func TestThePaperlessFormFoldsAwayOnlyWhatIsNotSet(t *testing.T) {
+	inGuidedForm(t, func(t *testing.T, g *guidedForm) {
+		folded := func() string {
+			_, fold, _ := strings.Cut(g.page.Body, `<details class="more">`)
+			return strings.Join((&guidedForm{page: Response{Body: fold}}).shown()[views.AskedField], " ")
+		}
+		g.connect("anna")
+		Equal(t, "with a suggested checkbox", folded(), "postTags fristTags vorlauf linkUrl nurEigene")
+		g.preview("erledigtFeld", "", "fristTags", "2", "linkUrl", "https://docs.example.org")
+		g.send("schritt", "auswahl")
+		Equal(t, "after other picks", folded(), "postTags erledigtFeld vorlauf nurEigene")
 	})
 }
 
 func TestThePaperlessFormOfAGroupSaysWhoSeesAndChanges(t *testing.T) {
 	inGuidedForm(t, func(_ *testing.T, g *guidedForm) {
-		group := g.Group("Haushalt", g.anna, g.User("ben"))
-		g.open("/gruppen/" + group.User.ID.String() + "/quellen/neu?art=paperless")
+		ben := g.User("ben")
+		group := g.Group("Haushalt", g.anna, ben)
+		sources := "/gruppen/" + group.User.ID.String() + "/quellen/"
+		g.open(sources + "neu?art=paperless")
 		g.connect("anna").Want(200, "Step 2", "All members", "change it too")
 		g.preview()
 		g.page.Want(200, "All members")
 		g.send().Want(200, "counts from now on")
 		group.Do("GET ich/zaehler", "").Has("ueberfaellig", "4")
+
+		// Anna's token shows no other member her tags.
+		g.browser = ben.Browser()
+		g.open(sources + group.Do("GET ich/quellen", "").Get("0.id"))
+		g.connectTo(paperlessOrigin, "").Want(422, "Step 1").Lacks("Überweisen")
 	})
 }
 
@@ -272,7 +299,8 @@ func TestThePaperlessFormFitsTheAccount(t *testing.T) {
 	inGuidedForm(t, func(t *testing.T, g *guidedForm) {
 		g.archive.Change(func(d *paperlesstest.Data) {
 			d.Tags = append(d.Tags,
-				paperlesstest.Tag{ID: 8, Name: "Erledigt", Owner: paperlesstest.Ben}, paperlesstest.Tag{ID: 9, Name: "<b>"})
+				paperlesstest.Tag{ID: 8, Name: "Erledigt", Owner: paperlesstest.Ben},
+				paperlesstest.Tag{ID: 9, Name: "<b>"})
 		})
 		g.connect("admin").Want(200, "superuser", "Erledigt (id 3)", "Erledigt (id 8)", "&lt;b&gt;")
 
