@@ -4,6 +4,7 @@ for (const search of document.querySelectorAll("[data-tag-search]")) {
   const picker = search.closest("fieldset");
   const tags = [...picker.querySelectorAll(".tick")].map((label) => ({ label, name: plain(label.textContent) }));
   search.setAttribute("form", ""); // it belongs to no form, so the return key sends none
+  search.autocomplete = "off";
   search.hidden = false;
   search.addEventListener("input", () => {
     const words = plain(search.value).split(/\s+/);

@@ -32,7 +32,7 @@ func signIn(b *testing.B, base, name string) visitor {
 	jar, _ := cookiejar.New(nil)
 	v := visitor{b, base, &http.Client{Jar: jar}}
 	login := url.Values{"name": {name}, "passwort": {harness.Password}}
-	v.read(v.browser.PostForm(base+"/anmelden", login)) //nolint:bodyclose // read closes it
+	v.read(v.browser.PostForm(base+"/anmelden", login))
 	return v
 }
 
@@ -51,7 +51,7 @@ func (v visitor) median(page string, answers int) time.Duration {
 	times := make([]time.Duration, answers)
 	for i := range times {
 		start := time.Now()
-		v.read(v.browser.Get(v.base + page)) //nolint:bodyclose // read closes it
+		v.read(v.browser.Get(v.base + page))
 		times[i] = time.Since(start)
 	}
 	return quantile(times, 0.5)

@@ -44,7 +44,7 @@ func (g *guidedForm) open(path string) {
 }
 
 var (
-	sentByItself = regexp.MustCompile(`<input type="(?:hidden|checkbox)" name="(\w+)" value="([^"]*)"( checked)?>`)
+	sentByItself = regexp.MustCompile(`<input type="(?:hidden|checkbox)" name="(\w+)" value="([^"]*)"( checked)?`)
 	textInput    = regexp.MustCompile(`name="(vorlauf|linkUrl)"[^>]* value="([^"]*)"`)
 	selected     = regexp.MustCompile(`(?s)<select[^>]* name="(\w+)"(.*?)</select>`)
 	ownOption    = regexp.MustCompile(`value="(\d+)" selected`)

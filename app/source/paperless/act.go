@@ -11,10 +11,11 @@ import (
 	"zaehlwerk/app/source"
 )
 
-type undo = func(context.Context, source.Job) error
+// Undo takes a deed back.
+type Undo = func(context.Context, source.Job) error
 
 // Act marks a document as read or done, or postpones it. These are the only writes to Paperless.
-func (s *Settings) Act(ctx context.Context, j source.Job, item int64, deed counter.Deed) (undo, error) {
+func (s *Settings) Act(ctx context.Context, j source.Job, item int64, deed counter.Deed) (Undo, error) {
 	last, isRead := j.Memory.(*snapshot)
 	if !s.Ticking || !isRead {
 		return nil, fault.ErrNotFound
@@ -42,7 +43,7 @@ func (s *Settings) Act(ctx context.Context, j source.Job, item int64, deed count
 }
 
 // undo applies a reversal, which is given the document as it is by then.
-func (s *Settings) undo(id ID, reversal func(now row) edit) undo {
+func (s *Settings) undo(id ID, reversal func(now row) edit) Undo {
 	return func(ctx context.Context, j source.Job) error {
 		c := s.client(j)
 		now, err := c.look(ctx, id)

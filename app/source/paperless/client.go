@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -56,9 +57,7 @@ type selection struct {
 
 func (c client) selectDocuments(ctx context.Context, s selection) outbound.Outcome {
 	query := url.Values{"page_size": {strconv.Itoa(s.rows)}, "fields": {s.fields}}
-	for name, values := range s.filter {
-		query[name] = values
-	}
+	maps.Copy(query, s.filter)
 	if s.ordering != "" {
 		query.Set("ordering", s.ordering)
 	}
