@@ -50,7 +50,8 @@ var tables = []table{
 		{"gruppe", "g.name", text}, {"benutzer", "m.name", text}, {"mitzaehlen", "counts", flag},
 	}},
 	{name: "eintraege", from: `entries t` + owned + `, seq`, columns: []column{
-		owner, {"id", "t.id", text}, {"art", "kind", text}, {"titel", "title", text}, {"faellig", "nullif(due, '')", day},
+		owner, {"id", "t.id", text}, {"art", "kind", text}, {"titel", "title", text},
+		{"faellig", "nullif(due, '')", day},
 		{"erledigt", "done", flag}, {"erledigtVon", "(SELECT name FROM users doer WHERE doer.id = done_by)", text},
 		{"vorlauf", "lead", number}, {"alle", "nullif(every, 0)", number}, {"einheit", "nullif(unit, '')", text},
 	}},
@@ -64,8 +65,8 @@ var tables = []table{
 		owner, {"name", "t.name", text}, {"art", "kind", text}, {"einstellungen", "settings", object},
 	}, numbers...)},
 	{name: "alarme", from: `alerts t` + owned + `, t.id`, columns: []column{
-		owner, {"name", "t.name", text}, {"zaehler", "counter", text}, {"schwelle", "threshold", number}, {"teilen",
-			"shared", flag},
+		owner, {"name", "t.name", text}, {"zaehler", "counter", text}, {"schwelle", "threshold", number},
+		{"teilen", "shared", flag},
 	}},
 	{name: "ordnerfreigaben", from: `private_folders t` + owned + `, t.id`, columns: []column{
 		owner, {"ort", "place", text},
@@ -74,7 +75,7 @@ var tables = []table{
 		{"liste", "iif(list = 'targets', 'ziele', 'quellen')", text}, {"ort", "place", text},
 	}},
 	{name: "protokoll", adminOnly: true, from: `audit_log ORDER BY id`, columns: []column{
-		{"zeit", "at", instant}, {"benutzer", "actor", text}, {"aktion", "action", text}, {"gegenstand", "subject",
-			text},
+		{"zeit", "at", instant}, {"benutzer", "actor", text}, {"aktion", "action", text},
+		{"gegenstand", "subject", text},
 	}},
 }

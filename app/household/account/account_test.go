@@ -208,7 +208,8 @@ func TestAKeyShowsItsLastUseAndOnlyItsOwnerRevokesIt(t *testing.T) {
 		refused(t, w.App.Accounts.RevokeKey(anna.User.Acting(), keys[0].ID), "does not exist")
 		w.Check(w.App.Accounts.RevokeKey(ben.User.Acting(), keys[0].ID))
 		ben.Do("GET ich", "").Want(401)
-		anna.Do("GET werkbank/protokoll", "").Lacks(ben.Key).Has("0.aktion", "schluessel.widerrufen", "0.benutzer", "ben",
+		anna.Do("GET werkbank/protokoll", "").Lacks(ben.Key).Has(
+			"0.aktion", "schluessel.widerrufen", "0.benutzer", "ben",
 			"1.aktion", "schluessel.angelegt", "1.benutzer", ":cli",
 			"2.aktion", "benutzer.angelegt", "2.gegenstand", "ben")
 

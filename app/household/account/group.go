@@ -69,7 +69,8 @@ func (s *Service) GroupNamed(name string) (User, error) {
 
 // Groups returns all groups by name.
 func (s *Service) Groups() ([]Group, error) {
-	accounts, err := db.All(s.db, (*User).fields, `SELECT `+userColumns+` FROM users WHERE is_group ORDER BY folded_name`)
+	accounts, err := db.All(s.db, (*User).fields,
+		`SELECT `+userColumns+` FROM users WHERE is_group ORDER BY folded_name`)
 	if err != nil {
 		return nil, err
 	}

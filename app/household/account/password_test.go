@@ -46,7 +46,9 @@ func TestAHashIsCheckedAtItsOwnCostAndThenRenewed(t *testing.T) {
 			salt, encode := []byte("sixteen bytes..."), base64.RawStdEncoding.EncodeToString
 			key := argon2.IDKey([]byte(password), salt, 3, 64, 2, 32)
 			hash := fmt.Sprintf("$argon2id$v=19$%s$%s$%s", cost, encode(salt), encode(key))
-			w.Check(w.App.DB.Write(func(tx *db.Tx) error { return tx.Exec(`UPDATE users SET password_hash = ?`, hash) }))
+			w.Check(w.App.DB.Write(func(tx *db.Tx) error {
+				return tx.Exec(`UPDATE users SET password_hash = ?`, hash)
+			}))
 		}
 		for _, absurd := range []string{"m=4000000000,t=3,p=2", "m=64,t=0,p=2", "m=64,t=3,p=0"} {
 			store(absurd)

@@ -118,7 +118,8 @@ func (l *List) file(tx *db.Tx, actor account.Actor, need Line) error {
 		return err
 	}
 	id, err := tx.Insert(`INSERT INTO approval_requests (list, user_id, asked_by, place, kinds, state, changed_at)
-		VALUES (?, ?, ?, ?, ?, 'waiting', ?)`, l.name, actor.Owner.ID, asker.ID, need.Place, db.JSON(&need.Kinds), tx.Now)
+		VALUES (?, ?, ?, ?, ?, 'waiting', ?)`,
+		l.name, actor.Owner.ID, asker.ID, need.Place, db.JSON(&need.Kinds), tx.Now)
 	if err != nil {
 		return err
 	}

@@ -81,7 +81,8 @@ func paperlessOf(id string) string { return "http://paperless" + id + ".lan" }
 // state is all that an account holds, as its own key reads it.
 func (h holding) state() string {
 	var all strings.Builder
-	for _, path := range []string{"eintraege", "posten", "alarme", "zaehler", "gruppen", "webhooks/" + h.ids[0] + "/vorlage"} {
+	handover := "webhooks/" + h.ids[0] + "/vorlage"
+	for _, path := range []string{"eintraege", "posten", "alarme", "zaehler", "gruppen", handover} {
 		all.WriteString(h.Do("GET ich/"+path, "").Want(200).Body)
 	}
 	h.Do("GET ich/quellen/"+h.ids[0], "").Want(200)

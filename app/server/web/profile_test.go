@@ -1,7 +1,6 @@
 package web_test
 
 import (
-	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -96,10 +95,10 @@ func TestTheAuditLogShowsExactTimes(t *testing.T) {
 }
 
 func TestTheKeyThatTheFormSuggestsCanPushNumbers(t *testing.T) {
-	Run(t, func(_ *testing.T, w *World) {
+	Run(t, func(t *testing.T, w *World) {
 		b := w.User("ben").Browser()
-		form := regexp.MustCompile(`(?s)name="recht".*?value="(\w+)" selected`).FindStringSubmatch(b.Get("/profil").Body)
-		made := b.Post("/profil/schluessel", "recht", form[1]).Want(200)
+		level := firstIn(t, b.Get("/profil"), `(?s)name="recht".*?value="(\w+)" selected`)
+		made := b.Post("/profil/schluessel", "recht", level).Want(200)
 		(&Client{World: w, Key: shownKey.FindString(made.Body)}).Push(4)
 	})
 }

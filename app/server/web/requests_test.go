@@ -31,7 +31,8 @@ func TestAMemberAsksForATargetAndTheWebhookStartsByItself(t *testing.T) {
 		w.Sleep(time.Minute)
 		lamp.Want(0)
 		asked := box.One()
-		Equal(t, "the admin's mail", asked.To+": "+asked.Subject, "anna@example.org: Zählwerk: ben asks for an approval")
+		Equal(t, "who is asked", asked.To, "anna@example.org")
+		Equal(t, "the subject", asked.Subject, "Zählwerk: ben asks for an approval")
 		admin.Get("/").Want(200, attention, "ben asks you to approve", "http://nodered.lan:1880").Lacks("geheim")
 		w.User("cem").Browser().Get("/").Want(200).Lacks("nodered.lan")
 

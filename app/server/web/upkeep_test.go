@@ -198,7 +198,8 @@ func TestTheRecoverySheetIsShownOnceAndStoredNowhere(t *testing.T) {
 		b.Post(newestStored(w)+"/wiederherstellen", "passphrase", secret).Want(http.StatusOK, "Restore this backup?")
 		file := b.Post(newestStored(w)+"/herunterladen", "passwort", Password).Want(http.StatusOK).Body
 		uploadBackup(t, b, restoreForm, secret, file).Want(http.StatusOK, "Restore this backup?")
-		Equal(t, "a file or the log holds the key", w.DataHolds(secret) || strings.Contains(w.Log(), secret), false)
+		Equal(t, "a file holds the key", w.DataHolds(secret), false)
+		Equal(t, "times that the log holds the key", strings.Count(w.Log(), secret), 0)
 
 		b.Post(form, "anzahl", "7", "empfaenger", secret, "passwort", Password).
 			Want(http.StatusUnprocessableEntity, "That is the secret key").Lacks(secret)
@@ -231,7 +232,9 @@ func TestTheMaintenancePagesButtons(t *testing.T) {
 
 		old := w.DataFiles()["key.txt"]
 		b.Post(upkeepPage+"/schluessel").Want(http.StatusOK, "Older backups still open")
-		Equal(t, "the key is the old one", w.DataFiles()["key.txt"] == old, false)
+		if key := w.DataFiles()["key.txt"]; key == old {
+			t.Errorf("the key file still holds %q", key)
+		}
 
 		b.Post(upkeepPage+"/export", "passwort", Password).Want(http.StatusOK, "protokoll.csv")
 		ben.Post(upkeepPage + "/export").Want(http.StatusForbidden)
