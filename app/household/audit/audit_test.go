@@ -11,7 +11,7 @@ import (
 )
 
 func TestNobodyFloodsTheLog(t *testing.T) {
-	Run(t, func(t *testing.T, w *World) {
+	Run(t, func(_ *testing.T, w *World) {
 		anna, carla := w.Admin("anna"), w.Admin("carla")
 		leaked := anna.WithLevel("werkbank")
 		path := "PATCH werkbank/gruppen/" + w.Group("Haushalt").User.ID.String()

@@ -50,7 +50,7 @@ func TestAnAutomaticBackupIsListedRestoredAndDownloaded(t *testing.T) {
 }
 
 func TestADownloadSaysThatItWorkedAndItsFormWorksOnce(t *testing.T) {
-	Run(t, func(t *testing.T, w *World) {
+	Run(t, func(_ *testing.T, w *World) {
 		b := w.Admin("anna").Browser()
 		b.Post(upkeepPage + "/export").Want(http.StatusUnprocessableEntity).Lacks("protokoll.csv")
 		ticket := regexp.MustCompile(`download-\w+`).FindString(b.Get(upkeepPage).Body)
