@@ -26,7 +26,8 @@ func (s *Service) newJob(source Source, approved approval.Line) (Job, error) {
 	if err != nil {
 		return Job{}, err
 	}
-	if j.OwnParts, err = partIDs(s.DB, parts); err != nil {
+	j.OwnParts, err = partIDs(s.DB, parts)
+	if err != nil {
 		return Job{}, err
 	}
 	j.Numbers, err = counter.ShareOf(s.DB, source.UserID, source.ID.String())

@@ -64,8 +64,12 @@ func TestAnotherServersMarkIsTakenOverWithItsNumbers(t *testing.T) {
 			})
 			s.patch("{}").Want(200).Has("zahlen.neuePost", "7", "fehler", "null")
 			Equal(t, fmt.Sprintf("the mark for %q", sent), staleMark(h.anna), want)
-			warnings := strings.Count(h.anna.Browser().Get("/").Body, `class="notice warning">`)
-			Equal(t, fmt.Sprintf("warnings on the overview for %q", sent), warnings, min(len(want), 1))
+			overview, doubts := h.anna.Browser().Get("/"), []string{">Stale<", "The list shows what it had"}
+			if want == "" {
+				overview.Lacks(doubts...)
+			} else {
+				overview.Want(200, doubts...)
+			}
 		}
 	})
 }
