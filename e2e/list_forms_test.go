@@ -110,18 +110,21 @@ func TestAnOldTabFollowsWhoeverIsSignedIn(t *testing.T) {
 		lacks(tab, "Arztbrief")
 	}
 
+	// Without its script a tab cannot follow: one keeps asking for a name, and one sends its form under the old one.
+	signIn := overview.NewTab(t)
+	signIn.WithoutScripts()
+	signIn.Open(server.Site + "/anmelden")
 	other.ToFront()
 	other.SignIn(server, "Anna")
-	// Without its script a tab cannot follow, so its form is sent under the old name.
 	stale := overview.NewTab(t)
 	stale.WithoutScripts()
 	stale.Open(server.Site)
 	stale.Click("Neuer Eintrag")
 	stale.Type("Titel", "Befund")
-	overview.ToFront() // which still asks for a name
-	overview.Fill("Name", "Ben")
-	overview.Fill("Passwort", harness.Password)
-	overview.Enter()
+	signIn.ToFront()
+	signIn.Fill("Name", "Ben")
+	signIn.Fill("Passwort", harness.Password)
+	signIn.Enter()
 
 	stale.ToFront()
 	stale.Click("Hinzufügen")
