@@ -9,7 +9,7 @@ import (
 )
 
 func TestOnlyWhoeverEnteredAGroupsTokenChangesTheFields(t *testing.T) {
-	inHousehold(t, "dms", func(t *testing.T, h household) {
+	inHousehold(t, "dms", func(_ *testing.T, h household) {
 		const others = "Someone else entered the stored token"
 		h.approve(strconv.Quote(h.place))
 		ben := h.User("ben")

@@ -62,7 +62,7 @@ type Sleeper struct {
 
 const sleepField = "schlaeft"
 
-func (s Sleeper) sleep() calendar.Span { return s.Sleep }
+func (s Sleeper) sleep() calendar.Span { return s.Sleep } //nolint:unused // the kinds embed it, to be a Reader
 
 // Job is what a read may use and know.
 type Job struct {
