@@ -13,8 +13,12 @@ import (
 	"zaehlwerk/app/household/account"
 )
 
-// An admin's lock holds for the place that the webhook delivers to. Its owner
-// gets round it neither with a second webhook nor by deleting the first.
+// An admin's lock holds for the place that the webhook delivers to, and for all
+// who act for its account. They get round it neither with a second webhook, nor
+// by deleting the first, nor from another of their accounts.
+
+// inAccounts is the condition for a row of one of the accounts that its parameter lists.
+const inAccounts = `user_id IN (SELECT value FROM json_each(?))`
 
 var errLocked = fault.New(fault.Forbidden, "webhook.locked")
 
@@ -27,6 +31,8 @@ func (r Route) place() string {
 	}
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(r.Origin+strings.ToLower(path.Clean("/"+plain)))))
 }
+
+func (w Webhook) sharesPlaceWith(other Webhook) bool { return w.place() == other.place() }
 
 // SwitchAsAdmin switches anyone's webhook. Off is a lock that only an admin lifts.
 // Lifting it leaves off what the owner has switched off.
@@ -46,10 +52,35 @@ func (s *Service) SwitchAsAdmin(admin account.User, id db.ID, on bool) error {
 }
 
 func (s *Service) unlock(tx *db.Tx, admin account.User, w Webhook, to State) error {
-	if err := tx.Exec(`DELETE FROM locked_places WHERE user_id = ? AND place = ?`, w.UserID, w.place()); err != nil {
+	if err := forgetLocks(tx, w); err != nil {
 		return err
 	}
 	return s.turn(tx, admin.Name, w, to)
+}
+
+// forgetLocks drops the kept locks that a webhook may have taken over.
+func forgetLocks(tx *db.Tx, w Webhook) error {
+	people, err := account.People(tx, w.UserID)
+	if err != nil {
+		return err
+	}
+	accounts := []db.ID{w.UserID}
+	for _, person := range people {
+		theirs, err := accountsOf(tx, person)
+		if err != nil {
+			return err
+		}
+		accounts = append(accounts, theirs...)
+	}
+	return tx.Exec(`DELETE FROM locked_places WHERE `+inAccounts+` AND place = ?`, db.JSON(&accounts), w.place())
+}
+
+// accountsOf returns those that someone acts for. A key that no member made acts for its group alone.
+func accountsOf(q db.Querier, person account.User) ([]db.ID, error) {
+	if person.IsGroup {
+		return []db.ID{person.ID}, nil
+	}
+	return account.Parts(q, person.ID)
 }
 
 // keepLock remembers the place of a locked webhook that leaves it.
@@ -66,17 +97,21 @@ func (s *Service) obeyLocks(tx *db.Tx, person account.User, w Webhook) (State, e
 	if person.Admin {
 		return w.State, nil
 	}
-	locked, err := s.loadAll(tx, `user_id = ? AND switch = 'gesperrt' AND id IS NOT ?`, w.UserID, w.ID)
+	accounts, err := accountsOf(tx, person)
 	if err != nil {
 		return w.State, err
 	}
-	if slices.ContainsFunc(locked, func(other Webhook) bool { return other.place() == w.place() }) {
+	locked, err := s.loadAll(tx, inAccounts+` AND switch = 'gesperrt' AND id IS NOT ?`, db.JSON(&accounts), w.ID)
+	if err != nil {
+		return w.State, err
+	}
+	if slices.ContainsFunc(locked, w.sharesPlaceWith) {
 		refusal := fault.New(fault.Forbidden, "webhook.place_locked")
 		refusal.Field = "url"
 		return w.State, refusal
 	}
-	held, err := db.Value[bool](tx, `SELECT count(*) > 0 FROM locked_places WHERE user_id = ? AND place = ?`,
-		w.UserID, w.place())
+	held, err := db.Value[bool](tx, `SELECT count(*) > 0 FROM locked_places WHERE `+inAccounts+` AND place = ?`,
+		db.JSON(&accounts), w.place())
 	if held {
 		return s.Rules.Locked(w.State, tx.Now), nil
 	}

@@ -133,7 +133,7 @@ func (s *Service) revise(tx *db.Tx, actor account.Actor, old Webhook, draft Draf
 	if err != nil {
 		return w, err
 	}
-	if w.place() != old.place() {
+	if !w.sharesPlaceWith(old) {
 		w.State, err = s.move(tx, actor, old, w, draft)
 		if err != nil {
 			return w, err
@@ -210,7 +210,7 @@ func (s *Service) move(tx *db.Tx, actor account.Actor, old, w Webhook, draft Dra
 		return state, err
 	}
 	others, err := s.loadAll(tx, `origin = ? AND receiver = ? AND id IS NOT ?`, w.Origin, w.Receiver, w.ID)
-	if slices.ContainsFunc(others, func(other Webhook) bool { return other.place() == w.place() }) {
+	if slices.ContainsFunc(others, w.sharesPlaceWith) {
 		return state, ErrTwin
 	}
 	return state, err

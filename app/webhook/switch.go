@@ -41,6 +41,9 @@ func (s *Service) switchedOn(tx *db.Tx, person account.User, w Webhook) (State, 
 	case w.Switch == Locked && !person.Admin:
 		return w.State, errLocked
 	case w.Switch == Locked:
+		if err := forgetLocks(tx, w); err != nil {
+			return w.State, err
+		}
 		w.State = s.Rules.Unlocked(w.State, tx.Now)
 	}
 	w.State = s.Rules.Switched(w.State, tx.Now, true)

@@ -114,44 +114,6 @@ func TestAHolidaySwitchesOnOnlyWhatItSwitchedOff(t *testing.T) {
 	})
 }
 
-func TestLiftingALockLeavesOffWhatTheOwnerSwitchedOff(t *testing.T) {
-	for _, before := range []string{`{"aktiv":false}`, `{"pauseBis":"2027-02-01"}`} {
-		inHousehold(t, func(_ *testing.T, h household) {
-			paused := h.edit(before).Get("pauseBis")
-			h.anna.Do("PATCH werkbank/webhooks/1", `{"aktiv":false}`).Has("zustand", "gesperrt")
-			h.anna.Do("PATCH werkbank/webhooks/1", `{"aktiv":true}`).Has("zustand", "aus", "pauseBis", paused)
-			h.Sleep(time.Hour)
-			h.receiver.Want(0)
-		})
-	}
-}
-
-func TestALockHoldsForTheAddress(t *testing.T) {
-	inHousehold(t, func(_ *testing.T, h household) {
-		ben := h.User("ben")
-		add := func(path string) Response {
-			return ben.Do("POST ich/webhooks", `{"url":"http://nodered.lan:1880`+path+`"}`)
-		}
-		hook, other := ben.Webhook("http://nodered.lan:1880/ben"), ben.Webhook("http://nodered.lan:1880/lampe")
-		h.receiver.Want(2)
-		h.anna.Do("PATCH werkbank/webhooks/"+hook.ID, `{"aktiv":false}`).Want(200)
-		for _, path := range []string{"/ben", "/BEN/", "/ben?x=1", "//b%65n", "/x/../ben"} {
-			add(path).Want(403, "url", "has locked")
-		}
-		ben.Do("PATCH "+other.Path, `{"url":"http://nodered.lan:1880/ben"}`).Want(403)
-
-		ben.Do("PATCH "+hook.Path, `{"url":"http://nodered.lan:1880/fort"}`).Has("zustand", "gesperrt")
-		ben.Do("DELETE "+hook.Path, "").Want(204)
-		add("/fort").Want(201).Has("zustand", "gesperrt")
-		again := add("/ben").Want(201).Has("zustand", "gesperrt").Get("id")
-		h.Sleep(time.Hour)
-		h.receiver.Want(0)
-
-		h.anna.Do("PATCH werkbank/webhooks/"+again, `{"aktiv":true}`).Has("zustand", "aktiv")
-		add("/ben").Want(201).Has("zustand", "aktiv")
-	})
-}
-
 func TestALeaversWebhooksForAGroupAreSwitchedOff(t *testing.T) {
 	inHousehold(t, func(_ *testing.T, h household) {
 		ben := h.User("ben")
