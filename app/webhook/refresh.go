@@ -45,17 +45,20 @@ func (s *Service) claimRefreshes(tx *db.Tx, room int) (attempts []dispatch.Attem
 }
 
 // claimRefresh plans a webhook's next refresh, and returns the one that goes out now, or nil.
-func (s *Service) claimRefresh(tx *db.Tx, id db.ID) (repeat dispatch.Attempt, err error) {
+func (s *Service) claimRefresh(tx *db.Tx, id db.ID) (dispatch.Attempt, error) {
 	w, err := s.load(tx, id)
 	switch {
 	case err != nil && !fault.Is(err, fault.NotFound):
-		return repeat, err
+		return nil, err
+	case w.Flight != Idle || s.refreshes.flying(id): // even if it is off: that request may revive it
+		s.refreshes.plan(id, busyDelay)
+		return nil, nil
 	case !w.Live() || w.Refresh == 0: // whatever changes that plans a refresh anew
 		s.refreshes.drop(id)
-		return repeat, nil
-	case w.Flight != Idle || !w.Due.IsZero() || s.refreshes.flying(id):
+		return nil, nil
+	case !w.Due.IsZero():
 		s.refreshes.plan(id, max(w.Due.Sub(tx.Now), busyDelay))
-		return repeat, nil
+		return nil, nil
 	}
 	s.refreshes.plan(id, w.Refresh)
 	user, err := s.loadOwner(tx, w.UserID)
@@ -63,7 +66,7 @@ func (s *Service) claimRefresh(tx *db.Tx, id db.ID) (repeat dispatch.Attempt, er
 		return nil, err
 	}
 	if !w.Repeatable(user.counters.Numbers) {
-		return repeat, saveState(tx, id, s.Rules.Forgotten(w.State, tx.Now))
+		return nil, saveState(tx, id, s.Rules.Forgotten(w.State, tx.Now))
 	}
 	return s.refresh(tx, w, user)
 }

@@ -11,6 +11,7 @@ import (
 
 	. "zaehlwerk/app/apptest"
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/config"
 	"zaehlwerk/app/transport/signature"
 )
 
@@ -180,4 +181,24 @@ func TestEachKindHasItsRefresh(t *testing.T) {
 		create("standard", `,"auffrischen":"30"`).Want(201).Has("auffrischen", "30")
 		create("openhab", `,"auffrischen":0`).Want(201).Has("auffrischen", "0")
 	})
+}
+
+func TestARevivalThatOutlastsTheIntervalIsRefreshedToo(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		anna, receiver, hook := w.MoveIn()
+		anna.Do("PATCH "+hook.Path, `{"auffrischen":2,"selbstEinschalten":true}`).Want(200)
+		receiver.Answer(Status(http.StatusBadGateway))
+		anna.Push(1)
+		w.Sleep(time.Minute)
+		anna.Do("GET "+hook.Path, "").Has("zustand", "abgeschaltet")
+
+		receiver.Answer(func(http.ResponseWriter, *http.Request) { time.Sleep(3 * time.Second) })
+		w.Sleep(time.Hour)
+		anna.Do("GET "+hook.Path, "").Has("zustand", "aktiv")
+		receiver.Answer(Status(http.StatusOK))
+		w.Sleep(time.Minute)
+		receiver.Take()
+		w.Sleep(10 * time.Second)
+		Equal(t, "refreshes in 10 s", len(receiver.Take()), 5)
+	}, func(flags *config.Flags) { flags.Spacing, flags.RetryDelays = "1s", "1s" })
 }
