@@ -9,6 +9,7 @@ import (
 
 	. "zaehlwerk/app/apptest"
 	"zaehlwerk/app/source/paperless/paperlesstest"
+	"zaehlwerk/views"
 )
 
 func TestAScanRingsThoughAnotherWasFiledButANewFolderDoesNot(t *testing.T) {
@@ -31,6 +32,30 @@ func TestAScanRingsThoughAnotherWasFiledButANewFolderDoesNot(t *testing.T) {
 		w.Sleep(time.Minute)
 		phone.Says()
 	})
+}
+
+func TestAFolderThatAwaitedApprovalRingsOnlyForOthers(t *testing.T) {
+	for _, shared := range []bool{false, true} {
+		Run(t, func(t *testing.T, w *World) {
+			anna, ben, folder := w.Admin("anna"), w.User("ben"), t.TempDir()
+			home, annaHears := ben.User.Home(), []string{}
+			if shared {
+				home, annaHears = w.Group("Haushalt", anna, ben).User.Home(), []string{"1 neues Dokument."}
+			}
+			w.Check(os.WriteFile(filepath.Join(folder, "a.pdf"), nil, 0o600))
+			annas, bens := anna.Phone(`"hinweise":false`), ben.Phone(`"hinweise":false`)
+			ben.Browser().Post(home+"/quellen/neu", "art", "ordner", "pfad", folder, views.AskField, "1").Want(200)
+			w.Restart()
+			w.Check(w.App.Places.Answer("anna", 1, true))
+			bens.Says()
+			annas.Says(annaHears...)
+			ben.Do("GET ich/zaehler", "").Has("neuePost", "1")
+
+			w.Check(os.WriteFile(filepath.Join(folder, "second.pdf"), []byte("%PDF"), 0o600))
+			w.Sleep(2 * time.Minute)
+			bens.Want(1)
+		})
+	}
 }
 
 func TestALetterInPaperlessRingsThoughAnotherWasFiled(t *testing.T) {

@@ -118,6 +118,9 @@ func (p *poller) refresh(ctx context.Context, why occasion) error {
 		return nil
 	}
 	found.Waited, found.By, found.Fresh = why.waited, by, source.Read.IsZero()
+	if found.Fresh {
+		found.By = cmp.Or(source.askedBy, by)
+	}
 	return p.conclude(source, found, failure)
 }
 

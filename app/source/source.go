@@ -62,6 +62,7 @@ type Source struct {
 
 	storedSettings string
 	tokenID        db.ID
+	askedBy        db.ID
 	pokeToken      string
 	revision       int
 	memo           string
@@ -71,14 +72,14 @@ type Source struct {
 }
 
 const columns = `id, user_id, kind, name, place, settings, token_by, read_at, cause, failing_since,
-	token_id, coalesce(poke_token, ''), revision, memo, owner_told, reported_stale, reported_parts`
+	token_id, coalesce(poke_token, ''), revision, memo, owner_told, reported_stale, reported_parts, asked_by`
 
 func (s *Source) fields() []any {
 	return []any{
 		&s.ID, &s.UserID, &s.Kind, &s.Name, &s.Place, &s.storedSettings, &s.TokenBy,
 		db.Time(&s.Read), db.JSON(&s.Cause), db.Time(&s.FailingSince),
 		&s.tokenID, &s.pokeToken, &s.revision, &s.memo, &s.ownerTold,
-		db.Time(&s.reportedStale), db.JSON(&s.reportedParts),
+		db.Time(&s.reportedStale), db.JSON(&s.reportedParts), &s.askedBy,
 	}
 }
 

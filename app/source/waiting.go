@@ -27,7 +27,8 @@ func (s *Service) saveWaiting(e edit) (db.ID, error) {
 		if err != nil {
 			return 0, err
 		}
-		if err := tx.Exec(`UPDATE sources SET read_at = NULL WHERE id = ?`, source.ID); err != nil {
+		err = tx.Exec(`UPDATE sources SET read_at = NULL, asked_by = ? WHERE id = ?`, e.actor.Hand(), source.ID)
+		if err != nil {
 			return 0, err
 		}
 		tx.AfterCommit(func() { s.poll(source, Reading{}, time.Now()) })

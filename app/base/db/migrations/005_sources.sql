@@ -2,6 +2,9 @@
 ALTER TABLE sources ADD COLUMN token_by INTEGER REFERENCES users ON DELETE SET NULL;
 UPDATE sources SET token_by = user_id WHERE token_id IS NOT NULL;
 
+-- Who added a source that had to wait for approval. Its first read is no news to them.
+ALTER TABLE sources ADD COLUMN asked_by INTEGER REFERENCES users ON DELETE SET NULL;
+
 -- What another server says of its numbers: since when they are stale, and which accounts are in them.
 ALTER TABLE sources ADD COLUMN reported_stale INTEGER;
 ALTER TABLE sources ADD COLUMN reported_parts TEXT NOT NULL DEFAULT '[]';
