@@ -126,3 +126,36 @@ func TestAdminsHearOfARequestAndTheAskerOfItsAnswer(t *testing.T) {
 		annas.Says()
 	})
 }
+
+func TestAPhoneThatAwaitedApprovalHearsOfIt(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		anna, ben := w.Admin("anna"), w.User("ben").WithEmail("en")
+		server := w.Receiver("http://ntfy.lan/post")
+		server.Answer(ConfirmAsNtfy)
+		ben.Browser().Post(notifications+"/neu", "empfaenger", "ntfy", "url", server.URL, "hinweise", "1",
+			views.AskField, "1").Want(200, "Awaits approval")
+		ben.Push(2)
+		anna.Browser().Post("/werkbank/webhooks/anfragen/1/freigeben").Want(200)
+		w.Sleep(time.Minute)
+		Equal(t, "words", server.One().Body, "Your request was approved. You have 2 new documents.")
+	})
+}
+
+func TestAGroupsTroubleIsToldOnceAndLeadsToItsPages(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		box := w.Mailbox()
+		anna, lamp, _ := w.MoveIn()
+		group := w.Group("Haushalt", anna.WithEmail("en"))
+		home := w.Base + group.User.Home()
+		broken := w.Receiver("http://broken.lan/flur")
+		broken.Answer(Status(http.StatusBadGateway))
+		anna.Do("PUT werkbank/ziele", `["`+lamp.URL+`","`+broken.URL+`"]`).Want(200)
+		group.Webhook(broken.URL)
+		w.Sleep(time.Minute)
+		Equal(t, "the link to a webhook", box.One().Link(), home+"/benachrichtigungen")
+
+		group.Do("PUT ich/zahlen/scanner", `{"neuePost":1,"gueltig":60}`).Want(200)
+		w.Sleep(70 * time.Minute)
+		Equal(t, "the link to a source", box.One().Link(), home+"/quellen")
+	}, publicAddress, func(flags *config.Flags) { flags.RetryDelays = "30s" })
+}

@@ -11,6 +11,7 @@ import (
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/counter"
+	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/notice"
 	"zaehlwerk/app/transport/mail"
 )
@@ -101,12 +102,20 @@ func (s *Service) fail(tx *db.Tx, source Source, cause i18n.Message) error {
 	if err != nil || !tell {
 		return err
 	}
+	return s.tellOfFailure(tx, source)
+}
+
+func (s *Service) tellOfFailure(tx *db.Tx, source Source) error {
+	owner, err := account.Get(tx, source.UserID)
+	if err != nil {
+		return err
+	}
 	text := i18n.M("source.mail.failing", source.Name, source.Place)
 	if source.Kind == Pushed {
 		text = i18n.M("source.mail.silent", source.Name)
 	}
 	return s.Notices.Tell(tx, source.UserID, notice.Notice{Kind: notice.SourceFailing, Letter: mail.Letter{
-		Subject: i18n.M("source.mail.subject"), Path: "/profil/quellen", Paragraphs: []i18n.Message{text},
+		Subject: i18n.M("source.mail.subject"), Path: owner.Home() + "/quellen", Paragraphs: []i18n.Message{text},
 	}})
 }
 

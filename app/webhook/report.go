@@ -50,7 +50,7 @@ func (s *Service) report(tx *db.Tx, id db.ID, before Switch, cause i18n.Message)
 	if w.Revive {
 		advice = "webhook.mail.revives"
 	}
-	if err := s.Notices.Tell(tx, user.ID, telling(advice, "/profil/benachrichtigungen")); err != nil {
+	if err := s.Notices.Tell(tx, user.ID, telling(advice, user.Home()+"/benachrichtigungen")); err != nil {
 		return err
 	}
 	return s.Notices.TellAdmins(tx, user.ID, telling("webhook.mail.to_admins", "/werkbank/webhooks"))

@@ -131,11 +131,9 @@ func (l *List) store(tx *db.Tx, actor string, lines Lines) error {
 	return l.changed(tx)
 }
 
-// changed answers the requests that are now covered, and tells the listeners.
+// changed tells the listeners, and answers the requests that are now covered. In
+// that order, a phone that was itself waiting hears the answer.
 func (l *List) changed(tx *db.Tx) error {
-	if err := l.settle(tx); err != nil {
-		return err
-	}
 	lines, err := l.Read(tx)
 	if err != nil {
 		return err
@@ -145,7 +143,7 @@ func (l *List) changed(tx *db.Tx) error {
 			return err
 		}
 	}
-	return nil
+	return l.settle(tx)
 }
 
 // without returns the lines for which no other of the same place stands in.

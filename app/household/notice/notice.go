@@ -5,6 +5,8 @@
 package notice
 
 import (
+	"slices"
+
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/transport/mail"
@@ -67,14 +69,18 @@ func (s *Service) Tell(tx *db.Tx, owner db.ID, n Notice) error {
 	return s.carry(tx, owner, n)
 }
 
-// TellAdmins gives a notice to every admin but the one with the id except, which may be zero.
+// TellAdmins gives a notice to every admin, but not to those who hear of the account except, which may be zero.
 func (s *Service) TellAdmins(tx *db.Tx, except db.ID, n Notice) error {
 	admins, err := account.Admins(tx)
 	if err != nil {
 		return err
 	}
+	told, err := account.People(tx, except)
+	if err != nil {
+		return err
+	}
 	for _, admin := range admins {
-		if admin.ID == except {
+		if slices.ContainsFunc(told, func(person account.User) bool { return person.ID == admin.ID }) {
 			continue
 		}
 		if err := s.tell(tx, admin, n); err != nil {
