@@ -3,11 +3,15 @@ package reminder_test
 import (
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
 	. "zaehlwerk/app/apptest"
 	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/config"
 	"zaehlwerk/app/household/account"
 )
 
@@ -40,12 +44,12 @@ func TestADeadlineIsHeardWhenItComesCloseAndUntilItIsDone(t *testing.T) {
 			}
 			liveThrough(w, day, "00:00", berlin)
 			liveThrough(w, day, "07:30", berlin)
-			var heard string
+			var heard []string
 			for _, message := range phone.Take() {
-				heard += message.Body + " " + message.Header.Get("Priority")
+				heard = append(heard, message.Body, message.Header.Get("Priority"))
 				Equal(t, "kind", message.Header.Get("X-DMS-Art"), "uebersicht")
 			}
-			Equal(t, "words and priority on "+string(day), heard, want[day])
+			Equal(t, "words and priority on "+string(day), strings.Join(heard, " "), want[day])
 		}
 	})
 }
@@ -108,7 +112,17 @@ func TestAYearHasOneSummaryOnEachDayWithSomethingToSay(t *testing.T) {
 		for day, count := range want {
 			Equal(t, "summaries on "+string(day), summaries[day], count)
 		}
-	})
+	}, withoutBackups(t))
+}
+
+// withoutBackups has the nightly backup fail at once. A year of them takes longer than all the rest.
+func withoutBackups(t *testing.T) func(*config.Flags) {
+	t.Helper()
+	notAFolder := filepath.Join(t.TempDir(), "file")
+	if err := os.WriteFile(notAFolder, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return func(flags *config.Flags) { flags.BackupDir = notAFolder }
 }
 
 func TestAMissedSummaryFollowsOnItsDayOrNotAtAll(t *testing.T) {
