@@ -3,9 +3,9 @@
 //
 // A number travels one way:
 //
-//	source, entry ──▶ counter ──▶ webhook ──┐
-//	                     │                  ├──▶ dispatch ──▶ outbound ──▶ receiver
-//	                   alert ───▶ event ────┘
+//	source, entry ──▶ counter ──▶ webhook ──────────┐
+//	                     ├──▶ reminder ─────────────┼──▶ dispatch ──▶ outbound ──▶ receiver
+//	                     └──▶ alert ──▶ event ──────┘
 //
 // The arrows are data, not imports: [App.build] ties each part to its listeners.
 package app
