@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 
@@ -75,7 +76,9 @@ func TestADisplayOutlivesARestartOfTheServer(t *testing.T) {
 	})
 	framing.Screenshot("display-offline-in-a-frame")
 	server.Start()
-	bothShow("no note", func(text string) bool { return strings.Contains(text, "41") && !strings.Contains(text, "Seit") })
+	bothShow("no note", func(text string) bool {
+		return strings.Contains(text, "41") && !strings.Contains(text, "Seit")
+	})
 
 	harness.Check(t, server.Stop())
 	server.Start()
@@ -83,10 +86,36 @@ func TestADisplayOutlivesARestartOfTheServer(t *testing.T) {
 	bothShow("42", func(text string) bool { return strings.Contains(text, "42") })
 }
 
+// Loopback is a secure context, as https is.
+func TestADisplayStaysAwakeAndCanBeInstalledLikeThePages(t *testing.T) {
+	t.Parallel()
+	server := harness.Serve(t)
+	server.AddUser("Anna", false)
+	b := harness.NewBrowser(t, "de")
+	b.Open(server.Site + "/anmelden")
+	if obstacles := b.ObstaclesToInstalling(); !slices.Contains(obstacles, "not-from-secure-origin") {
+		t.Errorf("on plain http, which the manual rules out: %q", obstacles)
+	}
+	b.OnEachPage(`{
+		const request = navigator.wakeLock.request.bind(navigator.wakeLock);
+		navigator.wakeLock.request = async (type) => (window.lock = await request(type));
+	}`)
+	for _, path := range []string{"/anmelden", "/anzeige/" + server.Client("Anna", "zaehler").Key} {
+		b.Open(server.URL + path)
+		if obstacles := b.ObstaclesToInstalling(); len(obstacles) > 0 {
+			t.Errorf("%s: %q", path, obstacles)
+		}
+	}
+	harness.Eventually(t, "the wake lock", func() bool {
+		return harness.Eval[bool](b, "window.lock?.released === false")
+	})
+}
+
 // misfits lists what a scrollbar would be needed for, what sticks out of its tile, and digits that are too small.
 const misfits = `{
 	const box = (element) => element.getBoundingClientRect();
-	const within = (a, b) => a.left >= b.left - 1 && a.right <= b.right + 1 && a.top >= b.top - 1 && a.bottom <= b.bottom + 1;
+	const within = (a, b) =>
+		a.left >= b.left - 1 && a.right <= b.right + 1 && a.top >= b.top - 1 && a.bottom <= b.bottom + 1;
 	const found = [], root = document.documentElement, screen = new DOMRect(0, 0, innerWidth, innerHeight);
 	if (root.scrollWidth > innerWidth || root.scrollHeight > innerHeight) found.push("the page");
 	for (const element of document.querySelectorAll(".number, .members span, .note")) {

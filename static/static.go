@@ -48,7 +48,8 @@ func bundle(name, contentType, pattern string) Asset {
 
 func newAsset(name, contentType string, content []byte) Asset {
 	sum, ending := sha256.Sum256(content), path.Ext(name)
-	return Asset{fmt.Sprintf("/static/%s.%x%s", strings.TrimSuffix(name, ending), sum[:5], ending), contentType, content}
+	address := fmt.Sprintf("/static/%s.%x%s", strings.TrimSuffix(name, ending), sum[:5], ending)
+	return Asset{address, contentType, content}
 }
 
 func (a Asset) ServeHTTP(w http.ResponseWriter, _ *http.Request) {

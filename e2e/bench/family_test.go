@@ -114,7 +114,8 @@ func BenchmarkTickToDisplay(b *testing.B) {
 	reportSteal(b)
 	f := startFamily(b)
 	for i := range ticks {
-		f.group.Call("POST ich/eintraege", fmt.Sprintf(`{"art":"aufgabe","titel":"Nr. %d","faellig":"2020-01-01"}`, i), nil)
+		overdue := fmt.Sprintf(`{"art":"aufgabe","titel":"Nr. %d","faellig":"2020-01-01"}`, i) // so on the first page
+		f.group.Call("POST ich/eintraege", overdue, nil)
 	}
 	phone := harness.NewBrowser(b, "de")
 	phone.SignIn(f.Server, "ben")
@@ -129,8 +130,9 @@ func BenchmarkTickToDisplay(b *testing.B) {
 		phone.Tap(fmt.Sprintf("„Nr. %d“ abhaken", i))
 		time.Sleep(time.Second) // asking the browsers meanwhile would slow them
 		f.display.See(fmt.Sprint("Zu erledigen ", openDocuments+ticks-i-1))
-		harness.Eventually(b, "the frame", func() bool { return harness.Eval[float64](f.display, "window.shown") > 0 })
-		delays = append(delays, harness.Eval[float64](f.display, "window.shown")-harness.Eval[float64](phone, "window.tapped"))
+		shown := func() float64 { return harness.Eval[float64](f.display, "window.shown") }
+		harness.Eventually(b, "the frame", func() bool { return shown() > 0 })
+		delays = append(delays, shown()-harness.Eval[float64](phone, "window.tapped"))
 	}
 	b.ReportMetric(quantile(delays, 0.5), "p50-ms")
 	b.ReportMetric(quantile(delays, 1), "max-ms")

@@ -14,10 +14,11 @@ import (
 
 // displayRoutes set displays up. Package display serves them.
 func (s *handlers) displayRoutes() []route {
+	const path = views.DisplaySetupPath
 	return []route{
-		page(views.DisplaySetupPath, members, showDisplays),
-		form(views.DisplaySetupPath, members, createDisplay, showDisplays),
-		form(views.DisplaySetupPath+"/schluessel/{id}/widerrufen", members, revokeKey(views.DisplaySetupPath), showDisplays),
+		page(path, members, showDisplays),
+		form(path, members, createDisplay, showDisplays),
+		form(path+"/schluessel/{id}/widerrufen", members, revokeKey(path), showDisplays),
 	}
 }
 

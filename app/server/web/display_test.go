@@ -9,7 +9,8 @@ import (
 
 func displayPath(t *testing.T, page Response) string {
 	t.Helper()
-	match := regexp.MustCompile(`id="display-link">http://zaehlwerk.lan:8420(/anzeige/dms_[^<]+)`).FindStringSubmatch(page.Body)
+	link := regexp.MustCompile(`id="display-link">http://zaehlwerk.lan:8420(/anzeige/dms_[^<]+)`)
+	match := link.FindStringSubmatch(page.Body)
 	if match == nil {
 		t.Fatalf("the page hands over no link: %s", page.Body)
 	}
