@@ -28,11 +28,12 @@ type PaperlessPicks struct {
 func (c PaperlessPicks) form(p Page) Form {
 	f := p.Form(SourceAction(c.Source))
 	f.Values = field.ToForm(c.Source.Settings)
-	for _, name := range slices.Concat(c.Sent[AskedField], ConnectionFields, []string{"art", "name", TicketField}) {
+	carried := []string{"art", "name", TicketField, VersionField}
+	for _, name := range slices.Concat(c.Sent[AskedField], ConnectionFields, carried) {
 		f.Values[name] = c.Sent[name]
 	}
 	f.Values.Set("url", c.URL)
-	return f
+	return f.Editing(SourceVersion(c.Source))
 }
 
 func (c PaperlessPicks) lacksInbox() bool { return c.Tags.Allowed && len(c.Tags.Inbox()) == 0 }

@@ -175,7 +175,7 @@ func (d WebhookFormData) form(p Page) Form {
 	if d.Revive {
 		values = append(values, "selbstEinschalten", "1")
 	}
-	return p.KindForm(action, d.Kind(), values...)
+	return p.KindForm(action, d.Kind(), values...).Editing(WebhookVersion(d.Webhook))
 }
 
 func (d WebhookFormData) address(p Page) Field {

@@ -49,6 +49,9 @@ func editEventWebhook(v *visit) error {
 	if err != nil {
 		return err
 	}
+	if err := v.refuseOutdated(views.EventWebhookVersion(stored)); err != nil {
+		return err
+	}
 	if err := v.Events.Update(v.r.Context(), v.user, v.id(), v.eventWebhookDraft(stored)); err != nil {
 		return err
 	}

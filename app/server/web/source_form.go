@@ -81,6 +81,9 @@ func saveSource(v *visit) error {
 	}
 	id, outcome := s.ID, "form.saved"
 	if id != 0 {
+		if err := v.refuseOutdated(views.SourceVersion(s)); err != nil {
+			return err
+		}
 		err = v.Sources.Update(v.r.Context(), v.actor(), id, v.sourceDraft())
 	} else {
 		id, err = v.Sources.Create(v.r.Context(), v.actor(), v.sourceDraft())

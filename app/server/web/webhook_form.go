@@ -120,6 +120,13 @@ func editWebhook(v *visit) error {
 	if err != nil {
 		return err
 	}
+	stored, err := v.Webhooks.Get(v.owner().ID, v.id())
+	if err != nil {
+		return err
+	}
+	if err := v.refuseOutdated(views.WebhookVersion(stored.Webhook)); err != nil {
+		return err
+	}
 	return v.saveWebhook(v.id(), draft)
 }
 
