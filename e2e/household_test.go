@@ -118,6 +118,8 @@ func TestANewMemberTicksOffASharedLetterAndTheHouseFollows(t *testing.T) {
 	anna.Click("Freigeben")
 	ben.See("Ein Admin hat freigegeben")
 	ben.Inspect("household-approved")
-	ntfy.wantMessage(topic, 1, shown{Title: "Zählwerk", Message: "Bei dir ist nichts offen."})
+	ntfy.wantMessage(topic, 1, shown{
+		Title: "Zählwerk", Message: "Deine Anfrage wurde freigegeben. Bei dir ist nichts offen.",
+	})
 	t.Logf("besides his invitation and two fields, Ben took %d taps: %q", len(taps), taps)
 }

@@ -146,7 +146,9 @@ func TestANewMemberSubscribesWithOneTapByAnAdmin(t *testing.T) {
 
 	anna.Open(server.Site)
 	anna.Click("Freigeben")
-	ntfy.wantMessage(topic, 1, shown{Title: "Zählwerk", Message: "Bei dir ist nichts offen."})
+	ntfy.wantMessage(topic, 1, shown{
+		Title: "Zählwerk", Message: "Deine Anfrage wurde freigegeben. Bei dir ist nichts offen.",
+	})
 	ben.Click("Benachrichtigungen")
 	ben.See("Klingelt sofort bei: Neue Post. Tagesübersicht um 07:30. Ruhe von 22:00 bis 07:00.")
 	ben.Inspect("phone-card")
