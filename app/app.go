@@ -12,7 +12,6 @@ package app
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"log/slog"
 	"slices"
@@ -40,8 +39,6 @@ type Options struct {
 	NoFolderEvents bool
 }
 
-type chore = func(ctx context.Context, now time.Time) error
-
 // App is one instance on one data folder.
 type App struct {
 	server.Services
@@ -52,8 +49,7 @@ type App struct {
 
 	options    Options
 	dispatcher *dispatch.Dispatcher
-	// chores run once an hour, if the clock is set.
-	chores []chore
+	chores     []chore
 	// closers run in reverse at Close.
 	closers []func() error
 

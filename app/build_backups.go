@@ -16,13 +16,13 @@ func (a *App) buildBackups() {
 		Suspend: a.Suspend, ResumeWebhooks: a.Webhooks.Restored,
 	}, a.dispatcher)
 	a.Notices.WatchInstance(notice.Backup, a.Backups.Trouble)
-	a.chores = append(a.chores,
-		func(context.Context, time.Time) error { return a.Backups.Sweep() },
-		func(ctx context.Context, _ time.Time) error { return a.Backups.FinishKeyChange(ctx) },
-		func(_ context.Context, now time.Time) error {
-			a.Backups.PruneSafetyCopies(now)
-			return nil
-		},
-	)
+	a.hourly("remove temporary files", func(context.Context, time.Time) error { return a.Backups.Sweep() })
+	a.hourly("finish a key change", func(ctx context.Context, _ time.Time) error {
+		return a.Backups.FinishKeyChange(ctx)
+	})
+	a.hourly("prune the safety copies", func(_ context.Context, now time.Time) error {
+		a.Backups.PruneSafetyCopies(now)
+		return nil
+	})
 	a.closers = append(a.closers, a.Backups.Close)
 }

@@ -12,5 +12,5 @@ func (a *App) buildCounters() {
 	a.Counters.KeptBy(a.Entries)
 	a.Accounts.OnZoneChange(a.Counters.Recount)
 	a.Accounts.OnPartsChange(a.Counters.Recount)
-	a.chores = append(a.chores, a.Counters.Prune)
+	a.hourly("prune the numbers' history", a.Counters.Prune)
 }

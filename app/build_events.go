@@ -14,6 +14,6 @@ func (a *App) buildEvents() {
 	}, a.dispatcher)
 	a.Maintenance.OnResume(a.Events.Resumed)
 	a.Notices.WatchInstance(notice.EventWebhooks, a.Events.Trouble)
-	a.chores = append(a.chores, a.Events.Prune)
+	a.hourly("prune the events", a.Events.Prune)
 	a.closers = append(a.closers, a.Events.Close)
 }

@@ -30,8 +30,9 @@ func (a *App) buildHousehold() {
 	a.Notices.WatchInstance(notice.Mail, notice.MailTrouble)
 	a.buildApprovals()
 	a.Maintenance.OnResume(a.dispatcher.Wake)
-	a.chores = append(a.chores, a.Accounts.Prune, a.Audit.Prune)
-	a.chores = append(a.chores, func(context.Context, time.Time) error { return a.DB.FinishScrub() })
+	a.hourly("prune sessions and links", a.Accounts.Prune)
+	a.hourly("prune the audit log", a.Audit.Prune)
+	a.hourly("scrub deleted data", func(context.Context, time.Time) error { return a.DB.FinishScrub() })
 }
 
 func (a *App) buildApprovals() {
@@ -41,7 +42,8 @@ func (a *App) buildApprovals() {
 	a.Notices.WatchInstance(notice.SourceRequests, a.Places.Unanswered)
 	a.Notices.WatchInstance(notice.TargetRequests, a.Targets.Unanswered)
 	a.Notices.Recheck(notice.ApprovalAsked, approval.StillWaiting)
-	a.chores = append(a.chores, a.Places.Prune, a.Targets.Prune)
+	a.hourly("prune the requests for sources", a.Places.Prune)
+	a.hourly("prune the requests for targets", a.Targets.Prune)
 }
 
 func (a *App) buildProvider(client *outbound.Client) {

@@ -23,7 +23,7 @@ func (a *App) buildWebhooks(client *outbound.Client) {
 	a.Targets.OnDecline(a.Webhooks.TargetDeclined)
 	a.Accounts.OnLeave(a.Webhooks.MemberLeft)
 	a.Notices.Watch(notice.Webhooks, a.Webhooks.Trouble)
-	a.chores = append(a.chores, a.Webhooks.Prune)
+	a.hourly("prune the webhooks' history", a.Webhooks.Prune)
 }
 
 // publicLink is empty without ZAEHLWERK_URL: a guessed address would lead a phone nowhere.

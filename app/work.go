@@ -4,10 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
-	"reflect"
-	"runtime"
-	"strings"
 	"sync"
 	"time"
 
@@ -115,6 +111,16 @@ func (a *App) stalled() time.Time {
 	return a.dispatcher.Stalled()
 }
 
+// chore runs once an hour, if the clock is set. step names it in the log.
+type chore struct {
+	step string
+	run  func(ctx context.Context, now time.Time) error
+}
+
+func (a *App) hourly(step string, run func(context.Context, time.Time) error) {
+	a.chores = append(a.chores, chore{step, run})
+}
+
 func (a *App) keepHouse(ctx context.Context) {
 	hourly := time.NewTicker(time.Hour)
 	defer hourly.Stop()
@@ -124,7 +130,7 @@ func (a *App) keepHouse(ctx context.Context) {
 		for _, chore := range a.chores {
 			now := a.DB.Now()
 			if calendar.Plausible(now) && ctx.Err() == nil {
-				a.logFailure(nameOf(chore), chore(ctx, now))
+				a.logFailure(chore.step, chore.run(ctx, now))
 			}
 		}
 		select {
@@ -133,11 +139,6 @@ func (a *App) keepHouse(ctx context.Context) {
 		case <-hourly.C:
 		}
 	}
-}
-
-// nameOf gives a chore's name in the code, such as account.(*Service).Prune.
-func nameOf(c chore) string {
-	return strings.TrimSuffix(path.Base(runtime.FuncForPC(reflect.ValueOf(c).Pointer()).Name()), "-fm")
 }
 
 func (a *App) logFailure(step string, err error) {
