@@ -137,8 +137,9 @@ func (s Stopped) readOld(fn func(db.Querier) error) error {
 	if err != nil {
 		return err
 	}
-	defer old.Close()                                                       //nolint:errcheck // it is discarded
-	if err := old.Migrate(); err != nil && !fault.Is(err, fault.Conflict) { // a newer one may still answer
+	defer old.Close() //nolint:errcheck // it is discarded
+	err = old.Migrate()
+	if err != nil && !fault.Is(err, fault.Conflict) { // a newer one may still answer
 		return err
 	}
 	return fn(old)

@@ -15,13 +15,14 @@ func (l *link) publish(ctx context.Context, numbers string, anew bool) error {
 		return err
 	}
 	content := l.content.Load()
+	availability := online
+	if l.Mode == OnDemand {
+		availability = offline
+	}
 	values := []broker.Message{
 		{Topic: l.Topics.Prefix, Payload: numbers},
 		{Topic: l.Topics.State(), Payload: content.State},
-		{Topic: l.Topics.Availability(), Payload: online},
-	}
-	if l.Mode == OnDemand {
-		values[2].Payload = offline
+		{Topic: l.Topics.Availability(), Payload: availability},
 	}
 	if err := l.retain(ctx, values, anew); err != nil {
 		return err
