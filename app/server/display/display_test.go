@@ -37,7 +37,7 @@ func find(t *testing.T, pattern, text string) string {
 }
 
 func TestOnlyAKeyForTheNumbersOpensADisplay(t *testing.T) {
-	Run(t, func(t *testing.T, w *World) {
+	Run(t, func(_ *testing.T, w *World) {
 		anna := w.Admin("anna")
 		anna.Push(4711)
 		b := anna.Browser() // her session counts for nothing here
