@@ -82,7 +82,7 @@ func (s *Service) subjectOf(actor account.Actor, id db.ID, draft Draft) (Source,
 
 func (e edit) name() (string, error) {
 	name := input.Or(e.Name, e.before.Name)
-	if input.Trim(name) == "" && len(e.changed) > 0 {
+	if input.IsBlank(name) && len(e.changed) > 0 {
 		last := []rune(path.Base(e.source.Place))
 		name = string(last[:min(len(last), input.MaxName)])
 	}

@@ -45,6 +45,13 @@ func trimBlank(s string) string {
 	return strings.TrimFunc(s, func(r rune) bool { return unicode.IsSpace(r) || isMark(r) })
 }
 
+// IsBlank reports whether text shows nothing.
+func IsBlank(s string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool {
+		return !unicode.IsSpace(r) && !isMark(r) && !unicode.Is(unicode.Variation_Selector, r)
+	})
+}
+
 // visible leaves broken UTF-8 as it is, for [Verbatim] to refuse.
 func visible(s string) string {
 	return strings.Join(strings.FieldsFunc(s, isMark), "")
@@ -74,7 +81,7 @@ func Fold(s string) string {
 
 // Optional cleans one line of text of at most limit characters.
 func Optional(field, raw string, limit int) (string, error) {
-	if Trim(raw) == "" {
+	if IsBlank(raw) {
 		return "", nil
 	}
 	return Required(field, raw, limit)
@@ -82,6 +89,9 @@ func Optional(field, raw string, limit int) (string, error) {
 
 // Required is Optional for text that must not be empty.
 func Required(field, raw string, limit int) (string, error) {
+	if IsBlank(raw) {
+		return "", fault.Field(field, "input.missing")
+	}
 	return Verbatim(field, norm.NFC.String(raw), limit)
 }
 

@@ -24,3 +24,14 @@ func TestAPasswordKeepsItsMarks(t *testing.T) {
 		t.Errorf("got %+q, want %+q", got, password)
 	}
 }
+
+func TestTextOfNothingButMarksIsMissing(t *testing.T) {
+	for _, text := range []string{"\u200e", " \u2066\u2069 ", "\u00ad \u3164", "\ufe0f"} {
+		if got, err := Required("titel", text, MaxName); err == nil {
+			t.Errorf("%+q is taken as %+q", text, got)
+		}
+		if got, err := Optional("name", text, MaxName); got != "" || err != nil {
+			t.Errorf("where it is optional, %+q gives %+q and %v", text, got, err)
+		}
+	}
+}

@@ -64,7 +64,10 @@ type document struct {
 }
 
 func (f filter) classify(r row) document {
-	d := document{id: r.ID, correspondent: r.Correspondent, title: input.Trim(clip(r.Title))}
+	d := document{id: r.ID, correspondent: r.Correspondent}
+	if !input.IsBlank(r.Title) {
+		d.title = input.Trim(clip(r.Title))
+	}
 	d.mail = r.hasAny(f.mailTags)
 	done := r.hasAny(f.doneTags) || f.doneField != 0 && r.value(f.doneField) == "true"
 	d.toDo = !done && r.hasAny(f.toDoTags)
