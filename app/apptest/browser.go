@@ -33,7 +33,7 @@ func (w *World) Browser() *Browser {
 // Browser returns a browser that is signed in as the client's user.
 func (c *Client) Browser() *Browser {
 	c.World.T.Helper()
-	c.World.Check(c.World.App.Accounts.SetPassword(audit.CommandLine, c.User, Password))
+	c.World.Check(c.World.App.Accounts.ResetPassword(audit.CommandLine, c.User, Password))
 	b := c.World.Browser()
 	b.Post("/anmelden", "name", c.User.Name, "passwort", Password).Want(http.StatusOK, "Signed in as")
 	return b

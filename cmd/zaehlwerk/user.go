@@ -83,7 +83,7 @@ func (c userPassword) Run(in invocation) error {
 		if err != nil {
 			return err
 		}
-		return a.Accounts.SetPassword(audit.CommandLine, user, password)
+		return a.Accounts.ResetPassword(audit.CommandLine, user, password)
 	})
 }
 

@@ -140,7 +140,7 @@ func TestWhatEndsASession(t *testing.T) {
 		w.Check(err)
 		for _, end := range []func(token string) error{
 			accounts.EndSession,
-			func(string) error { return accounts.SetPassword("ben", ben, password) },
+			func(string) error { return accounts.ResetPassword("ben", ben, password) },
 			func(string) error {
 				link, err := accounts.NewLink("anna", ben.ID)
 				w.Check(err)

@@ -53,7 +53,7 @@ func TestNobodySignsInToAGroup(t *testing.T) {
 		accounts, group := w.App.Accounts, w.Group("Haushalt", anna).User
 		refused(t, failure(accounts.CheckPassword(phone, "Haushalt", "")), "is wrong")
 		for _, err := range []error{
-			accounts.SetPassword("anna", group, password),
+			accounts.ResetPassword("anna", group, password),
 			failure(accounts.NewLink("anna", group.ID)),
 			failure(accounts.StartSession(group, i18n.German)),
 			accounts.SetAdmin("anna", group.ID, true),

@@ -84,23 +84,25 @@ func storeIdentity(tx *db.Tx, id db.ID, identity Identity) error {
 
 // UnlinkIdentity leaves a user with their password alone. It ends their
 // sessions, since the identity may have begun them.
-func (s *Service) UnlinkIdentity(id db.ID) error {
-	return s.db.Write(func(tx *db.Tx) error {
-		user, err := getPerson(tx, id)
-		if err != nil || user.Identity.IsZero() {
-			return err
-		}
-		if user.ProviderOnly {
-			return errLastWayIn
-		}
-		if err := storeIdentity(tx, id, Identity{}); err != nil {
-			return err
-		}
-		if err := endSessions(tx, id); err != nil {
-			return err
-		}
-		return audit.Record(tx, user.Name, actionUnlinked, user.Name)
-	})
+func (s *Service) UnlinkIdentity(user User) error {
+	return s.db.Write(func(tx *db.Tx) error { return unlinkIdentity(tx, user.Name, user.ID) })
+}
+
+func unlinkIdentity(tx *db.Tx, actor string, id db.ID) error {
+	user, err := getPerson(tx, id)
+	if err != nil || user.Identity.IsZero() {
+		return err
+	}
+	if user.ProviderOnly {
+		return errLastWayIn
+	}
+	if err := storeIdentity(tx, id, Identity{}); err != nil {
+		return err
+	}
+	if err := endSessions(tx, id); err != nil {
+		return err
+	}
+	return audit.Record(tx, actor, actionUnlinked, user.Name)
 }
 
 // Invitee returns the user whom a token invites. A link that resets a password invites nobody.

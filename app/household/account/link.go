@@ -126,7 +126,7 @@ func linkOwner(q db.Querier, token string, now time.Time) (User, error) {
 	return user, err
 }
 
-// Redeem uses up a link. A new user gets the time zone that their browser names.
+// Redeem uses up a link to reset a password. A new user gets the time zone that their browser names.
 func (s *Service) Redeem(token, password, browserZone string) (User, error) {
 	if _, err := s.LinkOwner(token); err != nil {
 		return User{}, err // before the costly hash
@@ -143,6 +143,6 @@ func (s *Service) Redeem(token, password, browserZone string) (User, error) {
 		if err := s.adoptZone(tx, user, browserZone); err != nil {
 			return User{}, err
 		}
-		return user, storePassword(tx, user.Name, user, hash)
+		return user, resetPassword(tx, user.Name, user, hash)
 	})
 }

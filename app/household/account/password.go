@@ -67,13 +67,30 @@ func (s *Service) Confirm(from netip.Addr, user User, field, password string) er
 	return err
 }
 
-// SetPassword replaces a user's password and ends their sessions and links.
-func (s *Service) SetPassword(actor string, user User, password string) error {
+// ChangePassword replaces the password of a user who has proved who they are, and ends their sessions and links.
+func (s *Service) ChangePassword(user User, password string) error {
 	hash, err := hashNewPassword(password)
 	if err != nil {
 		return err
 	}
-	return s.db.Write(func(tx *db.Tx) error { return storePassword(tx, actor, user, hash) })
+	return s.db.Write(func(tx *db.Tx) error { return storePassword(tx, user.Name, user, hash) })
+}
+
+// ResetPassword is ChangePassword for a user who is locked out. It also unlinks
+// their identity, which may be that of whoever has taken the account over.
+func (s *Service) ResetPassword(actor string, user User, password string) error {
+	hash, err := hashNewPassword(password)
+	if err != nil {
+		return err
+	}
+	return s.db.Write(func(tx *db.Tx) error { return resetPassword(tx, actor, user, hash) })
+}
+
+func resetPassword(tx *db.Tx, actor string, user User, hash string) error {
+	if err := storePassword(tx, actor, user, hash); err != nil {
+		return err
+	}
+	return unlinkIdentity(tx, actor, user.ID)
 }
 
 func storePassword(tx *db.Tx, actor string, user User, hash string) error {

@@ -86,6 +86,28 @@ func TestAnAccountIsLinkedAndUnlinkedFromItsProfile(t *testing.T) {
 	})
 }
 
+func TestOnlyAPasswordChangedOnTheProfileKeepsTheIdentity(t *testing.T) {
+	run(t, func(t *testing.T, l lab) {
+		anna := l.Admin("anna")
+		byCommand := func() { l.Check(l.App.Accounts.ResetPassword(audit.CommandLine, anna.User, Password)) }
+		byLink := func() {
+			link, err := l.App.Accounts.NewLink(audit.CommandLine, anna.User.ID)
+			l.Check(err)
+			l.Browser().Get(link.Path).Want(http.StatusOK, "ends the link to the sign-in provider")
+			l.Browser().Post(link.Path, "passwort", Password).Want(http.StatusOK)
+		}
+		for _, rescue := range []func(){byCommand, byLink} {
+			b, intruder := anna.Browser(), l.Browser()
+			leave(b, "/profil/anbieter", "passwort", Password).Want(http.StatusOK)
+			b.Post("/profil/passwort", "bisher", Password, "passwort", Password).Want(http.StatusOK)
+			intruder.Get(provider.SignInPath).Want(http.StatusOK, "Signed in as anna")
+			rescue()
+			wantSignedOut(t, intruder)
+			intruder.Get(provider.SignInPath).Want(http.StatusForbidden, "No account here")
+		}
+	})
+}
+
 func TestALinkEndsOnlyInTheSessionThatBeganIt(t *testing.T) {
 	run(t, func(t *testing.T, l lab) {
 		victim, eve := l.Admin("anna").Browser(), l.User("eve").Browser()

@@ -53,7 +53,7 @@ func changePassword(v *visit) error {
 	if err := v.confirmPasswordIn("bisher"); err != nil {
 		return err
 	}
-	if err := v.Accounts.SetPassword(v.user.Name, v.user, v.value("passwort")); err != nil {
+	if err := v.Accounts.ChangePassword(v.user, v.value("passwort")); err != nil {
 		return err
 	}
 	if err := v.signIn(v.user); err != nil {

@@ -89,7 +89,7 @@ func unlink(v *visit) error {
 	if err := v.confirmPassword(); err != nil {
 		return err
 	}
-	if err := v.Accounts.UnlinkIdentity(v.user.ID); err != nil {
+	if err := v.Accounts.UnlinkIdentity(v.user); err != nil {
 		return err
 	}
 	if err := v.signIn(v.user); err != nil {

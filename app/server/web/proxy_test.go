@@ -36,7 +36,7 @@ func TestNothingLeavesTheSubPath(t *testing.T) {
 				anna.Webhook("http://nodered.lan/x")
 				anna.Do("POST ich/eintraege", `{"art":"post","titel":"Brief"}`).Want(201)
 				anna.Do("POST ich/quellen", `{"art":"ordner","pfad":`+strconv.Quote(t.TempDir())+`}`).Want(201, public+"/api/anstoss/")
-				w.Check(w.App.Accounts.SetPassword("anna", anna.User, Password))
+				w.Check(w.App.Accounts.ResetPassword("anna", anna.User, Password))
 				b := w.Browser()
 				b.Base = public
 				Equal(t, "redirect", b.Get("/profil/").URL, public+"/anmelden?weiter=%2Fprofil")
@@ -91,7 +91,7 @@ func TestSigningInOverHTTPAndHTTPSInEitherOrder(t *testing.T) {
 	const plain, secure = "http://zaehlwerk.lan:8420", "https://zaehlwerk.lan"
 	for _, order := range [][]string{{plain, secure}, {secure, plain}} {
 		Run(t, func(t *testing.T, w *World) {
-			w.Check(w.App.Accounts.SetPassword("anna", w.Admin("anna").User, Password))
+			w.Check(w.App.Accounts.ResetPassword("anna", w.Admin("anna").User, Password))
 			client := &http.Client{Jar: secureJar{w.Browser().Jar, map[string]bool{}}, Transport: endTLS{proxy(w, "")}}
 			send := func(method, origin, path, body string) *url.URL {
 				request, err := http.NewRequest(method, origin+path, strings.NewReader(body))
