@@ -15,6 +15,10 @@ const (
 	maxHeld = 2000
 	// mailFirst is how much of the inbox comes before the deadlines.
 	mailFirst = 500
+	// A listing that has taken hurryAfter goes on with pages of hurriedRows, so that
+	// a slow server gives its numbers within the time limit. Each row costs it time.
+	hurryAfter  = 5 * time.Second
+	hurriedRows = 500
 
 	newestFirst = "-added,-id"
 )
@@ -27,6 +31,8 @@ type collector struct {
 	fields string
 	// since is the newest change that the last read saw, if that left documents out.
 	since time.Time
+	// begun is when the read began.
+	begun time.Time
 
 	held map[ID]document
 	// beyond counts what is left out. partial is also true if that counts in no number yet.
@@ -84,10 +90,7 @@ func (c *collector) fetch(ctx context.Context, query url.Values, ordering string
 	if query == nil {
 		return list, nil
 	}
-	s := selection{filter: query, ordering: ordering, rows: maxHeld, fields: c.fields}
-	if len(c.held) == maxHeld {
-		s.rows = 1
-	}
+	s := selection{filter: query, ordering: ordering, rows: c.pageSize(), fields: c.fields}
 	page, err := c.documents(ctx, s, func(r row) {
 		d := c.classify(r)
 		d.untouched = !c.since.IsZero() && !r.Modified.After(c.since)
@@ -96,6 +99,16 @@ func (c *collector) fetch(ctx context.Context, query url.Values, ordering string
 	list.total = page.count
 	c.counts = append(c.counts, count{query, page.count})
 	return list, err
+}
+
+func (c *collector) pageSize() int {
+	switch {
+	case len(c.held) == maxHeld:
+		return 1
+	case time.Since(c.begun) > hurryAfter:
+		return hurriedRows
+	}
+	return maxHeld
 }
 
 // hold takes documents while there is room. Of two sightings the first stands, with the inbox's mark.

@@ -136,6 +136,28 @@ func TestReadsOfOnePaperlessTakeTurnsOutsideTheirTimeLimit(t *testing.T) {
 	})
 }
 
+func TestASlowPaperlessListsFewerDocumentsAndCountsThemAll(t *testing.T) {
+	inHousehold(t, V3, func(t *testing.T, h household) {
+		h.archive.Change(func(d *Data) {
+			d.Documents = nil
+			for range 1900 {
+				d.Add(Document{Tags: []int{Inbox, ToDo}, Values: Values{Due: Today}})
+			}
+			for range 50 {
+				d.Add(Document{Tags: []int{ToDo}, Values: Values{Due: "2026-03-11"}})
+			}
+		})
+		h.proxy(only("documents", func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+			rows, _ := strconv.Atoi(r.URL.Query().Get("page_size")) // it is always there
+			time.Sleep(time.Duration(rows) * 6 * time.Millisecond)
+			next.ServeHTTP(w, r)
+		}))
+		h.add(usual)
+		h.wantNumbers(1900, 1950, 1950, 0)
+		Equal(t, "the items' sum", sum(h.items()), h.client.Counters().Numbers)
+	})
+}
+
 func TestManyCorrespondentsAreAskedForInParts(t *testing.T) {
 	inHousehold(t, V3, func(t *testing.T, h household) {
 		h.archive.Change(func(d *Data) {

@@ -149,7 +149,7 @@ func (s *Settings) fields() string {
 }
 
 func (s *Settings) collect(ctx context.Context, c client, next *snapshot) error {
-	open := collector{client: c, filter: next.filter, fields: s.fields(), since: next.memo.LastEdit}
+	open := collector{client: c, filter: next.filter, fields: s.fields(), since: next.memo.LastEdit, begun: next.listed}
 	if err := open.collect(ctx, next.day, s.Lead); err != nil {
 		return err
 	}
