@@ -77,11 +77,7 @@ func (s *Service) act(ctx context.Context, actor account.Actor, id string, deed 
 	undo, err := s.keeperOf(row.Origin).Act(context.WithoutCancel(ctx), actor, row.Origin, row.ItemID, deed)
 	if undo != nil {
 		row.Deed = deed
-		recent := recentDeed{id: id, row: row, undo: undo}
-		if err == nil {
-			recent.shownTo = actor.Hand()
-		}
-		s.recent.add(recent)
+		s.recent.add(recentDeed{id: id, row: row, undo: undo, shownTo: actor.Hand()})
 	}
 	return err
 }

@@ -15,7 +15,7 @@ type Keeper interface {
 	// Describe names some of an origin's items. It makes no request.
 	Describe(at Origin, ids []int64) (Description, error)
 	// Act changes an item, and returns once all that it changed is counted.
-	// If only a part was done, it returns both an Undo and an error.
+	// If only a part was done, it returns both an Undo and an error; if nothing was left to do, neither.
 	Act(ctx context.Context, actor account.Actor, at Origin, id int64, deed Deed) (Undo, error)
 }
 

@@ -27,7 +27,7 @@ func (s *Settings) Act(ctx context.Context, j source.Job, item int64, deed count
 	}
 	e := last.filter.editFor(deed, before)
 	if e.showsIn(before) { // someone else was quicker
-		return func(context.Context, source.Job) error { return nil }, nil
+		return nil, nil
 	}
 	after, err := c.apply(ctx, id, e)
 	// An undo outlives the request, so it keeps no field but the edited one.

@@ -172,6 +172,30 @@ func TestATickWithoutAReplyCanBeUndone(t *testing.T) {
 	})
 }
 
+func TestAHalfDoneTickOffersItsUndoOnThePage(t *testing.T) {
+	inHousehold(t, V3, func(t *testing.T, h household) {
+		h.add(ticking)
+		b, path, before := h.client.Browser(), "/posten/"+h.item(5).ID, h.state(5)
+		h.archive.Change(func(d *Data) { d.QueueDown = true })
+		b.Post(path+"/abhaken", "aktion", "erledigt").Want(409, "has changed the document, but", path+"/zurueck")
+		h.archive.Change(func(d *Data) { d.QueueDown = false })
+		b.Post(path+"/zurueck", "aktion", "erledigt").Want(200).Lacks(path + "/zurueck")
+		Equal(t, "undone", h.state(5), before)
+	})
+}
+
+func TestASecondTickKeepsTheUndoOfTheFirst(t *testing.T) {
+	inHousehold(t, V3, func(t *testing.T, h household) {
+		h.add(ticking)
+		i, before := h.item(5), h.state(5)
+		h.proxy(only("tags", answer(http.StatusBadGateway, ""))) // the list cannot follow, and offers the tick again
+		h.change(i, `{"erledigt":true}`).Want(200)
+		h.change(i, `{"erledigt":true}`).Want(200)
+		h.change(i, `{"erledigt":false}`).Want(200)
+		Equal(t, "undone", h.state(5), before)
+	})
+}
+
 func TestATickThatAWorkflowReversesSaysSo(t *testing.T) {
 	inHousehold(t, V3, func(_ *testing.T, h household) {
 		h.add(ticking)
@@ -201,7 +225,7 @@ func TestTickingWhatSomeoneElseJustDidWritesNothing(t *testing.T) {
 		i := h.item(5)
 		h.archive.Change(func(d *Data) { d.Edit(5).Tags = []int{ToDo, Done} })
 		h.change(i, `{"erledigt":true}`).Want(200).Has("ueberfaellig", "3")
-		h.change(i, `{"erledigt":false}`).Want(200).Has("ueberfaellig", "3")
+		h.change(i, `{"erledigt":false}`).Want(409)
 		for _, request := range h.server.Take() {
 			if strings.Contains(request.URI, "bulk_edit") {
 				t.Errorf("it sent %s", request.Body)
