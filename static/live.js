@@ -165,7 +165,8 @@ document.addEventListener("click", (event) => {
   if (event.target.id === "list-problem") event.target.hidden = true;
 });
 
-if (document.body.dataset.address && document.querySelector("main [data-live]:not(nav)")) {
+// The regions that every page has are no reason to ask. They follow along where a page has one of its own.
+if (document.body.dataset.address && document.querySelector("main [data-live]:not(#tabs, #disk)")) {
   setTimeout(stayCurrent, REFRESH_EVERY / 2);
   document.addEventListener("visibilitychange", () => document.hidden || refreshOrSaySo());
 }
