@@ -4,12 +4,8 @@ import (
 	"zaehlwerk/app/base/i18n"
 )
 
-const (
-	// Max is the largest number that a source may give.
-	Max = 1_000_000_000
-	// Horizon is how many days after today a deadline is still upcoming.
-	Horizon = DefaultLead
-)
+// Max is the largest number that a source may give.
+const Max = 1_000_000_000
 
 // Numbers are the four numbers.
 type Numbers struct {

@@ -6,6 +6,7 @@ import (
 
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/household/account"
 )
 
 // Outlook sorts an account's deadlines for a daily summary. Each is in one of its counts at most.
@@ -13,14 +14,19 @@ type Outlook struct {
 	Overdue, Today, Tomorrow int64
 	// NewlyUpcoming are due after tomorrow, and were not upcoming at the last summary.
 	NewlyUpcoming int64
-	// Undated are the upcoming ones among the plain counts. Only their rise shows that some are new.
+	// Undated are the upcoming ones among the plain counts, and those that its
+	// members add to a group. Only their rise shows that some are new.
 	Undated int64
 }
 
 // Outlook returns an account's outlook at now. since is the time of the last
 // summary; with the zero time, all upcoming deadlines are new.
-func (s *Service) Outlook(q db.Querier, account db.ID, now, since time.Time) (Outlook, error) {
-	v, err := s.viewOf(q, account, now)
+func (s *Service) Outlook(q db.Querier, id db.ID, now, since time.Time) (Outlook, error) {
+	viewer, err := account.Get(q, id)
+	if err != nil {
+		return Outlook{}, err
+	}
+	v, err := s.viewOf(q, id, now)
 	if err != nil {
 		return Outlook{}, err
 	}
@@ -32,9 +38,12 @@ func (s *Service) Outlook(q db.Querier, account db.ID, now, since time.Time) (Ou
 	wasUpcoming := func(seen sighting) bool { return !seen.dated.After(since) && seen.Counts(then).Upcoming > 0 }
 	err = v.eachThing(q, 0, func(t thing) {
 		counts := t.counts(v.today)
+		t = slices.DeleteFunc(t, func(seen sighting) bool { return !seen.visibleTo(viewer) })
 		switch {
 		case counts.Overdue > 0:
 			o.Overdue++
+		case counts.Upcoming > t.counts(v.today).Upcoming:
+			o.Undated++
 		case dueOn(t, v.today):
 			o.Today++
 		case dueOn(t, tomorrow):

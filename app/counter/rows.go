@@ -53,7 +53,7 @@ func (s *Service) listingFor(viewer account.User) (listing, error) {
 	if v.outdated { // the rows must add up to the numbers as they stand
 		v.today = v.counted.day
 	}
-	visible := v.only(func(share storedShare) bool { return !viewer.IsGroup || share.Owner == viewer.ID })
+	visible := v.only(func(share storedShare) bool { return share.visibleTo(viewer) })
 	return listing{v, visible}, err
 }
 

@@ -1,10 +1,12 @@
 package counter
 
 import (
+	"fmt"
 	"path"
 	"strings"
 
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/household/account"
 )
 
 // List stands for the built-in list where a source's id would.
@@ -16,6 +18,10 @@ type Origin struct {
 	// Source is the source's id as text, or [List].
 	Source string
 }
+
+// visibleTo reports whether an account for which the origin counts may see its
+// items. Of its members' parts a group sees only the sums.
+func (o Origin) visibleTo(viewer account.User) bool { return !viewer.IsGroup || o.Owner == viewer.ID }
 
 // Share is all that one source knows. One with nothing in it removes the source.
 type Share struct {
@@ -47,9 +53,10 @@ type Share struct {
 // Folder says whose files a share counts, and in which number.
 type Folder string
 
-// FolderAt names a folder by its path, with all links resolved.
-func FolderAt(realPath string, counts Name) Folder {
-	return Folder(string(counts) + ":" + strings.TrimSuffix(path.Clean(realPath), "/") + "/")
+// FolderAt names a folder by its path, with all links resolved. skipped is how
+// many of the path's steps a count would not go into: a folder holds none that lies behind another such step.
+func FolderAt(realPath string, skipped int, counts Name) Folder {
+	return Folder(fmt.Sprintf("%s:%d:%s/", counts, skipped, strings.TrimSuffix(path.Clean(realPath), "/")))
 }
 
 func (f Folder) holds(other Folder) bool {

@@ -94,7 +94,7 @@ func TestAFolderThatSeveralPartsSeeCountsOnce(t *testing.T) {
 		anna.CountIn(group, true)
 		count := func(owner *Client, path string, name counter.Name, files int64) {
 			share := counter.Share{UserID: owner.User.ID, Source: "10" + owner.User.ID.String()}
-			share.Folder = counter.FolderAt(path, name)
+			share.Folder = counter.FolderAt(path, 0, name)
 			*share.Numbers.At(name) = files
 			set(w, share)
 		}
@@ -167,5 +167,20 @@ func TestTheOutlookHasEachDeadlineOnce(t *testing.T) {
 		outlook, err := w.App.Counters.Outlook(w.App.DB, anna.User.ID, w.Now(), lastSummary)
 		w.Check(err)
 		Equal(t, "outlook", outlook, counter.Outlook{Overdue: 3, Today: 1, Tomorrow: 1, NewlyUpcoming: 2, Undated: 5})
+	})
+}
+
+func TestAGroupsOutlookHasNoDatesOfItsMembers(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) { // on 12 January
+		anna := w.Admin("anna")
+		group := w.Group("Haushalt", anna)
+		anna.CountIn(group, true)
+		for _, day := range []string{"11", "12", "13", "16"} {
+			deadline(anna, "2027-01-"+day)
+		}
+		deadline(group, "2027-01-13")
+		outlook, err := w.App.Counters.Outlook(w.App.DB, group.User.ID, w.Now(), time.Time{})
+		w.Check(err)
+		Equal(t, "outlook", outlook, counter.Outlook{Overdue: 1, Tomorrow: 1, Undated: 3})
 	})
 }

@@ -40,7 +40,7 @@ func (s *Service) Put(actor account.Actor, ref Ref, draft Draft) (entry Entry, c
 			return Entry{}, err
 		}
 		// Two groups may have the id. The one that the caller names is then meant.
-		old, err := slices.Insert(l, 1, home).find(tx, ref)
+		old, err := slices.Concat(l[:1], lists{home}, l[1:]).find(tx, ref)
 		created = fault.Is(err, fault.NotFound)
 		if err != nil && !created {
 			return Entry{}, err

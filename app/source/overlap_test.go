@@ -46,6 +46,18 @@ func TestOfOverlappingFoldersThatAreStoredOnlyTheOuterCounts(t *testing.T) {
 	})
 }
 
+func TestAFolderThatTheOuterOneSkipsCountsByItself(t *testing.T) {
+	inHousehold(t, "ordner", func(t *testing.T, h household) {
+		hidden := filepath.Join(h.place, ".sync", "in")
+		touch(t, hidden, "2027/a.pdf")
+		add(h.anna, h.fields)
+		before := h.anna.Counters().NewMail
+		add(h.anna, folderAt(hidden))
+		Equal(t, "neuePost", h.anna.Counters().NewMail, before+1)
+		h.anna.Do("POST ich/quellen", "{"+folderAt(hidden+"/2027")+"}").Want(409, "count twice")
+	})
+}
+
 // office is a further instance on the same network, with an admin who has one letter.
 func office(t *testing.T, w *World, base string) *Client {
 	other := New(t, w.Net, base)

@@ -51,7 +51,7 @@ func (s *Settings) Read(ctx context.Context, j source.Job) (found source.Reading
 	if err != nil {
 		return found, err
 	}
-	found.Folder = counter.FolderAt(t.realPath, s.Counter)
+	found.Folder = counter.FolderAt(t.realPath, litterSteps(t.realPath), s.Counter)
 	*found.Numbers.At(s.Counter) = t.files.count()
 	if before, ok := j.Memory.(*files); ok {
 		*found.Arrived.At(s.Counter) = t.files.newSince(before)

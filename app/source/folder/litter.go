@@ -49,3 +49,13 @@ func isLitter(name string) bool {
 		slices.ContainsFunc(litterBeginnings, func(start string) bool { return strings.HasPrefix(name, start) }) ||
 		slices.ContainsFunc(litterEndings, func(end string) bool { return strings.HasSuffix(name, end) })
 }
+
+// litterSteps counts the names in a path at which a count from above would turn back.
+func litterSteps(path string) (steps int) {
+	for name := range strings.SplitSeq(path, "/") {
+		if isLitter(name) {
+			steps++
+		}
+	}
+	return steps
+}

@@ -5,7 +5,7 @@ ALTER TABLE shares ADD COLUMN plain_to_do    INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE shares ADD COLUMN plain_upcoming INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE shares ADD COLUMN plain_overdue  INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE shares ADD COLUMN place    TEXT NOT NULL DEFAULT '';  -- where its items' ids hold
-ALTER TABLE shares ADD COLUMN folder   TEXT NOT NULL DEFAULT '';  -- "neuePost:/srv/scan/"
+ALTER TABLE shares ADD COLUMN folder   TEXT NOT NULL DEFAULT '';  -- "neuePost:0:/srv/scan/"
 ALTER TABLE shares ADD COLUMN restored INTEGER NOT NULL DEFAULT 0;  -- not read since a restore
 UPDATE shares SET plain_new_mail = new_mail, plain_to_do = to_do, plain_upcoming = upcoming, plain_overdue = overdue
   WHERE source != 'entries';
