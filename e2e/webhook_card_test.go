@@ -47,7 +47,7 @@ func TestAWebhooksCardFollowsItsStateInTheBrowser(t *testing.T) {
 	b.Click("Urlaub")
 	b.Fill("Pause bis", time.Now().AddDate(0, 0, 14).Format("2.1.2006"))
 	b.Click("Alle pausieren")
-	b.See("Der Webhook ist pausiert")
+	b.See("Die Nachrichten sind pausiert")
 	b.Inspect("card-holiday")
 	b.Click("Pause beenden")
 	b.See("Zuletzt zugestellt")

@@ -51,7 +51,9 @@ type Flash struct {
 	SecretLabel i18n.Message
 	// Unneeded folds the secret away, so that it does not look like the next step.
 	Unneeded bool
-	Probe    *attempt.Attempt
+	// Scannable adds a QR code, for a secret that is a link to open on another phone.
+	Scannable bool
+	Probe     *attempt.Attempt
 	// DisplayLink is handed over by the page on displays.
 	DisplayLink string
 }

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/a-h/templ"
@@ -32,9 +33,18 @@ func (v *visit) alertSection(p views.Page) (templ.Component, error) {
 	if err != nil {
 		return nil, err
 	}
+	reach, err := v.reach()
+	return templ.Join(dailyMail, views.Alerts(p, alerts, counters.Numbers, reach)), err
+}
+
+func (v *visit) reach() (views.Reach, error) {
 	byPhone, err := v.Webhooks.Carries(v.user.ID)
-	reachable := byPhone || v.Accounts.MailEnabled() && v.user.Email != ""
-	return templ.Join(dailyMail, views.Alerts(p, alerts, counters.Numbers, reachable)), err
+	if err != nil {
+		return views.Reach{}, err
+	}
+	byMail := v.Accounts.MailEnabled() && v.user.Email != ""
+	webhooks, err := v.Webhooks.Of(v.user.ID)
+	return views.Reach{Reachable: byPhone || byMail, HasPhone: slices.ContainsFunc(webhooks, views.IsPhone)}, err
 }
 
 func createAlert(v *visit) error {

@@ -16,9 +16,9 @@ func TestAlertsAreAddedAndDeletedOnThePage(t *testing.T) {
 		b.Get(page).Lacks("do not reach you yet")
 		ben.Do("PATCH "+phone.Path, `{"hinweise":false}`).Want(200)
 		w.Mailbox()
-		b.Get(page).Want(200, "do not reach you yet")
+		b.Get(page).Want(200, "your phone does not tell you")
 		ben.WithEmail("en")
-		b.Get(page).Lacks("do not reach you yet")
+		b.Get(page).Lacks("do not reach you yet", "your phone does not tell you")
 		ben.Push(4)
 		b.Post(alerts, "zaehler", "neuePost", "schwelle", "1.000", "name", "Viel Post", "teilen", "1").
 			Want(422, "whole number", `value="Viel Post"`, `value="neuePost" selected`, `value="1" checked`)

@@ -28,7 +28,7 @@ func createGroup(v *visit) error {
 	}
 	// The offer stands right below an invitation's link, which is shown only once.
 	return v.doneWith(views.UsersPath, views.Flash{
-		Message:     i18n.M("group.created", group.Name),
+		Message: i18n.M("group.created", group.Name), Scannable: true,
 		SecretLabel: i18n.M("group.link_again"), Secret: v.r.PostForm.Get(views.ShownSecretField),
 	})
 }

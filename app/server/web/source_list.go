@@ -2,6 +2,7 @@ package web
 
 import (
 	"zaehlwerk/app/base/field"
+	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/source"
 	"zaehlwerk/views"
 )
@@ -30,7 +31,11 @@ func showSources(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(views.Sources(v.page(), sources, hasWebhook, v.Site.Absolute(v.r, "")))
+	groups, err := account.GroupsOf(v.DB, v.owner().ID)
+	if err != nil {
+		return err
+	}
+	return v.render(views.Sources(v.page(), sources, groups, hasWebhook, v.Site.Absolute(v.r, "")))
 }
 
 func confirmSource(v *visit) error {

@@ -78,7 +78,7 @@ func (v *visit) handOver(link account.Link) error {
 		message = i18n.M("users.link_mailed", link.User.Name, link.User.Email)
 	}
 	return v.doneWith(views.UsersPath, views.Flash{
-		Message: message, SecretLabel: i18n.M("users.link"), Secret: v.Site.Absolute(v.r, link.Path),
+		Message: message, SecretLabel: i18n.M("users.link"), Secret: v.Site.Absolute(v.r, link.Path), Scannable: true,
 	})
 }
 

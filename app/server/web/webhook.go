@@ -95,6 +95,9 @@ func probeWebhook(v *visit) error {
 	if err != nil {
 		return err
 	}
+	if views.IsPhone(w) && made.OK() { // ntfy's reply says nothing of the phone, where the probe is to be looked for
+		return v.done(views.WebhookPath(w.ID), "phonepage.probed")
+	}
 	flash := v.keptSecret(w)
 	flash.Probe = &made
 	return v.doneWith(views.WebhookPath(w.ID), flash)

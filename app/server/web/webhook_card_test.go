@@ -162,7 +162,7 @@ func TestTheHolidayFormPausesAllThatAreOn(t *testing.T) {
 		b := anna.Browser()
 		b.Post(webhooks+"/pause", "pauseBis", "31.2.2027").Want(422, "31.2.2027")
 		b.Post(webhooks+"/pause", "pauseBis", "").Want(422)
-		b.Post(webhooks+"/pause", "pauseBis", "3.2.2027").Want(200, "2 webhooks are paused", "End the pause")
+		b.Post(webhooks+"/pause", "pauseBis", "3.2.2027").Want(200, "2 receivers are paused", "End the pause")
 		anna.Do("GET ich/webhooks", "").Has("0.pauseBis", "2027-02-03", "1.pauseBis", "2027-02-03", "2.pauseBis",
 			"null")
 		b.Post(webhooks + "/pause/beenden").Want(200)

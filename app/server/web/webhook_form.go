@@ -153,7 +153,7 @@ func withApproval(saved i18n.Message, w webhook.Listing, before approval.Lines) 
 	case !w.Approved:
 		return saved.Then(i18n.M("webhookpage.still_unapproved"))
 	case !wasApproved:
-		return saved.Then(i18n.M("webhookpage.now_approved", w.Need().String()))
+		return saved.Then(i18n.M("webhookpage.now_approved", w.Need().Place))
 	}
 	return saved
 }

@@ -43,6 +43,6 @@ func TestOnlyAReceiverThatVerifiesIsToldToEnterTheSecret(t *testing.T) {
 		b.Post(webhooks+"/neu", "empfaenger", "homeassistant", "url", "http://ha.lan:8123").Want(200, folded,
 			"whsec_").Lacks(enter)
 		b.Post(webhooks+"/1/geheimnis").Want(200, folded, "whsec_").Lacks("Enter the new secret")
-		b.Post(webhooks+"/neu", "url", "http://nodered.lan/x").Want(200, "Copy the secret", enter).Lacks(folded)
+		b.Post(webhooks+"/neu", "url", "http://nodered.lan/x").Want(200, "copy it now", enter).Lacks(folded)
 	})
 }
