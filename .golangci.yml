@@ -15,6 +15,7 @@ linters:
     - exhaustive
     - gocognit
     - gosec
+    - lll
     - modernize
     - nilnil
     - nolintlint
@@ -32,6 +33,9 @@ linters:
     gosec:
       # Paths come from the admin's settings, and addresses pass package outbound's guard.
       excludes: [G304, G703, G704]
+    lll:
+      line-length: 120
+      tab-width: 4
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -97,3 +101,6 @@ linters:
       - path: _test\.go$|^e2e/
         linters: [revive]
         text: dot-imports
+      # A struct tag cannot be broken.
+      - linters: [lll]
+        source: '`json:"'

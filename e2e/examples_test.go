@@ -88,7 +88,8 @@ func TestTheManualsExamplesVerifyRealMessages(t *testing.T) {
 				cmd.Args = []string{"php", "-S", address, file}
 			}
 			host, port, _ := net.SplitHostPort(address)
-			cmd.Env = append(os.Environ(), "DMS_GEHEIMNIS="+string(hook.Secret), "HOST="+host, "PORT="+port, "NODE_PATH="+harness.InRepo("e2e/node_modules"))
+			cmd.Env = append(os.Environ(), "DMS_GEHEIMNIS="+string(hook.Secret), "HOST="+host, "PORT="+port,
+				"NODE_PATH="+harness.InRepo("e2e/node_modules"))
 			program := harness.Start(t, cmd)
 			program.WaitForPort(address)
 
@@ -106,7 +107,8 @@ func TestTheManualsExamplesVerifyRealMessages(t *testing.T) {
 			if strings.Contains(program.Output(), "neuePost") {
 				t.Error("it acted on a message that it rejected")
 			}
-			if status := genuine.signed(hook.Secret, time.Now().Add(-3*time.Minute)).post(t, "http://"+address); status != http.StatusNoContent {
+			late := genuine.signed(hook.Secret, time.Now().Add(-3*time.Minute))
+			if status := late.post(t, "http://"+address); status != http.StatusNoContent {
 				t.Errorf("3 minutes old: status %d, want 204", status)
 			}
 

@@ -59,7 +59,8 @@ func proseOf(t *testing.T, page string) string {
 func anchorsOf(t *testing.T, page string) (anchors []string) {
 	t.Helper()
 	for _, heading := range headingLine.FindAllStringSubmatch(proseOf(t, page), -1) {
-		anchors = append(anchors, strings.ReplaceAll(notInAnAnchor.ReplaceAllString(strings.ToLower(heading[1]), ""), " ", "-"))
+		anchors = append(anchors,
+			strings.ReplaceAll(notInAnAnchor.ReplaceAllString(strings.ToLower(heading[1]), ""), " ", "-"))
 	}
 	return anchors
 }

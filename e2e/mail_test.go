@@ -38,7 +38,9 @@ func newMailpit(t *testing.T) mailpit {
 	key, err := x509.MarshalPKCS8PrivateKey(donor.TLS.Certificates[0].PrivateKey)
 	harness.Check(t, err)
 	harness.Check(t, os.WriteFile(m.key, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}), 0o600))
-	harness.Check(t, os.WriteFile(m.certificate, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: donor.Certificate().Raw}), 0o600))
+	harness.Check(t, os.WriteFile(m.certificate, pem.EncodeToMemory(&pem.Block{
+		Type: "CERTIFICATE", Bytes: donor.Certificate().Raw,
+	}), 0o600))
 	return m
 }
 
@@ -48,7 +50,8 @@ func (m mailpit) start(security string) {
 		"--disable-version-check", "--smtp-disable-rdns")
 	withTLS := []string{"--smtp-tls-cert", m.certificate, "--smtp-tls-key", m.key}
 	cmd.Args = append(cmd.Args, map[string][]string{
-		"starttls": append(withTLS, "--smtp-require-starttls"), "tls": append(withTLS, "--smtp-require-tls"), "none": {"--smtp-auth-allow-insecure"},
+		"starttls": append(withTLS, "--smtp-require-starttls"), "tls": append(withTLS, "--smtp-require-tls"),
+		"none": {"--smtp-auth-allow-insecure"},
 	}[security]...)
 	cmd.Env = []string{"MP_SMTP_AUTH=zaehlwerk:hunter2hunter2"}
 	process := harness.Start(m.t, cmd)
@@ -60,8 +63,10 @@ func (m mailpit) start(security string) {
 func (m mailpit) settings(security string, more ...string) []string {
 	host, port, _ := net.SplitHostPort(m.smtp)
 	return append([]string{
-		"ZAEHLWERK_SMTP_HOST=" + host, "ZAEHLWERK_SMTP_PORT=" + port, "ZAEHLWERK_SMTP_TLS=" + security, "ZAEHLWERK_CA_FILE=" + m.certificate,
-		"ZAEHLWERK_SMTP_USER=zaehlwerk", "ZAEHLWERK_SMTP_PASSWORD=hunter2hunter2", "ZAEHLWERK_MAIL_FROM=Zählwerk <zaehlwerk@example.org>",
+		"ZAEHLWERK_SMTP_HOST=" + host, "ZAEHLWERK_SMTP_PORT=" + port, "ZAEHLWERK_SMTP_TLS=" + security,
+		"ZAEHLWERK_CA_FILE=" + m.certificate,
+		"ZAEHLWERK_SMTP_USER=zaehlwerk", "ZAEHLWERK_SMTP_PASSWORD=hunter2hunter2",
+		"ZAEHLWERK_MAIL_FROM=Zählwerk <zaehlwerk@example.org>",
 	}, more...)
 }
 
@@ -96,7 +101,8 @@ func TestMailsReachARealServer(t *testing.T) {
 			pit.start(security)
 			server.Start()
 			got := pit.latest("Zählwerk: Deine Einladung")
-			if got.From.Name != "Zählwerk" || got.To[0].Address != "juergen@example.org" || !strings.HasPrefix(got.Text, "Hallo Jürgen,") {
+			if got.From.Name != "Zählwerk" || got.To[0].Address != "juergen@example.org" ||
+				!strings.HasPrefix(got.Text, "Hallo Jürgen,") {
 				t.Errorf("the invitation is %+v", got)
 			}
 			if mailed := regexp.MustCompile(`http://\S+`).FindString(got.Text); mailed != link {
@@ -107,9 +113,11 @@ func TestMailsReachARealServer(t *testing.T) {
 			}
 
 			origin := "http://" + harness.FreeAddress(t)
-			server.Client("Jürgen", "werkbank").Call("POST ich/webhooks", `{"name":"Küche","url":"`+origin+`/T0KEN"}`, nil)
+			server.Client("Jürgen", "werkbank").
+				Call("POST ich/webhooks", `{"name":"Küche","url":"`+origin+`/T0KEN"}`, nil)
 			got = pit.latest("Zählwerk: Ein Webhook wurde abgeschaltet")
-			if !strings.Contains(got.Text, "„Küche“") || !strings.Contains(got.Text, origin) || strings.Contains(got.Text, "T0KEN") {
+			if !strings.Contains(got.Text, "„Küche“") || !strings.Contains(got.Text, origin) ||
+				strings.Contains(got.Text, "T0KEN") {
 				t.Errorf("the notice is %q", got.Text)
 			}
 		})
@@ -130,7 +138,8 @@ func TestWrongMailSettingsAreDiagnosed(t *testing.T) {
 		server.Run("", "user", "add", "anna", "--email", "anna@example.org")
 		server.Kill()
 		server.Start() // which tries at once
-		if said := server.WaitFor("could not be sent.*\n"); !regexp.MustCompile(advice).MatchString(said) || strings.Contains(said, "hunter") {
+		said := server.WaitFor("could not be sent.*\n")
+		if !regexp.MustCompile(advice).MatchString(said) || strings.Contains(said, "hunter") {
 			t.Errorf("with %s the log says: %s", setting, said)
 		}
 	}

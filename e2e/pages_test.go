@@ -24,9 +24,11 @@ func furnish(t *testing.T, server *harness.Server) {
 	day := func(offset int) string { return time.Now().AddDate(0, 0, offset).Format(time.DateOnly) }
 	for _, entry := range [][3]string{
 		{"frist", "Kfz-Steuer überweisen", day(-2)}, {"frist", "Handyvertrag kündigen", day(5)},
-		{"aufgabe", "Zählerstand melden", day(2)}, {"aufgabe", "Belege für die Steuer sortieren", ""}, {"post", "Brief von der Krankenkasse", ""},
+		{"aufgabe", "Zählerstand melden", day(2)}, {"aufgabe", "Belege für die Steuer sortieren", ""},
+		{"post", "Brief von der Krankenkasse", ""},
 	} {
-		anna.Call("POST ich/eintraege", fmt.Sprintf(`{"art":%q,"titel":%q,"faellig":%q}`, entry[0], entry[1], entry[2]), nil)
+		anna.Call("POST ich/eintraege", fmt.Sprintf(`{"art":%q,"titel":%q,"faellig":%q}`, entry[0], entry[1], entry[2]),
+			nil)
 	}
 	scans := t.TempDir()
 	for i := range 3 {
@@ -43,7 +45,8 @@ func furnish(t *testing.T, server *harness.Server) {
 	anna.Call("POST ich/webhooks", fmt.Sprintf(`{"name":"Flurlampe","url":"%s/flur"}`, receiver.URL), nil)
 	anna.Call("POST ich/webhooks", fmt.Sprintf(`{"name":"Küche","url":"%s/kueche"}`, receiver.URL), nil)
 	anna.Call("POST ich/alarme", `{"name":"Frist verpasst","zaehler":"ueberfaellig","schwelle":2}`, nil)
-	anna.Call("POST werkbank/ereignis-webhooks", fmt.Sprintf(`{"url":"%s/archiv","ereignisse":["document.added"]}`, receiver.URL), nil)
+	anna.Call("POST werkbank/ereignis-webhooks",
+		fmt.Sprintf(`{"url":"%s/archiv","ereignisse":["document.added"]}`, receiver.URL), nil)
 	anna.Call("POST ereignisse", `{"type":"document.added","data":{"pages":2}}`, nil)
 }
 
@@ -58,7 +61,10 @@ func TestEveryPageIsAccessible(t *testing.T) {
 			inspect := func(name string) {
 				b.Inspect(language + "-" + strings.Trim(regexp.MustCompile(`\W+`).ReplaceAllString(name, "-"), "-"))
 			}
-			for _, url := range []string{server.Site + "/anmelden", server.Site + "/passwort-vergessen", server.Site + "/nirgends", server.SetupLink()} {
+			for _, url := range []string{
+				server.Site + "/anmelden", server.Site + "/passwort-vergessen", server.Site + "/nirgends",
+				server.SetupLink(),
+			} {
 				b.Open(url)
 				inspect(strings.Split(url, "/")[3])
 			}
@@ -76,9 +82,12 @@ func TestEveryPageIsAccessible(t *testing.T) {
 				if pages[i] == "/" {
 					inspect("overview")
 				}
-				harness.Eval[bool](b, `document.querySelectorAll("details:not(.confirm)").forEach((fold) => (fold.open = true)); true`)
+				harness.Eval[bool](b,
+					`document.querySelectorAll("details:not(.confirm)").forEach((fold) => (fold.open = true)); true`)
 				inspect("open" + pages[i])
-				for _, link := range harness.Eval[[]string](b, `[...document.querySelectorAll("a[href^='/']:not([download])")].map((a) => a.pathname + a.search)`) {
+				const links = `[...document.querySelectorAll("a[href^='/']:not([download])")]
+					.map((a) => a.pathname + a.search)`
+				for _, link := range harness.Eval[[]string](b, links) {
 					alike := func(known string) bool {
 						return digits.ReplaceAllString(known, "/ID") == digits.ReplaceAllString(link, "/ID")
 					}
@@ -92,7 +101,8 @@ func TestEveryPageIsAccessible(t *testing.T) {
 					t.Errorf("the tour %v missed %s", pages, path)
 				}
 			}
-			b.Open(server.Site + regexp.MustCompile(`/passwort/\w+`).FindString(server.Run("", "user", "password", "Ben")))
+			b.Open(server.Site + regexp.MustCompile(`/passwort/\w+`).
+				FindString(server.Run("", "user", "password", "Ben")))
 			inspect("invitation")
 		})
 	}
@@ -112,7 +122,9 @@ func TestTheListWorksByKeyboardAndWithoutScripts(t *testing.T) {
 		t.Helper()
 		for range 30 {
 			b.Press("\t")
-			if harness.Eval[bool](b, `{const e = document.activeElement; tidy(e.ariaLabel ?? e.labels?.[0]?.innerText ?? e.innerText).startsWith(%s)}`, words) {
+			const isFocused = `{const e = document.activeElement;
+				tidy(e.ariaLabel ?? e.labels?.[0]?.innerText ?? e.innerText).startsWith(%s)}`
+			if harness.Eval[bool](b, isFocused, words) {
 				return
 			}
 		}

@@ -30,12 +30,14 @@ func TestTheREADMEsCommandsWork(t *testing.T) {
 		typeIn(t, push, "KEY="+key).WaitFor(`"neuePost":4,.*"stand":1,`)
 	})
 	t.Run("the demo", func(t *testing.T) {
-		demo := typeIn(t, readmeCommand(t, "go run ./cmd/zaehlwerk demo"), "ZAEHLWERK_LISTEN="+harness.FreeAddress(t), "TMPDIR="+t.TempDir())
+		demo := typeIn(t, readmeCommand(t, "go run ./cmd/zaehlwerk demo"), "ZAEHLWERK_LISTEN="+harness.FreeAddress(t),
+			"TMPDIR="+t.TempDir())
 		demo.WaitFor(`signature ok .*"neuePost":23`)
 	})
 	t.Run("make test", func(t *testing.T) {
 		// With -list it builds all tests and runs none, so it neither repeats the suite nor recurses.
-		said := harness.Output(t, harness.InRepo(""), "env", "GOFLAGS=-list=.", "sh", "-c", readmeCommand(t, "make test"))
+		said := harness.Output(t, harness.InRepo(""), "env", "GOFLAGS=-list=.", "sh", "-c",
+			readmeCommand(t, "make test"))
 		if !strings.Contains(said, "\nTest") || !strings.Contains(said, "zaehlwerk/app/webhook") {
 			t.Errorf("it did not find the tests:\n%s", said)
 		}

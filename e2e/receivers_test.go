@@ -48,7 +48,8 @@ func (w ownWebhook) probe(t *testing.T, cause string) {
 		OK    bool   `json:"ok"`
 		Cause string `json:"fehler"`
 	}
-	if reply := w.owner.Call("POST "+w.path()+"/probe", "", &attempt); attempt.OK != (cause == "") || !strings.Contains(attempt.Cause, cause) {
+	reply := w.owner.Call("POST "+w.path()+"/probe", "", &attempt)
+	if attempt.OK != (cause == "") || !strings.Contains(attempt.Cause, cause) {
 		t.Fatalf("the probe gave %s, want the cause %q", reply, cause)
 	}
 }

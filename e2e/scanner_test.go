@@ -61,15 +61,20 @@ func TestALetterInTheScannerFolderReachesNodeRED(t *testing.T) {
 	nodeRED.Deploy(b.Text("#handover"), secret)
 	b.Click("Probe senden")
 	b.See("Der Empfänger hat geantwortet")
-	harness.Eventually(t, "the probe's numbers", func() bool { return slices.Equal(nodeRED.Debugged("Überfällig"), []string{"0"}) })
+	harness.Eventually(t, "the probe's numbers", func() bool {
+		return slices.Equal(nodeRED.Debugged("Überfällig"), []string{"0"})
+	})
 
 	b.Click("Übersicht")
 	before := len(nodeRED.Debugged("Neue Post"))
 	for i := range 20 {
-		harness.Check(t, os.WriteFile(filepath.Join(scans, fmt.Sprintf("Brief %d.pdf", i)), []byte("%PDF-1.4\n"), 0o600))
+		harness.Check(t, os.WriteFile(filepath.Join(scans, fmt.Sprintf("Brief %d.pdf", i)), []byte("%PDF-1.4\n"),
+			0o600))
 	}
 	b.See("Neue Post 20") // without a reload
-	harness.Eventually(t, "20 letters in Node-RED", func() bool { return slices.Contains(nodeRED.Debugged("Neue Post"), "20") })
+	harness.Eventually(t, "20 letters in Node-RED", func() bool {
+		return slices.Contains(nodeRED.Debugged("Neue Post"), "20")
+	})
 	if got := nodeRED.Debugged("Neue Post")[before:]; len(got) > 2 || got[len(got)-1] != "20" {
 		t.Errorf("Node-RED got %v, want at most two messages that end on 20", got)
 	}
@@ -82,9 +87,11 @@ func TestALetterInTheScannerFolderReachesNodeRED(t *testing.T) {
 	}
 
 	post := func(id string, newMail int, key string, at time.Time) int {
-		body := fmt.Sprintf(`{"art":"probe","id":%q,"daten":{"neuePost":%d,"zuErledigen":0,"anstehend":0,"ueberfaellig":0}}`, id, newMail)
-		status, _ := harness.Fetch(t, http.MethodPost, nodeRED.URL+"/haus/post:ben", body, "Content-Type", "application/json",
-			"X-DMS-Zeit", signature.Seconds(at), "X-DMS-Signatur", signature.DMS(signature.Secret(key), at, []byte(body)))
+		numbers := fmt.Sprintf(`{"neuePost":%d,"zuErledigen":0,"anstehend":0,"ueberfaellig":0}`, newMail)
+		body := fmt.Sprintf(`{"art":"probe","id":%q,"daten":%s}`, id, numbers)
+		signed := signature.DMS(signature.Secret(key), at, []byte(body))
+		status, _ := harness.Fetch(t, http.MethodPost, nodeRED.URL+"/haus/post:ben", body,
+			"Content-Type", "application/json", "X-DMS-Zeit", signature.Seconds(at), "X-DMS-Signatur", signed)
 		return status
 	}
 	before = len(nodeRED.Debugged("Neue Post"))
@@ -98,7 +105,9 @@ func TestALetterInTheScannerFolderReachesNodeRED(t *testing.T) {
 	if want := []int{401, 401, 200, 200, 200}; !slices.Equal(statuses, want) {
 		t.Errorf("Node-RED answered %v, want %v", statuses, want)
 	}
-	harness.Eventually(t, "the last message", func() bool { return slices.Contains(nodeRED.Debugged("Neue Post"), "22") })
+	harness.Eventually(t, "the last message", func() bool {
+		return slices.Contains(nodeRED.Debugged("Neue Post"), "22")
+	})
 	if got := nodeRED.Debugged("Neue Post")[before:]; !slices.Equal(got, []string{"21", "22"}) {
 		t.Errorf("the flow gave out %v, want neither the forged message, nor the old one, nor the repeat", got)
 	}

@@ -28,13 +28,19 @@ type area struct {
 	tabs                []tab
 }
 
+const (
+	tilesIcon   = "M4 4h7v7H4zM13 4h7v7h-7zM4 13h7v7H4zM13 13h7v7h-7z"
+	personIcon  = "M12 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM4 21c0-4 3.5-6 8-6s8 2 8 6"
+	slidersIcon = "M4 7h9M19 7h1M4 17h1M11 17h9M16 4a3 3 0 1 0 0 6 3 3 0 0 0 0-6zM8 14a3 3 0 1 0 0 6 3 3 0 0 0 0-6z"
+)
+
 var areas = []area{
-	{"/", "nav.overview", "M4 4h7v7H4zM13 4h7v7h-7zM4 13h7v7H4zM13 13h7v7h-7z", []tab{{OverviewPath, "nav.overview"}}},
-	{"/profil", "nav.profile", "M12 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM4 21c0-4 3.5-6 8-6s8 2 8 6", []tab{
+	{"/", "nav.overview", tilesIcon, []tab{{OverviewPath, "nav.overview"}}},
+	{"/profil", "nav.profile", personIcon, []tab{
 		{ProfilePath, "nav.account"}, {SourcesPath, "nav.sources"}, {NotificationsPath, "nav.notifications"},
 		{DisplaySetupPath, "display.title"},
 	}},
-	{"/werkbank", "nav.workbench", "M4 7h9M19 7h1M4 17h1M11 17h9M16 4a3 3 0 1 0 0 6 3 3 0 0 0 0-6zM8 14a3 3 0 1 0 0 6 3 3 0 0 0 0-6z", []tab{
+	{"/werkbank", "nav.workbench", slidersIcon, []tab{
 		{AllWebhooksPath, "nav.webhooks"}, {PlacesPath, "nav.sources"}, {EventWebhooksPath, "nav.events"},
 		{UsersPath, "nav.users"}, {AuditPath, "nav.audit"}, {UpkeepPath, "nav.upkeep"},
 	}},

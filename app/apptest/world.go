@@ -110,7 +110,8 @@ func (w *World) Start() {
 	go func() { done <- running.Run(ctx, listener) }()
 	w.App, w.stop = running, func(crash bool) {
 		defer powerOff()
-		if cancel(); crash {
+		cancel()
+		if crash {
 			powerOff()
 		}
 		w.Check(<-done)

@@ -17,8 +17,9 @@ import (
 )
 
 var pages = []string{
-	"/", "/?seite=1000", "/profil", "/profil/quellen", "/profil/benachrichtigungen", "/werkbank/webhooks", "/werkbank/webhooks?gestoert=1",
-	"/werkbank/quellen", "/werkbank/ereignis-webhooks", "/werkbank/benutzer", "/werkbank/protokoll", "/werkbank/wartung",
+	"/", "/?seite=1000", "/profil", "/profil/quellen", "/profil/benachrichtigungen",
+	"/werkbank/webhooks", "/werkbank/webhooks?gestoert=1", "/werkbank/quellen", "/werkbank/ereignis-webhooks",
+	"/werkbank/benutzer", "/werkbank/protokoll", "/werkbank/wartung",
 }
 
 // visitor is signed in to the pages.
@@ -112,7 +113,9 @@ func BenchmarkGrowthOfEntries(b *testing.B) {
 			user, err := a.Accounts.Named("anna")
 			harness.Check(b, err)
 			inBulk(b, size-writes, func(i int) error {
-				_, err := a.Entries.Create(user.Acting(), entry.Draft{Kind: new("aufgabe"), Title: new("Rechnung"), Due: new(day(i))})
+				_, err := a.Entries.Create(user.Acting(), entry.Draft{
+					Kind: new("aufgabe"), Title: new("Rechnung"), Due: new(day(i)),
+				})
 				return err
 			})
 		})
@@ -120,7 +123,8 @@ func BenchmarkGrowthOfEntries(b *testing.B) {
 		settle(b, server.Process)
 		before := cpuTime(b, server.Process)
 		for i := range writes {
-			send(b, "POST", server.URL+"/api/v1/ich/eintraege", anna.Key, fmt.Sprintf(`{"art":"aufgabe","titel":"Rechnung","faellig":%q}`, day(i)))
+			send(b, "POST", server.URL+"/api/v1/ich/eintraege", anna.Key,
+				fmt.Sprintf(`{"art":"aufgabe","titel":"Rechnung","faellig":%q}`, day(i)))
 		}
 		spent := cpuTime(b, server.Process) - before
 		reportPages(b, server.URL, "anna")

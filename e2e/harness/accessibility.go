@@ -59,6 +59,7 @@ func (b *Browser) Enter() { b.load(chromedp.KeyEvent("\r")) }
 // WithoutScripts keeps the pages' own scripts from running.
 func (b *Browser) WithoutScripts() {
 	b.t.Helper()
-	_, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	_, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled,
+		emulation.SetScriptExecutionDisabledParams{Value: true})
 	Check(b.t, err)
 }

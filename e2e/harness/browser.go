@@ -114,7 +114,8 @@ func (b *Browser) Click(words string) {
 func (b *Browser) Download(words string) (path string) {
 	b.t.Helper()
 	folder := b.t.TempDir()
-	_, err := chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder})
+	_, err := chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior,
+		browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder})
 	Check(b.t, err)
 	click, _ := b.aim(words)
 	Run(b, click)
@@ -144,7 +145,8 @@ func (b *Browser) load(action chromedp.Action[chromedp.Void]) {
 	Eval[bool](b, "window.left = true")
 	Run(b, action)
 	Eventually(b.t, "the next page", func() bool {
-		loaded, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](`!window.left && document.readyState === "complete"`))
+		loaded, err := chromedp.Run(b.ctx,
+			chromedp.Evaluate[bool](`!window.left && document.readyState === "complete"`))
 		return err == nil && loaded // it fails between the two pages
 	})
 }

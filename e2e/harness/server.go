@@ -50,7 +50,9 @@ func Serve(t testing.TB, settings ...string) *Server {
 	t.Helper()
 	s := &Server{t: t, address: FreeAddress(t), Data: filepath.Join(t.TempDir(), "data")}
 	s.URL, s.Site = "http://"+s.address, "http://"+strings.Replace(s.address, "127.0.0.1", siteName, 1)
-	s.Env = append([]string{"ZAEHLWERK_DATA=" + s.Data, "ZAEHLWERK_LISTEN=" + s.address, "TZ=Europe/Berlin"}, settings...)
+	s.Env = append([]string{
+		"ZAEHLWERK_DATA=" + s.Data, "ZAEHLWERK_LISTEN=" + s.address, "TZ=Europe/Berlin",
+	}, settings...)
 	s.Start()
 	return s
 }

@@ -38,7 +38,8 @@ func onSmallDisk(t *testing.T, test func(disk)) {
 			GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
 		}
 		said, err := cmd.CombinedOutput()
-		if t.Logf("%s", said); err != nil {
+		t.Logf("%s", said)
+		if err != nil {
 			t.Fatalf("in a namespace of its own, which the system must allow (try unshare -rm true): %v", err)
 		}
 		return

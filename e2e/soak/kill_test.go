@@ -84,7 +84,8 @@ func TestKillsLoseNothing(t *testing.T) {
 func (w *writer) writeUntilCutOff(t *testing.T, began func()) {
 	for range writesPerLife {
 		status, reply := w.next()
-		if began(); !acknowledged(status) {
+		began()
+		if !acknowledged(status) {
 			if status != 0 {
 				t.Errorf("a write got status %d: %s", status, reply)
 			}

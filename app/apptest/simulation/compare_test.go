@@ -57,7 +57,8 @@ func (h *household) compareEventLogs() {
 				return true
 			}
 			want := logLine{d.event, d.state, d.attempts}
-			h.require(log[newest] == want, checkEvents, "the log of %s has %+v, want %+v", hook.url(), log[newest], want)
+			h.require(log[newest] == want, checkEvents, "the log of %s has %+v, want %+v", hook.url(), log[newest],
+				want)
 			return false
 		})
 	}

@@ -91,7 +91,8 @@ func histories(p plan) *rapid.Generator[[]step] {
 // roll is a fair die. rapid's integers favour small values, its booleans do not.
 func roll(t *rapid.T) (die int) {
 	for range 10 {
-		if die *= 2; rapid.Bool().Draw(t, "bit") {
+		die *= 2
+		if rapid.Bool().Draw(t, "bit") {
 			die++
 		}
 	}

@@ -39,7 +39,9 @@ func newHousehold(t testing.TB, reached map[milestone]int) *household {
 	w.Flags.Grace, w.Flags.PollInterval = grace.String(), "24h" // pokes and starts cause the reads
 	w.Start()
 	h := &household{
-		model: model{t: t, began: time.Now(), reached: reached, bodies: map[string]string{}, shown: map[string]numbers{}},
+		model: model{
+			t: t, began: time.Now(), reached: reached, bodies: map[string]string{}, shown: map[string]numbers{},
+		},
 		world: w, receivers: newReceivers(w, origins), admin: w.Admin("anna"),
 		clients: newAccounts(w),
 	}
@@ -87,7 +89,8 @@ func (h *household) pass(d time.Duration) {
 	}
 	for i := range h.eventHooks {
 		hook := &h.eventHooks[i]
-		if h.advanceEvents(hook, time.Now()); hook.mayGiveUp && !h.stopped && h.eventSwitch(hook) == givenUp {
+		h.advanceEvents(hook, time.Now())
+		if hook.mayGiveUp && !h.stopped && h.eventSwitch(hook) == givenUp {
 			h.giveUp(hook)
 		}
 	}

@@ -162,7 +162,8 @@ func (m *model) seeMessage(h *hook, r request, knownID bool) {
 	m.require(json.Unmarshal([]byte(r.body), &got) == nil, checkNumbers, "%s got %s", r.url, r.body)
 	probe, seconds := got.Kind == "probe", strconv.FormatInt(r.wall.Unix(), 10)
 	m.require(m.approved[h.origin], checkApproved, "%s got %s", r.url, r.body)
-	m.require(h.position == on || probe && h.position != locked, checkSwitch, "%s is %s and got %s", r.url, h.position, r.body)
+	m.require(h.position == on || probe && h.position != locked, checkSwitch, "%s is %s and got %s", r.url, h.position,
+		r.body)
 	m.require(!h.flight.underWay, checkSpacing, "two attempts on %s overlap at %v", r.url, m.clock(r.at))
 	m.require(r.header.Get("X-DMS-Zeit") == seconds && r.header.Get("X-DMS-Signatur") == "v1="+r.mac(h.secret, seconds),
 		checkSignature, "%s got %v", r.url, r.header)
@@ -197,11 +198,13 @@ func (m *model) seeMessage(h *hook, r request, knownID bool) {
 
 func (m *model) requireDue(h *hook, r request) {
 	at, c := m.due(h)
-	m.require(!r.at.Before(h.spacingEnds()), checkSpacing, "attempts on %s start %v apart", r.url, r.at.Sub(h.lastStart))
+	m.require(!r.at.Before(h.spacingEnds()), checkSpacing, "attempts on %s start %v apart", r.url,
+		r.at.Sub(h.lastStart))
 	m.require(!at.IsZero(), checkNoNews, "%s got %s at %v", r.url, r.body, m.clock(r.at))
 	m.require(r.at.Equal(at), c, "%s got a message at %v, want %v", r.url, m.clock(r.at), m.clock(at))
 	number := r.header.Get("X-DMS-Versuch")
-	m.require(number == strconv.Itoa(h.failures+1), checkLadder, "%s got attempt %s after %d failures", r.url, number, h.failures)
+	m.require(number == strconv.Itoa(h.failures+1), checkLadder, "%s got attempt %s after %d failures", r.url, number,
+		h.failures)
 }
 
 func (m *model) requireID(h *hook, got message, knownID bool) {
@@ -259,7 +262,8 @@ func (h *hook) restored(now time.Time, resend bool) {
 	if !h.retryAt.IsZero() {
 		h.retryAt = now
 	}
-	if h.unsent = !resend; resend {
+	h.unsent = !resend
+	if resend {
 		h.failures, h.firstAt, h.unspaced = 0, now, false
 	}
 }

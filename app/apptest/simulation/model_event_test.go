@@ -15,7 +15,9 @@ const (
 	failed    = "fehlgeschlagen"
 )
 
-var eventLadder = []time.Duration{time.Minute, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 6 * time.Hour, 12 * time.Hour}
+var eventLadder = []time.Duration{
+	time.Minute, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 6 * time.Hour, 12 * time.Hour,
+}
 
 // eventHook is an event webhook.
 type eventHook struct {
@@ -94,7 +96,8 @@ func (m *model) landEvent(h *eventHook, d *delivery) {
 		delay := eventLadder[d.attempts-1]
 		d.from, d.to = end.Add(delay-delay/10), end.Add(delay+delay/10)
 	}
-	if h.failures++; h.failures == 1 {
+	h.failures++
+	if h.failures == 1 {
 		h.failingSince, h.rested = end, 0
 	}
 	if h.failures >= 10 && end.Sub(h.failingSince)-h.rested >= day {
@@ -107,7 +110,8 @@ func (m *model) landEvent(h *eventHook, d *delivery) {
 }
 
 func (m *model) giveUp(h *eventHook) {
-	m.require(h.mayGiveUp, checkGivingUp, "%s is off after %d failures since %v", h.url(), h.failures, m.clock(h.failingSince))
+	m.require(h.mayGiveUp, checkGivingUp, "%s is off after %d failures since %v", h.url(), h.failures,
+		m.clock(h.failingSince))
 	h.switchOff(givenUp)
 	m.reached[gaveUpOnEvents]++
 }
@@ -115,7 +119,8 @@ func (m *model) giveUp(h *eventHook) {
 func (m *model) requireNoEventDue(h *eventHook, now time.Time) {
 	for _, d := range h.deliveries {
 		if at := latest(d.to, h.busyUntil, m.resumed); d.state == pending && !d.flight.underWay && !m.paused() {
-			m.require(at.After(now), checkEvents, "%s did not get attempt %d of %s by %v", h.url(), d.attempts+1, d.event, m.clock(at))
+			m.require(at.After(now), checkEvents, "%s did not get attempt %d of %s by %v", h.url(), d.attempts+1,
+				d.event, m.clock(at))
 		}
 	}
 }
@@ -135,7 +140,8 @@ func (m *model) seeEvent(h *eventHook, r request) {
 	m.requireNoEventDue(h, r.at.Add(-time.Nanosecond))
 	event, seconds := r.header.Get("webhook-id"), strconv.FormatInt(r.wall.Unix(), 10)
 	beside := h.position == givenUp && r.at.Equal(h.gaveUpAt) // it set out together with the last failure
-	m.require(h.position == on || beside, checkSwitch, "%s is %s and got %s at %v", r.url, h.position, event, m.clock(r.at))
+	m.require(h.position == on || beside, checkSwitch, "%s is %s and got %s at %v", r.url, h.position, event,
+		m.clock(r.at))
 	m.require(strings.HasPrefix(r.header.Get("PollYou-Signature"), "t="+seconds+",v1="+r.mac(h.secret, seconds)),
 		checkSignature, "%s got %v", r.url, r.header)
 	i := slices.IndexFunc(h.deliveries, func(d delivery) bool {
@@ -143,11 +149,13 @@ func (m *model) seeEvent(h *eventHook, r request) {
 	})
 	m.require(i >= 0, checkLadder, "%s got %s at %v, which was not waiting", r.url, event, m.clock(r.at))
 	d := &h.deliveries[i]
-	m.require(!r.at.Before(d.from), checkLadder, "%s got %s at %v, before %v", r.url, event, m.clock(r.at), m.clock(d.from))
+	m.require(!r.at.Before(d.from), checkLadder, "%s got %s at %v, before %v", r.url, event, m.clock(r.at),
+		m.clock(d.from))
 	d.flight = flight{underWay: true}
 	d.flight.end, d.flight.ok = r.outcome(eventLimit)
 	h.busyUntil = latest(h.busyUntil, d.flight.end)
-	if m.reached[sentEvent]++; d.attempts > 0 {
+	m.reached[sentEvent]++
+	if d.attempts > 0 {
 		m.reached[repeatedEvent]++
 	}
 }

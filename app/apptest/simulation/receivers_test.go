@@ -57,7 +57,8 @@ func (r request) outcome(limit time.Duration) (end time.Time, ok bool) {
 // A kept connection that breaks at once looks like one that was closed while
 // idle, so the sender tries again on another.
 func (r request) repeats(earlier request) bool {
-	return earlier.mood == dropping && r.at.Equal(earlier.at) && r.url == earlier.url && reflect.DeepEqual(r.header, earlier.header)
+	return earlier.mood == dropping && r.at.Equal(earlier.at) && r.url == earlier.url &&
+		reflect.DeepEqual(r.header, earlier.header)
 }
 
 // mac is the hex HMAC that both kinds of webhook sign with.
@@ -90,7 +91,8 @@ func (r *receivers) ServeHTTP(w http.ResponseWriter, in *http.Request) {
 	origin := "http://" + in.Host
 	r.mu.Lock()
 	mood := r.moods[origin]
-	if got := (request{time.Now(), r.world.Now(), origin + in.RequestURI, string(body), in.Header, mood}); !slices.ContainsFunc(r.journal, got.repeats) {
+	got := request{time.Now(), r.world.Now(), origin + in.RequestURI, string(body), in.Header, mood}
+	if !slices.ContainsFunc(r.journal, got.repeats) {
 		r.journal = append(r.journal, got)
 	}
 	r.mu.Unlock()

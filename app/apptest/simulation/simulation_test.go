@@ -27,9 +27,12 @@ const day = 24 * time.Hour
 var (
 	briefPauses = []time.Duration{
 		0, 0, time.Millisecond, time.Second, 2 * time.Second, 2999 * time.Millisecond, 3 * time.Second, 4 * time.Second,
-		5 * time.Second, 26 * time.Second, 29 * time.Second, 30 * time.Second, 35 * time.Second, 100 * time.Second, 10 * time.Minute,
+		5 * time.Second, 26 * time.Second, 29 * time.Second, 30 * time.Second, 35 * time.Second, 100 * time.Second,
+		10 * time.Minute,
 	}
-	longPauses = []time.Duration{0, 3 * time.Second, 30 * time.Second, 10 * time.Minute, 2 * time.Hour, 9 * time.Hour, 25 * time.Hour}
+	longPauses = []time.Duration{
+		0, 3 * time.Second, 30 * time.Second, 10 * time.Minute, 2 * time.Hour, 9 * time.Hour, 25 * time.Hour,
+	}
 )
 
 func TestCrowdedMinutes(t *testing.T) {

@@ -30,7 +30,8 @@ func (h *household) changeNumbers(d dice) {
 	// So few values that changes are often taken back.
 	user, to := d.which%accountCount, numbers{NewMail: d.how % 2, ToDo: d.how % 5 / 4}
 	to.Upcoming = h.parts[user].Upcoming // the archive's
-	call := h.asUser(h.clients[user], "PUT ich/zahlen/scanner", fmt.Sprintf(`{"neuePost":%d,"zuErledigen":%d}`, to.NewMail, to.ToDo))
+	call := h.asUser(h.clients[user], "PUT ich/zahlen/scanner",
+		fmt.Sprintf(`{"neuePost":%d,"zuErledigen":%d}`, to.NewMail, to.ToDo))
 	h.say("account %d pushes %+v", user, to)
 	call().Want(http.StatusOK)
 	h.parts[user] = to
@@ -54,7 +55,8 @@ func (h *household) addWebhook(d dice) {
 	owner := d.how % accountCount
 	setUpBy, client := h.setterUp(owner)
 	added := hook{
-		owner: owner, setUpBy: setUpBy, origin: *pick(targets, d.which), path: h.paths, position: on, firstAt: time.Now(),
+		owner: owner, setUpBy: setUpBy, origin: *pick(targets, d.which), path: h.paths, position: on,
+		firstAt: time.Now(),
 	}
 	call := h.asUser(client, "POST ich/webhooks", fmt.Sprintf(`{"name":"Flur","url":%q}`, added.url()))
 	h.say("account %d adds %s", added.owner, added.url())

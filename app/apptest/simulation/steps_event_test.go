@@ -46,7 +46,9 @@ func (h *household) resendEvents(d dice) {
 	reply.Want(http.StatusOK)
 	for i, old := range hook.deliveries {
 		if old.state == failed {
-			hook.deliveries[i] = delivery{event: old.event, state: pending, queued: h.world.Now(), from: time.Now(), to: time.Now()}
+			hook.deliveries[i] = delivery{
+				event: old.event, state: pending, queued: h.world.Now(), from: time.Now(), to: time.Now(),
+			}
 		}
 	}
 }

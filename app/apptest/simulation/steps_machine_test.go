@@ -9,7 +9,9 @@ import (
 var (
 	downtimes = []time.Duration{0, time.Second, 20 * time.Second, time.Hour, 3 * day}
 	// The last one leads to before 1980, as on a board without a battery.
-	jumps = []time.Duration{10 * time.Second, -10 * time.Second, time.Hour, -time.Hour, 40 * day, -40 * day, -50 * 365 * day}
+	jumps = []time.Duration{
+		10 * time.Second, -10 * time.Second, time.Hour, -time.Hour, 40 * day, -40 * day, -50 * 365 * day,
+	}
 )
 
 func (h *household) toggleMaintenance(dice) { h.setMaintenance(!h.maintenance) }
@@ -21,7 +23,8 @@ func (h *household) setMaintenance(active bool) {
 	h.say("maintenance: %t", active)
 	h.admin.Do("PUT werkbank/wartung", fmt.Sprintf(`{"aktiv":%t}`, active)).Want(http.StatusOK)
 	h.noteRest()
-	if h.maintenance = active; !active {
+	h.maintenance = active
+	if !active {
 		h.resumed = time.Now()
 	}
 }

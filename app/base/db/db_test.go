@@ -69,7 +69,8 @@ func TestEveryConnectionIsSetForDurability(t *testing.T) {
 	var nest func(depth int) error
 	nest = func(depth int) error {
 		return db.Each(d, db.Column[string], func(got string) error {
-			if Equal(t, "a reader", got, "wal 2 1 1"); depth < 3 {
+			Equal(t, "a reader", got, "wal 2 1 1")
+			if depth < 3 {
 				return nest(depth + 1)
 			}
 			return nil

@@ -27,7 +27,10 @@ func TestARefusedFormNamesItsFieldAndKeepsWhatWasTyped(t *testing.T) {
 		{"/eintraege", "faellig", "ambiguous", []string{"art", "frist", "titel", "Steuer", "faellig", "03/11/2027"}},
 		{"/profil", "zeitzone", "unknown", []string{"email", "anna@example.org", "zeitzone", "Berlin"}},
 		{"/profil/quellen/neu", "pfad", "full path", []string{"art", "ordner", "name", "Flur", "pfad", "scans"}},
-		{"/profil/benachrichtigungen/neu", "url", "ZAEHLWERK_HOME_NETWORKS", []string{"empfaenger", "standard", "name", "Lampe", "url", "http://example.org/x"}},
+		{
+			"/profil/benachrichtigungen/neu", "url", "ZAEHLWERK_HOME_NETWORKS",
+			[]string{"empfaenger", "standard", "name", "Lampe", "url", "http://example.org/x"},
+		},
 		{"/werkbank/webhooks", "ziele", "Line 3", []string{"ziele", "http://a.lan\r\n\r\nb.lan:1880"}},
 		{"/werkbank/quellen", "quellen", "Line 1", []string{"quellen", "ftp://nas"}},
 		{"/werkbank/benutzer", "email", "not an e-mail", []string{"name", "Ben", "email", "ben@"}},
@@ -58,11 +61,13 @@ func TestUsersTextStaysText(t *testing.T) {
 		b.Post("/profil/quellen/neu", "art", "ordner", "name", text, "pfad", t.TempDir()).Want(200)
 		b.Post("/profil/benachrichtigungen/neu", "name", text, "url", "http://nodered.lan/"+text).Want(200)
 		for _, path := range []string{
-			"/", "/eintraege/1", "/profil", "/profil/quellen", "/profil/benachrichtigungen", "/profil/benachrichtigungen/1",
-			"/profil/benachrichtigungen/1/bearbeiten", "/werkbank/webhooks", "/werkbank/quellen", "/werkbank/benutzer", "/werkbank/protokoll",
+			"/", "/eintraege/1", "/profil", "/profil/quellen", "/profil/benachrichtigungen",
+			"/profil/benachrichtigungen/1", "/profil/benachrichtigungen/1/bearbeiten",
+			"/werkbank/webhooks", "/werkbank/quellen", "/werkbank/benutzer", "/werkbank/protokoll",
 		} {
 			page := b.Get(path).Want(200, html.EscapeString(text)).Lacks("<script>alert")
-			Equal(t, "a strict policy", strings.HasPrefix(page.Header.Get("Content-Security-Policy"), "default-src 'none'"), true)
+			first, _, _ := strings.Cut(page.Header.Get("Content-Security-Policy"), ";")
+			Equal(t, "the policy's first rule", first, "default-src 'none'")
 		}
 	})
 }
@@ -78,7 +83,9 @@ func TestASecretIsShownOnceAndSurvivesALiveUpdate(t *testing.T) {
 		live := b.Post("/profil/benachrichtigungen/1/geheimnis").Want(200)
 		b.Header = b.Header[:2]
 		second := shownSecret(t, b.Get("/profil/benachrichtigungen/1"))
-		Equal(t, "a new secret", second != first, true)
+		if second == first {
+			t.Errorf("the secret is still %s", first)
+		}
 		live.Lacks(second)
 	})
 }
@@ -89,7 +96,8 @@ func TestFromTheFirstStartToAnInvitedUser(t *testing.T) {
 		admin.Get("/").Want(200, "no account yet")
 		admin.Get("/einrichten/GUESS").Want(404)
 		admin.Post(setup, "name", "Anna", "passwort", "kurz").Want(422, "at least 8", `value="Anna"`).Lacks("kurz")
-		admin.Post(setup, "name", " Anna ", "passwort", Password, "zeitzone", "Europe/Vienna").Want(200, "Signed in as Anna")
+		admin.Post(setup, "name", " Anna ", "passwort", Password, "zeitzone", "Europe/Vienna").
+			Want(200, "Signed in as Anna")
 		w.Browser().Get(setup).Want(404)
 		admin.Post("/werkbank/benutzer/1/loeschen").Want(409, "last admin")
 		admin.Post("/werkbank/benutzer/1/rolle").Want(409, "last admin")
@@ -100,7 +108,8 @@ func TestFromTheFirstStartToAnInvitedUser(t *testing.T) {
 		w.Browser().Get(link).Want(404, "has been used")
 		phone.Post("/anmelden", "name", "BEN ", "passwort", Password).Want(200, "Signed in as Ben")
 
-		ben.Post("/profil/passwort", "bisher", "falsch", "passwort", "ein neues Passwort").Want(422, "not your password")
+		ben.Post("/profil/passwort", "bisher", "falsch", "passwort", "ein neues Passwort").
+			Want(422, "not your password")
 		ben.Post("/profil/passwort", "bisher", Password, "passwort", "ein neues Passwort").Want(200, "Signed in as Ben")
 		phone.Get("/").Lacks("Signed in as")
 		ben.Post("/profil", "sprache", "de").Want(200, "Angemeldet als Ben")
@@ -113,7 +122,8 @@ func TestALongListIsPaged(t *testing.T) {
 	Run(t, func(_ *testing.T, w *World) {
 		ben := w.User("ben")
 		for i := range 51 {
-			ben.Do("PUT ich/eintraege/a%2F"+strconv.Itoa(i), `{"art":"aufgabe","titel":"Nr. `+strconv.Itoa(i)+`."}`).Want(201)
+			ben.Do("PUT ich/eintraege/a%2F"+strconv.Itoa(i), `{"art":"aufgabe","titel":"Nr. `+strconv.Itoa(i)+`."}`).
+				Want(201)
 		}
 		b := ben.Browser()
 		b.Get("/").Want(200, "Nr. 49.", "/?seite=2").Lacks("Nr. 50.")
@@ -140,7 +150,8 @@ func TestTheOnlyAdminIsNotOfferedToLeave(t *testing.T) {
 		b := w.Admin("anna").Browser()
 		w.User("ben").Browser()
 		b.Get(users).Want(200, users+"/2/rolle", users+"/2/loeschen").Lacks(users+"/1/rolle", users+"/1/loeschen")
-		b.Post(users, "name", "carla", "admin", "1").Want(200, users+"/3/loeschen").Lacks(users + "/1/rolle") // she is only invited
+		// She is only invited.
+		b.Post(users, "name", "carla", "admin", "1").Want(200, users+"/3/loeschen").Lacks(users + "/1/rolle")
 		b.Post(users+"/2/rolle", "admin", "1").Want(200, users+"/1/rolle", users+"/1/loeschen")
 	})
 }
@@ -149,6 +160,7 @@ func TestAFolderThatIsAddedTwiceIsRefused(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
 		b, folder := w.Admin("anna").Browser(), t.TempDir()
 		b.Post("/profil/quellen/neu", "art", "ordner", "name", "Flur", "pfad", folder).Want(200).Lacks("counts twice")
-		b.Post("/profil/quellen/neu", "art", "ordner", "name", "Büro", "pfad", folder+"/").Want(409, "“Flur”", "count twice")
+		b.Post("/profil/quellen/neu", "art", "ordner", "name", "Büro", "pfad", folder+"/").
+			Want(409, "“Flur”", "count twice")
 	})
 }

@@ -35,13 +35,16 @@ func TestNothingLeavesTheSubPath(t *testing.T) {
 				anna := w.Admin("anna")
 				anna.Webhook("http://nodered.lan/x")
 				anna.Do("POST ich/eintraege", `{"art":"post","titel":"Brief"}`).Want(201)
-				anna.Do("POST ich/quellen", `{"art":"ordner","pfad":`+strconv.Quote(t.TempDir())+`}`).Want(201, public+"/api/anstoss/")
+				anna.Do("POST ich/quellen", `{"art":"ordner","pfad":`+strconv.Quote(t.TempDir())+`}`).
+					Want(201, public+"/api/anstoss/")
 				w.Check(w.App.Accounts.ResetPassword("anna", anna.User, Password))
 				b := w.Browser()
 				b.Base = public
 				Equal(t, "redirect", b.Get("/profil/").URL, public+"/anmelden?weiter=%2Fprofil")
-				Equal(t, "after signing in", b.Post("/anmelden", "name", "anna", "passwort", Password, "weiter", "/profil").Want(200).URL, public+"/profil")
-				Equal(t, "cookies outside", len(b.Jar.Cookies(&url.URL{Scheme: "http", Host: "nas.lan", Path: "/haus/"})), 0)
+				signedIn := b.Post("/anmelden", "name", "anna", "passwort", Password, "weiter", "/profil").Want(200)
+				Equal(t, "after signing in", signedIn.URL, public+"/profil")
+				outside := &url.URL{Scheme: "http", Host: "nas.lan", Path: "/haus/"}
+				Equal(t, "cookies outside", len(b.Jar.Cookies(outside)), 0)
 
 				seen := map[string]bool{"": true}
 				for queue := []string{""}; len(queue) > 0; queue = queue[1:] {
@@ -103,12 +106,14 @@ func TestSigningInOverHTTPAndHTTPSInEitherOrder(t *testing.T) {
 				return response.Request.URL
 			}
 			for _, origin := range order {
-				Equal(t, "signed in at", send("POST", origin, "/anmelden", "name=anna&passwort="+url.QueryEscape(Password)).String(), origin+"/")
+				landed := send("POST", origin, "/anmelden", "name=anna&passwort="+url.QueryEscape(Password))
+				Equal(t, "signed in at", landed.String(), origin+"/")
 			}
 			for _, origin := range order {
 				Equal(t, "still signed in at", send("GET", origin, "/profil", "").String(), origin+"/profil")
 			}
-			Equal(t, "cookies that plain http gets", len(client.Jar.Cookies(&url.URL{Scheme: "http", Host: "zaehlwerk.lan"})), 1)
+			Equal(t, "cookies that plain http gets",
+				len(client.Jar.Cookies(&url.URL{Scheme: "http", Host: "zaehlwerk.lan"})), 1)
 			Equal(t, "after signing out", send("POST", secure, "/abmelden", "").Path, "/anmelden")
 		}, func(f *config.Flags) { f.URL = secure })
 	}
@@ -117,7 +122,9 @@ func TestSigningInOverHTTPAndHTTPSInEitherOrder(t *testing.T) {
 func TestSigningInLeadsOnlyToOwnPages(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
 		b := w.User("ben").Browser()
-		for _, next := range []string{"//example.org", "https://example.org", `/\example.org`, "/\t/example.org", "/../other"} {
+		for _, next := range []string{
+			"//example.org", "https://example.org", `/\example.org`, "/\t/example.org", "/../other",
+		} {
 			Equal(t, next, b.Get("/anmelden?weiter="+url.QueryEscape(next)).URL, w.Base+"/")
 		}
 	})

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"errors"
 	"net/http"
 
@@ -76,7 +75,17 @@ func (v *visit) fail(err error) {
 		_ = v.render(views.Resting(v.page()))
 		return
 	}
-	title := cmp.Or(map[fault.Kind]string{fault.NotFound: "nav.not_found", fault.Unavailable: "nav.back_soon"}[f.Kind], "nav.refused")
 	p := v.page()
-	_ = v.render(views.Message(p, p.T(title), p.Say(f.Message)))
+	_ = v.render(views.Message(p, p.T(refusalTitle(f.Kind)), p.Say(f.Message)))
+}
+
+func refusalTitle(kind fault.Kind) string {
+	switch kind {
+	case fault.NotFound:
+		return "nav.not_found"
+	case fault.Unavailable:
+		return "nav.back_soon"
+	default:
+		return "nav.refused"
+	}
 }

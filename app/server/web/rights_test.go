@@ -23,7 +23,8 @@ func TestEveryRouteTurnsTheWrongVisitorAway(t *testing.T) {
 			path := parameter.ReplaceAllString(route.Path, "1")
 			if !route.Open {
 				got := stranger.Send(route.Method, path, formType, "").Want(200)
-				Equal(t, path+" leads to the sign-in", strings.HasPrefix(got.URL, w.Base+"/anmelden"), true)
+				landed, _, _ := strings.Cut(got.URL, "?")
+				Equal(t, "where "+path+" leads", landed, w.Base+"/anmelden")
 			}
 			if route.Admins {
 				member.Send(route.Method, path, formType, "").Want(403, "Only admins")

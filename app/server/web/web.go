@@ -38,7 +38,8 @@ type handlers struct {
 
 func (s *handlers) routes() []route {
 	return withGroups(slices.Concat(
-		s.signInRoutes(), s.passwordLinkRoutes(), s.overviewRoutes(), s.itemRoutes(), s.entryRoutes(), s.profileRoutes(), s.sourceRoutes(),
+		s.signInRoutes(), s.passwordLinkRoutes(), s.profileRoutes(),
+		s.overviewRoutes(), s.itemRoutes(), s.entryRoutes(), s.sourceRoutes(),
 		s.webhookRoutes(), s.webhookFormRoutes(), s.alertRoutes(), s.dailyMailRoutes(),
 		s.allWebhookRoutes(), s.placeRoutes(), s.requestRoutes(),
 		s.eventRoutes(), s.userRoutes(), s.auditRoutes(), s.upkeepRoutes(),
@@ -66,7 +67,8 @@ func New(parts Parts) http.Handler {
 			router.Head(route.path, serve)
 		}
 	}
-	router.Get("/werkbank", s.serve(page("", admins, func(v *visit) error { return v.redirect(views.AllWebhooksPath) })))
+	toFirstTab := func(v *visit) error { return v.redirect(views.AllWebhooksPath) }
+	router.Get("/werkbank", s.serve(page("", admins, toFirstTab)))
 	unknown := s.serve(page("", anyone, func(*visit) error { return fault.ErrNotFound }))
 	router.NotFound(unknown)
 	router.MethodNotAllowed(unknown)

@@ -60,7 +60,10 @@ func TestAddressesAsPeoplePasteThem(t *testing.T) {
 		{"homeassistant", "http://ha.lan/api/webhook/a%22%0Ab:%20c", "homeassistant.address"},
 		{"homeassistant", "http://ha.lan/api/webhook/{{states}}", "homeassistant.address"},
 		{"homey", "http://homey.lan/webhook?event=post&tag=", "http://homey.lan/webhook?event=post"},
-		{"homey", "http://homey.lan/webhook/?t%61g=1&event=neue post&tag", "http://homey.lan/webhook?event=neue%20post"},
+		{
+			"homey", "http://homey.lan/webhook/?t%61g=1&event=neue post&tag",
+			"http://homey.lan/webhook?event=neue%20post",
+		},
 		{"homey", "https://webhook.homey.app/5f3/post/?tag=x", "https://webhook.homey.app/5f3/post"},
 		{"homey", "https://webhook.homey.app/5f3/?tag=x", "homey.no_event"},
 		{"homey", "http://homey.lan:4859/webhook?event=post", "http://homey.lan:4859/webhook?event=post"},
@@ -103,7 +106,8 @@ func TestPrefixesThatAReceiverWouldNotTakeAreRefused(t *testing.T) {
 		{"mqtt", "homeassistant/light/flur/config", "mqtt.discovery_topic"},
 		{"homey-variablen", `Post "A" & B`, `Post "A" & B`},
 	} {
-		Equal(t, c.kind+" "+c.typed, orRefusal(prefixOf(c.kind, c.typed, receiver.Owner{ID: "1", Name: "anna"})), c.want)
+		Equal(t, c.kind+" "+c.typed, orRefusal(prefixOf(c.kind, c.typed, receiver.Owner{ID: "1", Name: "anna"})),
+			c.want)
 	}
 }
 
@@ -116,7 +120,8 @@ func TestDefaultPrefixesDifferBetweenUsersAndCanBeSavedAgain(t *testing.T) {
 			owner := receiver.Owner{ID: asJSON(i + 1), Name: names[i]}
 			prefix := orRefusal(prefixOf(name, "", owner))
 			if again, err := prefixOf(name, prefix, owner); seen[prefix] || again != prefix || len(prefix) > 80 {
-				t.Errorf("%s: %q gets %q, which is taken, too long or refused (%v)", kind.Traits().Name, owner.Name, prefix, err)
+				t.Errorf("%s: %q gets %q, which is taken, too long or refused (%v)", kind.Traits().Name, owner.Name,
+					prefix, err)
 			}
 			seen[prefix] = true
 		}
