@@ -15,6 +15,8 @@ import (
 	"time"
 
 	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/counter"
+	"zaehlwerk/app/source/paperless/paperlesstest"
 	"zaehlwerk/app/transport/signature"
 	"zaehlwerk/backup"
 )
@@ -28,15 +30,29 @@ type releaseFacts struct {
 	APIKey                 string
 	Secret, EventSecret    signature.Secret
 	MessageBody, EventBody string
+	// Group is nil for a release without groups.
+	Group *groupFacts `json:",omitempty"`
+}
+
+type groupFacts struct {
+	Key, MemberKey string
+	Numbers        counter.Numbers
 }
 
 // neighbours are the servers that the kept household talks to.
-type neighbours struct{ webhook, events, source *Receiver }
+type neighbours struct{ webhook, events, source, archive, phone *Receiver }
 
 func meetNeighbours(w *World) neighbours {
 	EventsAtHome(&w.Flags)
-	n := neighbours{w.Receiver("http://nodered.lan:1880/zaehler"), w.Receiver("http://n8n.lan:5678/hook"),
-		w.Receiver("http://dms.lan")}
+	n := neighbours{
+		webhook: w.Receiver("http://nodered.lan:1880/zaehler"),
+		events:  w.Receiver("http://n8n.lan:5678/hook"),
+		source:  w.Receiver("http://dms.lan"),
+		archive: w.Receiver("http://paperless.lan"),
+		phone:   w.Receiver("http://ntfy.lan/kept-topic"),
+	}
+	n.archive.Answer(paperlesstest.NewServer(paperlesstest.V3).ServeHTTP)
+	n.phone.Answer(ConfirmAsNtfy)
 	n.source.Answer(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, `{"zuErledigen":4}`) })
 	return n
 }
@@ -58,6 +74,7 @@ func writeRelease(t *testing.T, folder string) {
 	facts.EventSecret = anna.EventWebhook(n.events.URL, "document.added").Secret
 	anna.Publish("document.added", `{"title":"Rechnung"}`)
 	facts.MessageBody, facts.EventBody = n.webhook.One().Body, n.events.One().Body
+	facts.Group = writeGroup(w, n)
 
 	var file bytes.Buffer
 	w.Check(w.App.Backups.Create(context.Background(), "anna", &file,
@@ -72,6 +89,33 @@ func writeRelease(t *testing.T, folder string) {
 	} {
 		w.Check(os.WriteFile(filepath.Join(folder, name), content, 0o644))
 	}
+}
+
+// writeGroup adds a group with a repeating entry, and a member with Paperless and a phone.
+func writeGroup(w *World, n neighbours) *groupFacts {
+	ben := w.Admin("ben")
+	group := w.Group("Haushalt", ben)
+	ben.CountIn(group, true)
+	ben.Do("POST ich/eintraege", `{"art":"aufgabe","titel":"Reifen wechseln"}`).Want(http.StatusCreated)
+	group.Do("PUT ich/eintraege/miete", `{"art":"frist","titel":"Miete","faellig":"2027-01-31","vorlauf":30,
+		"wiederholung":{"alle":1,"einheit":"monat"}}`).Want(http.StatusCreated)
+	ben.Do("POST ich/quellen", fmt.Sprintf(`{"art":"paperless","url":%q,"token":%q,"aufgabenTags":[2],"fristFeld":1}`,
+		n.archive.URL, paperlesstest.Token("anna"))).Want(http.StatusCreated)
+	ben.WebhookFrom(fmt.Sprintf(`{"empfaenger":"ntfy","url":%q,"ruhezeit":{"von":"23:00","bis":"05:00"}}`, n.phone.URL))
+	return &groupFacts{Key: group.Key, MemberKey: ben.Key, Numbers: group.Counters().Numbers}
+}
+
+func checkGroup(t *testing.T, w *World, n neighbours, facts groupFacts) {
+	group, ben := &Client{World: w, Key: facts.Key}, &Client{World: w, Key: facts.MemberKey}
+	Equal(t, "the group's numbers", group.Counters().Numbers, facts.Numbers)
+	ben.Do("GET ich/quellen", "").Want(http.StatusOK).Has("0.fehler", "null")
+	ben.Do("GET ich/posten", "").Want(http.StatusOK, "Miete", "Reifen wechseln")
+	ben.Do("GET ich/webhooks", "").Want(http.StatusOK).Has("0.ruhezeit.von", "23:00")
+	group.Do("PATCH ich/eintraege/miete", `{"erledigt":true}`).Want(http.StatusOK).Has("faellig", "2027-02-28")
+	n.phone.Want(0)
+	group.Push(1)
+	w.Sleep(time.Minute)
+	n.phone.Want(1)
 }
 
 func TestWhatEveryReleaseWroteStillWorks(t *testing.T) {
@@ -123,4 +167,7 @@ func checkRelease(t *testing.T, folder string, open func(*World)) {
 	anna.Do("GET ich/eintraege", "").Want(http.StatusOK, "Brief vom Finanzamt", "Müll")
 	anna.Do("GET ich/alarme", "").Want(http.StatusOK, "Viel Post")
 	w.Browser().Post("/anmelden", "name", "anna", "passwort", Password).Want(http.StatusOK, "Signed in as")
+	if facts.Group != nil {
+		checkGroup(t, w, n, *facts.Group)
+	}
 }
