@@ -26,6 +26,7 @@ build:
 	$(BUILD) -o "$(BINARY)" ./cmd/zaehlwerk
 
 test:
+	@unshare -rm true || echo "No user namespaces here: the mount cases run through their seam alone."
 	go test ./...
 
 race:

@@ -17,11 +17,15 @@ const insideVariable = "ZAEHLWERK_TEST_NAMESPACE"
 
 // Run runs a top-level test again in a process with its own user and mount
 // namespaces, and calls test there. Its mounts are gone however it ends.
+// Where the system forbids that, it skips: make test says so, and .ci/run fails.
 func Run(t *testing.T, test func(t *testing.T)) {
 	t.Helper()
 	if os.Getenv(insideVariable) != "" {
 		test(t)
 		return
+	}
+	if said, err := exec.CommandContext(t.Context(), "unshare", "-rm", "true").CombinedOutput(); err != nil {
+		t.Skipf("no user namespaces here, so only the seam's tests cover this: %v %s", err, said)
 	}
 	only := "-test.run=^" + regexp.QuoteMeta(t.Name()) + "$"
 	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.timeout=10m", only)
@@ -35,7 +39,7 @@ func Run(t *testing.T, test func(t *testing.T)) {
 	output, err := cmd.CombinedOutput()
 	t.Logf("%s", output)
 	if err != nil || !strings.Contains(string(output), "--- PASS: "+t.Name()+" ") {
-		t.Fatalf("in a namespace of its own, which the system must allow (try unshare -rm true): %v", err)
+		t.Fatalf("in a namespace of its own: %v", err)
 	}
 }
 
