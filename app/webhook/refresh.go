@@ -33,42 +33,47 @@ func (s *Service) planFirstRefreshes(tx *db.Tx) error {
 
 func (s *Service) claimRefreshes(tx *db.Tx, room int) (attempts []dispatch.Attempt, err error) {
 	for _, id := range s.refreshes.due(room) {
-		repeat, err := s.claimRefresh(tx, id)
+		w, err := s.load(tx, id)
+		if err != nil && !fault.Is(err, fault.NotFound) {
+			return nil, err
+		}
+		if !s.planNextRefresh(id, w, tx.Now) {
+			continue
+		}
+		user, err := s.loadOwner(tx, w.UserID)
 		if err != nil {
 			return nil, err
 		}
-		if repeat != nil {
-			attempts = append(attempts, repeat)
+		if !w.Repeatable(user.counters.Numbers) {
+			if err := saveState(tx, id, s.Rules.Forgotten(w.State, tx.Now)); err != nil {
+				return nil, err
+			}
+			continue
 		}
+		repeat, err := s.refresh(tx, w, user)
+		if err != nil {
+			return nil, err
+		}
+		attempts = append(attempts, repeat)
 	}
 	return attempts, nil
 }
 
-// claimRefresh plans a webhook's next refresh, and returns the one that goes out now, or nil.
-func (s *Service) claimRefresh(tx *db.Tx, id db.ID) (dispatch.Attempt, error) {
-	w, err := s.load(tx, id)
+// planNextRefresh follows a refresh that has come due, and reports whether that one goes out.
+// w is zero for a webhook that is deleted.
+func (s *Service) planNextRefresh(id db.ID, w Webhook, now time.Time) (goesOut bool) {
 	switch {
-	case err != nil && !fault.Is(err, fault.NotFound):
-		return nil, err
 	case w.Flight != Idle || s.refreshes.flying(id): // even if it is off: that request may revive it
 		s.refreshes.plan(id, busyDelay)
-		return nil, nil
 	case !w.Live() || w.Refresh == 0: // whatever changes that plans a refresh anew
 		s.refreshes.drop(id)
-		return nil, nil
 	case !w.Due.IsZero():
-		s.refreshes.plan(id, max(w.Due.Sub(tx.Now), busyDelay))
-		return nil, nil
+		s.refreshes.plan(id, max(w.Due.Sub(now), busyDelay))
+	default:
+		s.refreshes.plan(id, w.Refresh)
+		return true
 	}
-	s.refreshes.plan(id, w.Refresh)
-	user, err := s.loadOwner(tx, w.UserID)
-	if err != nil {
-		return nil, err
-	}
-	if !w.Repeatable(user.counters.Numbers) {
-		return nil, saveState(tx, id, s.Rules.Forgotten(w.State, tx.Now))
-	}
-	return s.refresh(tx, w, user)
+	return false
 }
 
 // refresh repeats the last confirmed message. It writes only when it begins or ceases to fail.

@@ -184,9 +184,9 @@ func decodeObject(name string, data json.RawMessage, object reflect.Value) error
 }
 
 func restOf(object reflect.Value) *Values {
-	for i := range object.NumField() {
-		if object.Field(i).Type() == reflect.TypeFor[Values]() {
-			return object.Field(i).Addr().Interface().(*Values)
+	for _, member := range object.Fields() {
+		if member.Type() == reflect.TypeFor[Values]() {
+			return member.Addr().Interface().(*Values)
 		}
 	}
 	return nil

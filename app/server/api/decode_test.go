@@ -77,7 +77,7 @@ func TestABadBodyGetsItsCauseAndChangesNothing(t *testing.T) {
 }
 
 func TestANumberInQuotesIsTaken(t *testing.T) {
-	Run(t, func(t *testing.T, w *World) {
+	Run(t, func(_ *testing.T, w *World) {
 		w.User("ben").Do("PUT ich/zahlen/ha", `{"neuePost":"4","anstehend":" 2.0\n"}`).
 			Want(200, `"neuePost":4`, `"anstehend":2`)
 	})
