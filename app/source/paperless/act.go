@@ -26,8 +26,8 @@ func (s *Settings) Act(ctx context.Context, j source.Job, item int64, deed count
 		return nil, err
 	}
 	e := last.filter.editFor(deed, before)
-	if e.showsIn(before) { // someone else was quicker
-		return nil, nil
+	if e.showsIn(before) {
+		return nil, nil //nolint:nilnil // someone else was quicker, so there is nothing to undo
 	}
 	after, err := c.apply(ctx, id, e)
 	// An undo outlives the request, so it keeps no field but the edited one.
