@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"log/slog"
 	"slices"
-	"sync"
 	"time"
 
 	"zaehlwerk/app/base/calendar"
@@ -18,6 +17,7 @@ import (
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/base/memory"
 	"zaehlwerk/app/base/vault"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/household/account"
@@ -131,9 +131,9 @@ type Service struct {
 	pollers pollers
 	slots   slots
 	// lastRead keeps the times of reads that found nothing new, and so wrote nothing.
-	lastRead sync.Map // a source's db.ID → time.Time
-	unstored sync.Map // a source's db.ID → unstoredRead
-	held     sync.Map // a person's db.ID → heldToken
+	lastRead memory.Map[db.ID, time.Time]
+	unstored memory.Map[db.ID, unstoredRead]
+	held     memory.Held[db.ID, heldToken] // by person
 }
 
 // New makes the service. It polls nothing until [Service.Start].
@@ -212,7 +212,7 @@ func (s *Service) list(q db.Querier, condition string, args ...any) ([]Source, e
 			return nil, err
 		}
 		if read, ok := s.lastRead.Load(source.ID); ok {
-			source.Read = read.(time.Time)
+			source.Read = read
 		}
 	}
 	return sources, nil

@@ -58,9 +58,9 @@ func (s *Service) staleIn(q db.Querier, part db.ID) (map[db.ID]time.Time, error)
 		return nil, err
 	}
 	stale := map[db.ID]time.Time{}
-	for id, value := range s.unstored.Range {
-		if read := value.(unstoredRead); part == notice.Everyone || part == read.owner {
-			stale[id.(db.ID)] = read.since
+	for id, read := range s.unstored.All {
+		if part == notice.Everyone || part == read.owner {
+			stale[id] = read.since
 		}
 	}
 	for _, source := range sources {
@@ -78,7 +78,7 @@ func (s *Service) staleIn(q db.Querier, part db.ID) (map[db.ID]time.Time, error)
 func (s *Service) staleSince(q db.Querier, source Source) (time.Time, error) {
 	since := source.reportedStale
 	if read, ok := s.unstored.Load(source.ID); ok {
-		since = earliest(since, read.(unstoredRead).since)
+		since = earliest(since, read.since)
 	}
 	if source.FailingSince.IsZero() {
 		return since, nil

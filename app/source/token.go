@@ -15,9 +15,6 @@ import (
 	"zaehlwerk/app/transport/outbound"
 )
 
-// holdFor is how long a form may take from its first step to its last.
-const holdFor = time.Hour
-
 var errTokenDropped = fault.Field("token", "source.token_dropped")
 
 // HasToken reports whether the source's kind takes a token.
@@ -97,14 +94,12 @@ func (s *Service) Hold(person db.ID, address, rawToken, oldTicket string) (ticke
 		return oldTicket
 	}
 	h := heldToken{ticket: rand.Text(), place: place, token: token}
-	s.held.Store(person, h)
-	time.AfterFunc(holdFor, func() { s.held.CompareAndDelete(person, h) })
+	s.held.Put(person, h)
 	return h.ticket
 }
 
 func (s *Service) heldTokenFor(e edit) (string, error) {
-	value, _ := s.held.Load(e.actor.Person.ID)
-	if h, ok := value.(heldToken); ok && h.ticket == e.Ticket && h.place == e.source.Place {
+	if h, found := s.held.Get(e.actor.Person.ID); found && h.ticket == e.Ticket && h.place == e.source.Place {
 		return h.token, nil
 	}
 	return "", fault.Field("token", "source.token_expired")

@@ -4,15 +4,15 @@ import (
 	"path"
 	"regexp"
 	"strings"
-	"sync"
 	"time"
 	_ "time/tzdata" // a scratch image and some NAS systems have no zone files
 
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/base/memory"
 )
 
-var zones sync.Map // name → *time.Location; loading one parses a file
+var zones memory.Map[string, *time.Location] // loading one parses a file
 
 // ParseZone loads a time zone by a name such as Europe/Berlin, whatever its
 // letter case. The zone's String is the name to store.
@@ -29,7 +29,7 @@ func ParseZone(field, raw string) (*time.Location, error) {
 
 func loadZone(name string) (*time.Location, bool) {
 	if cached, ok := zones.Load(name); ok {
-		return cached.(*time.Location), true
+		return cached, true
 	}
 	zone, err := time.LoadLocation(name)
 	// The system's files open under endless spellings of a path, which another machine may not know.

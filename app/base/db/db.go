@@ -19,6 +19,8 @@ import (
 	"time"
 
 	_ "modernc.org/sqlite" // the driver
+
+	"zaehlwerk/app/base/memory"
 )
 
 const (
@@ -112,26 +114,26 @@ func (d *DB) Now() time.Time { return d.clock().Truncate(time.Microsecond) }
 // statements keeps each query prepared, since parsing costs more than running.
 type statements struct {
 	prepare func(context.Context, string) (*sql.Stmt, error)
-	cache   sync.Map // query → *sql.Stmt
+	cache   memory.Map[string, *sql.Stmt]
 }
 
 func (s *statements) get(query string) (*sql.Stmt, error) {
 	if cached, ok := s.cache.Load(query); ok {
-		return cached.(*sql.Stmt), nil
+		return cached, nil
 	}
 	stmt, err := s.prepare(context.Background(), query)
 	if err != nil {
 		return nil, err
 	}
 	if first, raced := s.cache.LoadOrStore(query, stmt); raced {
-		return first.(*sql.Stmt), stmt.Close()
+		return first, stmt.Close()
 	}
 	return stmt, nil
 }
 
 func (s *statements) close() (err error) {
-	for _, stmt := range s.cache.Range {
-		err = errors.Join(err, stmt.(*sql.Stmt).Close())
+	for _, stmt := range s.cache.All {
+		err = errors.Join(err, stmt.Close())
 	}
 	s.cache.Clear()
 	return err

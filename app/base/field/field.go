@@ -28,7 +28,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+
+	"zaehlwerk/app/base/memory"
 )
 
 // Field describes one field of a struct.
@@ -72,12 +73,12 @@ func Of(settings ...any) List {
 	return all
 }
 
-var lists sync.Map // reflect.Type → List
+var lists memory.Map[reflect.Type, List]
 
 // OfType lists the fields of a struct type. The list is shared, and must not be changed.
 func OfType(t reflect.Type) List {
 	if cached, ok := lists.Load(t); ok {
-		return cached.(List)
+		return cached
 	}
 	var list List
 	for _, member := range reflect.VisibleFields(t) {

@@ -10,13 +10,13 @@ import (
 	"io"
 	"math"
 	"math/rand/v2"
-	"sync"
 	"sync/atomic"
 
 	"filippo.io/age"
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/memory"
 )
 
 // The canary is a secret that every database has, to tell a wrong key at once.
@@ -39,7 +39,7 @@ type Vault struct {
 	// Opening costs more than the rest of a delivery, so plaintexts stay in
 	// memory, where the key is anyway. Ids are random and never get another
 	// plaintext, so no entry can go stale, not even across a restore.
-	opened sync.Map // db.ID → string
+	opened memory.Map[db.ID, string]
 }
 
 // New makes the vault of a database.
@@ -100,7 +100,7 @@ func (v *Vault) Open(q db.Querier, id db.ID) (string, error) {
 		return "", nil
 	}
 	if plaintext, ok := v.opened.Load(id); ok {
-		return plaintext.(string), nil
+		return plaintext, nil
 	}
 	sealed, _, err := db.Find(q, db.Column[[]byte], `SELECT sealed FROM secrets WHERE id = ?`, id)
 	if err != nil {
@@ -127,8 +127,8 @@ func (v *Vault) Refresh(ctx context.Context) error {
 			return err
 		}
 	}
-	for id := range v.opened.Range {
-		if !stored[id.(db.ID)] {
+	for id := range v.opened.All {
+		if !stored[id] {
 			v.opened.Delete(id)
 		}
 	}

@@ -11,13 +11,13 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"net/netip"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/base/limit"
+	"zaehlwerk/app/base/memory"
 	"zaehlwerk/app/transport/mail"
 )
 
@@ -74,8 +74,8 @@ type Service struct {
 	zone   *time.Location
 
 	setupHash  atomic.Pointer[[]byte]
-	keyUse     sync.Map // db.ID → time.Time, until SaveKeyUse
-	displayUse sync.Map // db.ID → time.Time, never saved
+	keyUse     memory.Map[db.ID, time.Time] // until SaveKeyUse
+	displayUse memory.Map[db.ID, time.Time] // never saved
 
 	zoneChanged, partsChanged, deleting listeners[User]
 	left                                listeners[Actor]

@@ -28,9 +28,9 @@ func (s *Service) DisplayOwner(from netip.Addr, token string) (User, error) {
 	case !key.OpensDisplay():
 		return User{}, errNoDisplayKey
 	}
-	_, seenBefore := s.displayUse.Swap(key.ID, s.db.Now())
-	if !seenBefore {
+	if _, seenBefore := s.displayUse.Load(key.ID); !seenBefore {
 		s.keyUse.Store(key.ID, s.db.Now())
 	}
+	s.displayUse.Store(key.ID, s.db.Now())
 	return key.owner, nil
 }

@@ -5,7 +5,6 @@ import (
 	"net/netip"
 	"slices"
 	"strconv"
-	"sync"
 	"time"
 
 	"zaehlwerk/app/base/db"
@@ -103,11 +102,9 @@ func (s *Service) Keys(owner db.ID) ([]Key, error) {
 	keys, err := db.All(s.db, (*Key).fields,
 		`SELECT id, name, level, created_at, used_at, made_by FROM api_keys WHERE user_id = ? ORDER BY id`, owner)
 	for i := range keys {
-		for _, uses := range []*sync.Map{&s.keyUse, &s.displayUse} {
-			if used, ok := uses.Load(keys[i].ID); ok && used.(time.Time).After(keys[i].Used) {
-				keys[i].Used = used.(time.Time)
-			}
-		}
+		byAPI, _ := s.keyUse.Load(keys[i].ID)
+		byDisplay, _ := s.displayUse.Load(keys[i].ID)
+		keys[i].Used = slices.MaxFunc([]time.Time{keys[i].Used, byAPI, byDisplay}, time.Time.Compare)
 	}
 	return keys, err
 }
@@ -191,7 +188,7 @@ func (s *Service) Authenticate(from netip.Addr, token string) (Caller, error) {
 // client that polls does not wear out an SD card.
 func (s *Service) SaveKeyUse() error {
 	return s.db.Write(func(tx *db.Tx) error {
-		for id, used := range s.keyUse.Range {
+		for id, used := range s.keyUse.All {
 			if err := tx.Exec(`UPDATE api_keys SET used_at = ? WHERE id = ?`, used, id); err != nil {
 				return err
 			}

@@ -92,7 +92,7 @@ func saveSource(v *visit) error {
 	if err != nil {
 		return err
 	}
-	v.progresses.end(v.session)
+	v.progresses.Drop(v.session)
 	return v.sourceSaved(id, outcome)
 }
 

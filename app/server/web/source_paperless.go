@@ -4,8 +4,6 @@ import (
 	"maps"
 	"net/url"
 	"slices"
-	"sync"
-	"time"
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/field"
@@ -14,9 +12,6 @@ import (
 	"zaehlwerk/app/source/paperless"
 	"zaehlwerk/views"
 )
-
-// progressLife is how long the steps of the Paperless form may take.
-const progressLife = time.Hour
 
 // progress is how far the Paperless form has come. It waits in memory, so that
 // each step is a page of its own, to which the browser can go back.
@@ -28,24 +23,6 @@ type progress struct {
 	offer   *paperless.Offer
 	preview *counter.Numbers
 }
-
-// progresses has one progress for each session.
-type progresses struct{ bySession sync.Map }
-
-func (p *progresses) put(session string, reached progress) {
-	p.bySession.Store(session, &reached)
-	time.AfterFunc(progressLife, func() { p.bySession.CompareAndDelete(session, &reached) })
-}
-
-func (p *progresses) of(session, path string) (progress, bool) {
-	value, _ := p.bySession.Load(session)
-	if reached, ok := value.(*progress); ok && reached.path == path {
-		return *reached, true
-	}
-	return progress{}, false
-}
-
-func (p *progresses) end(session string) { p.bySession.Delete(session) }
 
 // takePaperlessStep tries what was sent, and leads to the page of the step that it asks for.
 func takePaperlessStep(v *visit, s source.Source, step string) error {
@@ -67,7 +44,7 @@ func takePaperlessStep(v *visit, s source.Source, step string) error {
 	default:
 		step = views.ConnectStep
 	}
-	v.progresses.put(v.session, reached)
+	v.progresses.Put(v.session, reached)
 	return v.redirect(views.StepPath(s, step))
 }
 
@@ -78,8 +55,8 @@ func showSourceStep(v *visit) error {
 		return err
 	}
 	step := v.value(views.StepField)
-	reached, begun := v.progresses.of(v.session, v.r.URL.Path)
-	if !begun || s.Kind != paperless.Kind.Name || step == "" && s.ID != 0 {
+	reached, _ := v.progresses.Get(v.session)
+	if reached.path != v.r.URL.Path || s.Kind != paperless.Kind.Name || step == "" && s.ID != 0 {
 		return showSourceForm(v)
 	}
 	v.r.PostForm = maps.Clone(reached.values)
@@ -89,7 +66,7 @@ func showSourceStep(v *visit) error {
 	case step == views.PreviewStep, step == views.ChooseStep:
 		offer := reached.offer
 		reached.offer = nil
-		v.progresses.put(v.session, reached)
+		v.progresses.Put(v.session, reached)
 		return showPaperlessPicks(v, s, offer)
 	case step == "": // this may be a new beginning, so only the connection is kept
 		v.r.PostForm.Del(views.PickedField)

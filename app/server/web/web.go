@@ -13,6 +13,7 @@ import (
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/memory"
 	"zaehlwerk/app/server"
 	"zaehlwerk/app/server/site"
 	"zaehlwerk/static"
@@ -32,8 +33,8 @@ type handlers struct {
 	Parts
 	origins    *http.CrossOriginProtection
 	flashes    flashes
-	progresses progresses
-	logins     heldLogins
+	progresses memory.Held[string, progress]  // by session
+	logins     memory.Held[string, heldLogin] // by session
 }
 
 func (s *handlers) routes() []route {

@@ -2,36 +2,15 @@ package web
 
 import (
 	"crypto/rand"
-	"sync"
-	"time"
 
 	"zaehlwerk/app/webhook/receiver"
 	"zaehlwerk/views"
 )
 
-// loginLife is how long a refused form may take to be put right.
-const loginLife = time.Hour
-
-// heldLogins keep what was typed into a refused form's password fields, since
-// no page may carry that. A session has one at a time.
-type heldLogins struct{ bySession sync.Map }
-
+// heldLogin is what was typed into a refused form's password fields, since no page may carry that.
 type heldLogin struct {
 	ticket string
 	login  receiver.Login
-}
-
-func (h *heldLogins) hold(session string, login receiver.Login) (ticket string) {
-	held := heldLogin{rand.Text(), login}
-	h.bySession.Store(session, held)
-	time.AfterFunc(loginLife, func() { h.bySession.CompareAndDelete(session, held) })
-	return held.ticket
-}
-
-func (h *heldLogins) find(session, ticket string) (receiver.Login, bool) {
-	value, _ := h.bySession.Load(session)
-	held, found := value.(heldLogin)
-	return held.login, found && held.ticket == ticket
 }
 
 // typedLogin is the form's login, with the token or password of its earlier try.
@@ -47,15 +26,16 @@ func (v *visit) typedLogin() (login receiver.Login, whole bool) {
 	if v.ticked("ohneZugang") {
 		return receiver.Login{}, true
 	}
-	held, whole := v.logins.find(v.session, ticket)
+	held, _ := v.logins.Get(v.session)
 	switch {
-	case !whole:
-	case login.User == "" && held.Token != "":
-		login.Token = held.Token
+	case held.ticket != ticket:
+		return login, false
+	case login.User == "" && held.login.Token != "":
+		login.Token = held.login.Token
 	default:
-		login.Password = held.Password
+		login.Password = held.login.Password
 	}
-	return login, whole
+	return login, true
 }
 
 // holdLogin keeps a refused form's token or password, and returns its ticket or "".
@@ -64,5 +44,7 @@ func (v *visit) holdLogin() string {
 	if login.Token == "" && login.Password == "" {
 		return ""
 	}
-	return v.logins.hold(v.session, login)
+	held := heldLogin{rand.Text(), login}
+	v.logins.Put(v.session, held)
+	return held.ticket
 }
