@@ -2,10 +2,10 @@ version: "2"
 run:
   build-tags: [e2e, soak, bench]
 formatters:
-  enable: [gofmt, goimports]
+  enable: [gofmt, gci]
   settings:
-    goimports:
-      local-prefixes: [zaehlwerk]
+    gci:
+      sections: [standard, default, localmodule]
 linters:
   default: standard
   enable:

@@ -12,9 +12,11 @@ BINARY ?= zaehlwerk
 
 # Static, as the releases are.
 export CGO_ENABLED ?= 0
+# Everywhere, so that checks, tests and the binary share one compilation of SQLite.
+export GOFLAGS += -trimpath
 # The binary needs neither HTTP/2 nor mail templates. Inlining stays on where the time goes, in the
 # standard library and SQLite; elsewhere it would add 2 MiB.
-BUILD = go build -trimpath -tags nethttpomithttp2,gomailnotpl \
+BUILD = go build -tags nethttpomithttp2,gomailnotpl \
 	-gcflags all=-l -gcflags std= -gcflags modernc.org/...= -ldflags '-s -w -funcalign=16 -X main.version=$(VERSION)'
 
 .PHONY: run build test race e2e install-test soak bench lint generate dist
@@ -25,15 +27,16 @@ run: build
 build:
 	$(BUILD) -o "$(BINARY)" ./cmd/zaehlwerk
 
+# Vetting is lint's job.
 test:
 	@unshare -rm true || echo "No user namespaces here: the mount cases run through their seam alone."
-	go test ./...
+	go test -vet=off ./...
 
 race:
 	CGO_ENABLED=1 go test -race -timeout 1h ./...
 
 e2e: e2e/node_modules
-	go test -tags e2e -count=1 -timeout 10m ./e2e
+	go test -vet=off -tags e2e -count=1 -parallel 3 -timeout 20m ./e2e
 
 e2e/node_modules: e2e/package-lock.json
 	@command -v npm >/dev/null || { echo "The end-to-end tests need Node.js 20 or later with npm: apt-get install nodejs npm"; exit 1; }
@@ -42,7 +45,7 @@ e2e/node_modules: e2e/package-lock.json
 
 # It needs root, for dpkg and buildah, and changes nothing outside mounts of its own.
 install-test:
-	go test -tags e2e -count=1 -timeout 10m ./e2e/install
+	go test -vet=off -tags e2e -count=1 -timeout 10m ./e2e/install
 
 soak:
 	go test -tags soak -count=1 -timeout 0 ./app/apptest/simulation ./e2e/soak

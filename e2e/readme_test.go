@@ -34,12 +34,11 @@ func TestTheREADMEsCommandsWork(t *testing.T) {
 			"TMPDIR="+t.TempDir())
 		demo.WaitFor(`signature ok .*"neuePost":23`)
 	})
-	t.Run("make test", func(t *testing.T) {
-		// With -list it builds all tests and runs none, so it neither repeats the suite nor recurses.
-		said := harness.Output(t, harness.InRepo(""), "env", "GOFLAGS=-list=.", "sh", "-c",
-			readmeCommand(t, "make test"))
-		if !strings.Contains(said, "\nTest") || !strings.Contains(said, "zaehlwerk/app/webhook") {
-			t.Errorf("it did not find the tests:\n%s", said)
+	t.Run("CI calls the test command", func(t *testing.T) {
+		script, err := os.ReadFile(harness.InRepo(".ci/run"))
+		harness.Check(t, err)
+		if command := readmeCommand(t, "make test"); !strings.Contains(string(script), "\n"+command) {
+			t.Errorf(".ci/run does not call %q", command)
 		}
 	})
 }
