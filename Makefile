@@ -17,7 +17,7 @@ export GOFLAGS += -trimpath
 # The binary needs neither HTTP/2 nor mail templates. Inlining stays on where the time goes, in the
 # standard library and SQLite; elsewhere it would add 2 MiB.
 BUILD = go build -tags nethttpomithttp2,gomailnotpl \
-	-gcflags all=-l -gcflags std= -gcflags modernc.org/...= -ldflags '-s -w -funcalign=16 -X main.version=$(VERSION)'
+	-gcflags all=-l -gcflags std= -gcflags modernc.org/...= -ldflags '-s -w -funcalign=8 -X main.version=$(VERSION)'
 
 .PHONY: run build test race e2e install-test soak bench lint generate dist
 
