@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -46,6 +47,7 @@ func TestOnlyTheChosenEndingsCountAndTheCardNamesTheOthers(t *testing.T) {
 		s.patch(`{"endungen":["*.PDF, .jpg"]}`).Want(200).Has("endungen", `["pdf","jpg"]`, "zahlen.neuePost", "3")
 		b.Get("/profil/quellen").Want(200, "4 other files", "(.xml, .log, …)").Lacks("chneider")
 		s.patch(`{"endungen":["a/b"]}`).Want(422, "endungen: ", "no file ending")
+		s.patch(`{"endungen":["`+strings.Repeat("x", 33)+`"]}`).Want(422, "endungen: ", "no file ending")
 		s.patch(`{"endungen":["tmp"]}`).Want(422, "never count")
 		b.Get("/profil/quellen/neu?art=ordner").Want(200, "pdf", "docx")
 	})

@@ -124,7 +124,7 @@ func (s *Service) tellOfFailure(tx *db.Tx, source Source) error {
 func (s *Service) saveReadTimes() error {
 	defer s.lastRead.Clear()
 	return s.DB.Write(func(tx *db.Tx) error {
-		for id, read := range s.lastRead.All {
+		for id, read := range s.lastRead.Snapshot() {
 			err := tx.Exec(`UPDATE sources SET read_at = ?1 WHERE id = ?2 AND read_at IS NOT ?1`, read, id)
 			if err != nil {
 				return err

@@ -58,7 +58,7 @@ func (s *Service) staleIn(q db.Querier, part db.ID) (map[db.ID]time.Time, error)
 		return nil, err
 	}
 	stale := map[db.ID]time.Time{}
-	for id, read := range s.unstored.All {
+	for id, read := range s.unstored.Snapshot() {
 		if part == notice.Everyone || part == read.owner {
 			stale[id] = read.since
 		}

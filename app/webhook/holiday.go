@@ -60,11 +60,17 @@ func (s *Service) withPause(tx *db.Tx, state State, until calendar.Day) (State, 
 // The day is stored and not its start, which moves with the owner's zone but not with the clock.
 func (s *Service) endPauses(tx *db.Tx) (next time.Time, err error) {
 	tomorrow := calendar.DayOf(tx.Now, time.UTC).Add(1) // no zone is further ahead
-	webhooks, err := s.loadAll(tx, `paused_until != '' AND paused_until <= ?`, string(tomorrow))
+	// Every claim asks this, and an empty result costs by its width.
+	ids, err := db.All(tx, db.Column[db.ID],
+		`SELECT id FROM webhooks WHERE paused_until != '' AND paused_until <= ?`, string(tomorrow))
 	if err != nil {
 		return next, err
 	}
-	for _, w := range webhooks {
+	for _, id := range ids {
+		w, err := s.load(tx, id)
+		if err != nil {
+			return next, err
+		}
 		owner, err := account.Get(tx, w.UserID)
 		if err != nil {
 			return next, err

@@ -109,22 +109,27 @@ func (q queue) attempt(tx *db.Tx, w Webhook, user owner, speech reminder.Speech)
 	if err != nil {
 		return nil, err
 	}
-	id := w.ID
 	if w.Refresh > 0 {
-		q.refreshes.plan(id, w.Refresh)
+		q.refreshes.plan(w.ID, w.Refresh)
+	}
+	// Thousands of results may wait to be recorded, so each holds on to no more than it needs.
+	id, sent := w.ID, Sent{ID: message.ID, Body: message.Body, Numbers: user.counters.Numbers}
+	var spoken *reminder.Speech
+	if !speech.IsSilent() {
+		spoken = new(speech)
 	}
 	return func(ctx context.Context) dispatch.Record {
 		started := time.Now()
 		made, outcome := send(ctx)
 		ended, cause := time.Now(), outcome.Discreet()
 		return func(tx *db.Tx) error {
-			if made.OK() && !speech.IsSilent() {
-				if err := heard(tx, id, speech); err != nil {
+			if made.OK() && spoken != nil {
+				if err := heard(tx, id, *spoken); err != nil {
 					return err
 				}
 			}
 			return q.finish(tx, id, made, cause, func(state State) State {
-				return q.Rules.Finished(state, tx.When(started), tx.When(ended), message, made.OK())
+				return q.Rules.Finished(state, tx.When(started), tx.When(ended), sent, made.OK())
 			})
 		}
 	}, nil

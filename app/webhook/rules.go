@@ -76,7 +76,7 @@ func sending(s State, now time.Time, kind receiver.MessageKind, current counter.
 
 // Finished follows the end of an attempt that began at start. The result
 // applies only if the message is still the waiting one.
-func (r Rules) Finished(s State, start, now time.Time, sent receiver.Message, ok bool) State {
+func (r Rules) Finished(s State, start, now time.Time, sent Sent, ok bool) State {
 	s.Flight, s.LastStart = Idle, later(s.LastStart, start)
 	if s.Waiting.ID != sent.ID {
 		return s
@@ -97,7 +97,7 @@ func (r Rules) Finished(s State, start, now time.Time, sent receiver.Message, ok
 	return s
 }
 
-func (r Rules) succeeded(s State, now time.Time, sent receiver.Message) State {
+func (r Rules) succeeded(s State, now time.Time, sent Sent) State {
 	s.SetupUntil = time.Time{}
 	if s.Switch == GivenUp { // it has not heard of changes meanwhile, so it looks once more
 		s.Switch, s.Due = On, now
@@ -109,7 +109,7 @@ func (r Rules) succeeded(s State, now time.Time, sent receiver.Message) State {
 		s.Due = r.spaced(s, s.Due)
 	}
 	s.Repeat, s.LapseSince = Repeat{ID: sent.ID, Body: sent.Body}, time.Time{}
-	return confirmed(s, sent.Counters.Numbers)
+	return confirmed(s, sent.Numbers)
 }
 
 // Repeatable reports whether a refresh may repeat the last message.

@@ -10,7 +10,6 @@ import (
 	. "zaehlwerk/app/apptest"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/webhook"
-	"zaehlwerk/app/webhook/receiver"
 )
 
 // A short ladder lets runs reach its end. Its first step is below the spacing.
@@ -25,7 +24,7 @@ type model struct {
 	now      time.Time
 	counters counter.Counters
 
-	flying    receiver.Message
+	flying    webhook.Sent
 	bodies    map[string]string
 	holds     *counter.Numbers // what the receiver has; nil for nothing yet
 	certain   bool             // whether the sender can be sure of that
@@ -68,14 +67,14 @@ func (m *model) fire() {
 		m.Fatalf("it is at step %d of the ladder, want %d", m.state.Failures, m.failures)
 	}
 	m.bodies[waiting.ID] = waiting.Body
-	m.flying = receiver.Message{ID: waiting.ID, Counters: m.counters}
+	m.flying = webhook.Sent{ID: waiting.ID, Numbers: m.counters.Numbers}
 	m.lastStart, m.notBefore, m.certain, m.stale = m.now, m.now.Add(rules.Spacing), false, false
 }
 
 // land ends the request in flight. One that failed may have arrived all the same.
 func (m *model) land(arrived, ok bool) {
 	if m.state.Flight != webhook.Idle && arrived && !m.stale {
-		m.holds = new(m.flying.Counters.Numbers)
+		m.holds = new(m.flying.Numbers)
 	}
 	switch m.state.Flight {
 	case webhook.Probing:
@@ -141,12 +140,12 @@ func (m *model) actions() map[string]func(*rapid.T) {
 			if m.state.Flight == webhook.Idle {
 				m.certain, m.stale = m.certain && *m.holds == m.counters.Numbers, false
 				m.state = rules.ProbeStarted(m.state, m.counters.Numbers)
-				m.flying = receiver.Message{Counters: m.counters}
+				m.flying = webhook.Sent{Numbers: m.counters.Numbers}
 			}
 		},
 		"crash": func(t *rapid.T) {
 			if m.state.Flight != webhook.Idle && !m.stale && rapid.Bool().Draw(t, "arrived") {
-				m.holds = new(m.flying.Counters.Numbers)
+				m.holds = new(m.flying.Numbers)
 			}
 			m.state = rules.Recovered(m.state, m.now)
 		},

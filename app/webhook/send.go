@@ -55,7 +55,8 @@ func (s *Service) prepare(tx *db.Tx, w Webhook, user owner, message receiver.Mes
 	kind, path := w.kind, w.Path()
 	return func(ctx context.Context) (attempt.Attempt, outbound.Outcome) {
 		made := attempt.Attempt{
-			MessageID: message.ID, Kind: string(message.Kind), Number: number, Body: receiver.Sent(kind, delivery),
+			MessageID: delivery.Message.ID, Kind: string(delivery.Message.Kind), Number: number,
+			Body: receiver.Sent(kind, delivery),
 		}
 		delivery.At = s.DB.Now()
 		outcome := made.Run(ctx, delivery.At, timeLimit, func(ctx context.Context) outbound.Outcome {

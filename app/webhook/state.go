@@ -52,6 +52,12 @@ type Waiting struct {
 	Stand    int64
 }
 
+// Sent is the message that an attempt carried.
+type Sent struct {
+	ID, Body string
+	Numbers  counter.Numbers
+}
+
 // Repeat is the message that a refresh repeats. The zero value is none.
 type Repeat struct{ ID, Body string }
 

@@ -132,7 +132,7 @@ func (s *statements) get(query string) (*sql.Stmt, error) {
 }
 
 func (s *statements) close() (err error) {
-	for _, stmt := range s.cache.All {
+	for _, stmt := range s.cache.Snapshot() {
 		err = errors.Join(err, stmt.Close())
 	}
 	s.cache.Clear()

@@ -1,38 +1,73 @@
 // Package memory keeps what goroutines share and no restart would miss.
 package memory
 
-import "sync"
+import (
+	"maps"
+	"sync"
+)
 
-// Map is a [sync.Map] with types. Its zero value is empty.
-type Map[K comparable, V any] struct{ untyped sync.Map }
+// Map is a map under a lock. Unlike a [sync.Map] it has types, and an entry takes
+// a fraction of the room. Its zero value is empty.
+type Map[K comparable, V any] struct {
+	mu     sync.RWMutex
+	values map[K]V
+}
 
 // Load returns the key's value.
 func (m *Map[K, V]) Load(key K) (value V, found bool) {
-	stored, found := m.untyped.Load(key)
-	value, _ = stored.(V)
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	value, found = m.values[key]
 	return value, found
 }
 
 // Store sets the key's value.
-func (m *Map[K, V]) Store(key K, value V) { m.untyped.Store(key, value) }
+func (m *Map[K, V]) Store(key K, value V) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.store(key, value)
+}
 
 // LoadOrStore returns the key's value, and stores the given one if it has none.
 func (m *Map[K, V]) LoadOrStore(key K, value V) (actual V, found bool) {
-	stored, found := m.untyped.LoadOrStore(key, value)
-	actual, _ = stored.(V)
-	return actual, found
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if actual, found = m.values[key]; found {
+		return actual, true
+	}
+	m.store(key, value)
+	return value, false
+}
+
+func (m *Map[K, V]) store(key K, value V) {
+	if m.values == nil {
+		m.values = map[K]V{}
+	}
+	m.values[key] = value
 }
 
 // Delete removes the key.
-func (m *Map[K, V]) Delete(key K) { m.untyped.Delete(key) }
+func (m *Map[K, V]) Delete(key K) { m.DeleteIf(key, func(V) bool { return true }) }
 
-// CompareAndDelete removes the key if it still has that value, which must be comparable.
-func (m *Map[K, V]) CompareAndDelete(key K, value V) { m.untyped.CompareAndDelete(key, value) }
+// DeleteIf removes the key if its value meets a condition, which must not use the map.
+func (m *Map[K, V]) DeleteIf(key K, meets func(V) bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if value, found := m.values[key]; found && meets(value) {
+		delete(m.values, key)
+	}
+}
 
 // Clear removes all keys.
-func (m *Map[K, V]) Clear() { m.untyped.Clear() }
+func (m *Map[K, V]) Clear() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.values = nil
+}
 
-// All yields the keys with their values. The map may change meanwhile.
-func (m *Map[K, V]) All(yield func(K, V) bool) {
-	m.untyped.Range(func(key, value any) bool { return yield(key.(K), value.(V)) })
+// Snapshot returns a copy.
+func (m *Map[K, V]) Snapshot() map[K]V {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return maps.Clone(m.values)
 }

@@ -21,9 +21,10 @@ func TestAMapKeepsTheFirstOfTwoAndDeletesOnlyTheValueThatWasSeen(t *testing.T) {
 		t.Errorf("the second store gives %d, %v, want the first value", got, found)
 	}
 	m.Store("b", 2)
-	m.CompareAndDelete("a", 2)
-	m.CompareAndDelete("b", 2)
-	if got, want := maps.Collect(m.All), map[string]int{"a": 1}; !maps.Equal(got, want) {
+	isTwo := func(value int) bool { return value == 2 }
+	m.DeleteIf("a", isTwo)
+	m.DeleteIf("b", isTwo)
+	if got, want := m.Snapshot(), map[string]int{"a": 1}; !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -127,7 +127,7 @@ func (v *Vault) Refresh(ctx context.Context) error {
 			return err
 		}
 	}
-	for id := range v.opened.All {
+	for id := range v.opened.Snapshot() {
 		if !stored[id] {
 			v.opened.Delete(id)
 		}

@@ -188,11 +188,11 @@ func (s *Service) Authenticate(from netip.Addr, token string) (Caller, error) {
 // client that polls does not wear out an SD card.
 func (s *Service) SaveKeyUse() error {
 	return s.db.Write(func(tx *db.Tx) error {
-		for id, used := range s.keyUse.All {
+		for id, used := range s.keyUse.Snapshot() {
 			if err := tx.Exec(`UPDATE api_keys SET used_at = ? WHERE id = ?`, used, id); err != nil {
 				return err
 			}
-			tx.AfterCommit(func() { s.keyUse.CompareAndDelete(id, used) })
+			tx.AfterCommit(func() { s.keyUse.DeleteIf(id, used.Equal) })
 		}
 		return nil
 	})

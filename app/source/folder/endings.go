@@ -16,12 +16,14 @@ import (
 
 const (
 	maxEndings = 50
+	// maxEndingLength is not in the pattern, where counting letters would take half a megabyte.
+	maxEndingLength = 32
 	// namedEndings is how many of the other files' endings the card names.
 	namedEndings = 5
 )
 
 var (
-	typedEnding = regexp.MustCompile(`^[\pL\d_+-]{1,16}(\.[\pL\d_+-]{1,16})?$`)
+	typedEnding = regexp.MustCompile(`^[\pL\d_+-]+(\.[\pL\d_+-]+)?$`)
 	// What follows a dot may be part of a name, as in "Brief Dr.Schneider", and a folder names no files.
 	nameableEnding = regexp.MustCompile(`^[a-z0-9]{1,4}$`)
 )
@@ -31,7 +33,7 @@ func parseEndings(typed []string) (endings []string, _ error) {
 	for _, text := range input.List(strings.Join(typed, " ")) {
 		ending := strings.TrimLeft(input.Fold(input.Unquote(text)), "*.")
 		switch {
-		case !typedEnding.MatchString(ending):
+		case len(ending) > maxEndingLength, !typedEnding.MatchString(ending):
 			return nil, fault.Field("endungen", "folder.bad_ending", input.Excerpt(text))
 		case isLitter("scan." + ending):
 			return nil, fault.Field("endungen", "folder.litter_ending", ending)
