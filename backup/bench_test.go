@@ -82,7 +82,7 @@ func fill(a *app.App, size int) {
 	const rows = 10_000
 	insert := fmt.Sprintf(`INSERT INTO audit_log (at, actor, action, subject)
 		WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d)
-		SELECT ?, 'anna', 'ziel.freigegeben', hex(randomblob(480)) FROM n`, rows)
+		SELECT ?, 'ben', 'ziel.freigegeben', hex(randomblob(480)) FROM n`, rows)
 	for must(db.Value[int](a.DB, `SELECT page_count * page_size FROM pragma_page_count, pragma_page_size`)) < size {
 		must(0, a.DB.Write(func(tx *db.Tx) error { return tx.Exec(insert, tx.Now) }))
 	}
