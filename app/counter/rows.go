@@ -10,24 +10,6 @@ import (
 	"zaehlwerk/app/household/account"
 )
 
-// Filter chooses rows. The zero value chooses all.
-type Filter struct {
-	// Number keeps the rows that count in it.
-	Number Name
-	// Counting keeps those that count in any number, and Later those that count in none.
-	Counting, Later bool
-}
-
-func (f Filter) keeps(counts Numbers) bool {
-	switch {
-	case f.Number != "":
-		return counts.Get(f.Number) > 0
-	case f.Later:
-		return counts.IsZero()
-	}
-	return !f.Counting || !counts.IsZero()
-}
-
 // Rows returns up to limit rows after a position. For each number, all rows together add up to it.
 func (s *Service) Rows(viewer account.User, filter Filter, after Position, limit int) ([]Row, error) {
 	l, err := s.listingFor(viewer)
@@ -76,7 +58,7 @@ func (l listing) rows(q db.Querier, filter Filter, after Position, limit int) ([
 			return room > 0
 		}
 		if len(shares) == 1 {
-			err = eachByPosition(q, shares[0], after, take)
+			err = l.eachByPosition(q, shares[0], filter, after, take)
 		} else { // they come in no order, so all are needed
 			err = eachThingAt(q, shares, 0, func(t thing) { take(t) })
 		}
@@ -139,8 +121,10 @@ func (l listing) plainRows(q db.Querier) (rows []Row, _ error) {
 
 var errEnough = errors.New("enough rows")
 
-// eachByPosition visits a share's items in their order, from about a position on, while visit returns true.
-func eachByPosition(q db.Querier, share storedShare, from Position, visit func(thing) bool) error {
+// eachByPosition visits a share's candidates in their order, from about a position on, while visit returns true.
+func (l listing) eachByPosition(
+	q db.Querier, share storedShare, filter Filter, from Position, visit func(thing) bool,
+) error {
 	each := func(condition string, args ...any) error {
 		return db.Each(q, (*storedItem).fields, func(item storedItem) error {
 			if !visit(thing{{share.Origin, share.place, item}}) {
@@ -148,15 +132,15 @@ func eachByPosition(q db.Querier, share storedShare, from Position, visit func(t
 			}
 			return nil
 		}, `SELECT `+itemColumns+` FROM items INDEXED BY items_by_position
-			WHERE user_id = ? AND source = ? AND `+condition,
-			append([]any{share.Owner, share.Source}, args...)...)
+			WHERE user_id = ?2 AND source = ?3 AND `+filter.candidates()+` AND `+condition,
+			append([]any{string(l.today), share.Owner, share.Source}, args...)...)
 	}
-	err := each(`due >= ? ORDER BY due, `+orderInDay, string(max(from.day, "0")))
+	err := each(`due >= ?4 ORDER BY due, `+orderInDay, string(max(from.day, "0")))
 	if from.day != undated {
 		from.order = math.MinInt64
 	}
 	if err == nil {
-		err = each(`due = '' AND `+orderInDay+` >= ? ORDER BY `+orderInDay, from.order)
+		err = each(`due = '' AND `+orderInDay+` >= ?4 ORDER BY `+orderInDay, from.order)
 	}
 	if errors.Is(err, errEnough) {
 		return nil

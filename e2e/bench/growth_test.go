@@ -17,7 +17,8 @@ import (
 )
 
 var pages = []string{
-	"/", "/?seite=1000", "/profil", "/profil/quellen", "/profil/benachrichtigungen",
+	"/", "/?zahl=neuePost", "/?zahl=anstehend", "/?spaeter", "/?erledigt",
+	"/profil", "/profil/quellen", "/profil/benachrichtigungen",
 	"/werkbank/webhooks", "/werkbank/webhooks?gestoert=1", "/werkbank/quellen", "/werkbank/ereignis-webhooks",
 	"/werkbank/benutzer", "/werkbank/protokoll", "/werkbank/wartung",
 }
@@ -62,7 +63,8 @@ func (v visitor) median(page string, answers int) time.Duration {
 func slowestPage(b *testing.B, base, name string) (slowest string, took time.Duration) {
 	v := signIn(b, base, name)
 	for _, page := range pages {
-		if median := v.median(page, 5); median > took {
+		median := v.median(page, 5)
+		if median > took {
 			slowest, took = page, median
 		}
 	}
@@ -128,6 +130,7 @@ func BenchmarkGrowthOfEntries(b *testing.B) {
 		}
 		spent := cpuTime(b, server.Process) - before
 		reportPages(b, server.URL, "anna")
+		b.ReportMetric(milliseconds(signIn(b, server.URL, "anna").median("/?seite=1000", 5)), "last-page-ms")
 		return float64(spent.Microseconds()) / writes
 	}
 	reportGrowth(b, "cpu-µs/write", cost(5000), cost(50_000))
