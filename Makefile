@@ -14,10 +14,7 @@ BINARY ?= zaehlwerk
 export CGO_ENABLED ?= 0
 # Everywhere, so that checks, tests and the binary share one compilation of SQLite.
 export GOFLAGS += -trimpath
-# The binary needs neither HTTP/2 nor mail templates. Inlining stays on where the time goes, in the
-# standard library and SQLite; elsewhere it would add 2 MiB.
-BUILD = go build -tags nethttpomithttp2,gomailnotpl \
-	-gcflags all=-l -gcflags std= -gcflags modernc.org/...= -ldflags '-s -w -funcalign=8 -X main.version=$(VERSION)'
+BUILD = go build -ldflags '-s -w -X main.version=$(VERSION)'
 
 .PHONY: run build test race e2e install-test soak bench lint generate dist
 

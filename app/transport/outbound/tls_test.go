@@ -116,3 +116,18 @@ func TestARefusedHandshakeIsNamed(t *testing.T) {
 		serveTLS(w.Admin("anna"), "https://proxy.lan", &tls.Config{})().Want(http.StatusOK, "broke off the encryption")
 	})
 }
+
+// HTTP/2 would put the names of headers into lower case, and some receivers compare them as they are spelt.
+func TestAReceiverThatOffersHTTP2IsSpokenToInHTTP1(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		own := issue(w, nil, x509.Certificate{DNSNames: []string{"nas.lan"}})
+		trust(w, own)
+		config := showing(own)
+		config.NextProtos = []string{"h2", "http/1.1"}
+		spoken := make(chan string, 1)
+		w.Net.ServeOn(tls.NewListener(buffered{w.Net.Listen("https://nas.lan")}, config),
+			http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { spoken <- r.Proto }))
+		w.Admin("anna").Webhook("https://nas.lan")
+		Equal(t, "the protocol", <-spoken, "HTTP/1.1")
+	})
+}
