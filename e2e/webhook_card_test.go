@@ -42,8 +42,6 @@ func TestAWebhooksCardFollowsItsStateInTheBrowser(t *testing.T) {
 	b.Inspect("card-list")
 	anna.Call("PATCH ich/webhooks/2", `{"aktiv":false}`, nil)
 	b.See("Einschalten") // without a reload
-	b.Click("Auffrischen einschalten")
-	b.See("alle 60 Sekunden")
 	b.Click("Urlaub")
 	b.Fill("Pause bis", time.Now().AddDate(0, 0, 14).Format("2.1.2006"))
 	b.Click("Alle pausieren")

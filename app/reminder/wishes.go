@@ -47,11 +47,6 @@ func (w *Wishes) Check() error {
 
 func (w Wishes) mutes(name counter.Name) bool { return !slices.Contains(w.Numbers, name) }
 
-// Unfiltered reports whether every rise rings at any hour, and nothing reminds.
-func (w Wishes) Unfiltered() bool {
-	return w.Quiet.IsZero() && w.Summary == "" && !slices.ContainsFunc(counter.Names, w.mutes)
-}
-
 // ringing keeps the numbers whose news rings at once.
 func (w Wishes) ringing(numbers counter.Numbers) (kept counter.Numbers) {
 	for _, name := range w.Numbers {

@@ -113,8 +113,7 @@ func TestAReleasedPhoneRingsAtAnyHourUntilItTakesThePreselection(t *testing.T) {
 		b.Post("/eintraege", "art", "aufgabe", "titel", "Selbst getippt").Want(200)
 		phone.Says()
 
-		b.Get(notifications).Want(200, "Take the suggestion")
-		b.Post(notifications+"/1/erinnerungen").Want(200, "22:00", "07:30").Lacks("Take the suggestion")
+		b.Post(notifications+"/1/bearbeiten", "ruhezeit.von", "22:00", "ruhezeit.bis", "07:00").Want(200)
 		anna.Push(1)
 		phone.Says()
 		liveThrough(w, "2027-01-13", "07:00", berlin)

@@ -174,5 +174,5 @@ func reroutes(old, w Webhook) bool {
 	if w.Address != old.Address || w.Receiver != old.Receiver || w.loginID != old.loginID {
 		return true
 	}
-	return !w.kind.Traits().TimingOnly && len(field.Changed(old.kind, w.kind)) > 0
+	return !w.kind.Traits().Phone && len(field.Changed(old.kind, w.kind)) > 0
 }

@@ -3,6 +3,7 @@ package webhook
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"zaehlwerk/app/base/db"
@@ -22,6 +23,12 @@ type phone struct {
 	marks  reminder.Marks
 }
 
+// IsPhone reports whether a webhook speaks to a person.
+func (r Route) IsPhone() bool { return r.kind.Traits().Phone }
+
+// isPhone is the same as a condition.
+var isPhone = `receiver IN ('` + strings.Join(receiver.Phones, `', '`) + `')`
+
 // loadPhones returns the phones among the webhooks that meet a condition.
 func loadPhones(q db.Querier, condition string, args ...any) ([]phone, error) {
 	type row struct {
@@ -30,7 +37,7 @@ func loadPhones(q db.Querier, condition string, args ...any) ([]phone, error) {
 	}
 	fields := func(r *row) []any { return append(r.fields(), &r.id, &r.owner, &r.settings, db.JSON(&r.marks)) }
 	rows, err := db.All(q, fields, `SELECT `+stateColumns+`, id, user_id, settings, marks
-		FROM webhooks WHERE receiver = '`+receiver.Ntfy+`' AND `+condition, args...)
+		FROM webhooks WHERE `+isPhone+` AND `+condition, args...)
 	if err != nil {
 		return nil, err
 	}
@@ -156,7 +163,7 @@ func (s *Service) speak(tx *db.Tx, id db.ID, user owner) (_ State, speech remind
 	return state, speech, p.saveMarks(tx)
 }
 
-// heard follows ntfy's confirmation of a speech.
+// heard follows the confirmation of a speech.
 func heard(tx *db.Tx, id db.ID, speech reminder.Speech) error {
 	p, found, err := findPhone(tx, id)
 	if err != nil || !found { // it was deleted in flight

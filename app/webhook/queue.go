@@ -94,7 +94,7 @@ func (q queue) claimMessages(tx *db.Tx, room int, refreshing []db.ID) (attempts 
 
 // fire follows a webhook's due time. Only a phone has a speech.
 func (q queue) fire(tx *db.Tx, w Webhook, user owner) (State, reminder.Speech, error) {
-	if w.Receiver == receiver.Ntfy {
+	if w.IsPhone() {
 		return q.speak(tx, w.ID, user)
 	}
 	return q.Rules.Fired(w.State, tx.Now, user.counters), reminder.Speech{}, nil

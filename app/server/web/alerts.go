@@ -8,6 +8,7 @@ import (
 
 	"zaehlwerk/app/alert"
 	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/webhook"
 	"zaehlwerk/views"
 )
 
@@ -44,7 +45,8 @@ func (v *visit) reach() (views.Reach, error) {
 	}
 	byMail := v.Accounts.MailEnabled() && v.user.Email != ""
 	webhooks, err := v.Webhooks.Of(v.user.ID)
-	return views.Reach{Reachable: byPhone || byMail, HasPhone: slices.ContainsFunc(webhooks, views.IsPhone)}, err
+	hasPhone := slices.ContainsFunc(webhooks, webhook.Listing.IsPhone)
+	return views.Reach{Reachable: byPhone || byMail, HasPhone: hasPhone}, err
 }
 
 func createAlert(v *visit) error {

@@ -127,7 +127,7 @@ func (v *visit) run(route route) error {
 		return err
 	}
 	status, f := site.Refusal(v.w, v.r, v.Log, err)
-	v.status = status
+	v.status, v.refused = status, err
 	v.refusal = views.Refusal{
 		Action: views.ProfilePathOf(v.group.ID, v.r.URL.EscapedPath()), Values: v.r.PostForm,
 		Field: f.Field, Problem: f.Message.In(v.language()),

@@ -26,7 +26,9 @@ type visit struct {
 	// group is the zero User but on a group's pages.
 	group account.User
 
-	status  int
+	status int
+	// refused is why the form was not taken, and refusal what its page shows of that.
+	refused error
 	refusal views.Refusal
 }
 

@@ -2,7 +2,6 @@ package web
 
 import (
 	"io"
-	"strconv"
 
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/i18n"
@@ -22,8 +21,6 @@ func (s *handlers) webhookRoutes() []route {
 		form(one+"/probe", members, probeWebhook, showWebhook),
 		form(one+"/einschalten", members, switchWebhook(true), showWebhook),
 		form(one+"/ausschalten", members, switchWebhook(false), showWebhook),
-		form(one+"/auffrischen", members, refreshWebhook, showWebhook),
-		form(one+"/erinnerungen", members, takeSuggestedWishes, showWebhook),
 		form(one+"/freigabe", members, askForTarget, showWebhook),
 		form(one+"/geheimnis", members, renewWebhookSecret, showWebhook),
 		form(one+"/loeschen", members, deleteWebhook, showWebhook),
@@ -95,7 +92,7 @@ func probeWebhook(v *visit) error {
 	if err != nil {
 		return err
 	}
-	if views.IsPhone(w) && made.OK() { // ntfy's reply says nothing of the phone, where the probe is to be looked for
+	if w.IsPhone() && made.OK() { // the server's reply says nothing of the phone, where the probe is to be looked for
 		return v.done(views.WebhookPath(w.ID), "phonepage.probed")
 	}
 	flash := v.keptSecret(w)
@@ -140,14 +137,6 @@ func switchedKey(w webhook.Listing, on bool) string {
 		return "webhookpage.switched_on_lost"
 	}
 	return "webhookpage.switched_on"
-}
-
-func refreshWebhook(v *visit) error {
-	seconds := int64(v.Webhooks.Rules.UsualRefresh().Seconds())
-	if err := v.Webhooks.Update(v.actor(), v.id(), webhook.Draft{Refresh: &seconds}); err != nil {
-		return err
-	}
-	return v.done(views.NotificationsPath, "webhookpage.refresh_started", strconv.FormatInt(seconds, 10))
 }
 
 // askForTarget approves a removed target again if an admin asks, and else asks the admins.

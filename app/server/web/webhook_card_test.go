@@ -144,16 +144,6 @@ func TestTheFormTakesNodeREDsAddressAsABrowserShowsIt(t *testing.T) {
 	}
 }
 
-func TestOneTapTurnsOnTheRefreshOfAReleasedCard(t *testing.T) {
-	Run(t, func(_ *testing.T, w *World) {
-		anna, _, hook := w.MoveIn()
-		b := anna.Browser()
-		b.Get(webhooks).Want(200, webhooks+"/1/auffrischen")
-		b.Post(webhooks+"/1/auffrischen").Want(200, "every 60 seconds").Lacks(webhooks + "/1/auffrischen")
-		anna.Do("GET "+hook.Path, "").Has("auffrischen", "60")
-	})
-}
-
 func TestTheHolidayFormPausesAllThatAreOn(t *testing.T) {
 	Run(t, func(_ *testing.T, w *World) {
 		anna, box, _ := w.MoveIn()

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,7 +55,7 @@ func (v *visit) renderWebhookForm(w webhook.Webhook) error {
 			d.Approved = append(d.Approved, line.Place)
 		}
 	}
-	if v.refusal.Problem == webhook.ErrTwin.Message.In(v.language()) || v.twinAccepted() {
+	if errors.Is(v.refused, webhook.ErrTwin) || v.twinAccepted() {
 		d.Twin = v.value("url")
 	}
 	return v.render(views.WebhookForm(v.page(), d))
@@ -108,7 +109,7 @@ func createWebhook(v *visit) error {
 		return err
 	}
 	flash := webhookSecretFlash(w, secret, "webhookpage.created", "webhookpage.created_unverified")
-	if views.IsPhone(w) { // it has no use for a secret
+	if w.IsPhone() { // it has no use for a secret
 		flash = views.Flash{Message: i18n.M("phonepage.added")}
 	}
 	flash.Message = withApproval(flash.Message, w, before)

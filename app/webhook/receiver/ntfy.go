@@ -8,60 +8,22 @@ import (
 	"strconv"
 
 	"zaehlwerk/app/base/i18n"
-	"zaehlwerk/app/reminder"
 	"zaehlwerk/app/transport/outbound"
 )
-
-// Ntfy is the name of the kind that tells a phone.
-const Ntfy = "ntfy"
 
 // ntfyReplyLimit is ample for a confirmation, which repeats the message.
 const ntfyReplyLimit = 16 << 10
 
-// ntfy tells a phone what its wishes ask for, in words.
+// ntfy tells a phone through a topic, to which the ntfy app subscribes.
 type ntfy struct {
-	reminder.Wishes
+	phone
 	access
-}
-
-// WishesOf returns what a phone is to be told, and false for any other kind.
-func WishesOf(kind Kind) (reminder.Wishes, bool) {
-	phone, ok := kind.(*ntfy)
-	if !ok {
-		return reminder.Wishes{}, false
-	}
-	return phone.Wishes, true
-}
-
-// KindOf returns the "art" of the message that carries a speech.
-func KindOf(speech reminder.Speech) MessageKind {
-	switch {
-	case len(speech.Notices) > 0:
-		return Notice
-	case !speech.Summary.IsEmpty():
-		return Summary
-	}
-	return Changed
-}
-
-func speechOf(message Message) reminder.Speech {
-	speech := message.Speech
-	speech.Totals = message.Counters.Numbers // all that a probe has to say
-	return speech
-}
-
-// Sent is what the history shows of a delivery: the words for a phone, and the message for any other kind.
-func Sent(kind Kind, d Delivery) string {
-	if _, isPhone := WishesOf(kind); isPhone {
-		return speechOf(d.Message).In(d.Language)
-	}
-	return d.Message.Body
 }
 
 func (*ntfy) Traits() Traits {
 	return Traits{
-		Name: Ntfy, Example: "https://ntfy.sh",
-		TimingOnly: true, Refresh: RefreshRefused, Address: ntfyAddress, Unnamed: lacksTopic,
+		Name: "ntfy", Example: "https://ntfy.sh",
+		Phone: true, Refresh: RefreshRefused, Address: ntfyAddress, Unnamed: lacksTopic,
 	}
 }
 

@@ -40,8 +40,9 @@ type Traits struct {
 	AlwaysAnswers bool
 	// Login is the sort that the form asks for. The API takes either for any kind.
 	Login LoginSort
-	// TimingOnly says that the kind's own fields say when it speaks, so that editing them sends no first message.
-	TimingOnly bool
+	// Phone says that it speaks to a person: in words, and only when package reminder has something to say.
+	// Its settings embed [phone]. They say when it speaks, so editing them sends no first message.
+	Phone bool
 	// Refresh says whether the last message is repeated for a receiver that forgets.
 	Refresh RefreshHabit
 	// Path, if set, is what the form adds to an address without one.

@@ -18,7 +18,6 @@ import (
 	"zaehlwerk/app/source/folder"
 	"zaehlwerk/app/transport/signature"
 	"zaehlwerk/app/webhook"
-	"zaehlwerk/app/webhook/receiver"
 )
 
 // household is a couple with a shared group.
@@ -115,7 +114,7 @@ func (h *household) addScanner(ctx context.Context) error {
 func (h *household) addPhone(url string) error {
 	summary := h.DB.Now().Add(70 * time.Second).In(h.Config.Zone).Format("15:04")
 	_, _, err := h.Webhooks.Create(h.anna, webhook.Draft{
-		Name: new("Handy"), URL: &url, Receiver: new(receiver.Ntfy), Fields: field.Values{}.With("uebersicht", summary),
+		Name: new("Handy"), URL: &url, Receiver: new("ntfy"), Fields: field.Values{}.With("uebersicht", summary),
 	})
 	return err
 }
