@@ -244,7 +244,7 @@ func EditEntry(p Page, e entry.Entry, groups []account.User, back string) templ.
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if f.Problem(VersionField) != "" {
+			if f.Outdated() {
 				templ_7745c5c3_Err = storedEntry(p, e, List{Groups: groups}.groupName(e.Owner)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -37,7 +37,7 @@ func EventWebhookForm(p Page, w event.Webhook) templ.Component {
 		if w.ID != 0 {
 			title, action, back = "eventpage.edit", EventWebhookPath(w.ID)+"/bearbeiten", EventWebhookPath(w.ID)
 		}
-		f := p.Form(action, eventWebhookValues(w)...).Editing(EventWebhookVersion(w))
+		f := p.Form(action, eventWebhookValues(w)...).Editing(w.Version())
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

@@ -1,11 +1,14 @@
 package views
 
 import (
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/a-h/templ"
+
+	"zaehlwerk/app/base/version"
 )
 
 // Form is one form of a page, with the values that it shows.
@@ -30,6 +33,19 @@ func (p Page) Form(action string, namesAndValues ...string) Form {
 	}
 	return Form{Page: p, Action: action, Values: values}
 }
+
+// Editing has the form carry the version that it began with. Once the visitor
+// has been told of another's change, it carries the current one: saving again replaces that.
+func (f Form) Editing(current version.Mark) Form {
+	if f.Values.Get(version.Field) == "" || f.Outdated() {
+		f.Values = maps.Clone(f.Values)
+		f.Values.Set(version.Field, string(current))
+	}
+	return f
+}
+
+// Outdated reports whether the form was refused because of another's change.
+func (f Form) Outdated() bool { return f.Problem(version.Field) != "" }
 
 // Field describes a form's field. Its Name is the one that faults use.
 type Field struct {

@@ -53,7 +53,7 @@ func Profile(p Page, groups []account.Group, keys []account.Key, counterURL stri
 				return templ_7745c5c3_Err
 			}
 			f := p.Form(ProfilePath, "email", p.User.Email, "zeitzone", p.User.ZoneName, "sprache", string(p.User.Language))
-			f = f.Editing(ProfileVersion(p.User))
+			f = f.Editing(p.User.Version())
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"card\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -37,7 +37,7 @@ func SourceForm(p Page, s source.Source, approved []string) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		f := p.KindForm(SourceAction(s), s.Settings, "name", cmp.Or(s.Name, p.T("sourcepage.name."+s.Kind)))
-		f = f.Editing(SourceVersion(s))
+		f = f.Editing(s.Version())
 		hasPicks, fields := s.Kind == paperless.Kind.Name, field.Of(s.Settings)
 		place, others := fields[0], fields[1:].Where(func(one field.Field) bool {
 			return !one.Sealed && (!hasPicks || one.Name == "schlaeft")

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"zaehlwerk/app/base/field"
+	"zaehlwerk/app/base/version"
 	"zaehlwerk/app/source"
 	"zaehlwerk/app/source/paperless"
 )
@@ -28,12 +29,12 @@ type PaperlessPicks struct {
 func (c PaperlessPicks) form(p Page) Form {
 	f := p.Form(SourceAction(c.Source))
 	f.Values = field.ToForm(c.Source.Settings)
-	carried := []string{"art", "name", TicketField, VersionField}
+	carried := []string{"art", "name", TicketField, version.Field}
 	for _, name := range slices.Concat(c.Sent[AskedField], ConnectionFields, carried) {
 		f.Values[name] = c.Sent[name]
 	}
 	f.Values.Set("url", c.URL)
-	return f.Editing(SourceVersion(c.Source))
+	return f.Editing(c.Source.Version())
 }
 
 func (c PaperlessPicks) lacksInbox() bool { return c.Tags.Allowed && len(c.Tags.Inbox()) == 0 }

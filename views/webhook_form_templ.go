@@ -230,7 +230,7 @@ func (d WebhookFormData) form(p Page) Form {
 	if d.Revive {
 		values = append(values, "selbstEinschalten", "1")
 	}
-	return p.KindForm(action, d.Kind(), values...).Editing(WebhookVersion(d.Webhook))
+	return p.KindForm(action, d.Kind(), values...).Editing(d.Version())
 }
 
 func (d WebhookFormData) address(p Page) Field {

@@ -6,6 +6,7 @@ import (
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/base/version"
 	"zaehlwerk/app/counter"
 )
 
@@ -22,7 +23,7 @@ type Draft struct {
 	Repeat *Repeat  `json:"wiederholung,omitempty" jsonschema:"null for none"`
 	Group  *string  `json:"gruppe,omitempty" jsonschema:"the id of a group to share it with; null for your own list"`
 	// Seen is the [Entry.Version] that a form showed, if the draft comes from one.
-	Seen string `json:"-"`
+	Seen version.Mark `json:"-"`
 }
 
 // fold is a tab, or a line break within a mail's subject.

@@ -4,12 +4,11 @@
 package entry
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"time"
 
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/version"
 	"zaehlwerk/app/counter"
 )
 
@@ -57,9 +56,8 @@ func (e *Entry) fields() []any {
 }
 
 // Version changes with anything that the entry's form shows.
-func (e Entry) Version() string {
-	sum := sha256.Sum256(fmt.Appendln(nil, e.Owner, e.Kind, e.Due, e.Lead, e.Repeat, e.Title))
-	return fmt.Sprintf("%x", sum[:8])
+func (e Entry) Version() version.Mark {
+	return version.Of(e.Owner, e.Kind, e.Due, e.Lead, e.Repeat, e.Title)
 }
 
 // Counts returns what the entry adds to the four numbers on a day.

@@ -15,9 +15,6 @@ import (
 	"zaehlwerk/app/household/account"
 )
 
-// VersionField is the field of a form that holds [Draft.Seen].
-const VersionField = "fassung"
-
 // Create adds an entry under a new id.
 func (s *Service) Create(actor account.Actor, draft Draft) (Entry, error) {
 	entry, _, err := s.Put(actor, Ref{ID: uuid.NewString()}, draft)
@@ -59,10 +56,10 @@ func (s *Service) Put(actor account.Actor, ref Ref, draft Draft) (entry Entry, c
 func (s *Service) Patch(actor account.Actor, ref Ref, draft Draft) (Entry, error) {
 	return s.change(actor, ref, func(l lists, old Entry) (Entry, error) {
 		next, err := l.edited(old, draft)
-		if err == nil && draft.Seen != "" && draft.Seen != old.Version() && next != old {
-			err = &fault.Error{Kind: fault.Conflict, Field: VersionField, Message: i18n.M("entry.changed_meanwhile")}
+		if err != nil {
+			return next, err
 		}
-		return next, err
+		return next, draft.Seen.Check(old.Version(), next.Version())
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/base/version"
 	"zaehlwerk/app/transport/attempt"
 	"zaehlwerk/app/transport/outbound"
 )
@@ -21,7 +22,12 @@ type Draft struct {
 	Types   *[]string `json:"ereignisse,omitempty" jsonschema:"the event types to receive; at least one"`
 	Surveys *[]string `json:"umfragen,omitempty" jsonschema:"if not empty, only events whose data.survey.id is listed"`
 	Active  *bool     `json:"aktiv,omitempty"`
+	// Seen is the version that a form showed, if the draft comes from one.
+	Seen version.Mark `json:"-"`
 }
+
+// Version changes with anything that the webhook's form shows.
+func (w Webhook) Version() version.Mark { return version.Of(w.URL, w.Types, w.Surveys) }
 
 // over checks address and filters, and lays them over a webhook.
 func (d Draft) over(w Webhook) (Webhook, error) {

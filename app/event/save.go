@@ -87,6 +87,9 @@ func (s *Service) edit(tx *db.Tx, admin account.User, id db.ID, draft Draft) (We
 	if err != nil || w.Address == old.Address && sameFilters {
 		return w, err
 	}
+	if err := draft.Seen.Check(old.Version(), w.Version()); err != nil {
+		return w, err
+	}
 	if w.Address != old.Address {
 		w.pathID, err = s.Vault.Replace(tx, old.pathID, w.Path())
 		if err != nil {

@@ -11,6 +11,7 @@ import (
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/base/version"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/approval"
 )
@@ -20,6 +21,8 @@ type Draft struct {
 	Kind      *string `json:"art,omitempty" jsonschema:"ordner, dms or paperless; it cannot be changed"`
 	Name      *string `json:"name,omitempty" jsonschema:"at most 80 characters"`
 	Confirmed bool    `json:"bestaetigt,omitempty" jsonschema:"accept what is found now, such as a folder on another disk"`
+	// Seen is the version that a form showed, if the draft comes from one.
+	Seen version.Mark `json:"-"`
 	// Fields are the kind's own.
 	Fields field.Values `json:"-"`
 	// Ticket stands for a token that was typed in an earlier step. See [Service.Hold].
@@ -27,6 +30,9 @@ type Draft struct {
 	// Asks has a new source without a token wait for its approval, instead of being refused.
 	Asks bool `json:"-"`
 }
+
+// Version changes with anything that the source's form shows.
+func (s Source) Version() version.Mark { return version.Of(s.Name, field.ToForm(s.Settings)) }
 
 // edit is a draft laid over a stored source, or over a blank one.
 type edit struct {
@@ -66,7 +72,7 @@ func (s *Service) newEdit(actor account.Actor, id db.ID, draft Draft) (edit, err
 // subjectOf returns the source that a draft is for: a stored one, or for id zero a blank one.
 func (s *Service) subjectOf(actor account.Actor, id db.ID, draft Draft) (Source, error) {
 	if id != 0 {
-		source, err := first(s.list(s.DB, `user_id = ? AND id = ?`, actor.Owner.ID, id))
+		source, err := db.First(s.list(s.DB, `user_id = ? AND id = ?`, actor.Owner.ID, id))
 		if err == nil && input.Fold(input.Or(draft.Kind, source.Kind)) != source.Kind {
 			return Source{}, fault.Field("art", "source.kind_fixed")
 		}

@@ -3,6 +3,7 @@ package source
 import (
 	"context"
 
+	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/counter"
@@ -25,7 +26,7 @@ func (s *Service) Describe(at counter.Origin, ids []int64) (counter.Description,
 	if err != nil {
 		return counter.Description{}, err
 	}
-	description.Name, description.Read = source.Name, earliest(source.Read, stale)
+	description.Name, description.Read = source.Name, calendar.Sooner(source.Read, stale)
 	description.Unsure = !source.Cause.IsZero() || !stale.IsZero() || hasNames && !last.isRead
 	return description, nil
 }
@@ -80,5 +81,5 @@ func change[T any](
 }
 
 func (s *Service) at(origin counter.Origin) (Source, error) {
-	return first(s.list(s.DB, `user_id = ? AND id = ?`, origin.Owner, db.ParseID(origin.Source)))
+	return db.First(s.list(s.DB, `user_id = ? AND id = ?`, origin.Owner, db.ParseID(origin.Source)))
 }

@@ -119,5 +119,5 @@ func (s *Service) DeletePushed(owner db.ID, name string) error {
 
 func (s *Service) pushedNamed(q db.Querier, owner db.ID, name string) (Source, error) {
 	pushed, err := s.list(q, `user_id = ? AND kind = ?`, owner, Pushed)
-	return first(slices.DeleteFunc(pushed, func(s Source) bool { return input.Fold(s.Name) != input.Fold(name) }), err)
+	return db.First(slices.DeleteFunc(pushed, func(s Source) bool { return input.Fold(s.Name) != input.Fold(name) }), err)
 }

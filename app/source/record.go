@@ -49,7 +49,7 @@ func (s *Service) accept(tx *db.Tx, source Source, found Reading) error {
 		return err
 	}
 	if found.Stale.After(tx.Now) { // the other server's clock is ahead
-		found.Stale = earliest(source.reportedStale, tx.Now)
+		found.Stale = calendar.Sooner(source.reportedStale, tx.Now)
 	}
 	// The source's state comes first, so that whoever hears of the numbers finds them fresh.
 	isSame := source.Cause.IsZero() && found.Memo == source.memo &&

@@ -61,6 +61,9 @@ func (s *Service) saveUnread(e edit) error {
 		return fault.Field("token", "source.token_of_another")
 	}
 	return s.DB.Write(func(tx *db.Tx) error {
+		if err := s.refuseOutdated(tx, e); err != nil {
+			return err
+		}
 		if len(e.changed) > 0 {
 			if err := storeSettings(tx, e.source); err != nil {
 				return err
@@ -116,6 +119,9 @@ func (s *Service) store(tx *db.Tx, e edit) (_ Source, err error) {
 	if err := e.actor.Check(tx); err != nil {
 		return Source{}, err
 	}
+	if err := s.refuseOutdated(tx, e); err != nil {
+		return Source{}, err
+	}
 	if e.source.Place != e.before.Place {
 		if err := s.Approvals.Require(tx, e.actor, e.source.placeField(), e.source.need()); err != nil {
 			return Source{}, err
@@ -144,6 +150,17 @@ func (s *Service) store(tx *db.Tx, e edit) (_ Source, err error) {
 		return Source{}, err
 	}
 	return s.load(tx, e.source.ID)
+}
+
+func (s *Service) refuseOutdated(tx *db.Tx, e edit) error {
+	if e.source.ID == 0 {
+		return nil
+	}
+	stored, err := s.load(tx, e.source.ID)
+	if err != nil {
+		return err
+	}
+	return e.Seen.Check(stored.Version(), e.source.Version())
 }
 
 // storeSettings refuses to undo another edit that was saved while this one was tried.
@@ -215,7 +232,7 @@ func insert(tx *db.Tx, source Source) (db.ID, error) {
 // Delete removes one of the account's sources, and with it its numbers.
 func (s *Service) Delete(actor account.Actor, id db.ID) error {
 	return s.DB.Write(func(tx *db.Tx) error {
-		source, err := first(s.list(tx, `user_id = ? AND id = ?`, actor.Owner.ID, id))
+		source, err := db.First(s.list(tx, `user_id = ? AND id = ?`, actor.Owner.ID, id))
 		if err != nil {
 			return err
 		}

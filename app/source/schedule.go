@@ -4,6 +4,7 @@ import (
 	"sync"
 	"time"
 
+	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
 )
 
@@ -51,12 +52,12 @@ func (s *schedule) poke() {
 
 // readWithin plans a routine read, unless one is planned sooner.
 func (s *schedule) readWithin(delay time.Duration) {
-	s.plan(func(now time.Time) { s.routine = earliest(s.routine, now.Add(delay)) })
+	s.plan(func(now time.Time) { s.routine = calendar.Sooner(s.routine, now.Add(delay)) })
 }
 
 // readSoon is readWithin for when something has changed on this side.
 func (s *schedule) readSoon(delay time.Duration) {
-	s.plan(func(now time.Time) { s.routine, s.asked = earliest(s.routine, now.Add(delay)), true })
+	s.plan(func(now time.Time) { s.routine, s.asked = calendar.Sooner(s.routine, now.Add(delay)), true })
 }
 
 // readAtOnce plans a read at once, and returns a channel that is closed when it is recorded.

@@ -7,14 +7,12 @@
 package source
 
 import (
-	"cmp"
 	"log/slog"
 	"slices"
 	"time"
 
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
-	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/base/memory"
@@ -133,7 +131,7 @@ type Service struct {
 	// lastRead keeps the times of reads that found nothing new, and so wrote nothing.
 	lastRead memory.Map[db.ID, time.Time]
 	unstored memory.Map[db.ID, unstoredRead]
-	held     memory.Held[db.ID, heldToken] // by person
+	held     memory.Tickets[db.ID, heldToken] // by person
 }
 
 // New makes the service. It polls nothing until [Service.Start].
@@ -144,7 +142,7 @@ func (s *Service) Of(owner db.ID) ([]Source, error) { return s.show(`user_id = ?
 
 // Get returns one of an account's sources.
 func (s *Service) Get(owner, id db.ID) (Source, error) {
-	return first(s.show(`user_id = ? AND id = ?`, owner, id))
+	return db.First(s.show(`user_id = ? AND id = ?`, owner, id))
 }
 
 // Outside returns everyone's outside sources as an admin may see them: without
@@ -218,11 +216,6 @@ func (s *Service) list(q db.Querier, condition string, args ...any) ([]Source, e
 	return sources, nil
 }
 
-func (s *Service) load(q db.Querier, id db.ID) (Source, error) { return first(s.list(q, `id = ?`, id)) }
-
-func first(sources []Source, err error) (Source, error) {
-	if err != nil || len(sources) == 0 {
-		return Source{}, cmp.Or[error](err, fault.ErrNotFound)
-	}
-	return sources[0], nil
+func (s *Service) load(q db.Querier, id db.ID) (Source, error) {
+	return db.First(s.list(q, `id = ?`, id))
 }

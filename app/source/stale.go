@@ -3,6 +3,7 @@ package source
 import (
 	"time"
 
+	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/household/account"
@@ -35,11 +36,11 @@ func (s *Service) Trouble(q db.Querier, owner db.ID) (trouble notice.Trouble, er
 			return trouble, err
 		}
 		for _, since := range stale {
-			trouble = notice.Trouble{Count: trouble.Count + 1, Since: earliest(trouble.Since, since)}
+			trouble = notice.Trouble{Count: trouble.Count + 1, Since: calendar.Sooner(trouble.Since, since)}
 		}
 	}
 	if disk := s.DB.KnownTrouble(); disk != nil {
-		trouble = notice.Trouble{Count: max(trouble.Count, 1), Since: earliest(trouble.Since, disk.Since)}
+		trouble = notice.Trouble{Count: max(trouble.Count, 1), Since: calendar.Sooner(trouble.Since, disk.Since)}
 	}
 	return trouble, nil
 }
@@ -78,7 +79,7 @@ func (s *Service) staleIn(q db.Querier, part db.ID) (map[db.ID]time.Time, error)
 func (s *Service) staleSince(q db.Querier, source Source) (time.Time, error) {
 	since := source.reportedStale
 	if read, ok := s.unstored.Load(source.ID); ok {
-		since = earliest(since, read.since)
+		since = calendar.Sooner(since, read.since)
 	}
 	if source.FailingSince.IsZero() {
 		return since, nil
@@ -87,7 +88,7 @@ func (s *Service) staleSince(q db.Querier, source Source) (time.Time, error) {
 	if err != nil || graceEnds.After(s.DB.Now()) {
 		return since, err
 	}
-	return earliest(since, graceEnds), nil
+	return calendar.Sooner(since, graceEnds), nil
 }
 
 // afterAwake returns the instant at which a source has been awake for a duration since start.
@@ -126,12 +127,4 @@ func (s *Service) noteStoring(source Source, err error) {
 			s.Log.Error("storing a source's numbers failed", "source", source.ID.String(), "error", err)
 		}
 	}
-}
-
-// earliest ignores a zero time.
-func earliest(a, b time.Time) time.Time {
-	if a.IsZero() || !b.IsZero() && b.Before(a) {
-		return b
-	}
-	return a
 }

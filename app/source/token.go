@@ -1,7 +1,6 @@
 package source
 
 import (
-	"crypto/rand"
 	"errors"
 	"strings"
 	"time"
@@ -82,7 +81,7 @@ func (s *Service) unseal(source Source) error {
 	return field.SetCredential(source.Settings, token)
 }
 
-type heldToken struct{ ticket, place, token string }
+type heldToken struct{ place, token string }
 
 // Hold keeps a draft's token in memory and returns a ticket for it, so that a
 // form of several steps need not put the token into a page. A person has one at
@@ -93,13 +92,11 @@ func (s *Service) Hold(person db.ID, address, rawToken, oldTicket string) (ticke
 	if placeErr != nil || tokenErr != nil {
 		return oldTicket
 	}
-	h := heldToken{ticket: rand.Text(), place: place, token: token}
-	s.held.Put(person, h)
-	return h.ticket
+	return s.held.Issue(person, heldToken{place, token})
 }
 
 func (s *Service) heldTokenFor(e edit) (string, error) {
-	if h, found := s.held.Get(e.actor.Person.ID); found && h.ticket == e.Ticket && h.place == e.source.Place {
+	if h, found := s.held.Redeem(e.actor.Person.ID, e.Ticket); found && h.place == e.source.Place {
 		return h.token, nil
 	}
 	return "", fault.Field("token", "source.token_expired")

@@ -10,6 +10,7 @@ import (
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/base/version"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/transport/attempt"
 	"zaehlwerk/app/transport/outbound"
@@ -27,6 +28,8 @@ type Draft struct {
 
 	PausedUntil *calendar.Day `json:"pauseBis,omitempty" jsonschema:"it is off until this day begins; null ends that"`
 
+	// Seen is the version that a form showed, if the draft comes from one.
+	Seen version.Mark `json:"-"`
 	// Fields are those of its kind.
 	Fields field.Values `json:"-"`
 	// Ask asks the admins for a target that is not approved, and saves the webhook to wait for them.
@@ -35,6 +38,11 @@ type Draft struct {
 	AddPath bool `json:"-"`
 	// WarnOfTwin refuses an address to which another Node-RED webhook delivers. See [ErrTwin].
 	WarnOfTwin bool `json:"-"`
+}
+
+// Version changes with anything that the webhook's form shows.
+func (w Webhook) Version() version.Mark {
+	return version.Of(w.Name, w.URL, w.Refresh, w.Revive, field.ToForm(w.kind))
 }
 
 // over checks name, route and refresh, and lays them over a webhook. A login that is given ends up in its kind.

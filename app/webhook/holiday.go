@@ -77,7 +77,7 @@ func (s *Service) endPauses(tx *db.Tx) (next time.Time, err error) {
 		}
 		end := w.PausedUntil.Start(s.Zone(owner))
 		if end.After(tx.Now) {
-			next = soonest(next, end)
+			next = calendar.Sooner(next, end)
 		} else if err := s.turn(tx, audit.System, w, s.Rules.Switched(w.State, tx.Now, true)); err != nil {
 			return next, err
 		}

@@ -54,11 +54,13 @@ func (l Listing) HandoverWith(shown signature.Secret, language i18n.Language) re
 
 // Get returns one of an account's webhooks.
 func (s *Service) Get(owner, id db.ID) (Listing, error) {
-	return only(s.list(`webhooks.id = ?3 AND user_id = ?4`, id, owner))
+	return db.First(s.list(`webhooks.id = ?3 AND user_id = ?4`, id, owner))
 }
 
 // GetAsAdmin returns anyone's webhook.
-func (s *Service) GetAsAdmin(id db.ID) (Listing, error) { return only(s.list(`webhooks.id = ?3`, id)) }
+func (s *Service) GetAsAdmin(id db.ID) (Listing, error) {
+	return db.First(s.list(`webhooks.id = ?3`, id))
+}
 
 // Of returns an account's webhooks, oldest first.
 func (s *Service) Of(owner db.ID) ([]Listing, error) {

@@ -140,7 +140,7 @@ func (s *Service) wishesSaved(tx *db.Tx, id db.ID, before receiver.Kind) error {
 
 // speak is [Rules.Fired] for a phone. If the state is Sending, the speech goes out.
 func (s *Service) speak(tx *db.Tx, id db.ID, user owner) (_ State, speech reminder.Speech, err error) {
-	p, err := only(loadPhones(tx, `id = ?`, id))
+	p, err := db.First(loadPhones(tx, `id = ?`, id))
 	if err != nil {
 		return p.State, speech, err
 	}

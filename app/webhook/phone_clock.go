@@ -3,6 +3,7 @@ package webhook
 import (
 	"time"
 
+	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/transport/dispatch"
 )
@@ -26,7 +27,7 @@ func (c phoneClock) Claim(tx *db.Tx, _ int) (_ []dispatch.Attempt, next time.Tim
 		if err != nil {
 			return nil, next, err
 		}
-		next = soonest(next, again)
+		next = calendar.Sooner(next, again)
 	}
 	return nil, next, nil
 }

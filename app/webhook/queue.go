@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/reminder"
@@ -52,9 +53,9 @@ func (q queue) Claim(tx *db.Tx, room int) (attempts []dispatch.Attempt, next tim
 		`SELECT due_at FROM webhooks WHERE due_at IS NOT NULL AND `+claimable+` ORDER BY due_at LIMIT 1`,
 		db.JSON(&refreshing))
 	if refresh := q.refreshes.next(); !refresh.IsZero() {
-		next = soonest(next, tx.When(refresh.Add(time.Microsecond-1))) // stored times are rounded down
+		next = calendar.Sooner(next, tx.When(refresh.Add(time.Microsecond-1))) // stored times are rounded down
 	}
-	return append(messages, refreshes...), soonest(next, pauseEnd), err
+	return append(messages, refreshes...), calendar.Sooner(next, pauseEnd), err
 }
 
 func (q queue) claimMessages(tx *db.Tx, room int, refreshing []db.ID) (attempts []dispatch.Attempt, err error) {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"zaehlwerk/app/base/db"
-	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/webhook/receiver"
 )
@@ -61,21 +60,11 @@ func (s *Service) loadAll(q db.Querier, condition string, args ...any) ([]Webhoo
 }
 
 func (s *Service) load(q db.Querier, id db.ID) (Webhook, error) {
-	return only(s.loadAll(q, `id = ?`, id))
+	return db.First(s.loadAll(q, `id = ?`, id))
 }
 
 func (s *Service) loadOwn(q db.Querier, owner, id db.ID) (Webhook, error) {
-	return only(s.loadAll(q, `id = ? AND user_id = ?`, id, owner))
-}
-
-func only[T any](rows []T, err error) (row T, _ error) {
-	switch {
-	case err != nil:
-		return row, err
-	case len(rows) == 0:
-		return row, fault.ErrNotFound
-	}
-	return rows[0], nil
+	return db.First(s.loadAll(q, `id = ? AND user_id = ?`, id, owner))
 }
 
 func findState(q db.Querier, id db.ID) (state State, found bool, err error) {

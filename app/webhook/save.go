@@ -83,6 +83,9 @@ func (s *Service) Update(actor account.Actor, id db.ID, draft Draft) error {
 		if err != nil {
 			return err
 		}
+		if err := draft.Seen.Check(old.Version(), w.Version()); err != nil {
+			return err
+		}
 		if reroutes(old, w) && !s.probes.Allow(actor.Owner.ID) {
 			return errTooManyProbes
 		}

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
 )
 
@@ -30,7 +31,7 @@ func (t *timetable) plan(id db.ID, in time.Duration) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.times[id] = time.Now().Add(in)
-	t.first = soonest(t.first, t.times[id])
+	t.first = calendar.Sooner(t.first, t.times[id])
 }
 
 func (t *timetable) drop(id db.ID) {
@@ -77,7 +78,7 @@ func (t *timetable) next() time.Time {
 	}
 	t.first = time.Time{}
 	for _, at := range t.times {
-		t.first = soonest(t.first, at)
+		t.first = calendar.Sooner(t.first, at)
 	}
 	return t.first
 }
@@ -102,12 +103,4 @@ func (t *timetable) allFlying() []db.ID {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return slices.AppendSeq([]db.ID{}, maps.Keys(t.inFlight))
-}
-
-// soonest is the earlier of two times, where zero stands for never.
-func soonest(a, b time.Time) time.Time {
-	if a.IsZero() || !b.IsZero() && b.Before(a) {
-		return b
-	}
-	return a
 }

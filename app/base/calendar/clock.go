@@ -12,3 +12,11 @@ func Plausible(now time.Time) bool { return !now.Before(Earliest) }
 
 // Stamp spells an instant as messages and the API do: UTC with milliseconds.
 func Stamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
+
+// Sooner returns the earlier of two times, where the zero time means never.
+func Sooner(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
+}

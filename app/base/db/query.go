@@ -65,11 +65,18 @@ func Find[T any](q Querier, fields Fields[T], query string, args ...any) (row T,
 
 // One returns the first row, or [fault.ErrNotFound].
 func One[T any](q Querier, fields Fields[T], query string, args ...any) (T, error) {
-	row, found, err := Find(q, fields, query, args...)
-	if err == nil && !found {
-		err = fault.ErrNotFound
+	return First(All(q, fields, query, args...))
+}
+
+// First is [One] for rows that are already loaded.
+func First[T any](rows []T, err error) (row T, _ error) {
+	switch {
+	case err != nil:
+		return row, err
+	case len(rows) == 0:
+		return row, fault.ErrNotFound
 	}
-	return row, err
+	return rows[0], nil
 }
 
 // Column is the [Fields] of a query with a single column.

@@ -29,13 +29,13 @@ func TestAMapKeepsTheFirstOfTwoAndDeletesOnlyTheValueThatWasSeen(t *testing.T) {
 	}
 }
 
-func TestAValueIsHeldForAnHourFromItsOwnStart(t *testing.T) {
+func TestAValueIsHeldForItsLifeFromItsOwnStart(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var h memory.Held[string, string]
-		h.Put("anna", "first")
-		h.Put("ben", "his")
+		h.Put("anna", "first", time.Hour)
+		h.Put("ben", "his", time.Hour)
 		time.Sleep(30 * time.Minute)
-		h.Put("anna", "second")
+		h.Put("anna", "second", time.Hour)
 
 		expect := func(key, want string) {
 			t.Helper()
@@ -56,7 +56,7 @@ func TestAValueThatIsReplacedOrDroppedTakesNoMoreMemory(t *testing.T) {
 	var h memory.Held[string, *[1 << 20]byte]
 	put := func() weak.Pointer[[1 << 20]byte] {
 		value := new([1 << 20]byte)
-		h.Put("anna", value)
+		h.Put("anna", value, time.Hour)
 		return weak.Make(value)
 	}
 	replaced, dropped := put(), put()
@@ -69,4 +69,31 @@ func TestAValueThatIsReplacedOrDroppedTakesNoMoreMemory(t *testing.T) {
 		t.Error("the dropped value is still in memory")
 	}
 	runtime.KeepAlive(&h)
+}
+
+func TestAFullMemoryForgetsTheOldest(t *testing.T) {
+	var h memory.Held[int, int]
+	for i := range 1002 {
+		h.Put(i, i, time.Hour)
+	}
+	for key, want := range map[int]bool{0: false, 1: false, 2: true, 1001: true} {
+		if _, found := h.Take(key); found != want {
+			t.Errorf("value %d is found: %v, want %v", key, found, want)
+		}
+		if _, found := h.Take(key); found {
+			t.Errorf("value %d can be taken twice", key)
+		}
+	}
+}
+
+func TestOnlyTheOwnersLatestTicketGivesTheSecret(t *testing.T) {
+	var tickets memory.Tickets[string, string]
+	older, latest := tickets.Issue("anna", "first"), tickets.Issue("anna", "second")
+	for _, try := range []struct{ owner, ticket, want string }{
+		{"anna", latest, "second"}, {"anna", older, ""}, {"ben", latest, ""}, {"ben", "", ""},
+	} {
+		if got, found := tickets.Redeem(try.owner, try.ticket); got != try.want || found != (got != "") {
+			t.Errorf("%s gets %q, %v, want %q", try.owner, got, found, try.want)
+		}
+	}
 }

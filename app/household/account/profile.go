@@ -4,13 +4,21 @@ import (
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/base/version"
 	"zaehlwerk/app/household/audit"
 )
 
 const actionEmail audit.Action = "email.geaendert"
 
 // Profile is what users set for themselves. Any of it may be empty.
-type Profile struct{ Email, Zone, Language string }
+type Profile struct {
+	Email, Zone, Language string
+	// Seen is the version that a form showed, if the profile comes from one.
+	Seen version.Mark
+}
+
+// Version changes with anything that the profile's form shows.
+func (u User) Version() version.Mark { return version.Of(u.Email, u.ZoneName, u.Language) }
 
 // SetProfile saves a person's profile.
 func (s *Service) SetProfile(id db.ID, p Profile) error {
@@ -29,6 +37,10 @@ func (s *Service) SetProfile(id db.ID, p Profile) error {
 	return s.db.Write(func(tx *db.Tx) error {
 		user, err := getPerson(tx, id)
 		if err != nil {
+			return err
+		}
+		next := User{Email: email, ZoneName: zone, Language: language}
+		if err := p.Seen.Check(user.Version(), next.Version()); err != nil {
 			return err
 		}
 		if err := setEmail(tx, user, email); err != nil {

@@ -12,6 +12,7 @@ import (
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/limit"
+	"zaehlwerk/app/base/version"
 	"zaehlwerk/app/household/audit"
 	"zaehlwerk/app/household/notice"
 	"zaehlwerk/app/transport/outbound"
@@ -87,7 +88,7 @@ func (l *List) Read(q db.Querier) (Lines, error) {
 func (l *List) Replace(actor string, texts []string) (Lines, error) { return l.Edit(actor, "", texts) }
 
 // Edit is Replace for a text that was made from the [Lines.Version] seen.
-func (l *List) Edit(actor, seen string, texts []string) (Lines, error) {
+func (l *List) Edit(actor string, seen version.Mark, texts []string) (Lines, error) {
 	lines, err := l.parse(texts)
 	if err != nil {
 		return nil, err
@@ -97,15 +98,12 @@ func (l *List) Edit(actor, seen string, texts []string) (Lines, error) {
 		if err != nil {
 			return err
 		}
-		if seen != "" && seen != current.Version() && lines.Version() != current.Version() {
-			return ErrChangedMeanwhile
+		if err := seen.Check(current.Version(), lines.Version()); err != nil {
+			return err
 		}
 		return l.store(tx, actor, lines)
 	})
 }
-
-// ErrChangedMeanwhile refuses a list that was made from an older one.
-var ErrChangedMeanwhile = fault.New(fault.Conflict, "approval.changed_meanwhile")
 
 func (l *List) store(tx *db.Tx, actor string, lines Lines) error {
 	old, err := l.Read(tx)

@@ -2,8 +2,6 @@ package approval
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -14,6 +12,7 @@ import (
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/base/version"
 	"zaehlwerk/app/transport/outbound"
 )
 
@@ -64,10 +63,7 @@ func (lines Lines) Strings() []string {
 }
 
 // Version changes whenever the list does.
-func (lines Lines) Version() string {
-	sum := sha256.Sum256([]byte(strings.Join(lines.Strings(), "\n")))
-	return hex.EncodeToString(sum[:8])
-}
+func (lines Lines) Version() version.Mark { return version.Of(lines.Strings()) }
 
 // with returns the list with one more line, merged into one for the same place.
 func (lines Lines) with(line Line) Lines {

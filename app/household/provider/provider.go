@@ -17,6 +17,7 @@ import (
 
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/limit"
+	"zaehlwerk/app/base/memory"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/transport/outbound"
 )
@@ -66,16 +67,13 @@ type Service struct {
 	parts    Parts
 
 	starts    *limit.PerMinute[netip.Addr]
-	trips     *memory[trip]     // by state
-	confirmed *memory[struct{}] // by session
+	trips     memory.Held[string, trip] // by state
+	confirmed memory.Held[string, bool] // by session
 }
 
 // New makes the service.
 func New(settings Settings, parts Parts) *Service {
-	return &Service{
-		settings: settings, parts: parts, starts: limit.New[netip.Addr](tripsPerMinute),
-		trips: newMemory[trip](TripLife), confirmed: newMemory[struct{}](ConfirmationLife),
-	}
+	return &Service{settings: settings, parts: parts, starts: limit.New[netip.Addr](tripsPerMinute)}
 }
 
 // Enabled reports whether there is a provider.
@@ -93,7 +91,10 @@ func (s *Service) Knows(user account.User) bool {
 }
 
 // Confirmed reports whether the session's user has just signed in anew at the provider.
-func (s *Service) Confirmed(session string) bool { return s.confirmed.has(session) }
+func (s *Service) Confirmed(session string) bool {
+	confirmed, _ := s.confirmed.Get(session)
+	return confirmed
+}
 
 // BeginSignIn starts a trip that signs the visitor in.
 func (s *Service) BeginSignIn(ctx context.Context, visitor Visitor, errand Errand) (address string, err error) {
@@ -133,7 +134,7 @@ func (s *Service) begin(ctx context.Context, t trip) (string, error) {
 		s.logFailure("could not start a sign-in at the provider", err)
 		return "", err
 	}
-	s.trips.put(t.state, t)
+	s.trips.Put(t.state, t, TripLife)
 	return address, nil
 }
 
@@ -148,7 +149,7 @@ type Result struct {
 // Finish ends the trip that the provider's reply belongs to. If it fails, the
 // result still has the errand of a trip that was the visitor's own.
 func (s *Service) Finish(ctx context.Context, visitor Visitor, reply url.Values) (Result, error) {
-	t, found := s.trips.takeIf(reply.Get("state"), visitor.began)
+	t, found := s.takeTrip(visitor, reply.Get("state"))
 	if !found {
 		return Result{}, fault.New(fault.Forbidden, "provider.no_trip", s.parts.Home)
 	}
@@ -160,6 +161,14 @@ func (s *Service) Finish(ctx context.Context, visitor Visitor, reply url.Values)
 	}
 	result.User, err = s.fulfil(t, person)
 	return result, err
+}
+
+// takeTrip leaves another browser's trip alone, so that a stranger cannot end it.
+func (s *Service) takeTrip(visitor Visitor, state string) (trip, bool) {
+	if t, found := s.trips.Get(state); !found || !visitor.began(t) {
+		return trip{}, false
+	}
+	return s.trips.Take(state)
 }
 
 func (s *Service) fulfil(t trip, p person) (account.User, error) {
@@ -199,7 +208,7 @@ func (s *Service) confirm(t trip, p person) error {
 	if !p.signedInWithin(time.Since(t.begun)) {
 		return fault.New(fault.Forbidden, "provider.not_fresh", s.Name())
 	}
-	s.confirmed.put(t.visitor.Session, struct{}{})
+	s.confirmed.Put(t.visitor.Session, true, ConfirmationLife)
 	return nil
 }
 

@@ -48,7 +48,7 @@ func replaceApprovals(list *approval.List, field, path string) handler {
 		if text == nil { // not the same as an empty list
 			return fault.Field(field, "input.missing")
 		}
-		if _, err := list.Edit(v.user.Name, v.value("stand"), input.Lines(*text)); err != nil {
+		if _, err := list.Edit(v.user.Name, v.seen(), input.Lines(*text)); err != nil {
 			return err
 		}
 		return v.done(path, "form.saved")

@@ -27,7 +27,7 @@ func (v *visit) entryRef() entry.Ref { return entry.Ref{Seq: v.id()} }
 func (v *visit) entryDraft() entry.Draft {
 	draft := entry.Draft{
 		Kind: v.given("art"), Title: v.given("titel"), Due: v.given("faellig"), Group: v.given("gruppe"),
-		Seen: v.value(entry.VersionField),
+		Seen: v.seen(),
 	}
 	if v.given("vorlauf") != nil {
 		draft.Lead = new(float64(v.wholeNumber("vorlauf", counter.DefaultLead)))

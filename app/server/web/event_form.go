@@ -33,6 +33,7 @@ func (v *visit) eventWebhookDraft(stored event.Webhook) event.Draft {
 		URL:     new(v.value("url")),
 		Types:   new(append(input.List(v.value("ereignisse")), v.r.PostForm["bekannte"]...)),
 		Surveys: new(stored.SplitSurveys(v.value("umfragen"))),
+		Seen:    v.seen(),
 	}
 }
 
@@ -47,9 +48,6 @@ func createEventWebhook(v *visit) error {
 func editEventWebhook(v *visit) error {
 	stored, err := v.Events.Get(v.id())
 	if err != nil {
-		return err
-	}
-	if err := v.refuseOutdated(views.EventWebhookVersion(stored)); err != nil {
 		return err
 	}
 	if err := v.Events.Update(v.r.Context(), v.user, v.id(), v.eventWebhookDraft(stored)); err != nil {

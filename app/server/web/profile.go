@@ -39,10 +39,9 @@ func saveProfile(v *visit) error {
 	if v.group.IsGroup {
 		return saveGroupProfile(v)
 	}
-	if err := v.refuseOutdated(views.ProfileVersion(v.user)); err != nil {
-		return err
+	profile := account.Profile{
+		Email: v.value("email"), Zone: v.value("zeitzone"), Language: v.value("sprache"), Seen: v.seen(),
 	}
-	profile := account.Profile{Email: v.value("email"), Zone: v.value("zeitzone"), Language: v.value("sprache")}
 	if err := v.Accounts.SetProfile(v.user.ID, profile); err != nil {
 		return err
 	}

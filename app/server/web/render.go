@@ -30,7 +30,7 @@ func (v *visit) page() views.Page {
 		return p
 	}
 	if v.r.Header.Get(liveHeader) == "" {
-		p.Flash = v.flashes.take(v.session)
+		p.Flash, _ = v.flashes.Take(v.session)
 	}
 	p.DiskTrouble = v.diskTrouble()
 	// The page is worth more than its "!" and its requests.

@@ -126,7 +126,7 @@ func TestAFolderIsApprovedForItsAccountAlone(t *testing.T) {
 	})
 }
 
-var listVersion = regexp.MustCompile(`name="stand" value="(\w+)"`)
+var listVersion = regexp.MustCompile(`name="fassung" value="(\w+)"`)
 
 func TestAnOldTabDoesNotUndoAnothersSave(t *testing.T) {
 	for page, field := range map[string]string{"/werkbank/webhooks": "ziele", "/werkbank/quellen": "quellen"} {
@@ -135,14 +135,14 @@ func TestAnOldTabDoesNotUndoAnothersSave(t *testing.T) {
 			b := anna.Browser()
 			versionIn := func(got Response) string { return listVersion.FindStringSubmatch(got.Body)[1] }
 			old := versionIn(b.Post(page, field, "http://a.lan\r\nhttp://b.lan").Want(200))
-			b.Post(page, field, "http://a.lan", "stand", old).Want(200)
+			b.Post(page, field, "http://a.lan", "fassung", old).Want(200)
 
 			typed := "http://a.lan\nhttp://b.lan\nhttp://c.lan"
-			mistyped := b.Post(page, field, typed+"\nd.lan", "stand", old).Want(422)
-			refused := b.Post(page, field, typed, "stand", versionIn(mistyped)).
+			mistyped := b.Post(page, field, typed+"\nd.lan", "fassung", old).Want(422)
+			refused := b.Post(page, field, typed, "fassung", versionIn(mistyped)).
 				Want(409, "changed elsewhere", typed, "<pre>http://a.lan</pre>")
 			anna.Do("GET werkbank/"+field, "").Has("#", "1")
-			b.Post(page, field, "http://a.lan\nhttp://c.lan", "stand", versionIn(refused)).Want(200)
+			b.Post(page, field, "http://a.lan\nhttp://c.lan", "fassung", versionIn(refused)).Want(200)
 			anna.Do("GET werkbank/"+field, "").Has("#", "2", "1", "http://c.lan")
 		})
 	}

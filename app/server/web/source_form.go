@@ -64,6 +64,7 @@ func (v *visit) sourceDraft() source.Draft {
 	return source.Draft{
 		Kind: v.given("art"), Name: v.given("name"), Fields: v.withPaperlessPicks(field.FromForm(v.r.PostForm)),
 		Ticket: v.r.PostForm.Get(views.TicketField), Confirmed: v.ticked(views.ConfirmedField), Asks: v.asks(),
+		Seen: v.seen(),
 	}
 }
 
@@ -81,9 +82,6 @@ func saveSource(v *visit) error {
 	}
 	id, outcome := s.ID, "form.saved"
 	if id != 0 {
-		if err := v.refuseOutdated(views.SourceVersion(s)); err != nil {
-			return err
-		}
 		err = v.Sources.Update(v.r.Context(), v.actor(), id, v.sourceDraft())
 	} else {
 		id, err = v.Sources.Create(v.r.Context(), v.actor(), v.sourceDraft())

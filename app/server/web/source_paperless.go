@@ -7,6 +7,7 @@ import (
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/field"
+	"zaehlwerk/app/base/memory"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/source"
 	"zaehlwerk/app/source/paperless"
@@ -44,7 +45,7 @@ func takePaperlessStep(v *visit, s source.Source, step string) error {
 	default:
 		step = views.ConnectStep
 	}
-	v.progresses.Put(v.session, reached)
+	v.progresses.Put(v.session, reached, memory.FormLife)
 	return v.redirect(views.StepPath(s, step))
 }
 
@@ -66,7 +67,7 @@ func showSourceStep(v *visit) error {
 	case step == views.PreviewStep, step == views.ChooseStep:
 		offer := reached.offer
 		reached.offer = nil
-		v.progresses.Put(v.session, reached)
+		v.progresses.Put(v.session, reached, memory.FormLife)
 		return showPaperlessPicks(v, s, offer)
 	case step == "": // this may be a new beginning, so only the connection is kept
 		v.r.PostForm.Del(views.PickedField)

@@ -36,7 +36,7 @@ func (v *visit) stream(fileName, contentType string, write func(io.Writer) error
 	err := write(d)
 	if err != nil && d.begun {
 		v.Log.Warn("a download broke off", "error", err)
-		v.flashes.take(v.session)
+		v.flashes.Drop(v.session)
 		panic(http.ErrAbortHandler) // or the browser would keep a part as if it were whole
 	}
 	return err
@@ -58,7 +58,7 @@ func (v *visit) markDownloaded(fileName string) {
 	if !ticketPattern.MatchString(ticket) {
 		return
 	}
-	v.flashes.put(v.session, views.Flash{Message: i18n.M("upkeep.download.done", fileName)})
+	v.flashes.Put(v.session, views.Flash{Message: i18n.M("upkeep.download.done", fileName)}, flashLife)
 	http.SetCookie(v.w, &http.Cookie{ //nolint:gosec // it holds no secret, and the script must see it
 		Name: ticket, Value: "1", Path: v.Site.Path(views.UpkeepPath), SameSite: http.SameSiteStrictMode,
 	})

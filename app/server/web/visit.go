@@ -5,13 +5,18 @@ import (
 	"mime"
 	"net/http"
 	"strings"
+	"time"
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/base/version"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/server/site"
 	"zaehlwerk/views"
 )
+
+// flashLife is how long an action's result waits for the page that shows it.
+const flashLife = time.Minute
 
 // visit is one request and who sent it.
 type visit struct {
@@ -106,7 +111,7 @@ func (v *visit) done(path, key string, args ...string) error {
 
 // doneWith leads to a page that shows the flash once.
 func (v *visit) doneWith(path string, flash views.Flash) error {
-	v.flashes.put(v.session, flash)
+	v.flashes.Put(v.session, flash, flashLife)
 	return v.redirect(path)
 }
 
@@ -115,3 +120,6 @@ func (v *visit) attach(fileName, contentType string) {
 	v.w.Header().Set("Content-Type", contentType)
 	v.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": fileName}))
 }
+
+// seen is the version that the form showed when it was opened.
+func (v *visit) seen() version.Mark { return version.Mark(v.value(version.Field)) }

@@ -16,6 +16,7 @@ import (
 	"zaehlwerk/app/base/memory"
 	"zaehlwerk/app/server"
 	"zaehlwerk/app/server/site"
+	"zaehlwerk/app/webhook/receiver"
 	"zaehlwerk/static"
 	"zaehlwerk/views"
 )
@@ -31,10 +32,12 @@ type Parts struct {
 
 type handlers struct {
 	Parts
-	origins    *http.CrossOriginProtection
-	flashes    flashes
-	progresses memory.Held[string, progress]  // by session
-	logins     memory.Held[string, heldLogin] // by session
+	origins *http.CrossOriginProtection
+
+	// What a session needs on its next page stays in memory, so that no secret is in a cookie or an address.
+	flashes    memory.Held[string, views.Flash]
+	progresses memory.Held[string, progress]
+	logins     memory.Tickets[string, receiver.Login]
 }
 
 func (s *handlers) routes() []route {

@@ -68,7 +68,7 @@ func (v *visit) twinAccepted() bool {
 
 func (v *visit) webhookDraft() (webhook.Draft, error) {
 	draft := webhook.Draft{
-		Name: v.given("name"), URL: v.given("url"), Receiver: v.given("empfaenger"),
+		Name: v.given("name"), URL: v.given("url"), Receiver: v.given("empfaenger"), Seen: v.seen(),
 		Fields: field.FromForm(v.r.PostForm), Ask: v.asks(), WarnOfTwin: !v.twinAccepted(), AddPath: true,
 	}
 	if slices.Contains(v.r.PostForm[field.Asked], "selbstEinschalten") || v.ticked("selbstEinschalten") {
@@ -119,13 +119,6 @@ func createWebhook(v *visit) error {
 func editWebhook(v *visit) error {
 	draft, err := v.webhookDraft()
 	if err != nil {
-		return err
-	}
-	stored, err := v.Webhooks.Get(v.owner().ID, v.id())
-	if err != nil {
-		return err
-	}
-	if err := v.refuseOutdated(views.WebhookVersion(stored.Webhook)); err != nil {
 		return err
 	}
 	return v.saveWebhook(v.id(), draft)

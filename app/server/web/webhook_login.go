@@ -1,17 +1,9 @@
 package web
 
 import (
-	"crypto/rand"
-
 	"zaehlwerk/app/webhook/receiver"
 	"zaehlwerk/views"
 )
-
-// heldLogin is what was typed into a refused form's password fields, since no page may carry that.
-type heldLogin struct {
-	ticket string
-	login  receiver.Login
-}
 
 // typedLogin is the form's login, with the token or password of its earlier try.
 // whole is false if that is no longer held.
@@ -26,14 +18,14 @@ func (v *visit) typedLogin() (login receiver.Login, whole bool) {
 	if v.ticked("ohneZugang") {
 		return receiver.Login{}, true
 	}
-	held, _ := v.logins.Get(v.session)
+	held, found := v.logins.Redeem(v.session, ticket)
 	switch {
-	case held.ticket != ticket:
+	case !found:
 		return login, false
-	case login.User == "" && held.login.Token != "":
-		login.Token = held.login.Token
+	case login.User == "" && held.Token != "":
+		login.Token = held.Token
 	default:
-		login.Password = held.login.Password
+		login.Password = held.Password
 	}
 	return login, true
 }
@@ -44,7 +36,5 @@ func (v *visit) holdLogin() string {
 	if login.Token == "" && login.Password == "" {
 		return ""
 	}
-	held := heldLogin{rand.Text(), login}
-	v.logins.Put(v.session, held)
-	return held.ticket
+	return v.logins.Issue(v.session, login)
 }
