@@ -4,8 +4,12 @@ package e2e
 
 import (
 	"fmt"
+	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -84,6 +88,52 @@ func TestADisplayOutlivesARestartOfTheServer(t *testing.T) {
 	server.Start()
 	anna.Call("PUT ich/zahlen/post", `{"neuePost":42}`, nil)
 	bothShow("42", func(text string) bool { return strings.Contains(text, "42") })
+}
+
+// behindALogin is a proxy that lets through only the paths that pass, and asks for a login on all others.
+func behindALogin(t *testing.T, server *harness.Server, passes func(path string) bool) string {
+	target, err := url.Parse(server.URL)
+	harness.Check(t, err)
+	forward := httputil.NewSingleHostReverseProxy(target)
+	forward.ErrorLog = log.New(io.Discard, "", 0) // a display that leaves cancels its waiting request
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if passes(r.URL.Path) {
+			forward.ServeHTTP(w, r)
+		} else {
+			http.Error(w, "sign in first", http.StatusUnauthorized)
+		}
+	}))
+	t.Cleanup(proxy.Close)
+	return proxy.URL
+}
+
+func TestADisplayFollowsBehindALoginOrSaysThatItIsOld(t *testing.T) {
+	t.Parallel()
+	server := harness.Serve(t)
+	anna, path := server.AddUser("Anna", false), "/anzeige/"+server.Client("Anna", "zaehler").Key
+	asInTheManual := behindALogin(t, server, func(path string) bool { return strings.HasPrefix(path, "/anzeige/") })
+	withoutItsScript := behindALogin(t, server, func(path string) bool { return !strings.HasSuffix(path, ".js") })
+	b := harness.NewBrowser(t, "de")
+	const warning = "vielleicht nicht aktuell. Lade die Anzeige neu."
+	letPass := func(seconds string) (shown string) {
+		return harness.Eval[string](b, `for (const timer of document.getAnimations()) timer.currentTime += %s * 1000;
+			document.body.innerText`, seconds)
+	}
+
+	b.OnEachPage(`delete window.AbortController; delete window.fetch`) // as on an old tablet
+	b.Open(asInTheManual + path)
+	for _, number := range []string{"57", "58", "59"} {
+		if shown := letPass("60"); strings.Contains(shown, warning) {
+			t.Errorf("a display that works says: %s", shown)
+		}
+		anna.Call("PUT ich/zahlen/post", `{"neuePost":`+number+`}`, nil)
+		b.See("Neue Post " + number)
+	}
+
+	b.Open(withoutItsScript + path)
+	letPass("100")
+	b.See(warning)
+	b.Screenshot("display-stalled")
 }
 
 // Loopback is a secure context, as https is.

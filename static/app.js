@@ -1,5 +1,6 @@
 // Every page works without this script. It adds copy buttons, date pickers, a
 // sign of progress and the browser's time zone. live.js keeps pages current.
+// Used only where the browser has them: showPicker, navigation
 "use strict";
 
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];

@@ -15,8 +15,14 @@ const PATIENCE = { refresh: 15_000, send: 60_000 };
 
 const FOCUSABLE = "a[href], button, summary";
 const byID = (id) => document.getElementById(id);
-const ask = (address, options) => fetch(address, { headers: { "Zaehlwerk-Live": "1" }, ...options });
 const parse = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
+
+// Gives up after patience milliseconds, also in the middle of the answer.
+function ask(address, patience, options) {
+  const asking = new AbortController();
+  setTimeout(() => asking.abort(), patience);
+  return fetch(address, { headers: { "Zaehlwerk-Live": "1" }, signal: asking.signal, ...options });
+}
 
 let usedAt = -Infinity;
 let movedAt = -Infinity;
@@ -62,7 +68,7 @@ function updateRows(region, fresh) {
   for (const row of all("[data-row]", region)) {
     if (row.querySelector("[aria-busy]")) continue;
     const next = fresh.getElementById(row.id);
-    row.inert = !next;
+    row.toggleAttribute("inert", !next);
     if (!next || next.isEqualNode(row)) continue;
     const height = row.offsetHeight;
     const copy = next.cloneNode(true);
@@ -111,7 +117,7 @@ function leave() {
 
 async function refresh(atOnce = false) {
   const mine = ++latestRefresh;
-  const response = await ask(document.body.dataset.address, { signal: AbortSignal.timeout(PATIENCE.refresh) });
+  const response = await ask(document.body.dataset.address, PATIENCE.refresh);
   const fresh = await parse(response);
   const sending = document.querySelector("form[aria-busy]:not([data-in-place])");
   if (mine !== latestRefresh || sending) return;
@@ -134,8 +140,7 @@ async function stayCurrent() {
 async function send(form) {
   try {
     const body = new URLSearchParams(new FormData(form));
-    const signal = AbortSignal.timeout(PATIENCE.send);
-    const response = await ask(form.action, { method: "POST", body, redirect: "manual", signal });
+    const response = await ask(form.action, PATIENCE.send, { method: "POST", body, redirect: "manual" });
     if (response.type === "opaqueredirect") return "";
     const page = await parse(response);
     return page.querySelector("main > [role=alert], main > .card p").textContent;

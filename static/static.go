@@ -26,8 +26,13 @@ var (
 	DisplayScript = bundle("anzeige.js", "text/javascript; charset=utf-8", "display/*.js")
 )
 
-// All are the assets that are served at their paths.
-var All = []Asset{Style, Script, Icon, HomeIcon, Manifest, DisplayStyle, DisplayScript}
+var (
+	// All are the assets of the pages, served at their paths.
+	All = []Asset{Style, Script, Icon, HomeIcon, Manifest}
+	// OfDisplay are served below each display, as /anzeige/<key>/static/…, so that a proxy
+	// which asks for a login needs to let only that one path through.
+	OfDisplay = []Asset{DisplayStyle, DisplayScript, Icon, HomeIcon, DisplayManifest}
+)
 
 // Asset is a file under an address that changes with its content.
 type Asset struct {

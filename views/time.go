@@ -10,6 +10,9 @@ import (
 // Exact spells an instant in the visitor's zone.
 func (p Page) Exact(t time.Time) string { return t.In(p.Zone).Format(p.T("format.instant")) }
 
+// Minute spells an instant without its seconds.
+func (p Page) Minute(t time.Time) string { return t.In(p.Zone).Format(p.T("format.minute")) }
+
 // Date spells a day.
 func (p Page) Date(day calendar.Day) string { return day.Time().Format(p.T("format.date")) }
 

@@ -1,5 +1,6 @@
 // Keeps a display current: it asks the server, which answers once the board differs from the one shown here.
-// Wall tablets are often old, so this keeps to the JavaScript of 2017.
+// Wall tablets are often old. docs/display.md names the oldest that are served, and a test holds this script to them.
+// Used only where the browser has them: wakeLock, request
 "use strict";
 
 const SECOND = 1000;
@@ -13,64 +14,67 @@ const main = document.querySelector("main");
 // tag names the board that is shown. Without one, the server answers at once.
 let { tag, offline } = main.dataset;
 let failures = 0;
-let asking = new AbortController();
+let asking;
+let nextQuestion;
 
-const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
-const visibilityChange = () =>
-  new Promise((wake) => document.addEventListener("visibilitychange", wake, { once: true }));
-
-async function ask() {
-  asking = new AbortController();
-  const timer = setTimeout(() => asking.abort(), tag ? PATIENCE_WAITING : PATIENCE_AT_ONCE);
-  try {
-    const response = await fetch(`${main.dataset.address}?bekannt=${tag}`, { signal: asking.signal });
-    const update = await response.json();
-    if (!update.tag) throw new Error("not Zählwerk's answer");
-    return update;
-  } finally {
-    clearTimeout(timer);
-  }
+function ask() {
+  asking = new XMLHttpRequest();
+  asking.open("GET", `${main.dataset.address}?bekannt=${tag}`);
+  asking.responseType = "json";
+  asking.timeout = tag ? PATIENCE_WAITING : PATIENCE_AT_ONCE;
+  asking.onloadend = ({ target: { response: update } }) => {
+    if (document.hidden) return;
+    // Anything without a tag is no answer at all, or a proxy's.
+    const pause = update && update.tag ? show(update) : fail();
+    proveAlive();
+    nextQuestion = setTimeout(ask, pause);
+  };
+  asking.send();
 }
 
+// show and fail return how long to wait before the next question.
 function show(update) {
   if (update.assets !== main.dataset.assets) location.reload();
   else if (update.tag !== tag) main.innerHTML = update.board;
   ({ tag, offline } = update);
+  document.querySelector(".stalled").textContent = update.stalled;
   failures = 0;
+  return update.pause;
 }
 
 function fail() {
   tag = "";
-  if (document.hidden) return;
   failures++;
-  if (failures > QUIET_FAILURES && offline) main.querySelector(".note").textContent = offline;
+  if (failures <= QUIET_FAILURES) return SECOND;
+  if (offline) main.querySelector(".note").textContent = offline;
+  return 3 * SECOND;
 }
 
-async function follow() {
-  for (;;) {
-    if (document.hidden) await visibilityChange();
-    try {
-      const update = await ask();
-      show(update);
-      await sleep(update.pause);
-    } catch (error) {
-      fail();
-      if (!document.hidden) await sleep(failures > QUIET_FAILURES ? 3 * SECOND : SECOND);
-    }
-  }
+// The style sheet shows the warning a while after it was put into the page, so putting it in anew keeps it away.
+function proveAlive() {
+  document.body.appendChild(document.querySelector(".stalled"));
 }
 
 // Browsers offer the lock over https only, refuse it to most frames, and end it whenever the page is hidden.
 function stayAwake() {
-  if (navigator.wakeLock && !document.hidden) navigator.wakeLock.request("screen").catch(() => {});
+  if (navigator.wakeLock) navigator.wakeLock.request("screen").catch(() => {});
 }
 
-document.addEventListener("visibilitychange", () => {
-  // A browser has six connections to a server, so a display that nobody sees gives its own up.
-  if (document.hidden) asking.abort();
+// A browser has six connections to a server, so a display that nobody sees gives its own up.
+function followWhileSeen() {
+  clearTimeout(nextQuestion);
+  if (asking) {
+    asking.onloadend = null;
+    asking.abort();
+    tag = "";
+  }
+  if (document.hidden) return;
+  proveAlive();
   stayAwake();
-});
+  ask();
+}
+
+document.addEventListener("visibilitychange", followWhileSeen);
 // Safari grants the lock only after a touch.
 document.addEventListener("click", stayAwake);
-stayAwake();
-follow();
+followWhileSeen();

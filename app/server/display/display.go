@@ -52,7 +52,9 @@ func New(parts Parts) http.Handler {
 	router.Get(pattern, s.page)
 	router.Head(pattern, s.page)
 	router.Get(pattern+livePath, s.live)
-	router.Get(pattern+static.DisplayManifest.Path, static.DisplayManifest.ServeHTTP)
+	for _, asset := range static.OfDisplay {
+		router.Get(pattern+asset.Path, asset.ServeHTTP)
+	}
 	return router
 }
 

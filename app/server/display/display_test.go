@@ -20,7 +20,7 @@ import (
 
 func displayOf(c *Client) string { return "/anzeige/" + c.WithLevel("zaehler").Key }
 
-var tags = regexp.MustCompile(`(?s)<head>.*</head>|<[^>]*>`)
+var tags = regexp.MustCompile(`(?s)<head>.*</head>|<aside.*</aside>|<[^>]*>`)
 
 // words are what a page or a board says.
 func words(markup string) string {
@@ -87,6 +87,21 @@ func TestADisplayMayBeFramedLeadsNowhereAndKeepsItsKey(t *testing.T) {
 		Equal(t, "the script's answer", w.Browser().Get(path+"/stand").Want(500).Body, "")
 		if log := w.Log(); !strings.Contains(log, "route=/anzeige/{key}") || strings.Contains(log, "dms_") {
 			t.Errorf("the log says: %s", log)
+		}
+	})
+}
+
+func TestAllThatADisplayNeedsLiesUnderItsOwnPath(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		path, b := displayOf(w.User("anna")), w.Browser()
+		page := b.Get(path).Want(200)
+		needed := regexp.MustCompile(`(?:href|src|data-address)="(.*?)"`).FindAllStringSubmatch(page.Body, -1)
+		Equal(t, "two icons, manifest, style, script and the next board", len(needed), 6)
+		for _, match := range needed {
+			if !strings.HasPrefix(match[1], path+"/") {
+				t.Errorf("it needs %s", match[1])
+			}
+			b.Get(match[1]).Want(200)
 		}
 	})
 }

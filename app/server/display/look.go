@@ -56,6 +56,7 @@ func (s *handlers) look(r *http.Request) (look, error) {
 	}
 	shown := draw(p, board)
 	shown.update.Offline = p.Say(i18n.M("display.offline").Then(staleSince(p, since)))
+	shown.update.Stalled = p.Say(staleSince(p, since).Then(i18n.M("display.reload")))
 	return shown, nil
 }
 
@@ -81,7 +82,9 @@ func staleSince(p views.Page, since time.Time) i18n.Message {
 func (s *handlers) refusal(w http.ResponseWriter, r *http.Request, err error) (status int, shown look) {
 	status, f := site.Refusal(w, r, s.Log, err)
 	p := views.Page{Language: i18n.Negotiate(r.Header.Get("Accept-Language"))}
-	return status, draw(p, views.Board{Note: p.Say(f.Message)})
+	shown = draw(p, views.Board{Note: p.Say(f.Message)})
+	shown.update.Stalled = p.T("display.reload")
+	return status, shown
 }
 
 func draw(p views.Page, board views.Board) look {

@@ -30,9 +30,13 @@ func showGroup(v *visit) error {
 	if err != nil {
 		return err
 	}
+	stale, err := v.Sources.StaleParts(v.DB, group.ID)
+	if err != nil {
+		return err
+	}
 	return v.render(views.GroupPage(v.page(), views.GroupData{
 		Group: group, Numbers: counters.Numbers, Zone: v.Accounts.Zone(group.User), Keys: keys, Ties: ties,
-		CounterURL: v.counterURL(),
+		Stale: stale, CounterURL: v.counterURL(),
 	}))
 }
 
