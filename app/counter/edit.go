@@ -1,6 +1,7 @@
 package counter
 
 import (
+	"errors"
 	"slices"
 
 	"zaehlwerk/app/base/db"
@@ -12,9 +13,9 @@ import (
 type edit struct {
 	// owners are the accounts whose parts are written to.
 	owners []db.ID
-	// covers chooses the shares whose items may count otherwise, and id, unless zero, one item of them.
+	// covers chooses the shares whose items may count otherwise, and ids those items. The id zero stands for all.
 	covers func(storedShare) bool
-	id     int64
+	ids    []int64
 	// written are the items that are new or changed.
 	written []Item
 
@@ -31,6 +32,7 @@ type edit struct {
 // tally is what the part of a view that an edit can touch counts.
 type tally struct {
 	view
+	plain plainCounts
 	sum   Numbers
 	items map[Key]Numbers
 }
@@ -77,13 +79,23 @@ func (s *Service) tally(tx *db.Tx, viewer db.ID, e edit) (tally, error) {
 	if err != nil {
 		return tally{}, err
 	}
-	t := tally{view: v, sum: v.plain(), items: map[Key]Numbers{}}
-	err = v.only(e.covers).eachThing(tx, e.id, func(thing thing) {
-		counts := thing.counts(v.today)
-		t.sum = t.sum.Plus(1, counts)
-		t.items[thing.key()] = counts
-	})
-	return t, err
+	plain, err := v.plainCounts(tx)
+	if err != nil {
+		return tally{}, err
+	}
+	t := tally{view: v, plain: plain, sum: plain.sum(), items: map[Key]Numbers{}}
+	covered := v.only(e.covers)
+	for _, id := range e.ids {
+		err := covered.eachThing(tx, id, func(thing thing) {
+			counts := thing.counts(v.today)
+			t.sum = t.sum.Plus(1, counts)
+			t.items[thing.key()] = counts
+		})
+		if err != nil {
+			return tally{}, err
+		}
+	}
+	return t, nil
 }
 
 func (s *Service) settle(tx *db.Tx, e edit, before tally) error {
@@ -101,7 +113,7 @@ func (s *Service) settle(tx *db.Tx, e edit, before tally) error {
 		err = s.countAll(tx, after.view, &change)
 	} else {
 		change.After = counters.Plus(1, after.sum).Plus(-1, before.sum)
-		err = s.noteDates(tx, after.day, e.written)
+		err = errors.Join(s.noteDates(tx, after.day, e.written), after.plain.noteCertainty(tx, after.account))
 	}
 	if err != nil {
 		return err
@@ -110,9 +122,12 @@ func (s *Service) settle(tx *db.Tx, e edit, before tally) error {
 }
 
 func (e edit) arrivals(before, after tally) (arrivals []Arrival) {
-	counted := func(share storedShare) bool { return share.Origin == e.from && !after.inAnotherFolder(share) }
-	if slices.ContainsFunc(after.shares, counted) {
-		arrivals = withArrival(arrivals, "", Numbers{}, e.plainArrivals)
+	if i := slices.IndexFunc(after.shares, func(share storedShare) bool { return share.Origin == e.from }); i >= 0 {
+		if len(after.foldersAround(after.shares[i])) == 0 {
+			arrivals = withArrival(arrivals, "", Numbers{}, e.plainArrivals)
+		} else { // the folders around it tell of the files that they select
+			arrivals = withArrival(arrivals, "", before.plain.of[e.from], after.plain.of[e.from])
+		}
 	}
 	if e.mayArrive == nil {
 		return arrivals

@@ -27,7 +27,9 @@ func CheckLead(field string, days float64) (int, error) {
 // Item is one open thing, as far as counting needs to know it.
 type Item struct {
 	// ID is positive, and unique within the share's place.
-	ID         int64
+	ID int64
+	// Stamp tells the item from another server's with the same id. It is when the server got it, or zero.
+	Stamp      int64
 	Mail, ToDo bool
 	// Due is the item's deadline, if it has one, and Lead that deadline's lead time.
 	Due  calendar.Day
@@ -77,10 +79,10 @@ type storedItem struct {
 	dated time.Time
 }
 
-const itemColumns = `id, mail, to_do, due, lead, repeats, dated_at`
+const itemColumns = `id, mail, to_do, due, lead, repeats, stamp, dated_at`
 
 func (i *storedItem) fields() []any {
-	return []any{&i.ID, &i.Mail, &i.ToDo, &i.Due, &i.Lead, &i.Repeats, db.Time(&i.dated)}
+	return []any{&i.ID, &i.Mail, &i.ToDo, &i.Due, &i.Lead, &i.Repeats, &i.Stamp, db.Time(&i.dated)}
 }
 
 // eachItem visits the items of a share, or with an id only that one.
@@ -95,11 +97,11 @@ func eachItem(q db.Querier, at Origin, id int64, visit func(storedItem) error) e
 }
 
 func saveItem(tx *db.Tx, at Origin, i Item) error {
-	return tx.Exec(`INSERT INTO items (user_id, source, `+itemColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+	return tx.Exec(`INSERT INTO items (user_id, source, `+itemColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT DO UPDATE SET mail = excluded.mail, to_do = excluded.to_do, due = excluded.due,
-			lead = excluded.lead, repeats = excluded.repeats,
+			lead = excluded.lead, repeats = excluded.repeats, stamp = excluded.stamp,
 			dated_at = iif(due = excluded.due AND lead = excluded.lead, dated_at, excluded.dated_at)`,
-		at.Owner, at.Source, i.ID, i.Mail, i.ToDo, string(i.Due), i.Lead, i.Repeats, tx.Now)
+		at.Owner, at.Source, i.ID, i.Mail, i.ToDo, string(i.Due), i.Lead, i.Repeats, i.Stamp, tx.Now)
 }
 
 func deleteItem(tx *db.Tx, at Origin, id int64) error {

@@ -63,6 +63,7 @@ type Description struct {
 type Label struct {
 	Title, From, Link string
 	Actions           []Action
+	Suggestion        Suggestion
 	// Step is the date that the schedule of a repeating item gives it.
 	Step calendar.Day
 }

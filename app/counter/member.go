@@ -38,7 +38,11 @@ func (s *Service) partOf(id db.ID) (Numbers, error) {
 		return Numbers{}, err
 	}
 	v = v.only(func(share storedShare) bool { return share.Owner == id })
-	sum := v.plain()
+	plain, err := v.plainCounts(s.db)
+	if err != nil {
+		return Numbers{}, err
+	}
+	sum := plain.sum()
 	for _, shares := range v.byPlace() {
 		if len(shares) == 1 {
 			sum = sum.Plus(1, shares[0].total).Plus(-1, shares[0].plain)

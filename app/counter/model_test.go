@@ -93,7 +93,7 @@ func (m *model) numbersOf(c *Client) (sum counter.Numbers) {
 		if slices.Contains(parts, share.UserID) {
 			sum = sum.Plus(1, share.Numbers)
 			for _, item := range share.Items {
-				count(fmt.Sprint(share.Place, item.ID), item)
+				count(fmt.Sprint(share.Address, item.ID), item)
 			}
 		}
 	}
@@ -122,8 +122,8 @@ func (m *model) readSource() {
 	if m.random.IntN(3) == 0 {
 		*share.Numbers.At(counter.Names[m.random.IntN(4)]) = m.random.Int64N(4)
 	}
-	share.Place = []string{"", "http://a.lan", "http://a.lan", "http://b.lan"}[m.random.IntN(4)]
-	for id := 1; id <= 6 && share.Place != ""; id++ {
+	share.Address = []string{"", "http://a.lan", "http://a.lan", "http://b.lan"}[m.random.IntN(4)]
+	for id := 1; id <= 6 && share.Address != ""; id++ {
 		if m.random.IntN(2) == 0 {
 			share.Items = append(share.Items, m.randomItem(id))
 		}

@@ -30,7 +30,11 @@ func (s *Service) Outlook(q db.Querier, id db.ID, now, since time.Time) (Outlook
 	if err != nil {
 		return Outlook{}, err
 	}
-	plain, tomorrow, then := v.plain(), v.today.Add(1), calendar.DayOf(since, v.zone)
+	counts, err := v.plainCounts(q)
+	if err != nil {
+		return Outlook{}, err
+	}
+	plain, tomorrow, then := counts.sum(), v.today.Add(1), calendar.DayOf(since, v.zone)
 	o := Outlook{Overdue: plain.Overdue, Undated: plain.Upcoming}
 	dueOn := func(t thing, day calendar.Day) bool {
 		return slices.ContainsFunc(t, func(seen sighting) bool { return seen.Due == day })

@@ -1,16 +1,117 @@
 package counter
 
-import "zaehlwerk/app/base/db"
+import (
+	"encoding/json"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
 
-// FolderAround returns the source of the same account that counts a source's files in its place, or "".
+	"zaehlwerk/app/base/db"
+)
+
+// Folder says whose files a share counts, and in which number.
+type Folder string
+
+// FolderAt names a folder by its path, with all links resolved. skipped is how
+// many of the path's steps a count would not go into: a folder holds none that lies behind another such step.
+func FolderAt(realPath string, skipped int, counts Name) Folder {
+	return Folder(fmt.Sprintf("%s:%d:%s/", counts, skipped, strings.TrimSuffix(path.Clean(realPath), "/")))
+}
+
+func (f Folder) holds(other Folder) bool {
+	return f != "" && strings.HasPrefix(string(other), string(f))
+}
+
+func (f Folder) countsIn() Name {
+	name, _, _ := strings.Cut(string(f), ":")
+	return Name(name)
+}
+
+// Files says which of a folder's files a share counts. The zero value is all of them.
+type Files struct {
+	// Endings are those that it selects, or none for all.
+	Endings []string `json:"endings,omitempty"`
+	// ByEnding counts the selected files by their longest ending among [FolderEndings]. It may leave out any others.
+	ByEnding map[string]int64 `json:"byEnding,omitempty"`
+}
+
+func (f Files) selects(ending string) bool {
+	return len(f.Endings) == 0 ||
+		slices.ContainsFunc(f.Endings, func(own string) bool { return strings.HasSuffix("."+ending, "."+own) })
+}
+
+// storedFiles is [Files] as JSON, and empty for its zero value.
+type storedFiles string
+
+func (f Files) stored() storedFiles {
+	if len(f.Endings) == 0 && len(f.ByEnding) == 0 {
+		return ""
+	}
+	text, _ := json.Marshal(f) //nolint:errchkjson // texts and numbers always encode
+	return storedFiles(text)
+}
+
+func (text storedFiles) parse() (f Files) {
+	_ = json.Unmarshal([]byte(text), &f) // an empty text is the zero value
+	return f
+}
+
+// FolderEndings returns the endings that any folder of any account selects.
+func FolderEndings(q db.Querier) ([]string, error) {
+	return db.All(q, db.Column[string],
+		`SELECT DISTINCT ending.value FROM shares, json_each(nullif(files, ''), '$.endings') ending`)
+}
+
+// foldersAround returns the shares that come first in counting this one's files: those
+// of the folders around it, and earlier ones of the same folder.
+func (v view) foldersAround(share storedShare) (around []storedShare) {
+	earlier := true
+	for _, other := range v.shares {
+		switch {
+		case other.Origin == share.Origin:
+			earlier = false
+		case other.folder.holds(share.folder) && (earlier || other.folder != share.folder):
+			around = append(around, other)
+		}
+	}
+	return around
+}
+
+// outsideOtherFolders returns a share's plain counts, less the files that a folder around it selects.
+func (v view) outsideOtherFolders(share storedShare) Numbers {
+	around := v.foldersAround(share)
+	if len(around) == 0 {
+		return share.plain
+	}
+	left, counted := share.plain, share.files.parse().ByEnding
+	for _, outer := range around {
+		files := outer.files.parse()
+		if len(files.Endings) == 0 {
+			return Numbers{}
+		}
+		for ending, count := range counted {
+			if files.selects(ending) {
+				*left.At(share.folder.countsIn()) -= count
+				delete(counted, ending)
+			}
+		}
+	}
+	return left
+}
+
+// FolderAround returns the source of the same account that counts all of a source's files in its place, or "".
 func FolderAround(q db.Querier, at Origin) (string, error) {
 	inner, err := loadShare(q, at)
 	if err != nil || inner.folder == "" {
 		return "", err
 	}
 	return otherFolder(q, at, func(other storedShare) bool {
-		isEarlier := db.ParseID(other.Source) < db.ParseID(at.Source)
-		return other.folder.holds(inner.folder) && (isEarlier || other.folder != inner.folder)
+		both := view{shares: []storedShare{other, inner}}
+		if db.ParseID(other.Source) > db.ParseID(at.Source) {
+			slices.Reverse(both.shares)
+		}
+		return len(both.foldersAround(inner)) > 0 && both.outsideOtherFolders(inner).IsZero()
 	})
 }
 

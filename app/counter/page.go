@@ -73,7 +73,7 @@ func (r Row) supersedes(old Row, filter Filter) bool {
 type SourceState struct {
 	Origin
 	Description
-	// MayCountTwice is true if the source has more than it lists, at a place that another one reads too.
+	// MayCountTwice is true if the source has more than it lists, and it is not known whether another counts that too.
 	MayCountTwice bool
 }
 
@@ -95,6 +95,10 @@ func (s *Service) States(viewer account.User) (states SourceStates, _ error) {
 	if err != nil {
 		return nil, err
 	}
+	plain, err := l.plainCounts(s.db)
+	if err != nil {
+		return nil, err
+	}
 	for _, share := range l.visible.shares {
 		if share.Source == List {
 			continue
@@ -103,10 +107,7 @@ func (s *Service) States(viewer account.User) (states SourceStates, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		shared := share.place != "" && slices.ContainsFunc(l.shares, func(other storedShare) bool {
-			return other.place == share.place && other.Origin != share.Origin
-		})
-		states = append(states, SourceState{share.Origin, description, shared && !share.plain.IsZero()})
+		states = append(states, SourceState{share.Origin, description, slices.Contains(plain.uncertain, share.Origin)})
 	}
 	return states, nil
 }

@@ -31,10 +31,17 @@ func (s *Service) recount(tx *db.Tx, id db.ID) error {
 // countAll completes a change with the sum of a whole view, and with the deadlines
 // that have moved on. It also brings the counted day and the shares' totals up to date.
 func (s *Service) countAll(tx *db.Tx, v view, change *Change) error {
-	change.After = v.plain()
+	plain, err := v.plainCounts(tx)
+	if err != nil {
+		return err
+	}
+	if err := plain.noteCertainty(tx, v.account); err != nil {
+		return err
+	}
+	change.After = plain.sum()
 	totals := map[Origin]Numbers{}
 	var m moves
-	err := v.eachThing(tx, 0, func(t thing) {
+	err = v.eachThing(tx, 0, func(t thing) {
 		counts := t.counts(v.today)
 		change.After = change.After.Plus(1, counts)
 		if v.outdated {

@@ -100,12 +100,14 @@ func (l listing) plainRows(q db.Querier) (rows []Row, _ error) {
 			}
 		}
 	}
+	plain, err := l.plainCounts(q)
+	if err != nil {
+		return nil, err
+	}
 	var shown Numbers
 	for _, share := range l.visible.shares {
-		if !l.inAnotherFolder(share) {
-			add(share.Origin, share.plain)
-			shown = shown.Plus(1, share.plain)
-		}
+		add(share.Origin, plain.of[share.Origin])
+		shown = shown.Plus(1, plain.of[share.Origin])
 	}
 	if len(l.visible.shares) == len(l.shares) {
 		return rows, nil

@@ -1,10 +1,6 @@
 package counter
 
 import (
-	"fmt"
-	"path"
-	"strings"
-
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/household/account"
 )
@@ -31,16 +27,17 @@ type Share struct {
 	// Numbers are plain counts, for what is not among the items.
 	Numbers Numbers
 	// Arrived is how much of the plain counts is new, if the source can tell.
-	// Their rise always counts as arrived. A share with a Place goes by its items alone.
+	// Their rise always counts as arrived. A share with an Address goes by its items alone.
 	Arrived Numbers
-	// Folder is set by a source that counts a folder's files. Of the folders that
-	// count for an account, one that is or lies in another adds nothing.
+	// Folder and Files are set by a source that counts a folder's files. Where the folders
+	// that count for an account overlap, each file that any of them selects counts once.
 	Folder Folder
+	Files  Files
 
-	// Items need a Place, such as a server's address. Items with the same place
-	// and id are one thing, however many sources see it.
-	Items []Item
-	Place string
+	// Items need the Address of their server. Items of one server with the same id are
+	// one thing, however many sources see it, and under whatever address.
+	Items   []Item
+	Address string
 	// NotNew lists the ids of items that are no arrivals, even if they are unknown.
 	NotNew []int64
 
@@ -50,34 +47,23 @@ type Share struct {
 	Waited bool  // see [Change]
 }
 
-// Folder says whose files a share counts, and in which number.
-type Folder string
-
-// FolderAt names a folder by its path, with all links resolved. skipped is how
-// many of the path's steps a count would not go into: a folder holds none that lies behind another such step.
-func FolderAt(realPath string, skipped int, counts Name) Folder {
-	return Folder(fmt.Sprintf("%s:%d:%s/", counts, skipped, strings.TrimSuffix(path.Clean(realPath), "/")))
-}
-
-func (f Folder) holds(other Folder) bool {
-	return f != "" && strings.HasPrefix(string(other), string(f))
-}
-
 // storedShare is a row of the table of shares.
 type storedShare struct {
 	Origin
 	// total is what the source gives by itself, on its owner's day.
 	total, plain Numbers
-	place        string
-	folder       Folder
-	restored     bool
+	// address is where its items are read, and place the server that this leads to.
+	address, place string
+	folder         Folder
+	files          storedFiles
+	restored       bool
 }
 
-const shareColumns = `user_id, source, place, folder, restored, new_mail, to_do, upcoming, overdue,
+const shareColumns = `user_id, source, address, place, folder, files, restored, new_mail, to_do, upcoming, overdue,
 	plain_new_mail, plain_to_do, plain_upcoming, plain_overdue`
 
 func (s *storedShare) fields() []any {
-	fields := []any{&s.Owner, &s.Source, &s.place, &s.folder, &s.restored}
+	fields := []any{&s.Owner, &s.Source, &s.address, &s.place, &s.folder, &s.files, &s.restored}
 	return append(append(fields, s.total.Fields()...), s.plain.Fields()...)
 }
 
@@ -95,8 +81,9 @@ func (s storedShare) save(tx *db.Tx) error {
 	if s.Source != List && s == (storedShare{Origin: s.Origin}) {
 		return tx.Exec(`DELETE FROM shares WHERE user_id = ? AND source = ?`, s.Owner, s.Source)
 	}
-	return tx.Exec(`INSERT OR REPLACE INTO shares (`+shareColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		s.Owner, s.Source, s.place, string(s.folder), s.restored,
+	return tx.Exec(`INSERT OR REPLACE INTO shares (`+shareColumns+`)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		s.Owner, s.Source, s.address, s.place, string(s.folder), string(s.files), s.restored,
 		s.total.NewMail, s.total.ToDo, s.total.Upcoming, s.total.Overdue,
 		s.plain.NewMail, s.plain.ToDo, s.plain.Upcoming, s.plain.Overdue)
 }

@@ -2,16 +2,20 @@ package counter
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
 )
 
+// maxLookedUp is how many changed items are looked up one by one. For more, it is quicker to read all.
+const maxLookedUp = 200
+
 // Set stores what a source knows, in place of what it knew. If that is the same, it writes nothing.
 func (s *Service) Set(tx *db.Tx, share Share) error {
-	if len(share.Items) > 0 && share.Place == "" {
-		return fmt.Errorf("the items of source %s have no place", share.Source)
+	if len(share.Items) > 0 && share.Address == "" {
+		return fmt.Errorf("the items of source %s have no address", share.Source)
 	}
 	at := Origin{share.UserID, share.Source}
 	old, err := loadShare(tx, at)
@@ -22,19 +26,38 @@ func (s *Service) Set(tx *db.Tx, share Share) error {
 	if err != nil {
 		return err
 	}
-	next := storedShare{Origin: at, total: old.total, plain: share.Numbers, place: share.Place, folder: share.Folder}
+	if share.Address != old.address {
+		diff.added = share.Items
+	}
+	place, err := s.locate(tx, share, diff.added)
+	if err != nil {
+		return err
+	}
+	if place != old.place { // it may have moved there just now
+		old, err = loadShare(tx, at)
+		if err != nil {
+			return err
+		}
+	}
+	next := storedShare{
+		Origin: at, total: old.total, plain: share.Numbers, address: share.Address, place: place,
+		folder: share.Folder, files: share.Files.stored(),
+	}
 	if next == old && diff.isEmpty() && share.Arrived.IsZero() {
 		return nil
 	}
-	e := edit{owners: []db.ID{at.Owner}, by: share.By, waited: share.Waited, written: diff.changed}
+	e := edit{owners: []db.ID{at.Owner}, by: share.By, waited: share.Waited, written: diff.changed, ids: diff.ids()}
+	if place != old.place || len(e.ids) > maxLookedUp {
+		e.ids = []int64{0}
+	}
 	e.covers = func(other storedShare) bool {
 		return other.place != "" && (other.place == old.place || other.place == next.place)
 	}
 	switch {
 	case share.Fresh:
-	case share.Place == "":
+	case share.Address == "":
 		e.from, e.plainArrivals = at, share.Arrived.atLeast(share.Numbers.Plus(-1, old.plain))
-	case share.Place == old.place && !old.restored:
+	case share.Address == old.address && !old.restored:
 		e.mayArrive = func(id int64) bool { return !slices.Contains(share.NotNew, id) }
 	}
 	return s.apply(tx, e, func() error {
@@ -63,8 +86,9 @@ func (s *Service) totalOf(tx *db.Tx, share Share) (Numbers, error) {
 
 // difference is what turns a share's stored items into its new ones.
 type difference struct {
-	changed []Item
-	gone    map[int64]Item
+	// added are those of the changed whose id or stamp is new at this address.
+	changed, added []Item
+	gone           map[int64]Item
 }
 
 func compare(q db.Querier, old storedShare, share Share) (difference, error) {
@@ -82,12 +106,23 @@ func compare(q db.Querier, old storedShare, share Share) (difference, error) {
 		if d.gone[item.ID] != item {
 			d.changed = append(d.changed, item)
 		}
+		if d.gone[item.ID].Stamp != item.Stamp {
+			d.added = append(d.added, item)
+		}
 		delete(d.gone, item.ID)
 	}
 	return d, nil
 }
 
 func (d difference) isEmpty() bool { return len(d.changed) == 0 && len(d.gone) == 0 }
+
+func (d difference) ids() []int64 {
+	ids := slices.Collect(maps.Keys(d.gone))
+	for _, item := range d.changed {
+		ids = append(ids, item.ID)
+	}
+	return ids
+}
 
 func (d difference) save(tx *db.Tx, at Origin) error {
 	for id := range d.gone {
@@ -115,7 +150,7 @@ func (s *Service) Relist(tx *db.Tx, old, next Listed, by db.ID) error {
 	if old == next {
 		return nil
 	}
-	e := edit{id: max(old.ID, next.ID), by: by, mayArrive: func(int64) bool { return true }}
+	e := edit{ids: []int64{max(old.ID, next.ID)}, by: by, mayArrive: func(int64) bool { return true }}
 	e.covers = func(share storedShare) bool { return share.Source == List }
 	if old.Owner != 0 {
 		e.owners = append(e.owners, old.Owner)

@@ -13,7 +13,7 @@ import (
 const archive = "http://paperless.lan"
 
 func letters(owner *Client, source string, ids ...int64) counter.Share {
-	share := counter.Share{UserID: owner.User.ID, Source: source, Place: archive}
+	share := counter.Share{UserID: owner.User.ID, Source: source, Address: archive}
 	for _, id := range ids {
 		share.Items = append(share.Items, counter.Item{ID: id, Mail: true})
 	}

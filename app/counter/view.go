@@ -43,31 +43,6 @@ func (v view) has(at Origin) bool {
 	return slices.ContainsFunc(v.shares, func(share storedShare) bool { return share.Origin == at })
 }
 
-// inAnotherFolder reports whether another share counts this one's files: that
-// of a folder around it, or an earlier one of the same folder.
-func (v view) inAnotherFolder(share storedShare) bool {
-	earlier := true
-	for _, other := range v.shares {
-		switch {
-		case other.Origin == share.Origin:
-			earlier = false
-		case other.folder.holds(share.folder) && (earlier || other.folder != share.folder):
-			return true
-		}
-	}
-	return false
-}
-
-// plain sums the plain counts.
-func (v view) plain() (sum Numbers) {
-	for _, share := range v.shares {
-		if !v.inAnotherFolder(share) {
-			sum = sum.Plus(1, share.plain)
-		}
-	}
-	return sum
-}
-
 // sighting is an item as one source sees it.
 type sighting struct {
 	Origin

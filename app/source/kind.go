@@ -85,6 +85,9 @@ type Job struct {
 	// Routine is true if nothing but the interval has caused the read: no poke, tick, start, save or failure.
 	Routine bool
 
+	// Endings are those that anybody's folder sources select.
+	Endings []string
+
 	// Instance is what this server sends in [InstanceHeader].
 	Instance string
 	// OwnParts are the ids, as in [PartsHeader], of the accounts whose numbers the reading will be added to.

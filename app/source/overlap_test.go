@@ -3,6 +3,7 @@ package source_test
 import (
 	"os"
 	"path/filepath"
+	"strconv"
 	"testing"
 	"time"
 
@@ -100,4 +101,34 @@ func TestACircleThatClosesUnseenFailsAndStopsGrowing(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestEachFileThatAnyOfOverlappingFoldersSelectsCountsOnce(t *testing.T) {
+	for _, c := range []struct {
+		inner, outer string
+		want         int64
+	}{
+		{`["jpg"]`, `["pdf"]`, 5 + 3},
+		{`["jpg","pdf"]`, `["pdf"]`, 5 + 3},
+		{`["pdf"]`, `["jpg"]`, 5 + 1},
+		{`["jpg"]`, `[]`, 10},
+		{`[]`, `["pdf"]`, 10},
+		{`[]`, `["numbers","tar.gz"]`, 8},
+		{`["gz"]`, `["tar.gz"]`, 1},
+		{`["tar.gz"]`, `["gz"]`, 1},
+	} {
+		inHousehold(t, "ordner", func(t *testing.T, h household) {
+			photos := filepath.Join(h.place, "fotos")
+			touch(t, photos, "1.jpg", "2.jpg", "3.JPG", "4.jpg", "2027/5.jpg", "a.pdf", "b.numbers", "c.tar.gz")
+			group := h.Group("Haushalt", h.anna)
+			h.anna.CountIn(group, true)
+			h.approve(strconv.Quote(h.place))
+			add(h.anna, folderAt(photos)+`,"endungen":`+c.inner)
+			add(h.anna.For(group), h.fields+`,"endungen":`+c.outer)
+			h.Sleep(time.Minute)
+			for _, viewer := range []*Client{h.anna, group} {
+				Equal(t, c.inner+" in "+c.outer, viewer.Counters().NewMail, c.want)
+			}
+		})
+	}
 }

@@ -30,6 +30,10 @@ func (s *Service) newJob(source Source, approved approval.Line) (Job, error) {
 	if err != nil {
 		return Job{}, err
 	}
+	j.Endings, err = counter.FolderEndings(s.DB)
+	if err != nil {
+		return Job{}, err
+	}
 	j.Numbers, err = counter.ShareOf(s.DB, source.UserID, source.ID.String())
 	return j, err
 }

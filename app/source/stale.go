@@ -6,6 +6,7 @@ import (
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/counter"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/notice"
 )
@@ -21,7 +22,7 @@ func (s *Service) StaleSince(q db.Querier, owner db.ID) (time.Time, error) {
 }
 
 // Trouble counts the stale sources in all parts of an account's numbers, or in
-// those of [notice.Everyone]. A disk that refuses writes counts as at least one.
+// those of [notice.Everyone]. Guessed numbers, and a disk that refuses writes, count as at least one.
 func (s *Service) Trouble(q db.Querier, owner db.ID) (trouble notice.Trouble, err error) {
 	parts := []db.ID{notice.Everyone}
 	if owner != notice.Everyone {
@@ -39,10 +40,31 @@ func (s *Service) Trouble(q db.Querier, owner db.ID) (trouble notice.Trouble, er
 			trouble = notice.Trouble{Count: trouble.Count + 1, Since: calendar.Sooner(trouble.Since, since)}
 		}
 	}
+	guessed, err := s.GuessedSince(q, owner)
+	if err != nil {
+		return trouble, err
+	}
+	if !guessed.IsZero() {
+		trouble = notice.Trouble{Count: max(trouble.Count, 1), Since: calendar.Sooner(trouble.Since, guessed)}
+	}
 	if disk := s.DB.KnownTrouble(); disk != nil {
 		trouble = notice.Trouble{Count: max(trouble.Count, 1), Since: calendar.Sooner(trouble.Since, disk.Since)}
 	}
 	return trouble, nil
+}
+
+// GuessedSince returns since when the numbers of an account, or of [notice.Everyone], are stale because they are a
+// guess (see [counter.UncertainSince]). Two sources disagree for a moment after each change, hence the grace time.
+func (s *Service) GuessedSince(q db.Querier, owner db.ID) (since time.Time, err error) {
+	if owner == notice.Everyone {
+		since, err = counter.AnyUncertainSince(q)
+	} else {
+		since, err = counter.UncertainSince(q, owner)
+	}
+	if err != nil || since.IsZero() || since.Add(s.Grace).After(s.DB.Now()) {
+		return time.Time{}, err
+	}
+	return since.Add(s.Grace), nil
 }
 
 // staleIn returns since when each stale source of one part is.

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"zaehlwerk/app/base/fault"
@@ -26,8 +27,9 @@ var errRestless = fault.Field("pfad", "folder.restless")
 
 // tally is what a count found.
 type tally struct {
-	files  *files
-	others otherFiles
+	files    *files
+	byEnding map[string]int64
+	others   otherFiles
 	// watch has the first of the folders that were looked into.
 	watch    []string
 	pin      mount.Pin
@@ -35,7 +37,8 @@ type tally struct {
 }
 
 // count counts the files in path and below. It never leaves the folder approved, which is path or one above it.
-func count(ctx context.Context, approved, path string, endings []string) (tally, error) {
+// othersEndings are those that other sources select.
+func count(ctx context.Context, approved, path string, endings []string, othersEndings ...string) (tally, error) {
 	root, err := os.OpenRoot(asFolder(approved))
 	if err != nil {
 		return tally{}, diagnose(err, path)
@@ -45,7 +48,8 @@ func count(ctx context.Context, approved, path string, endings []string) (tally,
 	if err != nil {
 		return tally{}, err
 	}
-	t, err := countSteadily(ctx, walk{root: root, open: root.Open, endings: endings}, start)
+	blank := walk{root: root, open: root.Open, endings: endings, known: slices.Concat(endings, othersEndings)}
+	t, err := countSteadily(ctx, blank, start)
 	if err != nil {
 		return tally{}, err
 	}
@@ -61,7 +65,7 @@ func count(ctx context.Context, approved, path string, endings []string) (tally,
 func countSteadily(ctx context.Context, blank walk, start string) (tally, error) {
 	for range maxCounts {
 		w := blank
-		w.tally = tally{files: new(files), others: otherFiles{}}
+		w.tally = tally{files: new(files), byEnding: map[string]int64{}, others: otherFiles{}}
 		if err := w.visit(ctx, start, 0); !errors.Is(err, errRestless) {
 			return w.tally, err
 		}
@@ -73,9 +77,10 @@ func countSteadily(ctx context.Context, blank walk, start string) (tally, error)
 func asFolder(path string) string { return path + string(filepath.Separator) + "." }
 
 type walk struct {
-	root    *os.Root
-	open    func(name string) (*os.File, error)
-	endings []string
+	root *os.Root
+	open func(name string) (*os.File, error)
+	// endings select the files, and known are those that any source selects by.
+	endings, known []string
 
 	tally
 	entries, watchedBytes int
@@ -139,6 +144,7 @@ func (w *walk) take(ctx context.Context, dir string, entry fs.DirEntry, depth in
 	case err != nil || !info.Mode().IsRegular():
 	case hasEnding(entry.Name(), w.endings):
 		w.files.add(entry.Name(), info)
+		w.countEnding(entry.Name())
 	default:
 		w.others.add(entry.Name())
 	}

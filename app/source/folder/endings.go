@@ -18,6 +18,8 @@ const (
 	maxEndings = 50
 	// maxEndingLength is not in the pattern, where counting letters would take half a megabyte.
 	maxEndingLength = 32
+	// maxNoted bounds what is stored of a folder with files of very many endings.
+	maxNoted = 200
 	// namedEndings is how many of the other files' endings the card names.
 	namedEndings = 5
 )
@@ -53,6 +55,25 @@ func hasEnding(name string, endings []string) bool {
 	}
 	name = input.Fold(name)
 	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, "."+ending) })
+}
+
+// countEnding notes a counted file under the longest ending that any source selects by. Other short endings are
+// noted too, so that a source which is added later finds them counted.
+func (w *walk) countEnding(name string) {
+	name = input.Fold(name)
+	var longest string
+	for _, ending := range w.known {
+		if len(ending) > len(longest) && strings.HasSuffix(name, "."+ending) {
+			longest = ending
+		}
+	}
+	if longest == "" {
+		longest = strings.TrimPrefix(filepath.Ext(name), ".")
+		if !nameableEnding.MatchString(longest) || len(w.byEnding) >= maxNoted && w.byEnding[longest] == 0 {
+			return
+		}
+	}
+	w.byEnding[strings.Clone(longest)]++
 }
 
 // otherFiles counts the files that do not count, by their endings. "" stands for those that cannot be named.

@@ -43,7 +43,7 @@ func (s *Settings) Locate() (_ string, err error) {
 
 // Read counts the files. Its memo is the folder's pin, and its memory the files that it has seen.
 func (s *Settings) Read(ctx context.Context, j source.Job) (found source.Reading, err error) {
-	t, err := count(ctx, j.Approved, s.Path, s.Endings)
+	t, err := count(ctx, j.Approved, s.Path, s.Endings, j.Endings...)
 	if err != nil {
 		return found, err
 	}
@@ -52,6 +52,7 @@ func (s *Settings) Read(ctx context.Context, j source.Job) (found source.Reading
 		return found, err
 	}
 	found.Folder = counter.FolderAt(t.realPath, litterSteps(t.realPath), s.Counter)
+	found.Files = counter.Files{Endings: s.Endings, ByEnding: t.byEnding}
 	*found.Numbers.At(s.Counter) = t.files.count()
 	if before, ok := j.Memory.(*files); ok {
 		*found.Arrived.At(s.Counter) = t.files.newSince(before)

@@ -17,6 +17,7 @@ type row struct {
 	Correspondent ID              `json:"correspondent"`
 	Tags          few[ID]         `json:"tags"`
 	Fields        few[fieldValue] `json:"custom_fields"`
+	Added         time.Time       `json:"added"`
 	Modified      time.Time       `json:"modified"`
 	CanChange     bool            `json:"user_can_change"`
 }
@@ -49,11 +50,13 @@ func (r row) hasAny(tags []ID) bool {
 	return slices.ContainsFunc(r.Tags, func(tag ID) bool { return slices.Contains(tags, tag) })
 }
 
-// document is what is kept of an open document. Only its id, its date and
+// document is what is kept of an open document. Only its id, its dates and
 // what it counts as are ever stored.
 type document struct {
 	id, correspondent ID
 	title             string
+	// added is when Paperless got it, in microseconds, or zero. With the id, it tells it from another server's.
+	added int64
 	// due is empty unless the document is a deadline.
 	due        calendar.Day
 	mail, toDo bool
@@ -65,6 +68,9 @@ type document struct {
 
 func (f filter) classify(r row) document {
 	d := document{id: r.ID, correspondent: r.Correspondent}
+	if !r.Added.IsZero() {
+		d.added = r.Added.UnixMicro()
+	}
 	if !input.IsBlank(r.Title) {
 		d.title = input.Trim(clip(r.Title))
 	}

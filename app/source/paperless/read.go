@@ -135,7 +135,7 @@ func (s *Settings) checkAccount(ctx context.Context, j source.Job, next *snapsho
 
 // fields is what is asked of each document: no more than the settings need.
 func (s *Settings) fields() string {
-	fields := "id,tags,modified"
+	fields := "id,tags,added,modified"
 	if s.DueField.ID != 0 || s.DoneField.ID != 0 {
 		fields += ",custom_fields"
 	}
@@ -169,10 +169,12 @@ func (s *Settings) collect(ctx context.Context, c client, next *snapshot) error 
 func (s *Settings) reading(from *snapshot) (source.Reading, error) {
 	memo, err := json.Marshal(from.memo)
 	found := source.Reading{Memo: string(memo), Memory: from}
-	found.Place, found.Numbers = s.URL, from.beyond
+	found.Address, found.Numbers = s.URL, from.beyond
 	found.Items = make([]counter.Item, len(from.documents))
 	for i, d := range from.documents {
-		found.Items[i] = counter.Item{ID: int64(d.id), Mail: d.mail, ToDo: d.toDo, Due: d.due, Lead: s.Lead}
+		found.Items[i] = counter.Item{
+			ID: int64(d.id), Stamp: d.added, Mail: d.mail, ToDo: d.toDo, Due: d.due, Lead: s.Lead,
+		}
 		if d.untouched {
 			found.NotNew = append(found.NotNew, int64(d.id))
 		}

@@ -53,10 +53,25 @@ type Refs []Ref
 
 // UnmarshalJSON takes a list, or one tag for a list of one.
 func (r *Refs) UnmarshalJSON(data []byte) error {
-	if data[0] != '[' {
+	isList := data[0] == '['
+	if !isList {
 		data = slices.Concat([]byte("["), data, []byte("]"))
 	}
-	return json.Unmarshal(data, (*[]Ref)(r))
+	var given []*Ref
+	if err := json.Unmarshal(data, &given); err != nil {
+		return err
+	}
+	*r = nil
+	for _, ref := range given {
+		if ref != nil && *ref != (Ref{}) {
+			*r = append(*r, *ref)
+		}
+	}
+	// A script's unset variable gives null or "". Taken for no tag, it would count nothing without a word.
+	if isList && (slices.Contains(given, nil) || len(given) > 0 && len(*r) == 0) {
+		return fault.Field("", "paperless.want_ref")
+	}
+	return nil
 }
 
 // JSONTypes describes the type in OpenAPI.
