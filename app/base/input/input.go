@@ -33,7 +33,7 @@ func Unquote(s string) string {
 	if strings.HasPrefix(s, "/") {
 		return s
 	}
-	return visible(s)
+	return plainValue(s)
 }
 
 // isMark reports a character that takes no room, such as a mark of direction or a soft hyphen.
@@ -57,8 +57,15 @@ func visible(s string) string {
 	return strings.Join(strings.FieldsFunc(s, isMark), "")
 }
 
+var quotes = [][2]string{
+	{`"`, `"`}, {"'", "'"}, {"„", "“"}, {"“", "”"}, {"‚", "‘"}, {"‘", "’"}, {"»", "«"}, {"«", "»"}, {"<", ">"},
+}
+
+// Quoted reports whether a value stands in a pair of quotes.
+func Quoted(s string) bool { return withoutQuotes(s) != s }
+
 func withoutQuotes(s string) string {
-	for _, pair := range [][2]string{{`"`, `"`}, {"'", "'"}, {"„", "“"}, {"“", "”"}, {"<", ">"}} {
+	for _, pair := range quotes {
 		inner, opens := strings.CutPrefix(s, pair[0])
 		inner, closes := strings.CutSuffix(inner, pair[1])
 		if opens && closes {
@@ -74,11 +81,6 @@ var tokenLead = regexp.MustCompile(`(?i)^(authorization:\s*)?((token|bearer):?\s
 // Token is Unquote for a token. It also drops a header's name and scheme before it.
 func Token(s string) string { return Unquote(tokenLead.ReplaceAllString(Unquote(s), "")) }
 
-// Fold makes names comparable whatever their spacing, letter case and Unicode form.
-func Fold(s string) string {
-	return strings.ToLower(norm.NFC.String(strings.Join(strings.Fields(Trim(s)), " ")))
-}
-
 // Optional cleans one line of text of at most limit characters.
 func Optional(field, raw string, limit int) (string, error) {
 	if IsBlank(raw) {
@@ -89,6 +91,12 @@ func Optional(field, raw string, limit int) (string, error) {
 
 // Required is Optional for text that must not be empty.
 func Required(field, raw string, limit int) (string, error) {
+	return Password(field, Plain(raw), limit)
+}
+
+// Password is Required for a secret that people choose. Stored ones went
+// through it, so it must never change more than their Unicode form.
+func Password(field, raw string, limit int) (string, error) {
 	if IsBlank(raw) {
 		return "", fault.Field(field, "input.missing")
 	}

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"time"
 
 	"zaehlwerk/app/base/db"
@@ -16,7 +17,6 @@ const (
 )
 
 var (
-	errIdentityTaken = fault.New(fault.Conflict, "identity.taken")
 	errLinkedAlready = fault.New(fault.Conflict, "identity.linked_already")
 	errLastWayIn     = fault.New(fault.Conflict, "identity.last_way_in")
 	errLookalike     = fault.New(fault.Conflict, "identity.lookalike")
@@ -69,7 +69,7 @@ func linkIdentity(tx *db.Tx, id db.ID, identity Identity) error {
 	case user.Identity.Issuer == identity.Issuer:
 		return errLinkedAlready
 	case taken:
-		return errIdentityTaken
+		return fault.New(fault.Conflict, "identity.taken", cmp.Or(identity.Name, identity.Subject))
 	}
 	if err := storeIdentity(tx, id, identity); err != nil {
 		return err

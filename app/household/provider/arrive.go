@@ -32,9 +32,13 @@ type person struct {
 	issued, signedIn time.Time
 }
 
-func (p person) signedInWithin(span time.Duration) bool {
-	return p.issued.Sub(p.signedIn) <= span+rounding
+// signedInFor reports whether the provider says that the person signed in for this trip.
+func (p person) signedInFor(t trip) bool {
+	return p.issued.Sub(p.signedIn) <= time.Since(t.begun)+maxAge+rounding
 }
+
+// called is what a page calls the person.
+func (p person) called() string { return cmp.Or(p.Name, input.Excerpt(p.Subject)) }
 
 // idToken is a verified ID token.
 type idToken struct {
@@ -72,7 +76,7 @@ func (c *call) whoSignedIn(ctx context.Context, t trip, reply url.Values) (perso
 		return person{}, err
 	}
 	ctx = c.context(ctx)
-	tokens, err := client.Exchange(ctx, reply.Get("code"), oauth2.VerifierOption(t.verifier))
+	tokens, err := exchange(ctx, found, client, reply.Get("code"), t.verifier)
 	if err != nil {
 		return person{}, c.refusedExchange(err)
 	}
@@ -109,14 +113,37 @@ func (c *call) checkReply(reply url.Values) error {
 	return nil
 }
 
+// exchange redeems a code. Basic authentication sends signs such as "+/=" escaped, and some providers
+// do not undo that, so they get a second try in the form. That cannot be the first: Authelia
+// offers both ways, but takes only the one that its client is set to.
+func exchange(
+	ctx context.Context, found *oidc.Provider, client oauth2.Config, code, verifier string,
+) (*oauth2.Token, error) {
+	tokens, err := client.Exchange(ctx, code, oauth2.VerifierOption(verifier))
+	login := client.ClientID + client.ClientSecret
+	wasEscaped := client.Endpoint.AuthStyle == oauth2.AuthStyleInHeader && url.QueryEscape(login) != login
+	if refusesSecret(err) && wasEscaped && offers(found, "client_secret_post") {
+		client.Endpoint.AuthStyle = oauth2.AuthStyleInParams
+		return client.Exchange(ctx, code, oauth2.VerifierOption(verifier))
+	}
+	return tokens, err
+}
+
+func refusesSecret(err error) bool {
+	refusal, ok := errors.AsType[*oauth2.RetrieveError](err)
+	return ok && (refusal.ErrorCode == "invalid_client" || refusal.ErrorCode == "unauthorized_client" ||
+		refusal.Response.StatusCode == http.StatusUnauthorized)
+}
+
 func (c *call) refusedExchange(err error) error {
 	refusal, ok := errors.AsType[*oauth2.RetrieveError](err)
 	if !ok {
 		return c.failed("provider.bad_token")
 	}
-	code, status := refusal.ErrorCode, refusal.Response.StatusCode
-	switch {
-	case code == "invalid_client", code == "unauthorized_client", status == http.StatusUnauthorized:
+	switch code := refusal.ErrorCode; {
+	case refusesSecret(err) && input.Quoted(c.settings.ClientSecret):
+		return c.fault("provider.quoted_secret")
+	case refusesSecret(err):
 		return c.fault("provider.wrong_secret")
 	case code == "invalid_grant":
 		return c.fault("provider.used_code")

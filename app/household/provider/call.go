@@ -18,8 +18,9 @@ import (
 
 // The limits of each request to the provider.
 const (
-	replyTime = 10 * time.Second
-	replySize = 256 << 10
+	replyTime    = 10 * time.Second
+	replySize    = 256 << 10
+	maxRedirects = 2
 )
 
 var errNoReply = errors.New("the provider gave no usable reply")
@@ -37,7 +38,19 @@ func (s *Service) call() *call { return &call{Service: s} }
 
 // context has the libraries send their requests through the call.
 func (c *call) context(ctx context.Context) context.Context {
-	return oidc.ClientContext(ctx, &http.Client{Transport: c})
+	return oidc.ClientContext(ctx, &http.Client{Transport: c, CheckRedirect: checkRedirect})
+}
+
+// checkRedirect follows only a request without a secret, and only on its own origin.
+// Nextcloud has its discovery behind such a redirect.
+func checkRedirect(next *http.Request, earlier []*http.Request) error {
+	first := earlier[0]
+	sameOrigin := next.URL.Scheme == first.URL.Scheme && next.URL.Host == first.URL.Host
+	carriesSecret := first.Method != http.MethodGet || first.Header.Get("Authorization") != ""
+	if !sameOrigin || carriesSecret || len(earlier) > maxRedirects {
+		return errNoReply
+	}
+	return nil
 }
 
 // RoundTrip implements [http.RoundTripper].
@@ -53,8 +66,8 @@ func (c *call) RoundTrip(r *http.Request) (*http.Response, error) {
 	}
 	outcome := c.send(r.Context(), request)
 	c.failure.Store(new(outcome.Discreet()))
-	// An error's body says which one it is. A redirect must not be followed.
-	if !outcome.OK() && outcome.Status < http.StatusBadRequest {
+	// A redirect goes on to checkRedirect, and an error's body says which one it is.
+	if !outcome.OK() && outcome.Status < http.StatusMultipleChoices {
 		return nil, errNoReply
 	}
 	return &http.Response{

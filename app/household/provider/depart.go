@@ -7,13 +7,19 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/coreos/go-oidc/v3/oidc"
 	"golang.org/x/oauth2"
 
 	"zaehlwerk/app/transport/outbound"
 )
+
+// maxAge is how old a sign-in may be and still count as new. Asking for it obliges the provider to say
+// when the person signed in. It is not 0, at which Authelia asks without end and which Authentik ignores.
+const maxAge = 30 * time.Second
 
 // discover asks the provider where its endpoints are.
 func (c *call) discover(ctx context.Context) (*oidc.Provider, oauth2.Config, error) {
@@ -24,15 +30,11 @@ func (c *call) discover(ctx context.Context) (*oidc.Provider, oauth2.Config, err
 	if err != nil || !isWebAddress(found.Endpoint().AuthURL) {
 		return nil, oauth2.Config{}, c.failed("provider.no_provider")
 	}
-	var offered struct {
-		AuthMethods []string `json:"token_endpoint_auth_methods_supported"`
-	}
-	_ = found.Claims(&offered) // an unreadable list offers nothing
 	client := oauth2.Config{
 		ClientID: c.settings.ClientID, ClientSecret: c.settings.ClientSecret, Scopes: c.settings.Scopes,
 		Endpoint: found.Endpoint(), RedirectURL: c.ReturnAddress(),
 	}
-	client.Endpoint.AuthStyle = authStyle(offered.AuthMethods)
+	client.Endpoint.AuthStyle = authStyle(found)
 	return found, client, nil
 }
 
@@ -52,11 +54,19 @@ func isWebAddress(text string) bool {
 }
 
 // authStyle is Basic wherever that is offered. Left open, the library would send a refused code twice.
-func authStyle(offered []string) oauth2.AuthStyle {
-	if slices.Contains(offered, "client_secret_post") && !slices.Contains(offered, "client_secret_basic") {
+func authStyle(found *oidc.Provider) oauth2.AuthStyle {
+	if offers(found, "client_secret_post") && !offers(found, "client_secret_basic") {
 		return oauth2.AuthStyleInParams
 	}
 	return oauth2.AuthStyleInHeader
+}
+
+func offers(found *oidc.Provider, authMethod string) bool {
+	var offered struct {
+		AuthMethods []string `json:"token_endpoint_auth_methods_supported"`
+	}
+	_ = found.Claims(&offered) // an unreadable list offers nothing
+	return slices.Contains(offered.AuthMethods, authMethod)
 }
 
 // authorizationAddress returns where the trip's browser signs in.
@@ -70,11 +80,9 @@ func (c *call) authorizationAddress(ctx context.Context, t trip) (string, error)
 		return "", c.fault("provider.unknown_client", c.ReturnAddress(), c.settings.ClientID)
 	}
 	options := requestOptions(t)
-	if t.purpose != SignIn { // on a shared device, whoever is still signed in there may be someone else
-		options = append(options, oauth2.SetAuthURLParam("prompt", "login"))
-	}
-	if t.purpose == Confirm { // this obliges the provider to say when the person signed in
-		options = append(options, oauth2.SetAuthURLParam("max_age", "0"))
+	if t.asksAnew() {
+		age := strconv.Itoa(int(maxAge.Seconds()))
+		options = append(options, oauth2.SetAuthURLParam("prompt", "login"), oauth2.SetAuthURLParam("max_age", age))
 	}
 	return client.AuthCodeURL(t.state, options...), nil
 }

@@ -34,10 +34,7 @@ const (
 	tripsPerMinute = 30
 )
 
-var (
-	errTooManyTrips = fault.New(fault.TooOften, "provider.too_many")
-	errOtherPerson  = fault.New(fault.Forbidden, "provider.other_person")
-)
+var errTooManyTrips = fault.New(fault.TooOften, "provider.too_many")
 
 // Settings say which provider it is. Without an Issuer there is none.
 type Settings struct {
@@ -150,6 +147,9 @@ type Result struct {
 // result still has the errand of a trip that was the visitor's own.
 func (s *Service) Finish(ctx context.Context, visitor Visitor, reply url.Values) (Result, error) {
 	t, found := s.takeTrip(visitor, reply.Get("state"))
+	if !found && visitor.User.ID != 0 { // mostly the browser's Back button, after a sign-in
+		return Result{}, fault.New(fault.Forbidden, "provider.trip_over", visitor.User.Name)
+	}
 	if !found {
 		return Result{}, fault.New(fault.Forbidden, "provider.no_trip", s.parts.Home)
 	}
@@ -181,12 +181,16 @@ func (s *Service) fulfil(t trip, p person) (account.User, error) {
 	case Confirm:
 		return user, s.confirm(t, p)
 	default:
-		return s.signIn(p, t.errand.BrowserZone)
+		return s.signIn(t, p)
 	}
 }
 
-func (s *Service) signIn(p person, browserZone string) (account.User, error) {
-	accounts := s.parts.Accounts
+func (s *Service) signIn(t trip, p person) (account.User, error) {
+	saysWhen := p.signedIn.Unix() != 0
+	if t.asksAnew() && saysWhen && !p.signedInFor(t) {
+		return account.User{}, fault.New(fault.Forbidden, "provider.still_signed_in", s.Name(), p.called())
+	}
+	accounts, browserZone := s.parts.Accounts, t.errand.BrowserZone
 	user, known, err := accounts.ByIdentity(p.Identity)
 	switch {
 	case err != nil:
@@ -194,7 +198,7 @@ func (s *Service) signIn(p person, browserZone string) (account.User, error) {
 	case known:
 		return user, accounts.AdoptZone(user, browserZone)
 	case !s.settings.CreateUsers:
-		return account.User{}, fault.New(fault.Forbidden, "provider.unknown", s.Name())
+		return account.User{}, fault.New(fault.Forbidden, "provider.unknown", s.Name(), p.called())
 	case p.Name == "":
 		return account.User{}, fault.New(fault.Forbidden, "provider.no_name", s.Name())
 	}
@@ -203,9 +207,9 @@ func (s *Service) signIn(p person, browserZone string) (account.User, error) {
 
 func (s *Service) confirm(t trip, p person) error {
 	if !p.Is(t.visitor.User.Identity) {
-		return errOtherPerson
+		return fault.New(fault.Forbidden, "provider.other_person", s.Name(), p.called())
 	}
-	if !p.signedInWithin(time.Since(t.begun)) {
+	if !p.signedInFor(t) {
 		return fault.New(fault.Forbidden, "provider.not_fresh", s.Name())
 	}
 	s.confirmed.Put(t.visitor.Session, true, ConfirmationLife)

@@ -123,8 +123,11 @@ func TestEveryReplyHasATimeAndASizeLimitAndLeadsNowhereElse(t *testing.T) {
 	for _, path := range []string{discovery, "/token", "/keys", "/userinfo"} {
 		cases["slow "+path] = refusal{instead(path, hanging), "no reply came within 10 s"}
 		cases["large "+path] = refusal{instead(path, saying(strings.Repeat(" ", 300<<10))), "larger than 256 KB"}
-		cases["moved "+path] = refusal{instead(path, redirecting("/elsewhere")), "redirects to another page"}
+		cases["moved "+path] = refusal{instead(path, redirecting("http://other.lan/elsewhere")), "redirects to"}
 		cases["gone "+path] = refusal{instead(path, http.NotFound), "HTTP 404"}
+	}
+	for _, path := range []string{"/token", "/userinfo"} { // these carry a secret
+		cases["moved nearby "+path] = refusal{instead(path, redirecting("/elsewhere")), "redirects to another page"}
 	}
 	refuse(t, http.StatusServiceUnavailable, cases)
 }

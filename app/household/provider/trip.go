@@ -30,6 +30,8 @@ type Visitor struct {
 	From netip.Addr
 	// Mark is a secret that only this browser holds.
 	Mark string
+	// MayBeAnother says that whoever is still signed in at the provider may not be who sits here now.
+	MayBeAnother bool
 	// User and Session are zero for someone who is not signed in.
 	User    account.User
 	Session string
@@ -52,6 +54,9 @@ type trip struct {
 	begun                  time.Time
 	state, nonce, verifier string
 }
+
+// asksAnew reports whether the provider must ask who it is, even if someone is signed in there.
+func (t *trip) asksAnew() bool { return t.purpose != SignIn || t.visitor.MayBeAnother }
 
 func (t *trip) drawSecrets() {
 	t.begun = time.Now()

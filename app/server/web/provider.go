@@ -101,6 +101,9 @@ func unlink(v *visit) error {
 func returnFromProvider(v *visit) error {
 	result, err := v.Provider.Finish(v.r.Context(), v.visitor(), v.r.URL.Query())
 	if err != nil {
+		if result.Purpose == provider.SignIn && fault.Is(err, fault.Forbidden) {
+			v.doubtProviderSession()
+		}
 		return v.showFailedTrip(err, result.Errand)
 	}
 	switch result.Purpose {
@@ -108,6 +111,7 @@ func returnFromProvider(v *visit) error {
 		if err := v.startSession(result.User, v.publiclyEncrypted()); err != nil {
 			return err
 		}
+		v.writeCookie(v.doubtName(), "", v.publiclyEncrypted(), -1)
 	case provider.Link:
 		return v.done(result.Errand.Onward, "providerpage.linked", v.Provider.Name())
 	case provider.Confirm: // the form says so
@@ -148,11 +152,22 @@ func (v *visit) publiclyEncrypted() bool { return strings.HasPrefix(v.Site.Origi
 // markName is the cookie by which a browser is known again when it comes back.
 func (v *visit) markName() string { return v.cookieName(v.publiclyEncrypted()) + "_anbieter" }
 
+func (v *visit) doubtName() string { return v.markName() + "_neu" }
+
+// doubtProviderSession has this browser's next sign-in ask anew at the provider, whose own session
+// outlives ours. It is a cookie, so that it holds for the Back button and for bookmarks too.
+func (v *visit) doubtProviderSession() {
+	if v.Provider.Enabled() {
+		v.writeCookie(v.doubtName(), "1", v.publiclyEncrypted(), cookieLife)
+	}
+}
+
 func (v *visit) visitor() provider.Visitor {
 	visitor := provider.Visitor{From: v.Site.Caller(v.r), User: v.user, Session: v.session}
 	if cookie, err := v.r.Cookie(v.markName()); err == nil {
 		visitor.Mark = cookie.Value
 	}
+	visitor.MayBeAnother = len(v.r.CookiesNamed(v.doubtName())) > 0
 	return visitor
 }
 

@@ -44,6 +44,7 @@ func signOut(v *visit) error {
 	if err := v.signOut(); err != nil {
 		return err
 	}
+	v.doubtProviderSession()
 	return v.redirect(views.SignInPath)
 }
 

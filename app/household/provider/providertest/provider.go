@@ -40,6 +40,11 @@ type Behaviour struct {
 	Ahead time.Duration
 	// PostOnly takes the client's secret in the form, and not by Basic.
 	PostOnly bool
+	// RawBasic offers both ways but does not unescape Basic, so that [ClientSecret] passes only in the form.
+	RawBasic bool
+	// Next signs in if the provider asks anew. IgnoresPrompt has it never ask.
+	Next          Claims
+	IgnoresPrompt bool
 	// ForgesSignature signs with a key that it does not publish.
 	ForgesSignature bool
 	// Instead answers for these paths.
@@ -148,8 +153,15 @@ func (p *Provider) authorize(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	signedIn := p.now().Add(-time.Hour)
-	if r.Form.Get("prompt") == "login" {
+	if r.Form.Get("max_age") == "0" {
+		http.Error(w, "asking for a sign-in without end", http.StatusLoopDetected)
+		return
+	}
+	if r.Form.Get("prompt") == "login" && !p.behaviour.IgnoresPrompt {
 		signedIn = p.now()
+		if p.behaviour.Next != nil {
+			p.behaviour.Person, p.behaviour.Next = p.behaviour.Next, nil
+		}
 	}
 	code := rand.Text()
 	p.grants[code] = grant{request: r.Form, person: p.behaviour.Person, signedIn: signedIn}
@@ -191,7 +203,7 @@ func (p *Provider) exchange(w http.ResponseWriter, r *http.Request) {
 }
 
 func (p *Provider) knowsClient(r *http.Request) bool {
-	if p.behaviour.PostOnly {
+	if p.behaviour.PostOnly || p.behaviour.RawBasic {
 		return r.Form.Get("client_id") == ClientID && r.Form.Get("client_secret") == ClientSecret
 	}
 	id, secret, _ := r.BasicAuth()
