@@ -108,8 +108,8 @@ func (s *Service) Trouble(q db.Querier) (notice.Trouble, error) {
 
 // parseKeep reads how many days' daily backups to keep.
 func parseKeep(raw string) (int, error) {
-	keep, err := strconv.Atoi(input.Trim(raw))
-	if err != nil || keep < 1 || keep > maxKeep {
+	keep, ok := input.Whole(raw)
+	if !ok || keep < 1 || keep > maxKeep {
 		return 0, fault.Field("anzahl", "backup.bad_keep", strconv.Itoa(maxKeep))
 	}
 	return keep, nil

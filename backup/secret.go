@@ -33,7 +33,7 @@ var identityPattern = regexp.MustCompile(identityPrefix + `([0-9A-Z]{58})`)
 // NewPassphrase checks a passphrase to encrypt a backup with. A typing error
 // would lock the backup for good, so it is typed twice.
 func NewPassphrase(raw, repeated string) (age.Recipient, error) {
-	passphrase, err := input.Required("passphrase", raw, maxPassphrase)
+	passphrase, err := input.Password("passphrase", raw, maxPassphrase)
 	if err != nil {
 		return nil, err
 	}

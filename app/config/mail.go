@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"net"
-	netmail "net/mail"
 	"strconv"
 	"strings"
 
@@ -50,17 +49,9 @@ func parsePort(name, text string) (int, error) {
 	return int(port), nil
 }
 
-// parseSender takes any name before the address. A mail's header would want
-// quotes around one such as "Muster, Erika", and an env file removes them.
 func parseSender(name, text string) (string, error) {
-	sender, err := netmail.ParseAddress(text)
-	if bracket := strings.LastIndex(text, "<"); err != nil && bracket > 0 {
-		sender, err = netmail.ParseAddress(text[bracket:])
-		if err == nil {
-			sender.Name = input.Unquote(text[:bracket])
-		}
-	}
-	if err != nil {
+	sender, ok := mail.ParseAddress(text)
+	if !ok {
 		return "", fault.Field(name, "config.mail_from")
 	}
 	return sender.String(), nil

@@ -123,11 +123,9 @@ func ladderOf(step parser[time.Duration]) parser[dispatch.Ladder] {
 }
 
 func parseSwitch(name, text string) (bool, error) {
-	switch input.Fold(text) {
-	case "true", "1", "yes", "on", "ja", "an":
-		return true, nil
-	case "false", "0", "no", "off", "nein", "aus":
-		return false, nil
+	on, ok := input.Truth(text)
+	if !ok {
+		return false, fault.Field(name, "input.choice", "true, false")
 	}
-	return false, fault.Field(name, "input.choice", "true, false")
+	return on, nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
 )
 
 // ours matches a variable that was meant for this program, however it is spelt.
@@ -23,6 +24,9 @@ func (c Config) Warnings(environ []string) []*fault.Error {
 		if s.Secret && comment.MatchString(s.Value) {
 			warnings = append(warnings, fault.Field(s.Name, "config.comment_in_secret"))
 		}
+		if s.Secret && input.Quoted(s.Value) {
+			warnings = append(warnings, fault.Field(s.Name, "config.quotes_in_secret"))
+		}
 	}
 	for _, s := range c.Flags.Settings() {
 		if s.Value != s.Default && s.needs != "" && values[s.needs] == "" {
@@ -34,6 +38,10 @@ func (c Config) Warnings(environ []string) []*fault.Error {
 		if _, known := values[name]; !known && value != "" && ours.MatchString(name) {
 			warnings = append(warnings, fault.Field(name, "config.unknown", nearest(name, values)))
 		}
+	}
+	if c.Flags.SMTPPasswordFile != "" && c.Mail.Password == "" {
+		empty := fault.Field("ZAEHLWERK_SMTP_PASSWORD_FILE", "config.empty_file", c.Flags.SMTPPasswordFile)
+		warnings = append(warnings, empty)
 	}
 	if c.unreadRoots {
 		warnings = append(warnings, fault.Field("ZAEHLWERK_CA_FILE", "config.some_certificates", c.Flags.CAFile))

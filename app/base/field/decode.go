@@ -7,7 +7,6 @@ import (
 	"errors"
 	"math"
 	"reflect"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -58,6 +57,8 @@ func decodeValue(name string, data json.RawMessage, value reflect.Value) error {
 		err = json.Unmarshal(data, value.Addr().Interface())
 	case isNumber:
 		return decodeNumber(name, data, value)
+	case value.Kind() == reflect.Bool:
+		return decodeTruth(name, data, value)
 	case value.Kind() == reflect.Slice:
 		return decodeList(name, data, value)
 	case value.Kind() == reflect.Struct:
@@ -100,19 +101,28 @@ func clean(name string, value reflect.Value) (err error) {
 	return err
 }
 
-// Three digits after a point are left out: in German, "1.000" is a thousand.
-var spelledNumber = regexp.MustCompile(`^[+-]?\d+(\.\d\d?)?$`)
+// spelling returns a JSON text without its quotes, and any other value as it stands.
+func spelling(data json.RawMessage) string {
+	text := string(data)
+	_ = json.Unmarshal(data, &text) // what is no text leaves it as it is
+	return text
+}
 
 // Number reads a JSON number, also one in quotes, as templates send it.
 func Number(data json.RawMessage) (float64, bool) {
-	text := string(data)
-	if strings.HasPrefix(text, `"`) {
-		if json.Unmarshal(data, &text) != nil || !spelledNumber.MatchString(input.Trim(text)) {
-			return 0, false
-		}
+	if number, err := strconv.ParseFloat(string(data), 64); err == nil {
+		return number, true
 	}
-	number, err := strconv.ParseFloat(input.Trim(text), 64)
-	return number, err == nil
+	return input.Number(spelling(data))
+}
+
+func decodeTruth(name string, data json.RawMessage, value reflect.Value) error {
+	truth, ok := input.Truth(spelling(data))
+	if !ok {
+		return wrongType(name, value.Type())
+	}
+	value.SetBool(truth)
+	return nil
 }
 
 func decodeNumber(name string, data json.RawMessage, value reflect.Value) error {
@@ -139,6 +149,9 @@ func decodeList(name string, data json.RawMessage, list reflect.Value) error {
 	for i, item := range items {
 		if string(item) == "null" { // it would pass for an empty item, and so for none
 			return wrongType(name, list.Type().Elem())
+		}
+		if _, isNumber := Number(item); isNumber && list.Type().Elem().Kind() == reflect.String {
+			item = encode(reflect.ValueOf(spelling(item))) // templates send an id such as 12 without its quotes
 		}
 		if err := decodeValue(name, item, list.Index(i)); err != nil {
 			return err

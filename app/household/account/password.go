@@ -23,7 +23,7 @@ var (
 )
 
 func hashNewPassword(password string) (string, error) {
-	password, err := input.Required("passwort", password, maxPassword)
+	password, err := input.Password("passwort", password, maxPassword)
 	if err != nil {
 		return "", err
 	}

@@ -1,7 +1,6 @@
 package account
 
 import (
-	netmail "net/mail"
 	"strings"
 
 	"zaehlwerk/app/base/db"
@@ -9,6 +8,7 @@ import (
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/household/audit"
+	"zaehlwerk/app/transport/mail"
 )
 
 const (
@@ -80,8 +80,8 @@ func parseEmail(raw string) (string, error) {
 	if err != nil || text == "" {
 		return "", err
 	}
-	address, err := netmail.ParseAddress(strings.TrimPrefix(text, "mailto:"))
-	if err != nil {
+	address, ok := mail.ParseAddress(text)
+	if !ok {
 		return "", fault.Field("email", "account.bad_email")
 	}
 	return address.Address, nil

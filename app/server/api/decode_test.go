@@ -83,6 +83,30 @@ func TestANumberInQuotesIsTaken(t *testing.T) {
 	})
 }
 
+func TestATruthIsTakenInAnyUsualSpelling(t *testing.T) {
+	Run(t, func(_ *testing.T, w *World) {
+		ben := w.User("ben")
+		put := func(done string) Response {
+			return ben.Do("PUT ich/eintraege/a", `{"art":"aufgabe","titel":"Müll","erledigt":`+done+`}`)
+		}
+		for _, pair := range [][2]string{{`"True"`, `"False"`}, {`1`, `0`}, {`" on "`, `"OFF"`}, {`"ja"`, `"0"`}} {
+			put(pair[0]).Has("erledigt", "true")
+			put(pair[1]).Has("erledigt", "false")
+		}
+		for _, unclear := range []string{`"unknown"`, `""`, `2`, `null`, `[true]`} {
+			put(unclear).Want(422, "erledigt: ")
+		}
+	})
+}
+
+func TestAnIDInAListNeedsNoQuotes(t *testing.T) {
+	Run(t, func(_ *testing.T, w *World) {
+		w.Receiver("http://box.lan")
+		const body = `{"url":"http://box.lan","ereignisse":["survey.closed"],"umfragen":[12,"x7"]}`
+		w.Admin("anna").Do("POST werkbank/ereignis-webhooks", body).Want(201, `"umfragen":["12","x7"]`)
+	}, EventsAtHome)
+}
+
 func TestRefusalsOutsideTheRoutesAreJSONInTheCallersLanguage(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
 		ben := w.User("ben")

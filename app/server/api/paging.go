@@ -39,7 +39,7 @@ func page[T any](c *call, fetch func(cursor db.ID, limit int) ([]T, error), curs
 func pageOf[T any](c *call, fetch func(limit int) ([]T, error), cursorOf func(T) string) ([]T, error) {
 	query, limit := c.r.URL.Query(), maxPage
 	if query.Has("limit") {
-		limit, _ = strconv.Atoi(c.query("limit")) // anything else is 0
+		limit, _ = input.Whole(c.query("limit")) // anything else is 0
 	}
 	if limit < 1 || limit > maxPage {
 		return nil, fault.Field("limit", "api.limit", strconv.Itoa(maxPage))

@@ -2,7 +2,6 @@ package web
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/a-h/templ"
 
@@ -51,7 +50,7 @@ func (v *visit) reach() (views.Reach, error) {
 
 func createAlert(v *visit) error {
 	// Anything but digits gives 0, which is refused: 1.000 may be one or a thousand.
-	threshold, _ := strconv.Atoi(input.Trim(v.value("schwelle")))
+	threshold, _ := input.Whole(v.value("schwelle"))
 	counters, err := v.Counters.Of(v.owner().ID)
 	if err != nil {
 		return err

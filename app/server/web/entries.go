@@ -1,8 +1,6 @@
 package web
 
 import (
-	"strconv"
-
 	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/entry"
@@ -51,8 +49,8 @@ func (v *visit) wholeNumber(name string, ifEmpty int) int {
 	if text == "" {
 		return ifEmpty
 	}
-	n, err := strconv.Atoi(text)
-	if err != nil {
+	n, ok := input.Whole(text)
+	if !ok {
 		return -1
 	}
 	return n

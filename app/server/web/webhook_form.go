@@ -1,9 +1,9 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"slices"
-	"strconv"
 	"strings"
 
 	"zaehlwerk/app/base/db"
@@ -75,11 +75,11 @@ func (v *visit) webhookDraft() (webhook.Draft, error) {
 		draft.Revive = new(v.ticked("selbstEinschalten"))
 	}
 	if typed := v.given("auffrischen"); typed != nil {
-		seconds, err := strconv.ParseInt("0"+input.Trim(*typed), 10, 64) // empty is never
-		if err != nil {
+		seconds, ok := input.Whole(cmp.Or(input.Trim(*typed), "0")) // empty is never
+		if !ok {
 			return draft, fault.Field("auffrischen", "api.want_number")
 		}
-		draft.Refresh = &seconds
+		draft.Refresh = new(int64(seconds))
 	}
 	login, whole := v.typedLogin()
 	if !whole {

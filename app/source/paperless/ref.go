@@ -3,7 +3,6 @@ package paperless
 import (
 	"encoding/json"
 	"slices"
-	"strconv"
 
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/input"
@@ -21,9 +20,11 @@ func (r *Ref) UnmarshalJSON(data []byte) error {
 		r.Name = input.Trim(r.Name)
 		return nil
 	}
-	if json.Unmarshal(data, &r.ID) != nil || r.ID <= 0 {
+	id, _ := input.Whole(string(data)) // anything else is 0
+	if id <= 0 {
 		return fault.Field("", "paperless.want_ref")
 	}
+	r.ID = ID(id)
 	return nil
 }
 
@@ -111,13 +112,13 @@ func (l Listing) resolve(field string, ref Ref, words vocabulary) (ID, error) {
 		folded := input.Fold(ref.Name)
 		named = l.where(func(n Named) bool { return input.Fold(n.Name) == folded })
 	}
-	digits, err := strconv.ParseInt(ref.Name, 10, 64)
+	digits, isNumber := input.Whole(ref.Name)
 	switch {
 	case len(named) == 1:
 		return named[0].ID, nil
 	case len(named) > 1:
 		return 0, fault.Field(field, "paperless.ambiguous", input.Excerpt(ref.Name), join(idsOf(named), ", "))
-	case err == nil && digits > 0:
+	case isNumber && digits > 0:
 		return ID(digits), nil
 	case !l.Allowed:
 		return 0, fault.Field(field, words.mayNotList, input.Excerpt(ref.Name))

@@ -11,6 +11,7 @@ import (
 	gomail "github.com/wneessen/go-mail"
 
 	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/transport/outbound"
 )
 
@@ -33,11 +34,21 @@ func (s Server) diagnose(ctx context.Context, err error, connected bool) i18n.Me
 		return i18n.M("mail.silent", s.Host, port)
 	// The reply is not quoted: it may repeat the login.
 	case replied && (reply.Code == loginTooWeak || reply.Code == loginWrong):
-		return i18n.M("mail.login_refused", strconv.Itoa(reply.Code))
+		return s.loginRefused(strconv.Itoa(reply.Code))
 	case refused:
 		return i18n.M("mail.refused", s.quote(err))
 	}
 	return i18n.M("mail.mismatch", s.Host, port, s.quote(err))
+}
+
+func (s Server) loginRefused(code string) i18n.Message {
+	switch {
+	case s.Password == "":
+		return i18n.M("mail.login_without_password", code)
+	case input.Quoted(s.Password):
+		return i18n.M("mail.login_quoted", code)
+	}
+	return i18n.M("mail.login_refused", code)
 }
 
 // quote makes one short line of an error that may hold the server's words.

@@ -54,6 +54,8 @@ func Diagnose(ctx context.Context, err error, host string, connected bool) i18n.
 		return i18n.M("outbound.refused", host)
 	case is[x509.UnknownAuthorityError](err), is[x509.SystemRootsError](err):
 		return i18n.M("outbound.unknown_authority", host)
+	case lacksNames(err):
+		return i18n.M("outbound.no_names", host)
 	case is[x509.HostnameError](err):
 		return i18n.M("outbound.wrong_name", host)
 	case isExpired(err):
@@ -80,6 +82,12 @@ func is[E error](err error) bool {
 func isHangUp(err error) bool {
 	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.ErrClosedPipe) ||
 		errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE)
+}
+
+// lacksNames reports a certificate that has only a common name, which no longer counts as a host's.
+func lacksNames(err error) bool {
+	wrong, ok := errors.AsType[x509.HostnameError](err)
+	return ok && len(wrong.Certificate.DNSNames)+len(wrong.Certificate.IPAddresses) == 0
 }
 
 func isExpired(err error) bool {

@@ -91,6 +91,9 @@ func TestAPrivateAuthorityCountsOnceItIsEntered(t *testing.T) {
 		probe().Has("ok", "true")
 		serveTLS(anna, "https://other.lan", showing(nas))().Want(http.StatusOK, "not issued for the name other.lan")
 
+		nameless := issue(w, &authority, x509.Certificate{Subject: pkix.Name{CommonName: "old.lan"}})
+		serveTLS(anna, "https://old.lan", showing(nameless))().Want(http.StatusOK, "lacks alternative names")
+
 		forClients := issue(w, &authority, x509.Certificate{
 			DNSNames: []string{"pi.lan"}, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth},
 		})
