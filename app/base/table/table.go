@@ -128,5 +128,7 @@ func (c *collector) add(number int, cells []string) error {
 }
 
 func saysSomething(cell string) bool {
-	return strings.ContainsFunc(cell, func(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Digit, unicode.So) })
+	return strings.ContainsFunc(cell, func(r rune) bool {
+		return unicode.In(r, unicode.Letter, unicode.Digit, unicode.So) // So has the emoji
+	})
 }
