@@ -69,3 +69,9 @@ document.addEventListener("submit", (event) => {
 });
 addEventListener("pageshow", restAll);
 window.navigation?.addEventListener("navigateerror", restAll);
+
+// A refused form is the reply to a POST, to which a browser can neither go back nor return by reloading.
+// So it takes the address of the page that sent it.
+if (document.querySelector("[data-refused]") && document.referrer.startsWith(location.origin + "/")) {
+  history.replaceState(null, "", document.referrer);
+}

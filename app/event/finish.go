@@ -38,12 +38,19 @@ func (s *Service) finish(
 ) error {
 	state, delay := s.after(made)
 	delay = vary(delay, o.seq, made.Number)
-	n, err := tx.Count(`UPDATE deliveries SET attempts = ?1, delay = ?2, origin = ?7,
+	var event db.ID
+	resent, found, err := db.Find(tx, func(resent *bool) []any { return []any{resent, &event} },
+		`UPDATE deliveries SET attempts = ?1, delay = ?2, origin = ?7,
 			state = iif(?3 = 'ausstehend', state, ?3), due_at = iif(?3 = 'ausstehend' AND state = ?3, ?4 + ?2, NULL)
-		WHERE id = ?5 AND uuid = ?6`,
+		WHERE id = ?5 AND uuid = ?6 RETURNING resent, event_id`,
 		made.Number, delay.Microseconds(), string(state), tx.When(ended), o.seq, o.id, to.Origin)
-	if err != nil || n == 0 { // it was deleted in flight
+	if err != nil || !found { // it was deleted in flight
 		return err
+	}
+	if resent { // it was failed and resent while it was in flight
+		if err := noteArrival(tx, event, to.ID); err != nil {
+			return err
+		}
 	}
 	return s.note(tx, to, o, made, cause)
 }

@@ -7,16 +7,17 @@ import (
 
 // original is a delivery whose event is to be sent again.
 type original struct {
-	seq, webhook, event db.ID
-	test                bool
+	webhook, event db.ID
+	test           bool
 }
 
-const selectOriginals = `SELECT id, webhook_id, event_id, test FROM deliveries `
+const selectOriginals = `SELECT webhook_id, event_id, test FROM deliveries `
 
-func (o *original) fields() []any { return []any{&o.seq, &o.webhook, &o.event, &o.test} }
+func (o *original) fields() []any { return []any{&o.webhook, &o.event, &o.test} }
 
 // Resend queues a delivery's event again, and returns the new delivery. So that it
-// arrives once, that takes the place of a pending one, and one in flight is the answer.
+// arrives once, that takes the place of one that waits for a retry. One that is in flight,
+// or still waits for its first attempt, is the answer itself.
 func (s *Service) Resend(d Delivery) (Delivery, error) {
 	return db.WriteAndReturn(s.DB, func(tx *db.Tx) (Delivery, error) {
 		o, err := db.One(tx, (*original).fields, selectOriginals+`WHERE uuid = ?`, d.ID)
@@ -27,13 +28,12 @@ func (s *Service) Resend(d Delivery) (Delivery, error) {
 			return Delivery{}, err
 		}
 		const pending = `WHERE event_id = ? AND +d.webhook_id = ? AND +state = 'ausstehend'`
-		inFlight, found, err := db.Find(tx, (*Delivery).fields, selectDeliveries+pending+` AND due_at IS NULL`,
-			o.event, o.webhook)
+		underWay, found, err := db.Find(tx, (*Delivery).fields,
+			selectDeliveries+pending+` AND (due_at IS NULL OR d.attempts = 0)`, o.event, o.webhook)
 		if err != nil || found {
-			return inFlight, err
+			return underWay, err
 		}
-		err = tx.Exec(`UPDATE deliveries AS d SET state = 'fehlgeschlagen', due_at = NULL, resent = true `+pending,
-			o.event, o.webhook)
+		err = tx.Exec(`UPDATE deliveries AS d SET state = 'fehlgeschlagen', due_at = NULL `+pending, o.event, o.webhook)
 		if err != nil {
 			return Delivery{}, err
 		}
@@ -45,8 +45,8 @@ func (s *Service) Resend(d Delivery) (Delivery, error) {
 	})
 }
 
-// ResendMissed queues every failed delivery of a webhook that has not been
-// resent yet, oldest first and without test events. It returns how many.
+// ResendMissed queues every event that a webhook has missed,
+// oldest first and without test events. It returns how many.
 func (s *Service) ResendMissed(webhook db.ID) (count int, err error) {
 	newest, err := db.Value[db.ID](s.DB, `SELECT max(id) FROM deliveries`) // what fails from now on is not meant
 	if err != nil {
@@ -79,12 +79,23 @@ func (s *Service) resendBatch(tx *db.Tx, webhook, newest db.ID) (int, error) {
 }
 
 func (s *Service) resend(tx *db.Tx, o original) (id string, err error) {
-	if err := tx.Exec(`UPDATE deliveries SET resent = true WHERE id = ?`, o.seq); err != nil {
+	err = tx.Exec(`UPDATE deliveries SET resent = true WHERE event_id = ? AND +webhook_id = ?`, o.event, o.webhook)
+	if err != nil {
 		return "", err
 	}
 	id = newUUID()
 	_, err = s.add(tx, newDelivery{uuid: id, webhook: o.webhook, event: o.event, state: Pending, test: o.test})
-	return id, err
+	if err != nil {
+		return "", err
+	}
+	return id, noteArrival(tx, o.event, o.webhook)
+}
+
+// noteArrival keeps an event's other deliveries from counting as missed, if one of them has arrived.
+func noteArrival(tx *db.Tx, event, webhook db.ID) error {
+	return tx.Exec(`UPDATE deliveries SET arrived_before = true WHERE event_id = ?1 AND +webhook_id = ?2
+		AND EXISTS (SELECT 1 FROM deliveries WHERE event_id = ?1 AND +webhook_id = ?2 AND +state = 'zugestellt')`,
+		event, webhook)
 }
 
 func (s *Service) mayResend(tx *db.Tx, webhook db.ID) error {

@@ -33,7 +33,7 @@ type Webhook struct {
 	Switch  Switch
 	// Failures counts the failed attempts since the last success.
 	Failures int
-	// Pending counts its pending deliveries, and Missed the failed ones that have not been resent.
+	// Pending counts its pending deliveries, and Missed the events that have not arrived and are not on their way.
 	Pending, Missed int
 	// Lost says that its secret or address went with a lost instance key.
 	Lost bool

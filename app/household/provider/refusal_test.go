@@ -166,7 +166,7 @@ func TestAWrongClientSecretIsNamedAndNeverShown(t *testing.T) {
 	run(t, func(t *testing.T, l lab) {
 		l.Browser().Get(provider.SignInPath).
 			Want(http.StatusForbidden, "check ZAEHLWERK_OIDC_CLIENT_SECRET").Lacks(secret)
-		Equal(t, "exchanges", l.Exchanges(), 1)
+		Equal(t, "exchanges", l.Exchanges(), 2) // by Basic, and in the form
 		Equal(t, "warnings", strings.Count(l.Log(), "refuses the client secret"), 1)
 		Equal(t, "secrets in the log", strings.Count(l.Log(), secret), 0)
 	}, func(f *config.Flags) { f.OIDCClientSecret = secret })

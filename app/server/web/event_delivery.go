@@ -3,6 +3,8 @@ package web
 import (
 	"strconv"
 
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/views"
 )
 
@@ -39,7 +41,7 @@ func resendDelivery(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.done(views.EventWebhookPath(d.WebhookID), "eventpage.resent", "1")
+	return v.resent(d.WebhookID, 1)
 }
 
 func resendMissed(v *visit) error {
@@ -47,5 +49,13 @@ func resendMissed(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.done(views.EventWebhookPath(v.id()), "eventpage.resent", strconv.Itoa(count))
+	return v.resent(v.id(), count)
+}
+
+func (v *visit) resent(webhook db.ID, count int) error {
+	message := i18n.M("eventpage.resent", strconv.Itoa(count))
+	if v.inMaintenance {
+		message = message.Then(i18n.M("eventpage.after_maintenance"))
+	}
+	return v.doneWith(views.EventWebhookPath(webhook), views.Flash{Message: message})
 }

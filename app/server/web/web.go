@@ -7,6 +7,7 @@ package web
 import (
 	"log/slog"
 	"net/http"
+	"path"
 	"slices"
 
 	"github.com/go-chi/chi/v5"
@@ -75,6 +76,21 @@ func New(parts Parts) http.Handler {
 	router.Get("/werkbank", s.serve(page("", admins, toFirstTab)))
 	unknown := s.serve(page("", anyone, func(*visit) error { return fault.ErrNotFound }))
 	router.NotFound(unknown)
-	router.MethodNotAllowed(unknown)
+	router.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodGet {
+			unknown(w, r)
+			return
+		}
+		// A refused form leaves its own address in the browser, where a reload or a bookmark asks for it.
+		http.Redirect(w, r, s.Site.Path(pageAbove(router, r.URL.EscapedPath())), http.StatusSeeOther)
+	})
 	return router
+}
+
+// pageAbove returns the nearest page on the way to an address.
+func pageAbove(router chi.Routes, address string) string {
+	for address != "/" && !router.Match(chi.NewRouteContext(), http.MethodGet, address) {
+		address = path.Dir(address)
+	}
+	return address
 }

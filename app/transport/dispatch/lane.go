@@ -37,6 +37,9 @@ func (l *Lane) Wake() {
 // Do runs one attempt out of turn, such as a probe, and returns once its
 // result is recorded. It obeys pauses and stops like any other.
 func (l *Lane) Do(ctx context.Context, claim func(*db.Tx) (Attempt, error)) error {
+	if err := l.dispatcher.pause(l.dispatcher.db); err != nil { // after a restore, the lanes start only when it ends
+		return err
+	}
 	w := l.worker.Load()
 	if w == nil {
 		return errStopped
