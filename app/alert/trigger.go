@@ -25,7 +25,7 @@ func (s *Service) CountersChanged(tx *db.Tx, change counter.Change) error {
 		if a.Reached(change.Before) || !a.Reached(change.After) {
 			continue
 		}
-		if err := s.trigger(tx, a, change.After.Get(a.Counter)); err != nil {
+		if err := s.trigger(tx, a, change.After.Get(a.Counter), change.By); err != nil {
 			return err
 		}
 	}
@@ -33,24 +33,28 @@ func (s *Service) CountersChanged(tx *db.Tx, change counter.Change) error {
 }
 
 // trigger publishes a crossing at once. Its notice is held while the alert rests.
-func (s *Service) trigger(tx *db.Tx, a Alert, value int64) error {
+// The person who caused it on the pages has seen it, and is not told.
+func (s *Service) trigger(tx *db.Tx, a Alert, value int64, by db.ID) error {
 	if a.Shared {
 		if err := s.publish(tx, a, value); err != nil {
 			return err
 		}
 	}
+	if by == a.owner {
+		return nil
+	}
 	if tx.Now.Before(a.told.Add(rest)) {
 		tx.AfterCommit(s.lane.Wake)
 		return tx.Exec(`UPDATE alerts SET held = true WHERE id = ? AND NOT held`, a.ID)
 	}
-	return s.tell(tx, a, value)
+	return s.tell(tx, a, value, by)
 }
 
-func (s *Service) tell(tx *db.Tx, a Alert, value int64) error {
+func (s *Service) tell(tx *db.Tx, a Alert, value int64, except db.ID) error {
 	if err := tx.Exec(`UPDATE alerts SET told_at = ?, held = false WHERE id = ?`, tx.Now, a.ID); err != nil {
 		return err
 	}
-	return s.notices.Tell(tx, a.owner, notice.Notice{Kind: notice.AlertReached, About: a.ID, Letter: mail.Letter{
+	letter := mail.Letter{
 		Subject: i18n.M("alert.mail.subject", a.Name),
 		Paragraphs: []i18n.Message{
 			i18n.M("alert.mail.reached", a.Name, strconv.FormatInt(a.Threshold, 10)),
@@ -58,7 +62,11 @@ func (s *Service) tell(tx *db.Tx, a Alert, value int64) error {
 			i18n.M("alert.mail.once"),
 		},
 		Path: "/?zahl=" + string(a.Counter),
-	}})
+	}
+	return s.notices.Tell(tx, a.owner, notice.Notice{
+		Kind: notice.AlertReached, Letter: letter, About: a.ID, Except: except,
+		Threshold: notice.Threshold{Number: string(a.Counter), Value: a.Threshold},
+	})
 }
 
 // StillReached reports whether the alert that a notice tells of is there and reached.
@@ -106,7 +114,7 @@ func (s *Service) release(tx *db.Tx, a Alert) error {
 		return err
 	}
 	if a.Reached(counters.Numbers) {
-		return s.tell(tx, a, counters.Get(a.Counter))
+		return s.tell(tx, a, counters.Get(a.Counter), 0)
 	}
 	return tx.Exec(`UPDATE alerts SET held = false WHERE id = ?`, a.ID)
 }

@@ -22,6 +22,10 @@ const selectDailyMails = `SELECT user_id, time, log FROM daily_mails`
 
 func (d *dailyMail) fields() []any { return []any{&d.owner, &d.at, db.JSON(&d.log)} }
 
+func findDailyMail(q db.Querier, owner db.ID) (d dailyMail, found bool, err error) {
+	return db.Find(q, (*dailyMail).fields, selectDailyMails+` WHERE user_id = ?`, owner)
+}
+
 func (d dailyMail) save(tx *db.Tx) error {
 	return tx.Exec(`INSERT OR REPLACE INTO daily_mails (user_id, time, log) VALUES (?, ?, ?)`,
 		d.owner, string(d.at), db.JSON(&d.log))
@@ -29,8 +33,18 @@ func (d dailyMail) save(tx *db.Tx) error {
 
 // DailyMail returns when an account gets its summary by mail, or "" for never.
 func (s *Service) DailyMail(owner db.ID) (calendar.TimeOfDay, error) {
-	d, _, err := db.Find(s.DB, (*dailyMail).fields, selectDailyMails+` WHERE user_id = ?`, owner)
+	d, _, err := findDailyMail(s.DB, owner)
 	return d.at, err
+}
+
+// DailyMailWaits reports whether an account's next daily mail comes only tomorrow.
+func (s *Service) DailyMailWaits(owner db.ID) (bool, error) {
+	d, _, err := findDailyMail(s.DB, owner)
+	if err != nil {
+		return false, err
+	}
+	now, err := s.Local(s.DB, owner, s.DB.Now())
+	return d.log.IsOver(now), err
 }
 
 // SetDailyMail sets the time of the summary by mail. An empty one ends it.
@@ -40,7 +54,7 @@ func (s *Service) SetDailyMail(owner db.ID, typed string) (calendar.TimeOfDay, e
 		return "", err
 	}
 	return at, s.DB.Write(func(tx *db.Tx) error {
-		d, _, err := db.Find(tx, (*dailyMail).fields, selectDailyMails+` WHERE user_id = ?`, owner)
+		d, _, err := findDailyMail(tx, owner)
 		if err != nil || d.at == at {
 			return err
 		}
@@ -89,11 +103,10 @@ func (q dailyMails) Claim(tx *db.Tx, _ int) (_ []dispatch.Attempt, next time.Tim
 
 // mailSummary sends today's summary, if it has anything to say. A group's goes to its members.
 func (s *Service) mailSummary(tx *db.Tx, d dailyMail, now time.Time) (SummaryLog, error) {
-	facts, err := s.Facts(tx, d.owner, Wishes{Summary: d.at}, Marks{Summaries: d.log}, now)
+	summary, err := s.summaryFor(tx, d, now)
 	if err != nil {
 		return d.log, err
 	}
-	summary := d.log.summary(now, facts)
 	if summary.IsEmpty() {
 		return d.log.passed(summary), nil
 	}
@@ -102,14 +115,47 @@ func (s *Service) mailSummary(tx *db.Tx, d dailyMail, now time.Time) (SummaryLog
 		return d.log, err
 	}
 	for _, person := range people {
-		err := s.Outbox.Send(tx, person.Recipient(), mail.Letter{
-			Subject:    i18n.M("reminder.mail.subject"),
-			Paragraphs: []i18n.Message{i18n.M("reminder.mail.text", summary.In(person.Speaks()))},
-			Path:       "/",
-		})
-		if err != nil {
+		if err := s.mailTo(tx, person, d, summary); err != nil {
 			return d.log, err
 		}
 	}
 	return d.log.sent(summary), nil
+}
+
+// mailTo names a group, so that a member can tell its mail from their own.
+// If both would say the same, their own is enough.
+func (s *Service) mailTo(tx *db.Tx, person account.User, d dailyMail, summary Summary) error {
+	subject := i18n.M("reminder.mail.subject")
+	if person.ID != d.owner {
+		repeats, err := s.repeatsOwnMail(tx, person, d, summary)
+		if err != nil || repeats {
+			return err
+		}
+		group, err := account.Get(tx, d.owner)
+		if err != nil {
+			return err
+		}
+		subject = i18n.M("reminder.mail.group_subject", group.Name)
+	}
+	return s.Outbox.Send(tx, person.Recipient(), mail.Letter{
+		Subject:    subject,
+		Paragraphs: []i18n.Message{i18n.M("reminder.mail.text", summary.In(person.Speaks()))},
+		Path:       "/",
+	})
+}
+
+// repeatsOwnMail reports whether a member has a daily mail of their own, which says just what the group's does.
+func (s *Service) repeatsOwnMail(tx *db.Tx, member account.User, groups dailyMail, summary Summary) (bool, error) {
+	own, _, err := findDailyMail(tx, member.ID)
+	if err != nil || own.at == "" {
+		return false, err
+	}
+	groups.owner = member.ID // as if both came at the group's time
+	theirs, err := s.summaryFor(tx, groups, summary.made)
+	return theirs.In(member.Speaks()) == summary.In(member.Speaks()), err
+}
+
+func (s *Service) summaryFor(q db.Querier, d dailyMail, now time.Time) (Summary, error) {
+	facts, err := s.Facts(q, d.owner, Wishes{Summary: d.at}, Marks{Summaries: d.log}, now)
+	return d.log.summary(now, facts), err
 }

@@ -79,8 +79,29 @@ func TestTheDailyMailsTimeIsCheckedOnPageAndAPI(t *testing.T) {
 		w.Mailbox()
 		b.Get(page).Want(200, "Daily summary by mail", "need your e-mail address", `value="07:30"`)
 		b.Post(page+"/tagesmail", "zeit", "7:60").Want(422, `value="7:60"`)
-		b.Post(page+"/tagesmail", "zeit", " 8 Uhr").Want(200, "Daily at 08:00")
+		b.Post(page+"/tagesmail", "zeit", "7:00").Want(200, "first counts tomorrow")
+		b.Post(page+"/tagesmail", "zeit", " 8 Uhr").Want(200, "Daily at 08:00").Lacks("first counts tomorrow")
 		b.Post(page+"/tagesmail/ausschalten").Want(200, "The daily mail is off.")
 		ben.Do("GET ich/tagesmail", "").Has("zeit", "null")
+	})
+}
+
+func TestAMemberGetsTheGroupsDailyMailOnlyIfItDiffersFromTheirOwn(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		box, ben := w.Mailbox(), w.User("ben").WithEmail("en")
+		home := w.Group("Haushalt", ben)
+		home.Push(2)
+		home.Do("PUT ich/tagesmail", `{"zeit":"07:31"}`).Want(200)
+		ben.Do("PUT ich/tagesmail", `{"zeit":"07:35"}`).Want(200)
+		w.Sleep(10 * time.Minute)
+		Equal(t, "the one mail", box.One().Subject, "Zählwerk: Your daily summary")
+
+		ben.CountIn(home, false)
+		ben.Push(1)
+		goTo(w, "2027-01-13 07:30")
+		w.Sleep(10 * time.Minute)
+		mails := box.Want(2)
+		Equal(t, "the group's", mails[0].Subject, "Zählwerk: Daily summary for “Haushalt”")
+		Equal(t, "his own", bodyOf(mails[1]), "This is how things stand today: 3 documents are waiting.")
 	})
 }

@@ -26,6 +26,7 @@ type Marks struct {
 	Words string `json:"words,omitempty"`
 
 	Summaries SummaryLog `json:"summaries,omitzero"`
+	Pace      Pace       `json:"pace,omitzero"`
 }
 
 // Untold is news and notices.

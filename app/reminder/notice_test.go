@@ -21,13 +21,13 @@ func TestAnAlertReachesThePhoneWithoutMailAndWithoutItsName(t *testing.T) {
 			ben.Push(0)
 			ben.Push(3)
 		}
-		told := phone.Says("Ein Alarm hat seine Schwelle erreicht. 3 neue Dokumente.")[0]
+		told := phone.Says("Alarm: „Neue Post“ hat die Schwelle 3 erreicht. 3 neue Dokumente.")[0]
 		Equal(t, "kind", told.Header.Get("X-DMS-Art"), "hinweis")
 		Equal(t, "link", told.Header.Get("Click"), "http://zaehlwerk.lan:8420/?zahl=neuePost")
 		w.Sleep(13 * time.Minute)
 		phone.Want(0)
 		w.Sleep(time.Minute)
-		phone.Says("Ein Alarm hat seine Schwelle erreicht. Du hast 3 neue Dokumente.")
+		phone.Says("Alarm: „Neue Post“ hat die Schwelle 3 erreicht. Du hast 3 neue Dokumente.")
 		deaf.Says()
 	}, publicAddress)
 }
@@ -49,7 +49,7 @@ func TestANoticeOfTheNightComesOnlyIfItStillHolds(t *testing.T) {
 		ben.Push(4)
 		phone.Says()
 		liveThrough(w, "2027-01-14", "07:00", berlin)
-		both := phone.Says("Ein Alarm hat seine Schwelle erreicht. 4 Dokumente warten.")[0]
+		both := phone.Says("Alarm: „Neue Post“ hat die Schwelle 3 erreicht. 4 Dokumente warten.")[0]
 		Equal(t, "kind", both.Header.Get("X-DMS-Art"), "hinweis")
 	})
 }
@@ -158,4 +158,21 @@ func TestAGroupsTroubleIsToldOnceAndLeadsToItsPages(t *testing.T) {
 		w.Sleep(70 * time.Minute)
 		Equal(t, "the link to a source", box.One().Link(), home+"/quellen")
 	}, publicAddress, func(flags *config.Flags) { flags.RetryDelays = "30s" })
+}
+
+func TestAnAlertDoesNotRingForWhoeverTypedTheEntry(t *testing.T) {
+	Run(t, func(_ *testing.T, w *World) {
+		anna, ben := w.Admin("anna"), w.User("ben")
+		home := w.Group("Haushalt", anna, ben)
+		annas, bens := anna.Phone(`"zahlen":[]`), ben.Phone(`"zahlen":[]`)
+		b := ben.Browser()
+		ben.Do("POST ich/alarme", `{"zaehler":"zuErledigen","schwelle":1}`).Want(201)
+		b.Post("/eintraege", "art", "aufgabe", "titel", "Selbst getippt").Want(200)
+		bens.Says()
+
+		home.Do("POST ich/alarme", `{"zaehler":"neuePost","schwelle":1}`).Want(201)
+		b.Post("/eintraege", "art", "post", "titel", "Für alle", "gruppe", home.User.ID.String()).Want(200)
+		annas.Says("Alarm: „Neue Post“ hat die Schwelle 1 erreicht. Du hast 1 neues Dokument.")
+		bens.Says()
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/household/notice"
 )
@@ -58,8 +59,11 @@ func (w Wishes) Noticed(m Marks, brief notice.Brief) Marks {
 // never. first says that it is owed a first message.
 func (w Wishes) Next(m Marks, first bool, now time.Time) time.Time {
 	next := m.Summaries.Next(w.Summary, now)
-	if first || !m.Tried.IsZero() || !m.Fresh.IsZero() {
+	switch untold := m.untold(); {
+	case first || len(untold.Notices) > 0:
 		next = now
+	case !untold.IsZero():
+		next = calendar.Sooner(next, m.Pace.next(now))
 	}
 	if next.IsZero() {
 		return next
@@ -68,7 +72,7 @@ func (w Wishes) Next(m Marks, first bool, now time.Time) time.Time {
 }
 
 // Fired says in one speech all that is due and still holds. In the quiet hours
-// that is nothing, and the marks wait.
+// that is nothing, and the marks wait. So does mere news that has come too often.
 func (w Wishes) Fired(m Marks, first bool, now time.Time, facts Facts) (Marks, Speech) {
 	untold := m.untold()
 	if w.IsQuiet(now) {
@@ -78,7 +82,9 @@ func (w Wishes) Fired(m Marks, first bool, now time.Time, facts Facts) (Marks, S
 	untold.Notices = slices.DeleteFunc(untold.Notices, func(brief notice.Brief) bool {
 		return !w.Notices || m.Held && slices.Contains(facts.Lapsed, brief)
 	})
-	speech := Speech{Totals: facts.Numbers, First: first, News: w.ringing(untold.news(facts)), Notices: untold.Notices}
+	speech := Speech{
+		Totals: facts.Numbers, First: first, News: w.ringing(untold.news(facts)), Notices: untold.Notices, made: now,
+	}
 	if m.Summaries.IsDue(w.Summary, now) {
 		speech.Summary = m.Summaries.summary(now, facts)
 		if speech.Summary.IsEmpty() {
@@ -87,6 +93,10 @@ func (w Wishes) Fired(m Marks, first bool, now time.Time, facts Facts) (Marks, S
 	}
 	if speech.IsSilent() {
 		return m.Dropped(), speech
+	}
+	if speech.isMereNews() && m.Pace.next(now).After(now) {
+		m.Tried, m.Fresh = Untold{}, untold
+		return m, Speech{}
 	}
 	m.Tried, m.Fresh = untold, Untold{}
 	return m, speech
@@ -99,8 +109,11 @@ func (m Marks) Heard(speech Speech) Marks {
 	if !speech.Summary.IsEmpty() {
 		m.Summaries = m.Summaries.sent(speech.Summary)
 	}
+	if speech.isMereNews() {
+		m.Pace = m.Pace.sent(speech.made)
+	}
 	return m
 }
 
-// Dropped forgets news and notices, but not which summaries were sent.
-func (m Marks) Dropped() Marks { return Marks{Summaries: m.Summaries} }
+// Dropped forgets news and notices, but not what was sent.
+func (m Marks) Dropped() Marks { return Marks{Summaries: m.Summaries, Pace: m.Pace} }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/counter"
@@ -19,12 +20,15 @@ type Speech struct {
 	Totals  counter.Numbers
 	// First has the totals said although nothing is new.
 	First bool
+
+	// made is in the owner's zone.
+	made time.Time
 }
 
 // IsSilent reports whether there is nothing to say.
-func (s Speech) IsSilent() bool {
-	return len(s.Notices) == 0 && s.News.IsZero() && s.Summary.IsEmpty() && !s.First
-}
+func (s Speech) IsSilent() bool { return s.isMereNews() && s.News.IsZero() }
+
+func (s Speech) isMereNews() bool { return len(s.Notices) == 0 && s.Summary.IsEmpty() && !s.First }
 
 // IsUrgent reports whether it reminds of a deadline that is overdue or due today.
 func (s Speech) IsUrgent() bool { return s.Summary.Overdue+s.Summary.Today > 0 }

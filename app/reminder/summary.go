@@ -48,7 +48,7 @@ func (l SummaryLog) Next(at calendar.TimeOfDay, now time.Time) time.Time {
 		return time.Time{}
 	}
 	day := dayOf(now)
-	for day == l.Passed || slices.Contains(l.Sent, day) {
+	for l.closes(day) {
 		day = day.Add(1)
 	}
 	due := at.On(day, now.Location())
@@ -61,6 +61,13 @@ func (l SummaryLog) Next(at calendar.TimeOfDay, now time.Time) time.Time {
 // IsDue reports whether today's summary is owed.
 func (l SummaryLog) IsDue(at calendar.TimeOfDay, now time.Time) bool {
 	return l.Next(at, now).Equal(now)
+}
+
+// IsOver reports whether no summary comes today any more.
+func (l SummaryLog) IsOver(now time.Time) bool { return l.closes(dayOf(now)) }
+
+func (l SummaryLog) closes(day calendar.Day) bool {
+	return day == l.Passed || slices.Contains(l.Sent, day)
 }
 
 // Saved follows a new time for the summary. If that has passed, it first counts tomorrow.

@@ -1,6 +1,8 @@
 package notice
 
 import (
+	"strconv"
+
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/i18n"
 )
@@ -13,10 +15,23 @@ type Brief struct {
 	// Owner is the account that it concerns, or [Everyone].
 	Owner db.ID `json:"owner,omitempty"`
 	About db.ID `json:"about,omitempty"`
+
+	Threshold Threshold `json:"threshold,omitzero"`
+}
+
+// Threshold is a value of one of the four numbers, which is named as in JSON.
+type Threshold struct {
+	Number string `json:"number"`
+	Value  int64  `json:"value"`
 }
 
 // Sentence says what kind of thing has happened.
-func (b Brief) Sentence() i18n.Message { return i18n.M("notice." + string(b.Kind)) }
+func (b Brief) Sentence() i18n.Message {
+	if b.Threshold.Number != "" {
+		return i18n.M("notice.threshold."+b.Threshold.Number, strconv.FormatInt(b.Threshold.Value, 10))
+	}
+	return i18n.M("notice." + string(b.Kind))
+}
 
 // Carrier takes a notice to an account by another way than mail.
 type Carrier func(tx *db.Tx, to db.ID, brief Brief) error
@@ -25,8 +40,9 @@ type Carrier func(tx *db.Tx, to db.ID, brief Brief) error
 func (s *Service) AlsoBy(carrier Carrier) { s.carriers = append(s.carriers, carrier) }
 
 func (s *Service) carry(tx *db.Tx, to db.ID, n Notice) error {
+	brief := Brief{Kind: n.Kind, Path: n.Path, Owner: n.owner, About: n.About, Threshold: n.Threshold}
 	for _, carrier := range s.carriers {
-		if err := carrier(tx, to, Brief{Kind: n.Kind, Path: n.Path, Owner: n.owner, About: n.About}); err != nil {
+		if err := carrier(tx, to, brief); err != nil {
 			return err
 		}
 	}

@@ -34,6 +34,10 @@ type Notice struct {
 	mail.Letter
 	// About is the id of what it tells of, where [Service.Recheck] needs that.
 	About db.ID
+	// Threshold is the one that an alert has reached.
+	Threshold Threshold
+	// Except is a person who need not be told, as it is their own doing.
+	Except db.ID
 
 	owner db.ID
 }
@@ -91,6 +95,9 @@ func (s *Service) TellAdmins(tx *db.Tx, except db.ID, n Notice) error {
 }
 
 func (s *Service) tell(tx *db.Tx, to account.User, n Notice) error {
+	if to.ID == n.Except {
+		return nil
+	}
 	if err := s.carry(tx, to.ID, n); err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/a-h/templ"
 
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/base/input"
 	"zaehlwerk/views"
 )
@@ -33,7 +34,15 @@ func startDailyMail(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.done(views.NotificationsPath, "dailymail.saved", string(at))
+	saved := i18n.M("dailymail.saved", string(at))
+	waits, err := v.Reminders.DailyMailWaits(v.owner().ID)
+	if err != nil {
+		return err
+	}
+	if waits {
+		saved = saved.Then(i18n.M("reminder.first_tomorrow"))
+	}
+	return v.doneWith(views.NotificationsPath, views.Flash{Message: saved})
 }
 
 func endDailyMail(v *visit) error {
