@@ -1,0 +1,22 @@
+package web
+
+import (
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/when"
+	"zaehlwerk/views"
+)
+
+// typedDay reads a [views.DateInput], which takes „morgen“ and „15.1.“ too. A day in the
+// past is most often a slip in the year, so it needs confirming, unless it is the stored one.
+func (v *visit) typedDay(name string, stored calendar.Day) (calendar.Day, error) {
+	today := v.today()
+	day, err := when.ReadField(name, v.value(name), today)
+	if err != nil || day == "" || day >= today || day == stored {
+		return day, err
+	}
+	if question := views.PastDayField(name); v.value(question) != string(day) {
+		return "", fault.Field(question, "date.past")
+	}
+	return day, nil
+}
