@@ -67,7 +67,11 @@ func Attach(cfg config.Config, options Options) (*App, error) { return open(cfg,
 
 func open(cfg config.Config, options Options, exclusive bool) (*App, error) {
 	a := &App{Config: cfg, options: options.orReal()}
-	if err := a.openData(exclusive); err != nil {
+	err := a.openData(exclusive)
+	if db.IsDamage(err) {
+		err = a.openDamaged()
+	}
+	if err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
 	a.build()

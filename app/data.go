@@ -79,6 +79,9 @@ func (a *App) openCurrent() (bool, error) {
 		return false, nil
 	}
 	version, err := a.openDatabase()
+	if db.IsDamage(err) {
+		return false, err // it stays open
+	}
 	if err != nil || version < db.LatestVersion() {
 		return false, errors.Join(err, a.Close())
 	}
@@ -115,6 +118,7 @@ func (a *App) openAndMigrate() error {
 	return explainUnwritable(a.Config, finishFounding(a.Config, a.DB))
 }
 
+// openDatabase opens and checks the database. A damaged one is left open, with an error that [db.IsDamage] knows.
 func (a *App) openDatabase() (version int, err error) {
 	const readWrite = 6
 	if err := syscall.Access(a.Config.Database(), readWrite); err != nil && exists(a.Config.Database()) {
@@ -125,7 +129,11 @@ func (a *App) openDatabase() (version int, err error) {
 		return 0, explainUnwritable(a.Config, err)
 	}
 	a.closers = append(a.closers, a.DB.Close)
-	return a.DB.Version()
+	version, err = a.DB.Version()
+	if err != nil {
+		return version, err
+	}
+	return version, explainUnwritable(a.Config, a.DB.CheckIntegrity(context.Background()))
 }
 
 func (a *App) openVault() error {

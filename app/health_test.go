@@ -1,7 +1,8 @@
 package app_test
 
 import (
-	"os"
+	"database/sql"
+	"errors"
 	"testing"
 	"time"
 
@@ -11,22 +12,43 @@ import (
 
 func TestHealthTellsThatDeliveryStandsStill(t *testing.T) {
 	Run(t, func(_ *testing.T, w *World) {
-		const pageSize = 4096
 		anna, _, _ := w.MoveIn()
-		page, err := db.Value[int64](w.App.DB, `SELECT rootpage FROM sqlite_schema WHERE name = 'attempts'`)
-		w.Check(err)
-		path := w.App.DB.Path()
-		w.Stop()
-		file, err := os.OpenFile(path, os.O_WRONLY, 0)
-		w.Check(err)
-		_, err = file.WriteAt(make([]byte, pageSize), (page-1)*pageSize) // a bad sector that most writes never meet
-		w.Check(err)
-		w.Check(file.Close())
-		w.Start()
 		anna.Push(1)
+		w.Check(w.App.DB.Freeze(errors.New("refused"), func() error {
+			w.Sleep(time.Minute)
+			w.Anonymous().Do("GET /api/gesundheit", "").Want(503).Has("zustand", "zustellung_steht")
+			return nil
+		}))
+	})
+}
+
+func TestALockThatAnotherProcessHoldsAsksForAnotherTry(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		anna := w.Admin("anna")
+		browser := anna.Browser()
+		other, err := sql.Open("sqlite", w.App.DB.Path())
+		w.Check(err)
+		other.SetMaxOpenConns(1)
+		// The requests are to meet the lock without the wait.
+		w.Check(w.App.DB.Write(func(tx *db.Tx) error {
+			_, err := db.Value[int](tx, `PRAGMA busy_timeout = 1`)
+			return err
+		}))
+		_, err = other.ExecContext(t.Context(), `BEGIN IMMEDIATE`)
+		w.Check(err)
+		for _, reply := range []Response{
+			anna.Do("PUT ich/zahlen/skript", `{"neuePost":1}`, "Accept-Language", "en"),
+			browser.Post("/werkbank/wartung/modus", "aktiv", "1"),
+		} {
+			reply.Want(503, "Another program has locked the database")
+			Equal(t, "Retry-After", reply.Header.Get("Retry-After"), "60")
+		}
+		w.Anonymous().Do("GET /api/gesundheit", "").Want(503).Has("zustand", "datenbank_gesperrt")
+
+		w.Check(other.Close())
 		w.Sleep(time.Minute)
-		anna.Push(2)
-		w.Anonymous().Do("GET /api/gesundheit", "").Want(503).Has("zustand", "zustellung_steht")
+		w.Anonymous().Do("GET /api/gesundheit", "").Want(200)
+		anna.Push(1)
 	})
 }
 

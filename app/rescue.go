@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"time"
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/durable"
@@ -183,7 +182,7 @@ func (s Stopped) foundSuccessor(a *App) error {
 		return err
 	}
 	err := s.readOld(func(old db.Querier) error {
-		return a.DB.Write(func(tx *db.Tx) error { return backup.CarryOver(old, tx) })
+		return a.DB.Write(func(tx *db.Tx) error { return backup.CarryOver(old, tx, s.options.Log) })
 	})
 	if err != nil {
 		s.options.Log.Warn("the old database cannot be read, so API keys that were revoked in it return", "error", err)
@@ -196,9 +195,6 @@ func openIfUsable(a *App) error {
 		return errUnusable
 	}
 	err := a.openAndMigrate()
-	if err == nil {
-		err = a.DB.CheckIntegrity()
-	}
 	newer, keyless := fault.Is(err, fault.Conflict), fault.Is(err, fault.NotFound) || fault.Is(err, fault.Invalid)
 	if newer || keyless || db.IsDamage(err) {
 		return errUnusable
@@ -215,7 +211,9 @@ func (s Stopped) swapDatabase(restored string) (kept string, err error) {
 	old := s.cfg.Database()
 	if exists(old) {
 		s.options.Log.Debug("restore: keeping the old files")
-		kept, err = s.keepFiles(old, old+"-wal")
+		kept, err = backup.KeepFiles(s.cfg, s.options.Clock(), func(folder string) error {
+			return copyFiles(folder, old, old+"-wal")
+		})
 		if err != nil {
 			return "", err
 		}
@@ -229,22 +227,6 @@ func (s Stopped) swapDatabase(restored string) (kept string, err error) {
 	}
 	s.options.Log.Debug("restore: renamed")
 	return kept, nil
-}
-
-func (s Stopped) keepFiles(paths ...string) (folder string, err error) {
-	parent := filepath.Join(s.cfg.Data, backup.SafetyFolder)
-	if err := os.MkdirAll(parent, 0o700); err != nil {
-		return "", err
-	}
-	durable.Adopt(parent, s.cfg.Data)
-	folder, err = os.MkdirTemp(parent, "files-"+s.options.Clock().Format(time.DateOnly)+"-")
-	if err != nil {
-		return "", err
-	}
-	if err := copyFiles(folder, append(paths, s.cfg.KeyFile)...); err != nil {
-		return "", errors.Join(err, os.RemoveAll(folder))
-	}
-	return folder, nil
 }
 
 // copyFiles copies those of the files that exist into a folder.

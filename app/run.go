@@ -18,6 +18,7 @@ const shutdownLimit = 5300 * time.Millisecond
 func (a *App) Run(ctx context.Context, listener net.Listener) error {
 	a.Site.Listen = listener.Addr().String()
 	server := a.newServer()
+	a.watchForDamage()
 	a.working.Lock()
 	err := a.announce()
 	if err == nil {
@@ -61,6 +62,9 @@ func (a *App) announce() error {
 	address, reachable := a.Site.Public("/")
 	log.Info("Zählwerk is running", "version", a.options.Version, "listen", a.Site.Listen, "url", address)
 	empty, err := a.Accounts.Empty()
+	if a.DB.Damage() != nil {
+		return nil
+	}
 	if err != nil || !empty {
 		return err
 	}

@@ -8,13 +8,26 @@ import (
 	"time"
 
 	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/db"
 )
 
 // restartEvery paces the tries to start work that a restore has left stopped.
 const restartEvery = 10 * time.Second
 
-// startWork starts source reads, delivery and housekeeping. The caller holds a.working.
+// startWork starts the background work. The caller holds a.working.
 func (a *App) startWork() error {
+	if a.DB.Damage() == nil {
+		if err := a.startUsualWork(); !db.IsDamage(err) {
+			return err
+		}
+	}
+	a.awaitRestore(a.DB.Damage())
+	return nil
+}
+
+// startUsualWork starts source reads, delivery and housekeeping.
+func (a *App) startUsualWork() error {
+	a.Accounts.EndRescue()
 	a.logFailure("note the settings", a.Backups.NoteSettings())
 	a.logFailure("remove temporary files", a.Backups.Sweep()) // before a backup holds the folder
 	stale, err := a.Backups.NumbersAreStale()
@@ -142,7 +155,7 @@ func (a *App) keepHouse(ctx context.Context) {
 }
 
 func (a *App) logFailure(step string, err error) {
-	if err != nil && !errors.Is(err, context.Canceled) {
+	if err != nil && !errors.Is(err, context.Canceled) && !db.IsDamage(err) { // damage has a line of its own
 		a.options.Log.Error("housekeeping failed", "step", step, "error", err)
 	}
 }

@@ -24,11 +24,8 @@ import (
 
 const actionCreated audit.Action = "sicherung.erstellt"
 
-// errLiveDamaged says that the instance's own database cannot be read.
-var errLiveDamaged = fault.New(fault.Conflict, "backup.live_damaged")
-
 // Create writes a backup to w, while all other work goes on. Nothing is
-// written until the database has been copied.
+// written until the database has been copied and checked.
 func (s *Service) Create(ctx context.Context, actor string, w io.Writer, to age.Recipient) error {
 	err := exclusively(ctx, s.Config.Data, func(work string) error { return s.write(ctx, work, w, to) })
 	if err == nil {
@@ -47,6 +44,10 @@ func (s *Service) note(actor string, action audit.Action, subject string) {
 }
 
 func (s *Service) write(ctx context.Context, work string, w io.Writer, to age.Recipient) error {
+	// The copy alone would not tell: copying may skip damaged rows, and give a sound file without them.
+	if err := s.DB.CheckIntegrity(ctx); err != nil {
+		return err
+	}
 	err := s.Vault.Check()
 	if errors.Is(err, vault.ErrWrongKey) {
 		return ErrBusy // the server has changed the key since this command read it
@@ -68,6 +69,9 @@ func (s *Service) write(ctx context.Context, work string, w io.Writer, to age.Re
 		return err
 	}
 	defer os.Remove(snapshot) //nolint:errcheck // this only frees its room before the workspace goes
+	if err := s.checkSnapshot(ctx, snapshot, work); err != nil {
+		return err
+	}
 	s.Log.Debug("backup: encrypting")
 	if err := pack(ctx, w, to, manifest, s.Vault.Key(), snapshot); err != nil {
 		return err
@@ -75,6 +79,20 @@ func (s *Service) write(ctx context.Context, work string, w io.Writer, to age.Re
 	s.Log.Debug("backup: written")
 	return nil
 }
+
+// checkSnapshot puts a copy of the database through the checks of a restore.
+func (s *Service) checkSnapshot(ctx context.Context, path, work string) error {
+	snapshot, err := openChecked(ctx, path, db.LatestVersion(), s.Vault.Key(), work)
+	if errors.Is(err, errDamaged) {
+		return badCopy(s.Config.Data)
+	}
+	if err != nil {
+		return err
+	}
+	return snapshot.Close()
+}
+
+func badCopy(folder string) error { return fault.New(fault.Unavailable, "backup.bad_copy", folder) }
 
 func pack(
 	ctx context.Context, w io.Writer, to age.Recipient, manifest Manifest, key vault.Key, snapshot string,

@@ -86,6 +86,7 @@ type Status struct {
 // Status reads one row, so every page may ask.
 func (s *Service) Status() (Status, error) {
 	p, err := loadPlan(s.DB)
+	isDamaged := s.DB.Damage() != nil
 	enabled := p.kind() == Daily
 	firstIsDue := enabled && p.LastTry.IsZero()
 	return Status{
@@ -93,12 +94,15 @@ func (s *Service) Status() (Status, error) {
 		Pending:     firstIsDue || s.schedule.running.Load(),
 		LastSuccess: p.LastSuccess, LastFile: p.Last.Name,
 		OnOtherDisk: p.Last.OnOtherDisk,
-		Failing:     !p.Cause.IsZero(), Cause: p.Cause,
+		Failing:     !p.Cause.IsZero() || isDamaged, Cause: p.Cause,
 	}, err
 }
 
 // Trouble says whether the nightly backup is failing, and since when.
 func (s *Service) Trouble(q db.Querier) (notice.Trouble, error) {
+	if damage := s.DB.Damage(); damage != nil {
+		return notice.Trouble{Count: 1, Since: damage.Since}, nil
+	}
 	p, err := loadPlan(q)
 	if err != nil || p.Cause.IsZero() {
 		return notice.Trouble{}, err

@@ -24,6 +24,9 @@ type instance struct {
 	ID string `json:"id"`
 	// Written names the files that this instance wrote to its backup folder, oldest first.
 	Written []string `json:"written,omitzero"`
+	// Checksums has the SHA-256 of each file as it was written, by its name. Nothing
+	// else could tell whether a file is whole that only the recovery sheet opens.
+	Checksums map[string]string `json:"checksums,omitzero"`
 	// Pin is where Folder, the backup folder, lay at the last backup.
 	Folder string    `json:"folder,omitzero"`
 	Pin    mount.Pin `json:"pin,omitzero"`

@@ -144,7 +144,7 @@ func interrupt(
 				if state != "new" && strings.Contains(said, "outcome: <nil>") {
 					t.Errorf("a success was reported, but the state is %s", state)
 				}
-				h.Check(h.App.DB.CheckIntegrity())
+				h.Check(h.App.DB.CheckIntegrity(t.Context()))
 				h.wantDelivery()
 				Equal(t, "temporary folders left",
 					len(must(filepath.Glob(filepath.Join(h.Flags.Data, backup.TemporaryPrefix+"*")))), 0)

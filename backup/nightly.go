@@ -10,7 +10,6 @@ import (
 	"filippo.io/age"
 
 	"zaehlwerk/app/base/db"
-	"zaehlwerk/app/base/durable"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/household/audit"
@@ -81,8 +80,7 @@ func (s *Service) store(ctx context.Context, work string, p plan) (stored, error
 	if err := removePartials(own.Folder, own.wrote); err != nil {
 		s.Log.Warn("the rest of an interrupted backup could not be removed", "error", err)
 	}
-	s.prune(&own, kind, days) // so that keeping fewer frees a full disk
-	if err := s.checkRoom(kind, own.BesideData); err != nil {
+	if err := s.makeRoom(ctx, &own, p); err != nil {
 		return stored{}, err
 	}
 	recipient, err := s.recipientOf(p)
@@ -100,12 +98,22 @@ func (s *Service) store(ctx context.Context, work string, p plan) (stored, error
 		return stored{}, err
 	}
 	fill := func(w io.Writer) error { return s.write(ctx, work, w, recipient) }
-	if err := durable.Write(filepath.Join(own.Folder, made.Name), fill); err != nil {
+	if err := own.writeChecked(ctx, s.Config.Data, filepath.Join(own.Folder, made.Name), fill); err != nil {
 		return stored{}, err
 	}
 	s.Log.Debug("backup: removing old ones")
 	s.prune(&own, kind, days) // the next backup saves the shorter list
 	return made, nil
+}
+
+// makeRoom first removes the backups that a lowered number of days no longer
+// keeps, as that may be what frees a full disk. With a damaged database they all stay.
+func (s *Service) makeRoom(ctx context.Context, own *instance, p plan) error {
+	if err := s.DB.CheckIntegrity(ctx); err != nil {
+		return err
+	}
+	s.prune(own, p.kind(), p.days())
+	return s.checkRoom(p.kind(), own.BesideData)
 }
 
 func (s *Service) recipientOf(p plan) (age.Recipient, error) {

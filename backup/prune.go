@@ -3,6 +3,7 @@ package backup
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 	"time"
@@ -51,6 +52,10 @@ func (s *Service) prune(own *instance, kind Kind, days int) {
 	}
 	slices.Reverse(remaining)
 	own.Written = remaining
+	isSafetyCopy := func(name string) bool {
+		return slices.ContainsFunc(s.safetyCopies(), func(f File) bool { return f.Name == name })
+	}
+	maps.DeleteFunc(own.Checksums, func(name, _ string) bool { return !own.wrote(name) && !isSafetyCopy(name) })
 }
 
 // PruneSafetyCopies removes the safety copies that have served their time.

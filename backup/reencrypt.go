@@ -49,7 +49,10 @@ func opensWith(file File, secret Secret) error {
 // Download writes a stored backup to w. One that [Service.OpensHere] would be
 // of no use without this machine: it takes a recipient, and is encrypted anew.
 func (s *Service) Download(ctx context.Context, actor string, file File, w io.Writer, to age.Recipient) error {
-	var err error
+	err := s.CheckFile(ctx, file) // after the first byte, no page could name the cause
+	if err != nil {
+		return err
+	}
 	if to == nil {
 		err = copyFile(ctx, w, file)
 	} else {

@@ -134,7 +134,7 @@ func TestABadFileIsRefusedAndChangesNothing(t *testing.T) {
 				"a view":            with(`CREATE VIEW pragma_user_version AS SELECT 1 AS user_version`),
 				"a column":          with(`ALTER TABLE users ADD COLUMN extra TEXT`),
 				"a missing table":   with(`DROP TABLE outbox`),
-				"another page size": with(`PRAGMA page_size = 8192; VACUUM`),
+				"another page size": with(`PRAGMA journal_mode = DELETE; PRAGMA page_size = 8192; VACUUM`),
 			},
 			"backup.newer": {
 				"a newer schema": repack(m, database, func(m *backup.Manifest) { m.Schema = db.LatestVersion() + 1 }),

@@ -2,14 +2,18 @@ package backup
 
 import (
 	"context"
+	"errors"
 	"io"
+	"log/slog"
 	"os"
 	"path/filepath"
+	"time"
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/durable"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/vault"
+	"zaehlwerk/app/config"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/audit"
@@ -37,13 +41,17 @@ type Choices struct {
 // Restore replaces all data with an unpacked backup's, and ends all sessions.
 //
 // It returns the path of the safety copy: a backup of what was replaced, which
-// the same secret opens. An instance without accounts needs none.
+// the same secret opens. An instance without accounts needs none. Of a damaged
+// database no backup can be made, so the path is then that of a folder with its files.
 //
 // The key file is never touched, as the backup's secrets are sealed to the key
 // in it. So the one transaction that replaces the database is the whole change.
 func (s *Service) Restore(ctx context.Context, actor string, u *Unpacked, how Choices) (safetyCopy string, err error) {
 	err = s.atStandstill(ctx, func(work string) error {
 		safetyCopy, err = s.keepSafetyCopy(ctx, work, u.secret)
+		if s.DB.Damage() != nil {
+			safetyCopy, err = KeepFiles(s.Config, s.DB.Now(), s.DB.CopyFiles)
+		}
 		if err != nil {
 			return err
 		}
@@ -88,7 +96,31 @@ func (s *Service) keepSafetyCopy(ctx context.Context, work string, secret Secret
 		to = secretOf(s.Vault.Key()).recipient
 	}
 	path := filepath.Join(folder, newName(Safety, s.DB.Now(), s.Files()))
-	return path, durable.Write(path, func(w io.Writer) error { return s.write(ctx, work, w, to) })
+	own := loadInstance(s.Config.Data)
+	fill := func(w io.Writer) error { return s.write(ctx, work, w, to) }
+	return path, own.writeChecked(ctx, s.Config.Data, path, fill)
+}
+
+// KeepFiles makes a folder among the safety copies for a database that cannot be
+// backed up. copyDatabase fills it, and the key file is put beside that.
+func KeepFiles(cfg config.Config, now time.Time, copyDatabase func(folder string) error) (folder string, err error) {
+	parent := filepath.Join(cfg.Data, SafetyFolder)
+	if err := os.MkdirAll(parent, 0o700); err != nil {
+		return "", err
+	}
+	durable.Adopt(parent, cfg.Data)
+	folder, err = os.MkdirTemp(parent, "files-"+now.Format(time.DateOnly)+"-")
+	if err != nil {
+		return "", err
+	}
+	err = copyDatabase(folder)
+	if err == nil {
+		err = durable.Copy(cfg.KeyFile, filepath.Join(folder, filepath.Base(cfg.KeyFile)))
+	}
+	if err != nil {
+		return "", errors.Join(err, os.RemoveAll(folder))
+	}
+	return folder, nil
 }
 
 func (s *Service) replace(actor string, u *Unpacked, database string, how Choices) error {
@@ -103,7 +135,7 @@ func (s *Service) replace(actor string, u *Unpacked, database string, how Choice
 		counter.Restored,
 		mail.Discard,
 		func(tx *db.Tx) error { return vault.New(restored, u.key).Reseal(tx, s.Vault.Key()) },
-		func(tx *db.Tx) error { return CarryOver(s.DB, tx) },
+		func(tx *db.Tx) error { return CarryOver(s.DB, tx, s.Log) },
 		func(tx *db.Tx) error { return s.ResumeWebhooks(tx, how.Resend) },
 		func(tx *db.Tx) error { return db.SetState(tx, staleState, true) },
 		func(tx *db.Tx) error {
@@ -129,14 +161,20 @@ func (s *Service) replace(actor string, u *Unpacked, database string, how Choice
 
 // CarryOver gives the database that replaces the one here what no restore
 // changes: maintenance mode, the nightly backup, and which API keys are revoked.
-func CarryOver(here db.Querier, next *db.Tx) error {
-	if err := maintenance.CarryOver(here, next); err != nil {
-		return err
+// What damage has made unreadable here is left as the other database has it.
+func CarryOver(here db.Querier, next *db.Tx, log *slog.Logger) error {
+	for what, carry := range map[string]func(db.Querier, *db.Tx) error{
+		"maintenance mode": maintenance.CarryOver, "the nightly backup": carryOverPlan,
+		"revoked API keys": carryOverRevocations,
+	} {
+		err := carry(here, next)
+		if db.IsDamage(err) {
+			log.Warn("this cannot be read from the damaged database, and is now as in the backup", "what", what)
+		} else if err != nil {
+			return err
+		}
 	}
-	if err := carryOverPlan(here, next); err != nil {
-		return err
-	}
-	return carryOverRevocations(here, next)
+	return nil
 }
 
 // NumbersAreStale reports whether the numbers are still a restored backup's.

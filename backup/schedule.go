@@ -124,13 +124,14 @@ func (s *schedule) backUp(ctx context.Context, p plan) (made stored, err error) 
 	return made, err
 }
 
-// isUnchanged reports whether a backup would hold nothing new. In doubt it
-// says no, and the backup then reports what is wrong.
+// isUnchanged reports whether a backup would hold nothing new, and both the
+// database and the last backup are still sound. In doubt it says no, and the backup then reports what is wrong.
 func (s *schedule) isUnchanged(ctx context.Context, p plan) bool {
 	if empty, err := s.Accounts.Empty(); empty || err != nil {
 		return empty
 	}
-	if _, err := s.File(p.Last.Name); err != nil || !p.Cause.IsZero() {
+	last, err := s.File(p.Last.Name)
+	if err != nil || !p.Cause.IsZero() || s.DB.CheckIntegrity(ctx) != nil || s.CheckFile(ctx, last) != nil {
 		return false
 	}
 	now, err := s.fingerprint(ctx)

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
 )
 
@@ -39,7 +40,7 @@ func (s *Service) Stage(ctx context.Context, r io.Reader, secret Secret) (token 
 	if err != nil {
 		return "", err
 	}
-	if err := unpacked.Compare(s.DB); err != nil {
+	if err := unpacked.Compare(s.DB); err != nil && !db.IsDamage(err) {
 		unpacked.Discard()
 		return "", explain(err)
 	}

@@ -52,11 +52,7 @@ func Unpack(ctx context.Context, cfg config.Config, r io.Reader, secret Secret) 
 			return cmp.Or(ctx.Err(), err)
 		}
 		u.key = c.key
-		err = u.inspect(c.manifest.Schema, work)
-		if db.IsDamage(err) || errors.Is(err, vault.ErrWrongKey) {
-			return errDamaged
-		}
-		if err != nil {
+		if err := u.inspect(ctx, c.manifest.Schema, work); err != nil {
 			return err
 		}
 		u.describe(c.manifest, cfg)
@@ -101,18 +97,47 @@ func Verify(ctx context.Context, cfg config.Config, r io.Reader, secret Secret) 
 	return unpacked.Preview, nil
 }
 
-// inspect writes to the database only once its schema is known to be ours, so
-// no foreign trigger ever runs.
-func (u *Unpacked) inspect(schema int, work string) (err error) {
+// inspect checks and migrates the unpacked database, and reads the preview from it.
+func (u *Unpacked) inspect(ctx context.Context, schema int, work string) error {
+	database, err := openChecked(ctx, u.database(), schema, u.key, work)
+	if err != nil {
+		return err
+	}
+	err = database.Migrate()
+	if err == nil {
+		err = vault.New(database, u.key).SealMigrated()
+	}
+	if err == nil {
+		err = u.read(database)
+	}
+	return errors.Join(blameBackup(err), database.Close())
+}
+
+// openChecked opens a backup's database if it is sound, has the schema of its
+// version and belongs to the key. The schema is compared first, so no foreign trigger ever runs.
+func openChecked(ctx context.Context, path string, schema int, key vault.Key, work string) (*db.DB, error) {
 	want, err := schemaAt(schema, filepath.Join(work, "reference.db"))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	database, err := db.Open(u.database(), time.Now)
+	database, err := db.Open(path, time.Now)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer func() { err = errors.Join(err, database.Close()) }()
+	err = checkSchema(database, schema, want)
+	if err == nil {
+		err = database.CheckIntegrity(ctx)
+	}
+	if err == nil {
+		err = vault.New(database, key).Check()
+	}
+	if err != nil {
+		return nil, errors.Join(blameBackup(err), database.Close())
+	}
+	return database, nil
+}
+
+func checkSchema(database *db.DB, schema int, want map[string]string) error {
 	got, err := database.Schema()
 	if err != nil {
 		return err
@@ -126,14 +151,15 @@ func (u *Unpacked) inspect(schema int, work string) (err error) {
 	if fault.Is(err, fault.Conflict) || err == nil && version != schema {
 		return errDamaged
 	}
-	secrets := vault.New(database, u.key)
-	steps := []func() error{database.CheckIntegrity, secrets.Check, database.Migrate, secrets.SealMigrated}
-	for _, step := range steps {
-		if err := step(); err != nil {
-			return err
-		}
+	return err
+}
+
+// blameBackup keeps damage in a backup from being taken for the live database's.
+func blameBackup(err error) error {
+	if db.IsDamage(err) || errors.Is(err, vault.ErrWrongKey) {
+		return errDamaged
 	}
-	return u.read(database)
+	return err
 }
 
 // schemaAt returns what the migrations up to a version make.

@@ -105,9 +105,6 @@ func explain(err error) error {
 	if failed, ok := errors.AsType[*os.LinkError](err); ok {
 		return explainFile(failed.New, failed.Err)
 	}
-	if db.IsDamage(err) {
-		return errLiveDamaged
-	}
 	if db.IsStorageError(err) {
 		return fault.New(fault.Unavailable, "backup.data_disk", err.Error())
 	}

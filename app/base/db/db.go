@@ -42,20 +42,23 @@ type DB struct {
 
 	writePool *sql.DB
 	writing   sync.Mutex // held by whoever uses conn
-	conn      *sql.Conn
+	conn      *sql.Conn  // nil if the file is too damaged to be opened
 	writes    statements
-	refusal   error // see Freeze
+	refusal   error      // see Freeze
+	copied    []*os.File // see CopyFiles
 	queue     chan *write
 	closing   chan struct{}
 	closed    chan struct{}
 
 	jumps   jumpWatch
 	changes broadcast
-	trouble atomic.Pointer[Trouble]
+
+	trouble, damage atomic.Pointer[Trouble]
+	onDamage        atomic.Pointer[func()]
 }
 
 // Open opens or creates the database file. It does not migrate it.
-// clock is the wall clock.
+// clock is the wall clock. A damaged file opens too, so that it can be replaced.
 func Open(path string, clock func() time.Time) (*DB, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
@@ -77,21 +80,27 @@ func Open(path string, clock func() time.Time) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.conn, err = d.writePool.Conn(context.Background())
-	if err != nil {
+	if err := d.noteRead(d.connect()); err != nil && !IsDamage(err) {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), d.writePool.Close())
 	}
 	d.readPool, err = sql.Open("sqlite", address(path, readerPragmas))
 	if err != nil {
-		return nil, errors.Join(err, d.conn.Close(), d.writePool.Close())
+		return nil, errors.Join(err, d.closeWriter())
 	}
 	d.readPool.SetMaxOpenConns(readers)
 	d.readPool.SetMaxIdleConns(readers)
 	d.reads.prepare = d.readPool.PrepareContext
-	d.writes.prepare = d.conn.PrepareContext
 	d.jumps.settle(d.Now())
 	go d.runWriter()
 	return d, nil
+}
+
+func (d *DB) connect() error {
+	conn, err := d.writePool.Conn(context.Background())
+	if err == nil {
+		d.conn, d.writes.prepare = conn, conn.PrepareContext
+	}
+	return err
 }
 
 func address(path, query string) string {
@@ -102,7 +111,18 @@ func address(path, query string) string {
 func (d *DB) Close() error {
 	close(d.closing)
 	<-d.closed
-	return errors.Join(d.reads.close(), d.readPool.Close(), d.writes.close(), d.conn.Close(), d.writePool.Close())
+	err := errors.Join(d.reads.close(), d.readPool.Close(), d.closeWriter())
+	for _, file := range d.copied {
+		err = errors.Join(err, file.Close())
+	}
+	return err
+}
+
+func (d *DB) closeWriter() error {
+	if d.conn == nil {
+		return d.writePool.Close()
+	}
+	return errors.Join(d.writes.close(), d.conn.Close(), d.writePool.Close())
 }
 
 // Path returns the file's absolute path.

@@ -1,20 +1,6 @@
 package db
 
-import (
-	"errors"
-	"strings"
-
-	codes "modernc.org/sqlite/lib"
-)
-
-// errDamaged says that a file's contents contradict themselves.
-var errDamaged = errors.New("the database is damaged")
-
-// IsDamage reports whether err says that a file is not a sound database.
-func IsDamage(err error) bool {
-	return errors.Is(err, errDamaged) || resultCode(err) == codes.SQLITE_CORRUPT ||
-		resultCode(err) == codes.SQLITE_NOTADB
-}
+import "strings"
 
 // Schema returns the definition of each table, index, trigger and view, under
 // a name such as "table users". It runs none of them, so it suits a file from outside.
@@ -31,17 +17,4 @@ func (d *DB) Schema() (map[string]string, error) {
 	}
 	schema["page size"], err = Value[string](d, `PRAGMA page_size`)
 	return schema, err
-}
-
-// CheckIntegrity reads the whole file, and fails with an error that [IsDamage] knows unless it is sound.
-func (d *DB) CheckIntegrity() error {
-	verdict, err := Value[string](d, `PRAGMA integrity_check(1)`)
-	if err != nil {
-		return err
-	}
-	orphans, err := Value[bool](d, `SELECT EXISTS (SELECT 1 FROM pragma_foreign_key_check)`)
-	if verdict != "ok" || orphans {
-		return errDamaged
-	}
-	return err
 }

@@ -11,7 +11,11 @@ import (
 // Querier reads: a [DB] from its pool, a [Tx] with its own changes in view.
 type Querier interface {
 	statement(query string) (*sql.Stmt, error)
+	database() *DB
 }
+
+func (d *DB) database() *DB  { return d }
+func (tx *Tx) database() *DB { return tx.db }
 
 func (d *DB) statement(query string) (*sql.Stmt, error)  { return d.reads.get(query) }
 func (tx *Tx) statement(query string) (*sql.Stmt, error) { return tx.db.writes.get(query) }
@@ -21,13 +25,14 @@ type Fields[T any] func(*T) []any
 
 // Each calls visit for every row, for results too long to hold. visit must not query.
 func Each[T any](q Querier, fields Fields[T], visit func(T) error, query string, args ...any) (err error) {
+	failed := q.database().noteRead
 	stmt, err := q.statement(query)
 	if err != nil {
-		return err
+		return failed(err)
 	}
 	rows, err := stmt.Query(bind(args)...)
 	if err != nil {
-		return err
+		return failed(err)
 	}
 	defer func() { err = errors.Join(err, rows.Close()) }()
 	var row, blank T
@@ -35,13 +40,13 @@ func Each[T any](q Querier, fields Fields[T], visit func(T) error, query string,
 	for rows.Next() {
 		row = blank
 		if err := rows.Scan(targets...); err != nil {
-			return err
+			return failed(err)
 		}
 		if err := visit(row); err != nil {
 			return err
 		}
 	}
-	return rows.Err()
+	return failed(rows.Err())
 }
 
 // All returns every row.

@@ -29,8 +29,8 @@ func (d *DB) FinishScrub() error {
 	}
 	d.writing.Lock()
 	defer d.writing.Unlock()
-	if d.refusal != nil {
-		return d.refusal
+	if err := d.refuse(); err != nil {
+		return err
 	}
 	if err := d.vacuum(); err != nil {
 		return fmt.Errorf("rewrite the database: %w", err)

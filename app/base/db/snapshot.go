@@ -18,7 +18,7 @@ func (d *DB) Snapshot(ctx context.Context, path string) error {
 		return err
 	}
 	_, err = pool.ExecContext(ctx, `VACUUM INTO ?`, address(path, ""))
-	return errors.Join(err, pool.Close())
+	return errors.Join(d.noteRead(err), pool.Close())
 }
 
 // View lets fn read one state of the database, for as long as it takes. It
@@ -30,13 +30,18 @@ func (d *DB) View(ctx context.Context, fn func(Querier) error) error {
 	}
 	tx, err := pool.BeginTx(ctx, nil)
 	if err != nil {
-		return errors.Join(err, pool.Close())
+		return errors.Join(d.noteRead(err), pool.Close())
 	}
-	err = fn(&view{statements{prepare: tx.PrepareContext}})
+	err = fn(&view{statements{prepare: tx.PrepareContext}, d})
 	_ = tx.Rollback() // nothing was written; this closes the statements
 	return errors.Join(err, pool.Close())
 }
 
-type view struct{ statements }
+type view struct {
+	statements
+	db *DB
+}
+
+func (v *view) database() *DB { return v.db }
 
 func (v *view) statement(query string) (*sql.Stmt, error) { return v.get(query) }

@@ -11,35 +11,62 @@ import (
 	"zaehlwerk/app/base/fault"
 )
 
-// Trouble says that the disk refuses writes.
+// Cause is why the database takes no writes.
+type Cause int
+
+// The causes. All but Damaged end by themselves.
+const (
+	DiskFull   Cause = iota + 1
+	DiskBroken       // or read-only
+	Locked           // by another process, for longer than a write waits
+	Damaged          // see [DB.Damage]
+)
+
+var refusals = map[Cause]*fault.Error{
+	DiskFull:   fault.New(fault.Unavailable, "error.disk_full"),
+	DiskBroken: fault.New(fault.Unavailable, "error.disk_broken"),
+	Locked:     fault.New(fault.Unavailable, "error.database_locked"),
+	Damaged:    fault.New(fault.Unavailable, "error.database_damaged"),
+}
+
+// Trouble says that the database takes no writes.
 type Trouble struct {
 	Since time.Time
-	// Full tells a full disk from one that is broken or read-only.
-	Full bool
+	Cause Cause
+	// Detail is what SQLite said, for the log.
+	Detail error
 }
+
+// refusal gives the trouble words for the user.
+func (t *Trouble) refusal() error { return fmt.Errorf("%w (%w)", refusals[t.Cause], t.Detail) }
 
 // Trouble returns what has kept writes from the disk, or nil if they work.
 // It tries a write of its own first, so that an idle instance recovers too.
 func (d *DB) Trouble() *Trouble {
-	if d.trouble.Load() != nil {
+	if t := d.trouble.Load(); t != nil && t.Cause != Locked { // that try would wait for the lock
 		_ = d.Write(func(tx *Tx) error { // the outcome lands in d.trouble
 			return SetState(tx, "write_check", tx.Now)
 		})
 	}
-	return d.trouble.Load()
+	return d.KnownTrouble()
 }
 
 // KnownTrouble is [DB.Trouble] without the write, and so may be called within one.
-func (d *DB) KnownTrouble() *Trouble { return d.trouble.Load() }
+func (d *DB) KnownTrouble() *Trouble {
+	if damage := d.Damage(); damage != nil {
+		return damage
+	}
+	return d.trouble.Load()
+}
 
-// IsStorageError reports whether err comes from the disk. The transaction in
-// which it happened is lost.
+// IsStorageError reports whether err comes from the database's files, and not
+// from the statement. The transaction in which it happened is lost.
 func IsStorageError(err error) bool {
 	switch resultCode(err) {
-	case codes.SQLITE_FULL, codes.SQLITE_IOERR, codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN, codes.SQLITE_CORRUPT:
+	case codes.SQLITE_FULL, codes.SQLITE_IOERR, codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN, codes.SQLITE_BUSY:
 		return true
 	}
-	return false
+	return IsDamage(err)
 }
 
 // IsReadOnly reports whether err says that SQLite may not write its files.
@@ -54,6 +81,8 @@ func IsFull(err error) bool {
 	return ok && (e.Code() == codes.SQLITE_FULL || e.Code() == codes.SQLITE_IOERR_SHMSIZE)
 }
 
+func isLocked(err error) bool { return resultCode(err) == codes.SQLITE_BUSY }
+
 func resultCode(err error) int {
 	if e, ok := errors.AsType[*sqlite.Error](err); ok {
 		return e.Code() & 0xff // without the extended part
@@ -61,16 +90,36 @@ func resultCode(err error) int {
 	return codes.SQLITE_OK
 }
 
-// noteTrouble remembers a storage error and gives it words for the user.
-func (d *DB) noteTrouble(err error) error {
+// noteWrite remembers the storage error of a commit, and gives it words for the user.
+func (d *DB) noteWrite(err error) error {
+	if known := d.trouble.Load(); known != nil && known.Cause == Locked && !isLocked(err) {
+		d.trouble.Store(nil)
+	}
 	if !IsStorageError(err) {
 		return err
 	}
-	full := IsFull(err)
-	d.trouble.CompareAndSwap(nil, &Trouble{Since: d.Now(), Full: full})
-	cause := fault.New(fault.Unavailable, "error.disk_broken")
-	if full {
-		cause = fault.New(fault.Unavailable, "error.disk_full")
+	trouble := &Trouble{Since: d.Now(), Cause: DiskBroken, Detail: err}
+	switch {
+	case IsDamage(err):
+		return d.noteDamage(err)
+	case IsFull(err):
+		trouble.Cause = DiskFull
+	case isLocked(err):
+		trouble.Cause = Locked
 	}
-	return fmt.Errorf("%w (%w)", cause, err)
+	d.trouble.CompareAndSwap(nil, trouble)
+	return trouble.refusal()
+}
+
+// noteRead is noteWrite for a query. In a damaged database, any error is put down to the damage.
+func (d *DB) noteRead(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case IsDamage(err) || d.Damage() != nil:
+		return d.noteDamage(err)
+	case isLocked(err):
+		return (&Trouble{Cause: Locked, Detail: err}).refusal()
+	}
+	return err
 }

@@ -92,6 +92,9 @@ func (c JSONColumn[T]) Scan(value any) error {
 	case nil:
 		return nil
 	case string:
+		if strings.Contains(text, "\x00") { // a blank sector within one value is beyond SQLite's check
+			return fmt.Errorf("%w: a JSON value has lost bytes", errDamaged)
+		}
 		return json.Unmarshal([]byte(text), c.value)
 	}
 	return fmt.Errorf("a JSON column holds %T", value)

@@ -1,6 +1,7 @@
 package db
 
 import (
+	"cmp"
 	"time"
 
 	"zaehlwerk/app/base/fault"
@@ -75,7 +76,7 @@ func (d *DB) runWriter() {
 func (d *DB) commit(first *write) {
 	batch := []*write{first}
 	d.writing.Lock()
-	err := d.refusal
+	err := d.refuse()
 	if err == nil {
 		err = d.jumps.follow(d)
 	}
@@ -83,7 +84,10 @@ func (d *DB) commit(first *write) {
 		batch, err = d.transact(first, d.queue)
 	}
 	d.writing.Unlock()
-	err = d.noteTrouble(err)
+	if isLocked(err) {
+		batch = append(batch, d.waiting()...) // or each would wait for the lock in turn, and the last for minutes
+	}
+	err = d.noteWrite(err)
 	for _, w := range batch {
 		if err != nil {
 			w.err = err
@@ -98,6 +102,21 @@ func (d *DB) commit(first *write) {
 			}
 		}
 		close(w.done)
+	}
+}
+
+// refuse returns why no write may begin, if so. The caller holds d.writing.
+func (d *DB) refuse() error { return cmp.Or(d.refusal, d.refuseIfDamaged()) }
+
+// waiting takes all writes off the queue.
+func (d *DB) waiting() (writes []*write) {
+	for {
+		select {
+		case w := <-d.queue:
+			writes = append(writes, w)
+		default:
+			return writes
+		}
 	}
 }
 

@@ -73,6 +73,7 @@ type Service struct {
 	outbox *mail.Outbox
 	zone   *time.Location
 
+	rescue     rescue
 	setupHash  atomic.Pointer[[]byte]
 	keyUse     memory.Map[db.ID, time.Time] // until SaveKeyUse
 	displayUse memory.Map[db.ID, time.Time] // never saved

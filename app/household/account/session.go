@@ -20,6 +20,10 @@ var errSignedOut = fault.New(fault.Unauthenticated, "account.signed_out")
 // browser is the language that their browser asks for.
 func (s *Service) StartSession(user User, browser i18n.Language) (string, error) {
 	token := newToken()
+	if s.db.Damage() != nil {
+		s.rescue.sessions.Store(string(hashToken(token)), user)
+		return token, nil
+	}
 	return token, s.db.Write(func(tx *db.Tx) error {
 		err := tx.Change(`UPDATE users SET seen_language = ? WHERE id = ? AND NOT is_group`, string(browser), user.ID)
 		if err != nil {
@@ -32,6 +36,9 @@ func (s *Service) StartSession(user User, browser i18n.Language) (string, error)
 
 // Session returns the user whom a token signs in.
 func (s *Service) Session(token string) (User, error) {
+	if user, ok := s.rescue.sessions.Load(string(hashToken(token))); ok {
+		return user, nil
+	}
 	type session struct {
 		user    User
 		expires time.Time
@@ -40,7 +47,7 @@ func (s *Service) Session(token string) (User, error) {
 	found, ok, err := db.Find(s.db, func(r *session) []any { return append(r.user.fields(), db.Time(&r.expires)) },
 		`SELECT `+userColumns+`, expires_at FROM sessions JOIN users ON users.id = user_id
 		WHERE token_hash = ? AND expires_at > ?`, hashToken(token), now)
-	if err != nil {
+	if err != nil && !db.IsDamage(err) { // a session that is lost must not block the sign-in page
 		return User{}, err
 	}
 	if !ok {
@@ -57,6 +64,10 @@ func (s *Service) Session(token string) (User, error) {
 
 // EndSession signs a token out.
 func (s *Service) EndSession(token string) error {
+	if _, ok := s.rescue.sessions.Load(string(hashToken(token))); ok {
+		s.rescue.sessions.Delete(string(hashToken(token)))
+		return nil
+	}
 	return s.db.Write(func(tx *db.Tx) error {
 		return tx.Exec(`DELETE FROM sessions WHERE token_hash = ?`, hashToken(token))
 	})

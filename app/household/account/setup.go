@@ -28,8 +28,13 @@ func (s *Service) NewSetupLink() string {
 	return SetupPage + token
 }
 
-// CheckSetup fails unless token is this start's and there is no account yet.
-func (s *Service) CheckSetup(token string) error { return s.checkSetup(s.db, token) }
+// CheckSetup fails unless token is this start's and there is no account yet, or is that of the [Service.RescueLink].
+func (s *Service) CheckSetup(token string) error {
+	if link := s.rescue.link.Load(); link != nil && subtle.ConstantTimeCompare([]byte(*link), []byte(token)) == 1 {
+		return nil
+	}
+	return s.checkSetup(s.db, token)
+}
 
 func (s *Service) checkSetup(q db.Querier, token string) error {
 	isEmpty, err := empty(q)

@@ -50,6 +50,9 @@ func (s *Service) setZone(tx *db.Tx, id db.ID, name string) error {
 // AdoptZone gives the zone that a browser names to a person who has never had
 // one, and to those of their groups that have not.
 func (s *Service) AdoptZone(person User, browserZone string) error {
+	if s.db.Damage() != nil { // signing in must still work
+		return nil
+	}
 	return s.db.Write(func(tx *db.Tx) error { return s.adoptZone(tx, person, browserZone) })
 }
 

@@ -3,17 +3,24 @@ package api
 import (
 	"net/http"
 	"time"
+
+	"zaehlwerk/app/base/db"
 )
 
 // Health is the reply of /api/gesundheit.
 type Health struct {
 	OK    bool    `json:"ok"`
-	State string  `json:"zustand" jsonschema:"laeuft; or, with status 503, wartung, speicher_voll, speicher_fehler or zustellung_steht"`
+	State string  `json:"zustand" jsonschema:"laeuft; or, with status 503, wartung, speicher_voll, speicher_fehler, datenbank_gesperrt, datenbank_beschaedigt or zustellung_steht"`
 	Since *string `json:"seit,omitempty"`
 }
 
 // InMaintenance is the Health's state in maintenance mode.
 const InMaintenance = "wartung"
+
+var troubleStates = map[db.Cause]string{
+	db.DiskFull: "speicher_voll", db.DiskBroken: "speicher_fehler",
+	db.Locked: "datenbank_gesperrt", db.Damaged: "datenbank_beschaedigt",
+}
 
 func (s *handlers) healthRoutes() []route {
 	return []route{
@@ -27,10 +34,8 @@ func (s *handlers) health(c *call, _ none) (Health, error) {
 		c.unavailableUnless(false)
 		return Health{State: state, Since: stamp(since)}, nil
 	}
-	if trouble := s.DB.Trouble(); trouble != nil && trouble.Full {
-		return unwell("speicher_voll", trouble.Since)
-	} else if trouble != nil {
-		return unwell("speicher_fehler", trouble.Since)
+	if trouble := s.DB.Trouble(); trouble != nil {
+		return unwell(troubleStates[trouble.Cause], trouble.Since)
 	}
 	if since := s.Stalled(); !since.IsZero() {
 		return unwell("zustellung_steht", since)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/household/maintenance"
 	"zaehlwerk/app/server/site"
@@ -32,31 +33,28 @@ func (v *visit) page() views.Page {
 	if v.r.Header.Get(liveHeader) == "" {
 		p.Flash, _ = v.flashes.Take(v.session)
 	}
-	p.DiskTrouble = v.diskTrouble()
+	if trouble := v.DB.KnownTrouble(); trouble != nil {
+		p.DiskTrouble = troubleNotices[trouble.Cause]
+	}
 	// The page is worth more than its "!" and its requests.
 	var err error
 	p.Attention, err = v.attention()
-	if err != nil {
+	if err != nil && !db.IsDamage(err) {
 		v.Log.Error("could not tell what needs attention", "error", err)
 	}
 	if p.ShowsRequests() {
 		p.Requests, err = v.requests()
-		if err != nil {
+		if err != nil && !db.IsDamage(err) {
 			v.Log.Error("could not list the requests for approval", "error", err)
 		}
 	}
 	return p
 }
 
-func (v *visit) diskTrouble() string {
-	trouble := v.DB.KnownTrouble()
-	switch {
-	case trouble == nil:
-		return ""
-	case trouble.Full:
-		return "nav.disk_full"
-	}
-	return "nav.disk_broken"
+// troubleNotices are the keys of what every page says while nothing can be stored.
+var troubleNotices = map[db.Cause]string{
+	db.DiskFull: "nav.disk_full", db.DiskBroken: "nav.disk_broken",
+	db.Locked: "damage.locked_notice", db.Damaged: "damage.notice",
 }
 
 func (v *visit) render(component templ.Component) error {

@@ -5,6 +5,7 @@ import (
 	"net"
 	"net/http"
 
+	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/server/site"
@@ -53,6 +54,9 @@ func (v *visit) identify() error {
 	}
 	since, err := v.Maintenance.Since()
 	v.inMaintenance = !since.IsZero()
+	if db.IsDamage(err) { // the way to a restore must stay open
+		return nil
+	}
 	return err
 }
 

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/views"
 )
@@ -20,7 +21,7 @@ func showSignIn(v *visit) error {
 		return v.redirect(v.onward())
 	}
 	empty, err := v.Accounts.Empty()
-	if err != nil {
+	if err != nil && !db.IsDamage(err) {
 		return err
 	}
 	return v.render(views.SignIn(v.page(), v.onward(), empty))
@@ -37,6 +38,9 @@ func signIn(v *visit) error {
 	if err := v.signIn(user); err != nil {
 		return err
 	}
+	if user.Admin && v.DB.Damage() != nil {
+		return v.redirect(views.UpkeepPath)
+	}
 	return v.redirect(v.onward())
 }
 
@@ -51,6 +55,9 @@ func signOut(v *visit) error {
 func showSetup(v *visit) error {
 	if err := v.Accounts.CheckSetup(v.param("token")); err != nil {
 		return err
+	}
+	if v.DB.Damage() != nil {
+		return showDamage(v)
 	}
 	return v.render(views.Setup(v.page(), v.param("token")))
 }

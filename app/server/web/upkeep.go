@@ -27,6 +27,9 @@ func (s *handlers) upkeepRoutes() []route {
 }
 
 func showUpkeep(v *visit) error {
+	if v.DB.Damage() != nil {
+		return showDamage(v)
+	}
 	daily, err := v.Backups.Status()
 	if err != nil {
 		return err

@@ -28,11 +28,13 @@ func restoreRoutes() []route {
 	)
 	return []route{
 		upload(upkeep, admins, stageUpload, showUpkeep),
+		form(upkeep+views.ChosenStep, admins, stageChosen, showUpkeep),
 		page(upkeep+staged, admins, showStaged),
 		form(upkeep+staged, admins, restoreAsAdmin, showStaged),
 		form(upkeep+staged+"/abbrechen", admins, discardStaged, showUpkeep),
 
 		upload(firstRun, anyone, withSetupLink(stageUpload), showSetup),
+		form(firstRun+views.ChosenStep, anyone, withSetupLink(stageChosen), showSetup),
 		page(firstRun+staged, anyone, withSetupLink(showStaged)),
 		form(firstRun+staged, anyone, withSetupLink(restoreOnFirstRun), withSetupLink(showStaged)),
 		form(firstRun+staged+"/abbrechen", anyone, withSetupLink(discardStaged), showSetup),
@@ -58,6 +60,21 @@ func (v *visit) restoreHome() string {
 
 func (v *visit) stagedPath(upload string) string {
 	return v.restoreHome() + views.RestoreStep + "/" + upload
+}
+
+// showDamage stands in for the page on which a restore begins. It reads nothing from the database.
+func showDamage(v *visit) error {
+	p := v.page()
+	p.DiskTrouble = "" // this page says more
+	return v.render(views.Damage(p, v.restoreHome(), v.Backups.Files()))
+}
+
+func stageChosen(v *visit) error {
+	file, err := v.Backups.File(v.value("sicherung"))
+	if err != nil {
+		return err
+	}
+	return stageStored(v, file)
 }
 
 func stageUpload(v *visit) error {
@@ -124,6 +141,7 @@ func (v *visit) restore(actor string) error {
 	}
 	v.takeTime()
 	how := backup.Choices{Resend: v.ticked("senden"), Drill: v.ticked("uebung")}
+	wasDamaged := v.DB.Damage() != nil
 	safetyCopy, err := v.Backups.Restore(v.r.Context(), actor, unpacked, how)
 	if err != nil {
 		return err
@@ -132,6 +150,9 @@ func (v *visit) restore(actor string) error {
 	v.user, v.session = account.User{}, "" // it has ended with all others
 
 	outcome := views.RestoreOutcome{SafetyCopy: safetyCopy != "", Drill: how.Drill}
+	if wasDamaged {
+		outcome.SafetyCopy, outcome.DamagedFiles = false, safetyCopy
+	}
 	if !how.Drill {
 		outcome.LeftBehind = unpacked.LeftBehind(v.r.Header.Get("Origin"))
 	}

@@ -88,9 +88,17 @@ func (o *Outbox) Test(ctx context.Context, to Recipient) error {
 	case to.Address == "":
 		return fault.New(fault.Conflict, "mail.no_address")
 	}
-	return o.server.send(ctx, o.compose(to, Letter{
+	return o.SendNow(ctx, to, Letter{
 		Subject: i18n.M("mail.test.subject"), Paragraphs: []i18n.Message{i18n.M("mail.test")}, Path: "/",
-	}))
+	})
+}
+
+// SendNow is [Outbox.Send] without the queue, and so needs no database.
+func (o *Outbox) SendNow(ctx context.Context, to Recipient, letter Letter) error {
+	if !o.Enabled() || to.Address == "" {
+		return nil
+	}
+	return o.server.send(ctx, o.compose(to, letter))
 }
 
 func (o *Outbox) compose(to Recipient, letter Letter) envelope {
