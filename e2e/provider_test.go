@@ -98,6 +98,7 @@ func TestAnAccountIsLinkedFromItsProfileWithoutScripts(t *testing.T) {
 	b.See("Your account is linked to Haustür")
 	b.Click("Sign out")
 	b.Click("Sign in with Haustür")
+	b.SignInAtProvider("ben")
 	b.See("Signed in as ben")
 
 	b.Open(server.Site + "/profil")
@@ -131,6 +132,7 @@ func TestANewAccountIsMadeOnceTheSettingsAreRight(t *testing.T) {
 	b.See("lehnt das Client-Secret ab")
 
 	tryWith()
+	b.SignInAtProvider("cem")
 	b.See("Angemeldet als cem")
 	b.Open(server.Site + "/profil")
 	if zone := harness.Eval[string](b, `field("Zeitzone").value`); zone != "Europe/Vienna" {
@@ -138,4 +140,24 @@ func TestANewAccountIsMadeOnceTheSettingsAreRight(t *testing.T) {
 	}
 	b.Open(server.Site + "/werkbank/benutzer")
 	b.See("Das dürfen nur Admins")
+}
+
+func TestAFamilySharesATablet(t *testing.T) {
+	t.Parallel()
+	server, _ := serveWithProvider(t, "")
+	tablet := harness.NewBrowser(t, "en")
+	tablet.Open(server.Run("", "user", "add", "anna", "--admin"))
+	tablet.Click("Sign in with Haustür")
+	tablet.SignInAtProvider("anna.m")
+	tablet.Open(server.Site + "/profil")
+	tablet.Click("Sign out")
+
+	tablet.Click("Sign in with Haustür")
+	tablet.SignInAtProvider("oma")
+	tablet.Await("“oma” is signed in at Haustür")
+	tablet.Inspect("provider-wrong-identity")
+	tablet.Open(server.Site + "/anmelden") // as a bookmark would
+	tablet.Click("Sign in with Haustür")
+	tablet.SignInAtProvider("anna.m")
+	tablet.Await("Signed in as anna")
 }
