@@ -23,7 +23,7 @@ func (a *App) buildSources(client *outbound.Client) {
 		parts.NewWatcher = folder.Watch
 	}
 	a.Sources = source.New(parts)
-	a.Counters.ReadBy(a.Sources)
+	a.Counters.UseSources(a.Sources)
 	a.Accounts.OnZoneChange(a.Sources.ZoneChanged)
 	a.Accounts.OnLeave(a.Sources.MemberLeft)
 	a.Accounts.OnDelete(a.Sources.AccountDeleted)

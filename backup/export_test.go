@@ -93,6 +93,7 @@ func TestAnExportHoldsNoCredentialsAndNobodyElsesData(t *testing.T) {
 		for _, c := range []*Client{h.anna, ben} {
 			c.Push(7)
 			c.Do("POST ich/eintraege", `{"art":"post","titel":"Brief an `+c.User.Name+`"}`).Want(http.StatusCreated)
+			c.Do("POST ich/eintraege", `{"art":"post","titel":"Gelesen","erledigt":true}`).Want(http.StatusCreated)
 			c.Do("POST ich/alarme", `{"name":"viel","zaehler":"neuePost","schwelle":99}`).Want(http.StatusCreated)
 		}
 		poke := h.anna.Do("POST ich/quellen", fmt.Sprintf(`{"art":"ordner","pfad":%q}`, t.TempDir())).
@@ -106,7 +107,7 @@ func TestAnExportHoldsNoCredentialsAndNobodyElsesData(t *testing.T) {
 		var file bytes.Buffer
 		h.Check(h.App.Backups.ExportOwn(context.Background(), ben.User, &file))
 		own := unzip(file.Bytes())
-		Equal(t, "files of a user's own", len(own), 16)
+		Equal(t, "files of a user's own", len(own), 18)
 		for name, content := range own {
 			wantIn(t, name, content, map[string]string{".csv": "ben;", ".json": `"ben"`}[path.Ext(name)])
 			wantNotIn(t, name, content, "anna")

@@ -9,7 +9,6 @@ import (
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/entry"
 	"zaehlwerk/app/household/account"
 )
 
@@ -23,8 +22,8 @@ const (
 type ListChoice struct {
 	Number      counter.Name
 	Later, Done bool
-	// Page counts from 0.
-	Page int
+	// After is the cursor of a later page.
+	After string
 }
 
 // Path is the overview's address with that choice.
@@ -38,8 +37,8 @@ func (c ListChoice) Path() string {
 	case c.Number != "":
 		query.Set("zahl", string(c.Number))
 	}
-	if c.Page > 0 {
-		query.Set("seite", strconv.Itoa(c.Page+1))
+	if c.After != "" {
+		query.Set("nach", c.After)
 	}
 	return (&url.URL{Path: OverviewPath, RawQuery: query.Encode()}).String()
 }
@@ -51,9 +50,10 @@ func (c ListChoice) IsAll() bool { return c.Number == "" && !c.Later && !c.Done 
 type List struct {
 	ListChoice
 	Rows []counter.Row
-	// DoneEntries stand in for the rows where the done ones are chosen.
-	DoneEntries []entry.Entry
-	More        bool
+	// Deeds stand in for the rows where the done ones are chosen.
+	Deeds []counter.Deed
+	// Next is the cursor of the following page, if there is one.
+	Next string
 	// Upfront is the start of what is beyond its lead time, which is folded away below the rest.
 	Upfront counter.Page
 	Sources counter.SourceStates
@@ -86,12 +86,12 @@ func (l List) emptyText(p Page) string {
 	return p.T("list.none_open")
 }
 
-// turned is the address of the page before or after, or empty if there is none.
-func (l List) turned(by int) string {
-	l.Page += by
-	if l.Page < 0 || by > 0 && !l.More {
+// otherPage is the address of the page that begins at a cursor. It is empty unless the page exists.
+func (l List) otherPage(exists bool, cursor string) string {
+	if !exists {
 		return ""
 	}
+	l.After = cursor
 	return l.Path() + "#liste"
 }
 
@@ -179,8 +179,8 @@ func (p Page) dueIn(due calendar.Day) string {
 
 // outcome says what was done to a row.
 func (p Page) outcome(deed counter.Deed) string {
-	if deed.Action == counter.Postpone {
-		return p.T("item.postponed", p.Date(deed.Until))
+	if deed.Action == counter.Postpone && deed.Due != "" {
+		return p.T("item.postponed", p.Date(deed.Due))
 	}
 	return p.T("item.did." + string(deed.Action))
 }

@@ -1,6 +1,7 @@
 package counter
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -16,18 +17,20 @@ var ErrGone = fault.New(fault.NotFound, "item.gone")
 // Request is one action on an item, as it was sent. A nil field was left out.
 type Request struct {
 	Read  *bool   `json:"gelesen,omitempty" jsonschema:"true takes it out of the new mail; false undoes that"`
-	Done  *bool   `json:"erledigt,omitempty" jsonschema:"true ticks it off; false undoes that within 10 minutes"`
-	Until *string `json:"faellig,omitempty" jsonschema:"the date to postpone it to: 2027-02-15 or 15.2.2027"`
+	Done  *bool   `json:"erledigt,omitempty" jsonschema:"true ticks it off; false undoes that"`
+	Until *string `json:"faellig,omitempty" jsonschema:"its new date: 2027-02-15 or 15.2.2027"`
+	Undo  *bool   `json:"rueckgaengig,omitempty" jsonschema:"true undoes the latest thing that was done to it"`
 }
 
 // Change does what a request asks to the row with that ID.
 func (s *Service) Change(ctx context.Context, actor account.Actor, id string, r Request) error {
-	switch {
-	case r.Read != nil && r.Done == nil && r.Until == nil:
-		return s.tick(ctx, actor, id, MarkRead, *r.Read)
-	case r.Done != nil && r.Read == nil && r.Until == nil:
-		return s.tick(ctx, actor, id, MarkDone, *r.Done)
-	case r.Until != nil && r.Read == nil && r.Done == nil:
+	switch r {
+	case Request{}:
+	case Request{Read: r.Read}:
+		return s.doOrUndo(ctx, actor, id, MarkRead, *r.Read)
+	case Request{Done: r.Done}:
+		return s.doOrUndo(ctx, actor, id, MarkDone, *r.Done)
+	case Request{Until: r.Until}:
 		until, err := calendar.ParseDay(string(Postpone), *r.Until)
 		if err != nil {
 			return err
@@ -35,77 +38,101 @@ func (s *Service) Change(ctx context.Context, actor account.Actor, id string, r 
 		if until == "" {
 			return fault.Field(string(Postpone), "input.missing")
 		}
-		return s.act(ctx, actor, id, Deed{Action: Postpone, Until: until})
+		return s.do(ctx, actor, id, Deed{Action: Postpone, Due: until})
+	case Request{Undo: r.Undo}:
+		if *r.Undo {
+			return s.Undo(ctx, actor, id, "")
+		}
 	}
 	return fault.New(fault.Invalid, "item.one_action")
 }
 
-func (s *Service) tick(ctx context.Context, actor account.Actor, id string, action Action, on bool) error {
-	if on {
-		return s.act(ctx, actor, id, Deed{Action: action})
+func (s *Service) doOrUndo(ctx context.Context, actor account.Actor, id string, action Action, do bool) error {
+	if do {
+		return s.do(ctx, actor, id, Deed{Action: action})
 	}
 	return s.Undo(ctx, actor, id, action)
 }
 
-func (s *Service) act(ctx context.Context, actor account.Actor, id string, deed Deed) error {
+// Tick is the circle on the pages: the row with that ID is dealt with, so it is marked both read and done.
+func (s *Service) Tick(ctx context.Context, actor account.Actor, id string) error {
+	return s.do(ctx, actor, id, Deed{Action: MarkDone, AlsoRead: true})
+}
+
+func (s *Service) do(ctx context.Context, actor account.Actor, id string, deed Deed) error {
 	id = input.Trim(id)
-	release, err := s.recent.hold(ctx, id)
+	l, release, err := s.lockItem(ctx, actor.Owner, id)
 	if err != nil {
 		return err
 	}
 	defer release()
-	l, err := s.listingFor(actor.Owner)
-	if err != nil {
-		return err
-	}
 	row, err := s.find(l, id)
 	if err != nil && !fault.Is(err, fault.NotFound) {
 		return err
 	}
+	if deed.AlsoRead {
+		deed.Action = cmp.Or(row.Tick(), MarkDone)
+	}
 	if !row.Offers(deed.Action) {
-		_, justDone := s.recent.find(l.visible, id, deed.Action)
-		if justDone && deed.Action != Postpone {
-			return nil // a second tap, or a second person's
-		}
-		if err != nil {
-			return err
-		}
-		return fault.Field(string(deed.Action), "item.not_offered")
+		return s.refuse(l, id, deed, cmp.Or(err, error(fault.Field(string(deed.Action), "item.not_offered"))))
 	}
 	_, _, deed.Step = parseID(id)
-	// A phone that loses its connection must not leave the deed half done and without its undo.
-	undo, err := s.keeperOf(row.Origin).Act(context.WithoutCancel(ctx), actor, row.Origin, row.ItemID, deed)
-	if undo != nil {
-		row.Deed = deed
-		s.recent.add(recentDeed{id: id, row: row, undo: undo, shownTo: actor.Hand()})
+	deed.Origin, deed.ItemID, deed.address = row.Origin, row.ItemID, l.share(row.Source).address
+	if deed.IsTick() {
+		deed.Due = row.Due
+	} else {
+		deed.Previous = row.Due
 	}
-	return err
+	if actor.OnPages {
+		deed.seen = row.seen()
+	}
+	// A phone that loses its connection must not leave the deed half done and without its undo.
+	return s.backendOf(row.Origin).Do(context.WithoutCancel(ctx), actor, deed)
 }
 
-// Undo takes back an action on the row with that ID, if it was done in the last ten minutes.
+// refuse returns the refusal, unless the same tick was made just now: by a second tap, or by a second person.
+func (s *Service) refuse(l listing, id string, deed Deed, refusal error) error {
+	earlier, found, err := s.latestDeed(l, id, func(earlier Deed) bool {
+		return earlier.IsTick() && (earlier.Action == deed.Action || deed.AlsoRead)
+	})
+	if err != nil || found && s.db.Now().Sub(earlier.At) <= JustNow {
+		return err
+	}
+	return refusal
+}
+
+// Undo takes back the latest deed on the row with that ID, or with an action the latest deed of that kind.
 func (s *Service) Undo(ctx context.Context, actor account.Actor, id string, action Action) error {
 	id = input.Trim(id)
-	release, err := s.recent.hold(ctx, id)
+	l, release, err := s.lockItem(ctx, actor.Owner, id)
 	if err != nil {
 		return err
 	}
 	defer release()
-	l, err := s.listingFor(actor.Owner)
+	deed, found, err := s.latestDeed(l, id, func(deed Deed) bool { return action == "" || deed.Action == action })
 	if err != nil {
 		return err
 	}
-	deed, found := s.recent.find(l.visible, id, action)
 	if !found {
 		return s.nothingToUndo(l, id)
 	}
-	if err := deed.undo(context.WithoutCancel(ctx), actor); err != nil {
-		return err
-	}
-	s.recent.remove(id, action)
-	return nil
+	return s.backendOf(deed.Origin).Undo(context.WithoutCancel(ctx), actor, deed)
 }
 
-// nothingToUndo says that it is too late, but only of what the listing may know.
+// latestDeed finds a deed in force on a row's item, among those that the listing may see. An ID
+// with a step finds only that step's deeds, so that a second tap cannot undo the month before.
+func (s *Service) latestDeed(l listing, text string, matches func(Deed) bool) (_ Deed, found bool, _ error) {
+	source, id, step := parseID(text)
+	deeds, err := DeedsOn(s.db, source, id)
+	for _, deed := range deeds {
+		if l.visible.reaches(deed) && (step == "" || deed.Step == step) && matches(deed) {
+			return deed, true, nil
+		}
+	}
+	return Deed{}, false, err
+}
+
+// nothingToUndo says so, but only of an item that the listing may know of.
 func (s *Service) nothingToUndo(l listing, text string) error {
 	source, id, _ := parseID(text)
 	for _, share := range l.visible.shares {
@@ -121,6 +148,29 @@ func (s *Service) nothingToUndo(l listing, text string) error {
 		}
 	}
 	return ErrGone
+}
+
+// lockItem has one deed on an item wait for another, through whichever source it comes. So the
+// second finds the first one stored. The listing is the viewer's, as it is once the wait is over.
+func (s *Service) lockItem(ctx context.Context, viewer account.User, text string) (listing, func(), error) {
+	source, id, _ := parseID(text)
+	mine := make(chan struct{})
+	for {
+		l, err := s.listingFor(viewer)
+		if err != nil {
+			return l, nil, err
+		}
+		key := keyOf(l.share(source).place, id)
+		other, isBusy := s.busy.LoadOrStore(key, mine)
+		if !isBusy {
+			return l, func() { s.busy.Delete(key); close(mine) }, nil
+		}
+		select {
+		case <-other:
+		case <-ctx.Done():
+			return l, nil, ctx.Err()
+		}
+	}
 }
 
 // Row returns one of a viewer's rows by its ID.

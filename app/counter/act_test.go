@@ -3,7 +3,6 @@ package counter_test
 import (
 	"strings"
 	"testing"
-	"time"
 
 	. "zaehlwerk/app/apptest"
 )
@@ -31,24 +30,6 @@ func TestItemsComeOverdueFirstThenByDateThenMailAndTheRest(t *testing.T) {
 		ben.Do("GET ich/posten?zahl=rot", "").Want(422, "zahl: Use one of")
 		ben.Do("GET ich/posten?nach=7", "").Want(422, "nach")
 		ben.WithLevel("zaehler").Do("GET ich/posten", "").Want(403)
-	})
-}
-
-func TestATickCanBeUndoneForTenMinutes(t *testing.T) {
-	Run(t, func(_ *testing.T, w *World) {
-		ben := w.User("ben")
-		deadline(ben, "2027-01-02")
-		const item = "PATCH ich/posten/e1"
-		ben.Do(item, `{"erledigt":false}`).Want(409, "nothing left to undo")
-		ben.Do(item, `{"erledigt":true}`).Want(200).Has("ueberfaellig", "0", "stand", "2")
-		ben.Do(item, `{"erledigt":true}`).Want(200).Has("stand", "2")
-		w.Sleep(10 * time.Minute)
-		ben.Do(item, `{"erledigt":false}`).Want(200).Has("ueberfaellig", "1")
-		ben.Do(item, `{"faellig":"15.1.2027"}`).Want(200).Has("ueberfaellig", "0", "anstehend", "1")
-		ben.Do(item, `{"erledigt":true}`).Want(200)
-		w.Sleep(10*time.Minute + time.Second)
-		ben.Do(item, `{"erledigt":false}`).Want(409, "10 minutes")
-		ben.Do(item, `{"erledigt":true}`).Want(404, "no longer open")
 	})
 }
 

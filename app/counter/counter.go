@@ -12,6 +12,7 @@ import (
 
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/memory"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/transport/dispatch"
 )
@@ -46,8 +47,9 @@ type Service struct {
 	midnight *dispatch.Lane
 
 	onChange, onArrival []Listener
-	list, sources       Keeper
-	recent              recentDeeds
+	lists, sources      Backend
+	// busy has the items that a deed is under way on. Each channel closes when that is over.
+	busy memory.Map[Key, chan struct{}]
 }
 
 // New makes the service, and has the dispatcher move deadlines on at midnight.

@@ -3,6 +3,8 @@ package counter
 import (
 	"slices"
 
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/household/account"
 )
 
@@ -10,64 +12,77 @@ import (
 type Page struct {
 	// Rows include those that the person has just dealt with, each in the place that it had.
 	Rows []Row
-	// Number counts from 0. More is true if a further page follows.
-	Number int
-	More   bool
+	// Next is where the following page begins. It is zero on the last one.
+	Next Position
 }
 
-// PageOf returns a page of a person's rows, or the last one if there are fewer.
-func (s *Service) PageOf(viewer account.User, filter Filter, number, size int) (Page, error) {
+// PageOf returns the page of a person's rows that begins after a position.
+func (s *Service) PageOf(viewer account.User, filter Filter, after Position, size int) (page Page, _ error) {
 	l, err := s.listingFor(viewer)
 	if err != nil {
-		return Page{}, err
+		return page, err
 	}
-	limit := (number+1)*size + 1
-	open, err := l.rows(s.db, filter, Position{}, limit)
+	rows, err := l.rows(s.db, filter, after, size+1)
 	if err != nil {
-		return Page{}, err
+		return page, err
 	}
-	dealtWith, err := s.dealtWith(l, filter, open)
+	if len(rows) > size {
+		rows, page.Next = rows[:size], rows[size-1].Position
+	}
+	if err := s.label(rows); err != nil {
+		return page, err
+	}
+	left, err := s.markJustDone(l, rows)
 	if err != nil {
-		return Page{}, err
+		return page, err
 	}
-	rows := firstRows(append(dealtWith, open...), limit)
-	page := Page{Number: min(number, max(len(rows)-1, 0)/size)}
-	rows = rows[page.Number*size:]
-	page.Rows, page.More = rows[:min(len(rows), size)], len(rows) > size
-	return page, s.label(page.Rows)
+	left = slices.DeleteFunc(left, func(row Row) bool {
+		onLaterPage := page.Next != (Position{}) && row.Position.compare(page.Next) > 0
+		return !filter.keeps(row.Counts) || row.Position.compare(after) <= 0 || onLaterPage
+	})
+	if err := s.label(left); err != nil {
+		return page, err
+	}
+	left = slices.DeleteFunc(left, func(row Row) bool { return row.Source == List && row.Title == "" }) // deleted since
+	page.Rows = firstRows(append(left, rows...), len(left)+len(rows))
+	return page, nil
 }
 
-// dealtWith returns the rows of the account's recent deeds on the pages.
-func (s *Service) dealtWith(l listing, filter Filter, open []Row) (rows []Row, _ error) {
-	for _, deed := range s.recent.by(l.account) {
-		row := deed.row
-		overtaken := slices.ContainsFunc(open, func(now Row) bool { return now.supersedes(row, filter) })
-		if overtaken || !filter.keeps(row.Counts) || !l.visible.has(row.Origin) {
+// markJustDone gives the open rows the viewer's latest deeds on the pages. For
+// each such deed that has no open row, it returns the row that was acted on.
+func (s *Service) markJustDone(l listing, open []Row) (left []Row, _ error) {
+	now := s.db.Now()
+	deeds, err := db.All(s.db, (*Deed).fields, `SELECT `+deedColumns+` FROM deeds
+		WHERE seen_by = ? AND at BETWEEN ? AND ? AND NOT undone ORDER BY id DESC`, l.account, now.Add(-JustNow), now)
+	shown := map[string]bool{}
+	for _, deed := range deeds {
+		id := deed.RowID()
+		if shown[id] || !l.visible.reaches(deed) {
 			continue
 		}
-		if row.Source == List {
-			description, err := s.describe(row.Origin, []int64{row.ItemID})
-			if err != nil {
-				return nil, err
-			}
-			if len(description.Labels) == 0 { // deleted since
-				continue
-			}
+		shown[id] = true
+		if i := slices.IndexFunc(open, func(row Row) bool { return row.ID() == id }); i >= 0 {
+			open[i].Deed = deed
+			continue
 		}
-		rows = append(rows, row)
+		seen := deed.seen
+		left = append(left, Row{
+			Origin: deed.Origin, ItemID: deed.ItemID, Due: seen.Due, Earliest: seen.Earliest, Counts: seen.Counts,
+			Position: positionOf(deed.Source, deed.ItemID, seen.Earliest, seen.Mail), Deed: deed, Left: true,
+		})
 	}
-	return rows, nil
+	return left, err
 }
 
-// supersedes reports whether an open row leaves no room for the one that a deed left behind.
-func (r Row) supersedes(old Row, filter Filter) bool {
-	if r.Origin != old.Origin || r.ItemID != old.ItemID {
-		return false
-	}
-	openAgain := r.Counts == old.Counts && r.Due == old.Due
-	stillInThisNumber := filter.Number != "" && old.Step == ""
-	return openAgain || stillInThisNumber || old.Deed.Action == Postpone
+// seenRow is what a deed stores of a row, to show it in its old place.
+type seenRow struct {
+	Due      calendar.Day `json:"due,omitempty"`
+	Earliest calendar.Day `json:"earliest,omitempty"`
+	Counts   Numbers      `json:"counts"`
+	Mail     bool         `json:"mail,omitempty"`
 }
+
+func (r Row) seen() *seenRow { return &seenRow{r.Due, r.Earliest, r.Counts, r.Position.order < 0} }
 
 // SourceState is what a list must know of a source beside its rows.
 type SourceState struct {

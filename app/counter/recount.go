@@ -77,9 +77,7 @@ func (s *Service) countAll(tx *db.Tx, v view, change *Change) error {
 type midnight struct{ *Service }
 
 // Recover counts again, since the instance's time zone may have been changed.
-// After a restore, an undo would meet other items than those that it was made for.
 func (m midnight) Recover(tx *db.Tx) error {
-	m.recent.clear()
 	return m.recountWhere(tx, `true`)
 }
 

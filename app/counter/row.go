@@ -26,8 +26,10 @@ type Row struct {
 	Counts Numbers
 	// Position is its place in the list.
 	Position Position
-	// Deed is set on a row that was just dealt with, and is shown as it was before.
+	// Deed is what the viewer has just done to the row on the pages, if anything. Only [Service.PageOf] sets it.
 	Deed Deed
+	// Left is true if that deed has taken the item off this page. The row then shows it as it was before.
+	Left bool
 }
 
 // CountsIn names the numbers that the row adds to.
@@ -43,14 +45,13 @@ func (r Row) Size() int64 {
 // Offers reports whether the action can be done to the row.
 func (r Row) Offers(action Action) bool { return slices.Contains(r.Actions, action) }
 
-// Tick is what ticking the row off means in a list of one number, or of all. It is empty if nothing does.
-func (r Row) Tick(shown Name) Action {
+// Tick is the action that deals with the row for good, or empty if none does.
+// Marking a letter read is enough only if it is neither a to-do nor a deadline.
+func (r Row) Tick() Action {
 	switch {
-	case r.Offers(MarkRead) && (shown == NewMail || r.Counts == Numbers{NewMail: 1} && r.Due == ""):
-		return MarkRead
 	case r.Offers(MarkDone):
 		return MarkDone
-	case r.Offers(MarkRead) && shown == "":
+	case r.Offers(MarkRead) && r.Counts.ToDo == 0 && r.Earliest == "":
 		return MarkRead
 	}
 	return ""
@@ -125,7 +126,13 @@ func (p Position) compare(other Position) int {
 	return cmp.Or(cmp.Compare(p.day, other.day), cmp.Compare(p.order, other.order), cmp.Compare(p.source, other.source))
 }
 
-func (p Position) String() string { return fmt.Sprintf("%s_%d_%s", p.day, p.order, p.source) }
+// String is empty for the zero value.
+func (p Position) String() string {
+	if p == (Position{}) {
+		return ""
+	}
+	return fmt.Sprintf("%s_%d_%s", p.day, p.order, p.source)
+}
 
 // ParsePosition reads what [Position.String] wrote.
 func ParsePosition(text string) (_ Position, ok bool) {

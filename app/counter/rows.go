@@ -26,6 +26,7 @@ func (s *Service) Rows(viewer account.User, filter Filter, after Position, limit
 // listing is a view that is split by what its account may see.
 type listing struct {
 	view
+	viewer account.User
 	// visible lacks the parts of a group's members, of which it sees only sums.
 	visible view
 }
@@ -36,7 +37,10 @@ func (s *Service) listingFor(viewer account.User) (listing, error) {
 		v.today = v.counted.day
 	}
 	visible := v.only(func(share storedShare) bool { return share.visibleTo(viewer) })
-	return listing{v, visible}, err
+	if viewer.IsGroup {
+		visible.owners = []db.ID{viewer.ID}
+	}
+	return listing{v, viewer, visible}, err
 }
 
 // rows returns rows without their labels.
@@ -150,11 +154,11 @@ func (l listing) eachByPosition(
 	return err
 }
 
-// label asks the keepers what the rows are called. A row that was dealt with keeps the label that it had.
+// label asks the backends what the rows are called.
 func (s *Service) label(rows []Row) error {
 	wanted := map[Origin][]int64{}
 	for _, row := range rows {
-		if row.Source != "" && row.Deed.Action == "" {
+		if row.Source != "" {
 			wanted[row.Origin] = append(wanted[row.Origin], row.ItemID)
 		}
 	}
@@ -166,7 +170,10 @@ func (s *Service) label(rows []Row) error {
 		}
 		for i, row := range rows {
 			switch {
-			case row.Origin != at || row.Deed.Action != "":
+			case row.Origin != at:
+			case row.Left:
+				rows[i].Label = description.Labels[row.ItemID]
+				rows[i].Actions, rows[i].Step = nil, row.Deed.Step
 			case row.ItemID == 0:
 				rows[i].Link = description.Links[row.CountsIn()[0]]
 			default:

@@ -144,13 +144,21 @@ type Listed struct {
 	Item
 }
 
+// Cause says why an item of the lists changes, as far as that decides whom it is news to.
+type Cause struct {
+	// By is the person who made the change on the pages, and so needs no news of it. It may be zero.
+	By db.ID
+	// NoNews is true for a deed, an undo and an import, which are news to nobody.
+	NoNews bool
+}
+
 // Relist replaces one item of the lists, whose ids are unique across accounts.
-// Its cost does not grow with a list. For by, see [Change].
-func (s *Service) Relist(tx *db.Tx, old, next Listed, by db.ID) error {
+// Its cost does not grow with a list.
+func (s *Service) Relist(tx *db.Tx, old, next Listed, cause Cause) error {
 	if old == next {
 		return nil
 	}
-	e := edit{ids: []int64{max(old.ID, next.ID)}, by: by, mayArrive: func(int64) bool { return true }}
+	e := edit{ids: []int64{max(old.ID, next.ID)}, by: cause.By, mayArrive: func(int64) bool { return !cause.NoNews }}
 	e.covers = func(share storedShare) bool { return share.Source == List }
 	if old.Owner != 0 {
 		e.owners = append(e.owners, old.Owner)

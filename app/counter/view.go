@@ -12,16 +12,18 @@ import (
 // view is all that counts for one account, on its day.
 type view struct {
 	day
+	// owners are the accounts whose sources count.
+	owners []db.ID
 	// shares come in the order in which they name a thing: the account's own first.
 	shares []storedShare
 }
 
 func (s *Service) viewOf(q db.Querier, id db.ID, now time.Time) (v view, err error) {
-	parts, err := account.Parts(q, id)
+	v.owners, err = account.Parts(q, id)
 	if err != nil {
 		return v, err
 	}
-	for _, part := range parts {
+	for _, part := range v.owners {
 		shares, err := db.All(q, (*storedShare).fields,
 			`SELECT `+shareColumns+` FROM shares WHERE user_id = ? ORDER BY CAST(source AS INTEGER)`, part)
 		if err != nil {
@@ -39,8 +41,12 @@ func (v view) only(keep func(storedShare) bool) view {
 	return v
 }
 
-func (v view) has(at Origin) bool {
-	return slices.ContainsFunc(v.shares, func(share storedShare) bool { return share.Origin == at })
+// share returns the share of an outside source, or the zero value.
+func (v view) share(source string) storedShare {
+	if i := slices.IndexFunc(v.shares, func(share storedShare) bool { return share.Source == source }); i >= 0 {
+		return v.shares[i]
+	}
+	return storedShare{}
 }
 
 // sighting is an item as one source sees it.

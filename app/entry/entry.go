@@ -4,8 +4,6 @@
 package entry
 
 import (
-	"time"
-
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/version"
@@ -38,20 +36,17 @@ type Entry struct {
 	Lead  int
 	Schedule
 
-	Done   bool
-	DoneAt time.Time
+	Done bool
 	// DoneBy is the name of whoever ticked it off, if that is known.
 	DoneBy string
-	doer   db.ID
 }
 
-const columns = `seq, user_id, id, kind, title, due, lead, every, unit, first, step, done, done_at, done_by,
-	coalesce((SELECT name FROM users WHERE users.id = done_by), '')`
+const columns = `seq, user_id, id, kind, title, due, lead, every, unit, first, step, done, done_by`
 
 func (e *Entry) fields() []any {
 	return []any{
 		&e.Seq, &e.Owner, &e.ID, &e.Kind, &e.Title, &e.Due, &e.Lead, &e.Repeat.Every, &e.Repeat.Unit, &e.first, &e.step,
-		&e.Done, db.Time(&e.DoneAt), &e.doer, &e.DoneBy,
+		&e.Done, &e.DoneBy,
 	}
 }
 

@@ -3,7 +3,6 @@ package entry
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"github.com/google/uuid"
 
@@ -47,14 +46,14 @@ func (s *Service) Put(actor account.Actor, ref Ref, draft Draft) (entry Entry, c
 		if err != nil {
 			return Entry{}, err
 		}
-		return s.replace(tx, actor, old, next)
+		return s.replace(tx, actor, draft.deed(), old, next)
 	})
 	return entry, created, err
 }
 
 // Patch changes the given fields of an entry.
 func (s *Service) Patch(actor account.Actor, ref Ref, draft Draft) (Entry, error) {
-	return s.change(actor, ref, func(l lists, old Entry) (Entry, error) {
+	return s.change(actor, ref, draft.deed(), func(l lists, old Entry) (Entry, error) {
 		next, err := l.edited(old, draft)
 		if err != nil {
 			return next, err
@@ -65,12 +64,14 @@ func (s *Service) Patch(actor account.Actor, ref Ref, draft Draft) (Entry, error
 
 // Delete removes an entry.
 func (s *Service) Delete(actor account.Actor, ref Ref) error {
-	_, err := s.change(actor, ref, func(lists, Entry) (Entry, error) { return Entry{}, nil })
+	_, err := s.change(actor, ref, counter.Deed{}, func(lists, Entry) (Entry, error) { return Entry{}, nil })
 	return err
 }
 
 // change replaces an entry with what edit makes of it.
-func (s *Service) change(actor account.Actor, ref Ref, edit func(lists, Entry) (Entry, error)) (Entry, error) {
+func (s *Service) change(
+	actor account.Actor, ref Ref, deed counter.Deed, edit func(lists, Entry) (Entry, error),
+) (Entry, error) {
 	return db.WriteAndReturn(s.db, func(tx *db.Tx) (Entry, error) {
 		l, err := listsOf(tx, actor.Owner)
 		if err != nil {
@@ -84,7 +85,7 @@ func (s *Service) change(actor account.Actor, ref Ref, edit func(lists, Entry) (
 		if err != nil {
 			return Entry{}, err
 		}
-		return s.replace(tx, actor, old, next)
+		return s.replace(tx, actor, deed, old, next)
 	})
 }
 
@@ -109,14 +110,15 @@ func (l lists) edited(e Entry, draft Draft) (_ Entry, err error) {
 }
 
 // replace swaps old for next, and returns next as it is stored. The zero Entry on either side creates or deletes.
-func (s *Service) replace(tx *db.Tx, actor account.Actor, old, next Entry) (_ Entry, err error) {
+// For deed, see [recordDeeds].
+func (s *Service) replace(tx *db.Tx, actor account.Actor, deed counter.Deed, old, next Entry) (_ Entry, err error) {
 	switch {
 	case !next.Done:
-		next.DoneAt, next.doer, next.DoneBy = time.Time{}, 0, ""
+		next.DoneBy = ""
 	case !old.Done:
-		next.DoneAt, next.doer, next.DoneBy = tx.Now, actor.Person.ID, actor.Person.Name
+		next.DoneBy = actor.Person.Name
 	}
-	if next == old {
+	if next == old && deed.Action != counter.Undo {
 		return next, nil
 	}
 	if next.Owner != old.Owner {
@@ -124,15 +126,16 @@ func (s *Service) replace(tx *db.Tx, actor account.Actor, old, next Entry) (_ En
 			return next, err
 		}
 	}
+	cause := counter.Cause{By: actor.Hand()}
 	if next.ID == "" {
 		err = tx.Exec(`DELETE FROM entries WHERE seq = ?`, old.Seq)
-	} else {
-		next.Seq, err = store(tx, next)
+	} else if next.Seq, err = store(tx, next); err == nil {
+		cause.NoNews, err = recordDeeds(tx, actor, deed, old, next)
 	}
 	if err != nil {
 		return next, err
 	}
-	return next, s.counters.Relist(tx, old.listed(), next.listed(), actor.Hand())
+	return next, s.counters.Relist(tx, old.listed(), next.listed(), cause)
 }
 
 // move makes room for an entry on its new list, and gives that on its old one back.
@@ -154,8 +157,8 @@ func move(tx *db.Tx, old, next Entry) error {
 
 func store(tx *db.Tx, e Entry) (seq db.ID, _ error) {
 	return tx.Insert(`INSERT OR REPLACE INTO entries
-		(seq, user_id, id, kind, title, due, lead, every, unit, first, step, done, done_at, done_by)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		(seq, user_id, id, kind, title, due, lead, every, unit, first, step, done, done_by)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		e.Seq, e.Owner, e.ID, string(e.Kind), e.Title, string(e.Due), e.Lead,
-		e.Repeat.Every, string(e.Repeat.Unit), string(e.first), string(e.step), e.Done, e.DoneAt, e.doer)
+		e.Repeat.Every, string(e.Repeat.Unit), string(e.first), string(e.step), e.Done, e.DoneBy)
 }

@@ -41,18 +41,8 @@ func (s *Service) After(owner account.User, group string, seq db.ID, limit int) 
 		`SELECT `+columns+` FROM entries WHERE user_id = ? AND seq > ? ORDER BY seq LIMIT ?`, list, int64(seq), limit)
 }
 
-// Done returns a page of the done entries of an account and its groups, the last done first.
-func (s *Service) Done(owner account.User, offset, limit int) ([]Entry, error) {
-	l, err := listsOf(s.db, owner)
-	if err != nil {
-		return nil, err
-	}
-	return db.All(s.db, (*Entry).fields, `SELECT `+columns+` FROM entries
-		WHERE done AND user_id IN (SELECT value FROM json_each(?))
-		ORDER BY done_at DESC, seq DESC LIMIT ? OFFSET ?`, db.JSON(&l), limit, offset)
-}
-
-// DeleteDone removes all that [Service.Done] lists. Done entries count for nothing, so the numbers stay.
+// DeleteDone removes the done entries of an account's own list, and those on its groups' lists that nobody else
+// ticked off. The deeds stay. Done entries count for nothing, so the numbers stay too.
 func (s *Service) DeleteDone(owner account.User) error {
 	return s.db.Write(func(tx *db.Tx) error {
 		l, err := listsOf(tx, owner)
@@ -60,7 +50,8 @@ func (s *Service) DeleteDone(owner account.User) error {
 			return err
 		}
 		for _, list := range l {
-			deleted, err := tx.Count(`DELETE FROM entries WHERE user_id = ? AND done`, list)
+			deleted, err := tx.Count(`DELETE FROM entries WHERE user_id = ? AND done AND (? OR done_by IN ('', ?))`,
+				list, list == owner.ID, owner.Name)
 			if err != nil {
 				return err
 			}

@@ -1,7 +1,9 @@
 package source
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
@@ -10,7 +12,7 @@ import (
 	"zaehlwerk/app/household/account"
 )
 
-// Describe names some of a source's items from memory. With Act, it makes the service a [counter.Keeper].
+// Describe names some of a source's items from memory. It implements [counter.Backend].
 func (s *Service) Describe(at counter.Origin, ids []int64) (counter.Description, error) {
 	source, err := s.at(at)
 	if err != nil {
@@ -21,6 +23,14 @@ func (s *Service) Describe(at counter.Origin, ids []int64) (counter.Description,
 	describer, hasNames := source.Settings.(Describer)
 	if hasNames {
 		description = describer.Describe(last.memory, ids)
+		s.pollers.with(source.ID, func(p *poller) {
+			for id, label := range description.Labels {
+				if closed, isKnown := p.closed.Load(id); isKnown && label.Title == "" {
+					label.Title, label.From = closed.Title, closed.From
+					description.Labels[id] = label
+				}
+			}
+		})
 	}
 	stale, err := s.staleSince(s.DB, source)
 	if err != nil {
@@ -31,53 +41,98 @@ func (s *Service) Describe(at counter.Origin, ids []int64) (counter.Description,
 	return description, nil
 }
 
-// Act changes an item at its source, and returns once every source on that place has been read again.
-func (s *Service) Act(
-	ctx context.Context, actor account.Actor, at counter.Origin, id int64, deed counter.Deed,
-) (counter.Undo, error) {
-	type undoer = func(context.Context, Job) error
+// Recall implements [counter.Backend]. It asks for each item once, and not at all while the source fails.
+func (s *Service) Recall(ctx context.Context, at counter.Origin, ids []int64) error {
 	source, err := s.at(at)
-	if err != nil {
-		return nil, err
+	recaller, canRecall := source.Settings.(Recaller)
+	if err != nil || !canRecall || !source.Cause.IsZero() {
+		return err
 	}
-	changer, canChange := source.Settings.(Changer)
-	if !canChange {
-		return nil, fault.ErrNotFound
-	}
-	undo, err := change(ctx, s, actor, source, func(ctx context.Context, j Job) (undoer, error) {
-		return changer.Act(ctx, j, id, deed)
+	// An edit replaces the poller, so what comes late from the old settings is dropped with it.
+	p := s.pollerOf(source)
+	ids = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(ids))), func(id int64) bool {
+		_, isKnown := p.closed.Load(id)
+		return isKnown
 	})
-	if undo == nil {
-		return nil, err
+	if len(ids) == 0 {
+		return nil
 	}
-	return func(ctx context.Context, actor account.Actor) error {
-		// The undo holds the token and the settings of the deed, which must still be in force.
-		current, err := s.at(at)
+	labels, err := request(ctx, s, source, func(ctx context.Context, j Job) (map[int64]counter.Label, error) {
+		return recaller.Recall(ctx, j, ids)
+	})
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		p.closed.Store(id, labels[id])
+	}
+	return nil
+}
+
+// Do implements [counter.Backend]. It returns once every source on that place has been read again.
+func (s *Service) Do(ctx context.Context, actor account.Actor, deed counter.Deed) error {
+	return s.change(ctx, actor, deed.Origin, func(source Source, changer Changer) (err error) {
+		if describer, hasNames := changer.(Describer); hasNames {
+			label := describer.Describe(s.pollers.lastOf(source.ID).memory, []int64{deed.ItemID}).Labels[deed.ItemID]
+			s.pollerOf(source).closed.Store(deed.ItemID, label)
+		}
+		deed.Reversal, err = request(ctx, s, source, func(ctx context.Context, j Job) (string, error) {
+			return changer.Do(ctx, j, deed)
+		})
+		if deed.Reversal == "" {
+			return err
+		}
+		return cmp.Or(s.DB.Write(func(tx *db.Tx) error { return counter.Record(tx, actor, deed) }), err)
+	})
+}
+
+// Undo implements [counter.Backend].
+func (s *Service) Undo(ctx context.Context, actor account.Actor, deed counter.Deed) error {
+	return s.change(ctx, actor, deed.Origin, func(source Source, changer Changer) error {
+		_, err := request(ctx, s, source, func(ctx context.Context, j Job) (struct{}, error) {
+			return struct{}{}, changer.Undo(ctx, j, deed)
+		})
 		if err != nil {
 			return err
 		}
-		if current.revision != source.revision {
-			return fault.New(fault.Conflict, "source.changed_meanwhile")
-		}
-		_, err = change(ctx, s, actor, current, func(ctx context.Context, j Job) (struct{}, error) {
-			return struct{}{}, undo(ctx, j)
-		})
-		return err
-	}, err
+		return s.DB.Write(func(tx *db.Tx) error { return counter.Record(tx, actor, deed.Undoing()) })
+	})
 }
 
 // change reads the place again whatever the outcome, since a write without a reply may have happened.
-func change[T any](
-	ctx context.Context, s *Service, actor account.Actor, source Source, work func(context.Context, Job) (T, error),
+func (s *Service) change(
+	ctx context.Context, actor account.Actor, at counter.Origin, work func(Source, Changer) error,
+) error {
+	source, err := s.at(at)
+	if err != nil {
+		return err
+	}
+	changer, canChange := source.Settings.(Changer)
+	if !canChange {
+		return fault.ErrNotFound
+	}
+	defer s.readNow(ctx, actor.Hand(), func(p *poller) bool { return p.place == source.Place })
+	return work(source, changer)
+}
+
+// request runs work with the source's token, and under the limits of a read.
+func request[T any](
+	ctx context.Context, s *Service, source Source, work func(context.Context, Job) (T, error),
 ) (none T, _ error) {
 	j, err := s.storedJob(source)
 	if err != nil {
 		return none, err
 	}
-	defer s.readNow(ctx, actor.Hand(), func(p *poller) bool { return p.place == source.Place })
-	// A caller who hangs up must not cut a change of several requests in half.
-	return bounded(context.WithoutCancel(ctx), s.limitsOf(source, trialSlot(source)),
-		func(ctx context.Context) (T, error) { return work(ctx, j) })
+	return bounded(ctx, s.limitsOf(source, trialSlot(source)), func(ctx context.Context) (T, error) {
+		return work(ctx, j)
+	})
+}
+
+// pollerOf returns a blank poller while the source has none.
+func (s *Service) pollerOf(source Source) *poller {
+	found := new(poller)
+	s.pollers.with(source.ID, func(p *poller) { found = p })
+	return found
 }
 
 func (s *Service) at(origin counter.Origin) (Source, error) {

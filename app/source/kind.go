@@ -50,9 +50,17 @@ type Describer interface {
 	Describe(memory any, ids []int64) counter.Description
 }
 
-// Changer is a [Reader] that can change its items. If only a part was done, it returns both an undo and an error.
+// Recaller is a [Describer] that can fetch the labels of items that are no longer open.
+type Recaller interface {
+	Recall(ctx context.Context, j Job, ids []int64) (map[int64]counter.Label, error)
+}
+
+// Changer is a [Reader] that can change its items.
 type Changer interface {
-	Act(ctx context.Context, j Job, id int64, deed counter.Deed) (undo func(context.Context, Job) error, err error)
+	// Do returns what Undo will need, which is stored; see [counter.Deed]. That is empty if nothing
+	// was changed. If only a part was done, it comes with an error.
+	Do(ctx context.Context, j Job, deed counter.Deed) (reversal string, err error)
+	Undo(ctx context.Context, j Job, deed counter.Deed) error
 }
 
 // Sleeper has the field that all outside kinds share.

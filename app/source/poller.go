@@ -12,6 +12,8 @@ import (
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/base/memory"
+	"zaehlwerk/app/counter"
 	"zaehlwerk/app/household/maintenance"
 )
 
@@ -34,6 +36,8 @@ type poller struct {
 	cancel    context.CancelFunc
 	ended     <-chan struct{}
 	last      atomic.Pointer[remembered]
+	// closed has the labels of items that were dealt with, which later reads no longer bring.
+	closed memory.Map[int64, counter.Label]
 
 	watcher  Watcher
 	failures int

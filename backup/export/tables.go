@@ -52,8 +52,13 @@ var tables = []table{
 	{name: "eintraege", from: `entries t` + owned + `, seq`, columns: []column{
 		owner, {"id", "t.id", text}, {"art", "kind", text}, {"titel", "title", text},
 		{"faellig", "nullif(due, '')", day},
-		{"erledigt", "done", flag}, {"erledigtVon", "(SELECT name FROM users doer WHERE doer.id = done_by)", text},
+		{"erledigt", "done", flag}, {"erledigtVon", "nullif(done_by, '')", text},
 		{"vorlauf", "lead", number}, {"alle", "nullif(every, 0)", number}, {"einheit", "nullif(unit, '')", text},
+	}},
+	{name: "erledigt", from: `deeds t` + owned + `, t.id`, columns: []column{
+		owner, {"zeit", "at", instant}, {"wer", "nullif(who, '')", text}, {"aktion", "action", text},
+		{"titel", "nullif(title, '')", text}, {"dokument", "iif(source = 'entries', NULL, item)", number},
+		{"faellig", "nullif(due, '')", day}, {"vorher", "nullif(previous, '')", day},
 	}},
 	{name: "zaehler", from: `users LEFT JOIN counters ON user_id = users.id` + chosen, columns: append([]column{
 		owner, {"stand", "coalesce(stand, 0)", number}, {"geaendert", "coalesce(changed_at, created_at)", instant},

@@ -29,8 +29,9 @@ func (s *handlers) itemRoutes() []route {
 		op("GET /api/v1/ich/posten", read, http.StatusOK, "What is behind the numbers, the most urgent first",
 			s.listItems).
 			paged(map[string]string{"zahl": "Only what counts in this number, such as ueberfaellig."}),
-		op("PATCH /api/v1/ich/posten/{id}", write, http.StatusOK, "Tick an item off, undo that, or postpone it",
+		op("PATCH /api/v1/ich/posten/{id}", write, http.StatusOK, "Tick an item off, change its date, or undo that",
 			s.patchItem),
+		op("GET /api/v1/ich/verlauf", read, http.StatusOK, "What people did, the latest first", s.listDeeds).paged(nil),
 	}
 }
 

@@ -36,5 +36,7 @@ func (t tour) sharedRepeat() {
 	t.call(409, item, `{"erledigt":false}`)
 	t.call(200, item, `{"erledigt":true}`)
 	t.call(404, "PATCH ich/posten/e99", `{"erledigt":true}`)
+	t.call(200, item, `{"rueckgaengig":true}`)
+	t.call(200, "GET ich/verlauf", "")
 	t.call(200, "GET ich/eintraege?gruppe="+group, "")
 }

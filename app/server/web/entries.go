@@ -15,7 +15,6 @@ func (s *handlers) entryRoutes() []route {
 		form(views.EntriesPath+"/aufraeumen", members, deleteDoneEntries, showOverview),
 		page(one, members, showEntry),
 		form(one, members, editEntry, showEntry),
-		form(one+"/oeffnen", members, reopenEntry, showOverview),
 		form(one+"/loeschen", members, deleteEntry, showEntry),
 	}
 }
@@ -84,13 +83,6 @@ func editEntry(v *visit) error {
 		return err
 	}
 	return v.done(v.onward(), "form.saved")
-}
-
-func reopenEntry(v *visit) error {
-	if _, err := v.Entries.Patch(v.actor(), v.entryRef(), entry.Draft{Done: new(false)}); err != nil {
-		return err
-	}
-	return v.redirect(v.onward())
 }
 
 func deleteEntry(v *visit) error {

@@ -126,8 +126,8 @@ func TestALongListIsPaged(t *testing.T) {
 				Want(201)
 		}
 		b := ben.Browser()
-		b.Get("/").Want(200, "Nr. 49.", "/?seite=2").Lacks("Nr. 50.")
-		b.Get("/?seite=2").Want(200, "Nr. 50.").Lacks("Nr. 49.")
+		b.Get("/").Want(200, "Nr. 49.", "/?nach=y_50_entries").Lacks("Nr. 50.")
+		b.Get("/?nach=y_50_entries").Want(200, "Nr. 50.").Lacks("Nr. 49.")
 		b.Post("/posten/e51/abhaken", "weiter", "/?erledigt=1").Want(200, "Nr. 50.", `data-counter="zuErledigen">50<`)
 		b.Post("/eintraege", "titel", strings.Repeat("x", 70_000)).Want(413, "64 KB")
 	})

@@ -35,7 +35,10 @@ func tickItem(v *visit) error {
 	if counter.Action(v.value("aktion")) == counter.MarkRead {
 		return v.changeItem(counter.Request{Read: new(true)})
 	}
-	return v.changeItem(counter.Request{Done: new(true)})
+	if err := v.Counters.Tick(v.r.Context(), v.actor(), v.param("id")); err != nil {
+		return err
+	}
+	return v.redirect(v.onward())
 }
 
 func (v *visit) changeItem(request counter.Request) error {

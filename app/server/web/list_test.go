@@ -44,7 +44,7 @@ func TestATileNarrowsTheListAndATickedRowKeepsItsPlace(t *testing.T) {
 		b.Get("/posten/e2").Want(200, "Strom", `value="2027-01-19"`)
 		b.Post("/posten/e2", "faellig", "31.2.2027").Want(422, "no day", `value="31.2.2027"`)
 		b.Post("/posten/e2", "faellig", "19.1.2027", "weiter", overdue).Want(200, "Now on 19 Jan 2027", "Undo")
-		b.Get("/").Want(200, "Due in 7 days").Lacks("Undo")
+		b.Get("/").Want(200, "Due in 7 days", "Undo")
 
 		b.Post("/posten/e3/abhaken")
 		b.Post("/eintraege/aufraeumen").Want(200).Lacks("Steuer")
@@ -62,16 +62,18 @@ func TestASourceThatOnlyCountsHasARowForEachNumber(t *testing.T) {
 	})
 }
 
-func TestAPageThatHasEmptiedShowsTheOneBefore(t *testing.T) {
+func TestAPageThatHasEmptiedShowsTheFirst(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
 		ben := w.User("ben")
 		for i := range 51 {
 			ben.Do("POST ich/eintraege", fmt.Sprintf(`{"art":"aufgabe","titel":"Nr. %d."}`, i+1)).Want(201)
 		}
 		b := ben.Browser()
-		Equal(t, "page 2", titlesOn(b.Post("/posten/e51/abhaken", "weiter", "/?seite=2")), "Nr. 51.")
+		const second = "/?nach=y_50_entries"
+		b.Get("/").Want(200, second)
+		Equal(t, "page 2", titlesOn(b.Post("/posten/e51/abhaken", "weiter", second)), "Nr. 51.")
 		w.Sleep(11 * time.Minute)
-		b.Get("/?seite=2").Want(200, "Nr. 1.", "Nr. 50.").Lacks("Nr. 51.", "Add mail, to-dos")
+		b.Get(second).Want(200, "Nr. 1.", "Nr. 50.").Lacks("Nr. 51.", "Add mail, to-dos")
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"net/url"
 
 	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/household/account"
@@ -61,7 +62,7 @@ func (v *visit) listChoice() views.ListChoice {
 	if !choice.Done && !choice.Later {
 		choice.Number, _ = input.Choice("zahl", query.Get("zahl"), counter.Names...) // anything else shows all
 	}
-	choice.Page = pageIn(query)
+	choice.After = query.Get("nach")
 	return choice
 }
 
@@ -72,31 +73,34 @@ func (v *visit) list(choice views.ListChoice) (l views.List, err error) {
 		return l, err
 	}
 	if l.Done {
-		return v.withDoneEntries(l)
+		return v.withDeeds(l)
 	}
 	l.Sources, err = v.Counters.States(v.user)
 	if err != nil {
 		return l, err
 	}
 	filter := counter.Filter{Number: l.Number, Later: l.Later, Counting: !l.Later}
-	shown, err := v.Counters.PageOf(v.user, filter, l.Page, pageSize)
+	after, _ := counter.ParsePosition(l.After) // anything else is the start
+	shown, err := v.Counters.PageOf(v.user, filter, after, pageSize)
 	if err != nil {
 		return l, err
 	}
-	l.Rows, l.Page, l.More = shown.Rows, shown.Number, shown.More
+	if len(shown.Rows) == 0 && l.After != "" { // the last page has emptied
+		choice.After = ""
+		return v.list(choice)
+	}
+	l.Rows, l.Next = shown.Rows, shown.Next.String()
 	if l.IsAll() {
-		l.Upfront, err = v.Counters.PageOf(v.user, counter.Filter{Later: true}, 0, laterUpfront)
+		l.Upfront, err = v.Counters.PageOf(v.user, counter.Filter{Later: true}, counter.Position{}, laterUpfront)
 	}
 	return l, err
 }
 
-func (v *visit) withDoneEntries(l views.List) (views.List, error) {
-	entries, err := v.Entries.Done(v.user, l.Page*pageSize, pageSize+1)
-	if err == nil && len(entries) == 0 && l.Page > 0 {
-		l.Page = 0
-		return v.withDoneEntries(l)
+func (v *visit) withDeeds(l views.List) (_ views.List, err error) {
+	l.Deeds, err = v.Counters.Deeds(v.user, db.ParseID(l.After), pageSize+1)
+	if len(l.Deeds) > pageSize {
+		l.Deeds, l.Next = l.Deeds[:pageSize], l.Deeds[pageSize-1].ID.String()
 	}
-	l.DoneEntries, l.More = entries[:min(len(entries), pageSize)], len(entries) > pageSize
 	return l, err
 }
 

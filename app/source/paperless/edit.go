@@ -11,7 +11,7 @@ import (
 	"zaehlwerk/app/transport/outbound"
 )
 
-// edit is a change of one document: of its tags, or of one field.
+// edit is a change of one document: of its tags, of one field, or of both.
 type edit struct {
 	add, remove []ID
 	field       ID
@@ -22,22 +22,17 @@ type edit struct {
 func (e edit) isEmpty() bool { return len(e.add) == 0 && len(e.remove) == 0 && e.field == 0 }
 
 func (e edit) showsIn(r row) bool {
-	if e.field != 0 {
-		return r.value(e.field) == e.value
-	}
-	return len(without(e.add, r.Tags)) == 0 && !r.hasAny(e.remove)
+	return len(without(e.add, r.Tags)) == 0 && !r.hasAny(e.remove) && (e.field == 0 || r.value(e.field) == e.value)
 }
 
 // reversal takes back what the edit made of a document. That can be more than
 // it asked for: a tag leaves with its children, and comes with its parents.
 func (e edit) reversal(before, after row) edit {
-	if e.field == 0 {
-		return edit{add: without(before.Tags, after.Tags), remove: without(after.Tags, before.Tags)}
+	back := edit{add: without(before.Tags, after.Tags), remove: without(after.Tags, before.Tags)}
+	if before.value(e.field) != after.value(e.field) {
+		back.field, back.value = e.field, before.value(e.field)
 	}
-	if before.value(e.field) == after.value(e.field) {
-		return edit{}
-	}
-	return edit{field: e.field, value: before.value(e.field)}
+	return back
 }
 
 // body is a bulk edit of one document. A PATCH would replace all of its tags or fields.
@@ -71,6 +66,12 @@ func bulkEdit[Parameters any](id ID, method string, parameters Parameters) (json
 // apply sends an edit and then looks at the document, since the status alone
 // misleads in both directions. after is zero if that look failed.
 func (c client) apply(ctx context.Context, id ID, e edit) (after row, _ error) {
+	if tags := (edit{add: e.add, remove: e.remove}); e.field != 0 && !tags.isEmpty() { // a bulk edit does one of them
+		if after, err := c.apply(ctx, id, edit{field: e.field, value: e.value}); err != nil {
+			return after, err
+		}
+		e = tags
+	}
 	body, err := e.body(id)
 	if err != nil {
 		return row{}, err

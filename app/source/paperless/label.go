@@ -4,10 +4,14 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"net/url"
 	"slices"
+	"strings"
 	"time"
 
+	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/counter"
+	"zaehlwerk/app/source"
 )
 
 // idsPerRequest keeps a request's address well below the 4 KB that servers take.
@@ -80,4 +84,27 @@ func (last *snapshot) actions(d document) (actions []counter.Action) {
 		actions = append(actions, counter.Postpone)
 	}
 	return actions
+}
+
+// Recall fetches the titles of documents, open or not. It knows none unless titles are wanted.
+func (s *Settings) Recall(ctx context.Context, j source.Job, ids []int64) (map[int64]counter.Label, error) {
+	labels := map[int64]counter.Label{}
+	if !s.Titles {
+		return labels, nil
+	}
+	for some := range slices.Chunk(ids, idsPerRequest) {
+		texts := make([]string, len(some))
+		for i, id := range some {
+			texts[i] = ID(id).String()
+		}
+		query := url.Values{"id__in": {strings.Join(texts, ",")}}
+		wanted := selection{filter: query, rows: len(some), fields: "id,title"}
+		_, err := s.client(j).documents(ctx, wanted, func(r row) {
+			labels[int64(r.ID)] = counter.Label{Title: input.Trim(clip(r.Title))}
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return labels, nil
 }

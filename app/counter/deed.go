@@ -1,0 +1,213 @@
+package counter
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"time"
+
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/household/account"
+)
+
+// An account's deeds are kept for two years, and no more than maxDeeds of them.
+const (
+	deedYears = 2
+	maxDeeds  = 10_000
+)
+
+// JustNow is how long a deed keeps its row on the page, and how long doing it again is taken for a second tap.
+const JustNow = 10 * time.Minute
+
+// Action is something that can be done to an item, named as in JSON.
+type Action string
+
+// The actions.
+const (
+	MarkRead Action = "gelesen"
+	MarkDone Action = "erledigt"
+	Postpone Action = "faellig"
+	Rest     Action = "erinnern"
+	// Take moves a shared entry off its group's list.
+	Take Action = "genommen"
+	Undo Action = "rueckgaengig"
+)
+
+// Deed is something that a person did to an item, or is about to do.
+type Deed struct {
+	ID db.ID
+	// Origin is where the item was at that moment.
+	Origin
+	ItemID int64
+	// Step is the step of a repeating item that the person saw.
+	Step   calendar.Day
+	Action Action
+	// AlsoRead asks that MarkDone takes the item out of the new mail, too. It is not stored.
+	AlsoRead bool
+	// Due is the date that was dealt with or set, and Previous the one that it replaced.
+	Due, Previous calendar.Day
+	// Title is stored for an entry. A document's comes from memory, as Link does.
+	Title, Link string
+	// Reversal is the JSON with which the backend can undo the deed. It must hold no text from outside.
+	Reversal string
+
+	// At is zero for a tick from before such times were kept. Who is a name.
+	At  time.Time
+	Who string
+	// Undone is true once it was taken back. Undoable is true for the deed that an undo of its item would take back.
+	Undone, Undoable bool
+
+	// address is the source's at that moment.
+	address string
+	// seen is the row that the person acted on, if they did so on the pages.
+	seen *seenRow
+}
+
+// stands is the SQL for a deed that is still in force.
+const stands = `NOT undone AND action != '` + string(Undo) + `'`
+
+const deedColumns = `id, user_id, source, address, item, step, action, at, who, title, due, previous, reversal,
+	undone, seen_as, ` + stands + ` AND NOT EXISTS (SELECT 1 FROM deeds later
+		WHERE item = deeds.item AND source = deeds.source AND id > deeds.id AND ` + stands + `)`
+
+func (d *Deed) fields() []any {
+	return []any{
+		&d.ID, &d.Owner, &d.Source, &d.address, &d.ItemID, &d.Step, &d.Action, db.Time(&d.At), &d.Who, &d.Title,
+		&d.Due, &d.Previous, &d.Reversal, &d.Undone, db.JSON(&d.seen), &d.Undoable,
+	}
+}
+
+// RowID is the [Row.ID] that the item had.
+func (d Deed) RowID() string {
+	return Row{Origin: d.Origin, ItemID: d.ItemID, Label: Label{Step: d.Step}}.ID()
+}
+
+// IsTick reports whether the deed marked its item as read or done.
+func (d Deed) IsTick() bool { return d.Action == MarkRead || d.Action == MarkDone }
+
+// Undoing returns the deed that takes this one back.
+func (d Deed) Undoing() Deed {
+	if d.Action == Postpone || d.Action == Rest {
+		d.Due, d.Previous = d.Previous, d.Due
+	}
+	d.Action, d.Reversal, d.seen = Undo, "", nil
+	return d
+}
+
+// Record stores a deed. One that came from [Deed.Undoing] also marks the deed that it takes back.
+func Record(tx *db.Tx, actor account.Actor, d Deed) error {
+	if d.Action == Undo {
+		if err := tx.Exec(`UPDATE deeds SET undone = true WHERE id = ?`, d.ID); err != nil {
+			return err
+		}
+	}
+	var seenBy db.ID
+	if d.seen != nil {
+		seenBy = actor.Hand()
+	}
+	if d.Source != List {
+		d.Title = ""
+	}
+	return tx.Exec(`INSERT INTO deeds
+		(user_id, source, address, item, step, action, at, who, title, due, previous, reversal, seen_by, seen_as)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 'null'))`,
+		d.Owner, d.Source, d.address, d.ItemID, string(d.Step), string(d.Action), tx.Now, actor.Person.Name, d.Title,
+		string(d.Due), string(d.Previous), d.Reversal, seenBy, db.JSON(&d.seen))
+}
+
+// DeedsOn returns the deeds on one item that are still in force, the latest first. It does not ask who may see them.
+func DeedsOn(q db.Querier, source string, id int64) ([]Deed, error) {
+	const enough = 20
+	return db.All(q, (*Deed).fields, `SELECT `+deedColumns+` FROM deeds
+		WHERE item = ? AND source = ? AND `+stands+` ORDER BY id DESC LIMIT ?`, id, source, enough)
+}
+
+// Deeds returns up to limit deeds on the items of an account and its groups, the latest first. They begin
+// after the deed with the id cursor, unless that is zero. It makes no request; see [Service.RecallTitles].
+func (s *Service) Deeds(viewer account.User, cursor db.ID, limit int) ([]Deed, error) {
+	l, err := s.listingFor(viewer)
+	if err != nil {
+		return nil, err
+	}
+	if cursor == 0 {
+		cursor = math.MaxInt64
+	}
+	var deeds []Deed
+	for _, owner := range l.visible.owners {
+		more, err := db.All(s.db, (*Deed).fields, `SELECT `+deedColumns+` FROM deeds
+			WHERE user_id = ? AND id < ? ORDER BY id DESC LIMIT ?`, owner, cursor, limit)
+		if err != nil {
+			return nil, err
+		}
+		deeds = append(deeds, more...)
+	}
+	slices.SortFunc(deeds, func(a, b Deed) int { return int(b.ID - a.ID) })
+	deeds = deeds[:min(len(deeds), limit)]
+	return deeds, s.labelDeeds(l, deeds)
+}
+
+// labelDeeds adds what the backends know of the items by now.
+func (s *Service) labelDeeds(l listing, deeds []Deed) error {
+	labels := map[Origin]map[int64]Label{}
+	for at, ids := range l.visible.itemsOf(deeds) {
+		description, err := s.describe(at, ids)
+		if err != nil {
+			return err
+		}
+		labels[at] = description.Labels
+	}
+	for i, deed := range deeds {
+		label, exists := labels[deed.Origin][deed.ItemID]
+		exists = exists && l.visible.reaches(deed)
+		// An entry that was taken is on another list, and only whoever has that list can give it back.
+		deeds[i].Undoable = deed.Undoable && (exists || deed.Action == Take && l.viewer.Name == deed.Who)
+		if exists && deed.Source != List {
+			deeds[i].Title, deeds[i].Link = label.Title, label.Link
+		}
+	}
+	return nil
+}
+
+// RecallTitles fills in the titles that deeds on documents lack. That may take a request to each source.
+// If it fails or ctx ends, the deeds have those titles that have come so far.
+func (s *Service) RecallTitles(ctx context.Context, viewer account.User, deeds []Deed) error {
+	l, err := s.listingFor(viewer)
+	if err != nil {
+		return err
+	}
+	untitled := slices.DeleteFunc(slices.Clone(deeds), func(deed Deed) bool { return deed.Title != "" })
+	for at, ids := range l.visible.itemsOf(untitled) {
+		err = errors.Join(err, s.backendOf(at).Recall(ctx, at, ids))
+	}
+	return errors.Join(err, s.labelDeeds(l, deeds))
+}
+
+// reaches reports whether a deed's source is in the view, and still reads the server that it read then.
+func (v view) reaches(deed Deed) bool {
+	if deed.Source == List {
+		return slices.Contains(v.owners, deed.Owner)
+	}
+	return slices.ContainsFunc(v.shares, func(share storedShare) bool {
+		return share.Origin == deed.Origin && share.address == deed.address
+	})
+}
+
+// itemsOf returns the ids of the deeds' items, for each source that the view reaches.
+func (v view) itemsOf(deeds []Deed) map[Origin][]int64 {
+	ids := map[Origin][]int64{}
+	for _, deed := range deeds {
+		if v.reaches(deed) {
+			ids[deed.Origin] = append(ids[deed.Origin], deed.ItemID)
+		}
+	}
+	return ids
+}
+
+// PruneDeeds drops the deeds that are too old or too many.
+func (s *Service) PruneDeeds(ctx context.Context, now time.Time) error {
+	return s.db.Prune(ctx, `DELETE FROM deeds WHERE id IN (
+		SELECT id FROM (SELECT id, at, row_number() OVER (PARTITION BY user_id ORDER BY id DESC) AS n FROM deeds)
+		WHERE at < ? OR n > ? LIMIT ?)`, now.AddDate(-deedYears, 0, 0), maxDeeds)
+}
