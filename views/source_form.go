@@ -17,12 +17,17 @@ const (
 	PickedField = "gewaehlt"
 	// ConfirmedField is there once the form has warned that there is no inbox tag.
 	ConfirmedField = "bestaetigt"
+	// PokeField asks that the source's server be set up to poke it, once it is saved.
+	PokeField = "anstoss"
 	// StepField is the step to show next. Without it, the source is saved.
 	StepField = "schritt"
 
 	ConnectStep = "verbindung"
 	ChooseStep  = "auswahl"
 	PreviewStep = "vorschau"
+	// These make something in Paperless, and lead back to the picks.
+	MakeFieldStep = "feld"
+	MakeTagStep   = "tag"
 )
 
 // ConnectionFields are the kind's inputs of the first step, which the others carry.

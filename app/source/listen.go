@@ -76,18 +76,3 @@ func (s *Service) AccountDeleted(tx *db.Tx, user account.User) error {
 	}
 	return err
 }
-
-// Poke has the source with that token read after the wait, and with it
-// everyone's sources on the same place, since documents are shared.
-func (s *Service) Poke(token string) error {
-	place, err := db.Value[string](s.DB, `SELECT place FROM sources WHERE poke_token = ?`, token)
-	if err != nil {
-		return err
-	}
-	s.pollers.each(func(p *poller) {
-		if p.place == place {
-			p.poke()
-		}
-	})
-	return nil
-}

@@ -195,10 +195,11 @@ func (s *Service) storeToken(tx *db.Tx, e edit) error {
 }
 
 // Twin returns the name of another source of the same account that reads the
-// same. That is allowed, since two tokens may see different documents.
+// same, so that what both see counts twice. That is allowed, since two tokens may see
+// different things. Sources that name their items have no twins: an item counts once.
 func (s *Service) Twin(owner, id db.ID) (name string, err error) {
 	own, err := s.load(s.DB, id)
-	if err != nil {
+	if _, hasItems := own.Settings.(Describer); err != nil || hasItems {
 		return "", err
 	}
 	others, err := s.list(s.DB, `user_id = ? AND kind = ? AND id != ?`, owner, own.Kind, id)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/source"
 	"zaehlwerk/app/source/folder"
@@ -91,6 +92,12 @@ func saveSource(v *visit) error {
 		return err
 	}
 	v.progresses.Drop(v.session)
+	if v.ticked(views.PokeField) {
+		if err := v.Sources.SetUpPoke(v.r.Context(), v.actor(), id, v.Site.Absolute(v.r, "")); err != nil {
+			return v.done(views.SourcesPath, "sourcepage.saved_without_poke", v.page().Say(fault.Of(err).Message))
+		}
+		outcome = "sourcepage.saved_with_poke"
+	}
 	return v.sourceSaved(id, outcome)
 }
 

@@ -17,7 +17,7 @@ func (s *handlers) sourceRoutes() []route {
 		form(one, members, saveSource, showRefusedSource),
 		form(one+"/bestaetigen", members, confirmSource, showSources),
 		form(one+"/gueltig", members, setValidity, showSources),
-		form(one+"/titel", members, fetchTitles, showSources),
+		form(one+"/anstoss", members, setUpPoke, showSources),
 		form(one+"/loeschen", members, deleteSource, showSources),
 	}
 }
@@ -35,7 +35,21 @@ func showSources(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(views.Sources(v.page(), sources, groups, hasWebhook, v.Site.Absolute(v.r, "")))
+	guessed, err := v.Sources.GuessedSince(v.DB, v.owner().ID)
+	if err != nil {
+		return err
+	}
+	return v.render(views.Sources(v.page(), views.SourcesData{
+		Sources: sources, Kinds: v.Sources.Kinds, Groups: groups, HasWebhook: hasWebhook, Guessed: !guessed.IsZero(),
+		Site: v.Site.Absolute(v.r, ""),
+	}))
+}
+
+func setUpPoke(v *visit) error {
+	if err := v.Sources.SetUpPoke(v.r.Context(), v.actor(), v.id(), v.Site.Absolute(v.r, "")); err != nil {
+		return err
+	}
+	return v.done(views.SourcesPath, "sourcepage.pokes")
 }
 
 func confirmSource(v *visit) error {

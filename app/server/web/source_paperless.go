@@ -8,7 +8,6 @@ import (
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/base/memory"
-	"zaehlwerk/app/counter"
 	"zaehlwerk/app/source"
 	"zaehlwerk/app/source/paperless"
 	"zaehlwerk/views"
@@ -22,7 +21,7 @@ type progress struct {
 	values url.Values
 	// offer serves the page that follows a step. Loading that again asks Paperless again.
 	offer   *paperless.Offer
-	preview *counter.Numbers
+	preview *paperless.Trial
 }
 
 // takePaperlessStep tries what was sent, and leads to the page of the step that it asks for.
@@ -36,12 +35,23 @@ func takePaperlessStep(v *visit, s source.Source, step string) error {
 			return err
 		}
 		reached.offer = &offer
-	case views.PreviewStep:
-		numbers, err := paperless.Preview(v.r.Context(), v.Sources, v.actor(), s.ID, v.sourceDraft())
+	case views.MakeFieldStep, views.MakeTagStep:
+		create, name, pick := paperless.MakeTag, v.page().T("paperlesspage.tag_name"), "erledigtTags"
+		if step == views.MakeFieldStep {
+			create, name, pick = paperless.MakeDateField, v.page().T("paperlesspage.field_name"), "fristFeld"
+		}
+		id, err := create(v.r.Context(), v.Sources, v.actor(), s.ID, v.connectionDraft(), name)
 		if err != nil {
 			return err
 		}
-		reached.preview = &numbers
+		reached.values.Set(pick, id.String())
+		step = views.ChooseStep
+	case views.PreviewStep:
+		trial, err := paperless.Preview(v.r.Context(), v.Sources, v.actor(), s.ID, v.sourceDraft())
+		if err != nil {
+			return err
+		}
+		reached.preview = &trial
 	default:
 		step = views.ConnectStep
 	}
@@ -63,7 +73,7 @@ func showSourceStep(v *visit) error {
 	v.r.PostForm = maps.Clone(reached.values)
 	switch {
 	case step == views.PreviewStep && reached.preview != nil:
-		return v.render(views.PaperlessPreview(v.page(), s, reached.values, *reached.preview))
+		return v.render(views.PaperlessPreview(v.page(), s, reached.values, *reached.preview, v.Site.Absolute(v.r, "")))
 	case step == views.PreviewStep, step == views.ChooseStep:
 		offer := reached.offer
 		reached.offer = nil
@@ -96,8 +106,12 @@ func showPaperlessPicks(v *visit, s source.Source, offer *paperless.Offer) error
 	return v.render(views.PaperlessForm(v.page(), picks))
 }
 
-// explore leaves the picks out, so that a wrong one can be shown and mended.
 func (v *visit) explore(s source.Source) (paperless.Offer, error) {
+	return paperless.Explore(v.r.Context(), v.Sources, v.actor(), s.ID, v.connectionDraft())
+}
+
+// connectionDraft leaves the picks out, so that a wrong one can be shown and mended.
+func (v *visit) connectionDraft() source.Draft {
 	draft, connection := v.sourceDraft(), url.Values{}
 	for _, name := range views.ConnectionFields {
 		if v.r.PostForm.Has(name) {
@@ -105,7 +119,7 @@ func (v *visit) explore(s source.Source) (paperless.Offer, error) {
 		}
 	}
 	draft.Fields = field.FromForm(connection)
-	return paperless.Explore(v.r.Context(), v.Sources, v.actor(), s.ID, draft)
+	return draft
 }
 
 // withPaperlessPicks has the picks count as ids, even where a tag's name is a number.
@@ -125,12 +139,4 @@ func (v *visit) withPaperlessPicks(values field.Values) field.Values {
 		}
 	}
 	return values
-}
-
-func fetchTitles(v *visit) error {
-	draft := source.Draft{Fields: field.Values{}.With("titel", true)}
-	if err := v.Sources.Update(v.r.Context(), v.actor(), v.id(), draft); err != nil {
-		return err
-	}
-	return v.done(views.SourcesPath, "form.saved")
 }

@@ -130,14 +130,14 @@ func (g *guidedForm) preview(fields ...string) (numbers string) {
 func TestThePaperlessFormFromTokenToWorkflow(t *testing.T) {
 	inGuidedForm(t, func(t *testing.T, g *guidedForm) {
 		g.connect("anna").Want(200, "as anna", "names suggest").Lacks("Inbox Ben", "Notiz", "superuser", "All members")
-		Equal(t, "picks", g.picked(), "aufgabenTags=2 fristFeld=1 erledigtTags=3 erledigtFeld=2 titel=1 vorlauf=7")
+		Equal(t, "picks", g.picked(),
+			"aufgabenTags=2 fristFeld=1 erledigtTags=3 erledigtFeld=2 titel=1 abhaken=1 vorlauf=7")
 		Equal(t, "preview", g.preview(), "5 11 5 4")
 		g.anna.Do("GET ich/quellen", "").Has("#", "0")
 		g.anna.Do("GET werkbank/quellen", "").Has("#", "0")
 		g.send("schritt", "auswahl").Want(200, "Step 2").Lacks("names suggest")
 		Equal(t, "preview", g.preview("nurEigene", "1", "abhaken", "1", "vorlauf", " 8 "), "3 9 5 3")
-		g.send().Want(200, "counts from now on", "Document Added", "without a dot", "/api/anstoss/").
-			Lacks("Show titles")
+		g.send().Want(200, "counts from now on", "Document Added", "without a dot", "/api/anstoss/")
 		saved := g.anna.Do("GET ich/quellen", "").Has("0.name", "Archiv", "0.url", paperlessOrigin,
 			"0.zahlen.zuErledigen", "9", "0.nurEigene", "true", "0.titel", "true",
 			"0.abhaken", "true", "0.vorlauf", "8")
@@ -169,13 +169,14 @@ func TestThePaperlessFormKeepsWhatWasEntered(t *testing.T) {
 		g.Sleep(time.Hour)
 		g.send("schritt", "vorschau", "linkUrl", "").Want(422, "Step 1", "Enter the token again")
 		g.connect("anna").Want(200, "Step 2")
-		Equal(t, "picks", g.picked(), "aufgabenTags=7 fristFeld=1 erledigtTags=3 erledigtFeld=2 titel=1 vorlauf=3")
+		Equal(t, "picks", g.picked(),
+			"aufgabenTags=7 fristFeld=1 erledigtTags=3 erledigtFeld=2 titel=1 abhaken=1 vorlauf=3")
 	})
 }
 
 func TestEachStepOfThePaperlessFormIsAPageToGoBackTo(t *testing.T) {
 	inGuidedForm(t, func(t *testing.T, g *guidedForm) {
-		const want = "aufgabenTags=7 fristFeld=1 erledigtTags=3 erledigtFeld=2 vorlauf=7"
+		const want = "aufgabenTags=7 fristFeld=1 erledigtTags=3 erledigtFeld=2 abhaken=1 vorlauf=7"
 		picks := strings.TrimPrefix(g.connect("anna").URL, g.Base)
 		g.preview("aufgabenTags", "7", "titel", "")
 		preview := strings.TrimPrefix(g.page.URL, g.Base)
@@ -207,7 +208,8 @@ func TestThePaperlessFormPreselectsWhatAnotherSourceUses(t *testing.T) {
 			paperlesstest.Token("ben")+`","postTags":[4],"aufgabenTags":[7,4],"fristFeld":1,"vorlauf":14,
 			"abhaken":true,"nurEigene":true,"linkUrl":"https://docs.example.org"}`).Want(201)
 		g.connect("anna").Want(200, "another source").Lacks("Inbox Ben")
-		Equal(t, "picks", g.picked(), "aufgabenTags=7 fristFeld=1 titel=1 vorlauf=14 linkUrl=https://docs.example.org")
+		Equal(t, "picks", g.picked(),
+			"aufgabenTags=7 fristFeld=1 titel=1 abhaken=1 vorlauf=14 linkUrl=https://docs.example.org")
 
 		g.Net.Serve("http://paperless:8000", g.archive)
 		g.open(newPaperless)
@@ -249,13 +251,97 @@ func TestThePaperlessFormOfAGroupSaysWhoSeesAndChanges(t *testing.T) {
 	})
 }
 
-func TestACardWithoutTitlesOffersThem(t *testing.T) {
+func TestAMembersFormAddsTheirPrivateInboxToAnothersPicks(t *testing.T) {
+	inGuidedForm(t, func(t *testing.T, g *guidedForm) {
+		g.anna.Do("POST ich/quellen", `{"art":"paperless","url":"`+paperlessOrigin+`","token":"`+
+			paperlesstest.Token("anna")+`","postTags":[1]}`).Want(201)
+		g.browser = g.Admin("ben").Browser()
+		g.open(newPaperless)
+		g.connect("ben").Want(200, "another source")
+		Equal(t, "preview", g.preview(), "5 0 0 0")
+	})
+}
+
+func TestTwoSourcesOnOnePaperlessGetNoWarning(t *testing.T) {
 	inGuidedForm(t, func(_ *testing.T, g *guidedForm) {
-		body := `{"art":"paperless","url":"` + paperlessOrigin + `","token":"` + paperlesstest.Token("anna") + `"}`
-		id := g.anna.Do("POST ich/quellen", body).Want(201).Get("id")
-		g.browser.Get("/profil/quellen").Want(200, "Show titles")
-		g.browser.Post("/profil/quellen/"+id+"/titel").Want(200, "Saved.").Lacks("Show titles")
-		g.browser.Get("/").Want(200, paperlesstest.Title)
+		for range 2 {
+			g.open(newPaperless)
+			g.connect("anna")
+			g.preview()
+			g.send().Want(200, "counts from now on").Lacks("twice")
+		}
+	})
+}
+
+// bare leaves Paperless as it is after its installation, with an inbox and a tag for to-dos.
+func bare(d *paperlesstest.Data) {
+	d.Fields, d.Tags, d.Documents = nil, d.Tags[:2], d.Documents[:2]
+}
+
+func TestTheFormSetsPaperlessUpWithOneTapEach(t *testing.T) {
+	inGuidedForm(t, func(t *testing.T, g *guidedForm) {
+		g.archive.Change(bare)
+		g.connect("anna").Want(200, "Make the field “Due date”", "Make the tag “Done”")
+		g.send("schritt", "feld").Want(200, "Step 2", "Make the tag").Lacks("Make the field")
+		g.preview()
+		g.page.Want(200, "Deadlines cannot be ticked off")
+		g.send("schritt", "auswahl")
+		g.send("schritt", "tag").Want(200, "Step 2").Lacks("Make the tag")
+		Equal(t, "picks", strings.Join(strings.Fields(g.picked())[:3], " "),
+			"aufgabenTags=2 fristFeld=100 erledigtTags=102")
+		g.preview()
+		g.page.Want(200, "Save and make the workflow").Lacks("cannot be ticked off")
+		g.send("anstoss", "1").Want(200, "changes arrive at once")
+
+		saved := g.anna.Do("GET ich/quellen", "")
+		g.browser.Post("/profil/quellen/"+saved.Get("0.id")+"/anstoss").Want(200, "It is set up")
+		g.archive.Change(func(d *paperlesstest.Data) {
+			Equal(t, "the tag", d.Tags[2], paperlesstest.Tag{ID: 102, Name: "Done"})
+			Equal(t, "the field", d.Fields[0], paperlesstest.Field{ID: 100, Name: "Due date", Type: "date"})
+			Equal(t, "workflows", len(d.Workflows), 1)
+			Equal(t, "its address", d.Workflows[0].Webhook, saved.Get("0.anstossUrl"))
+		})
+
+		// One workflow serves the whole household.
+		g.open(newPaperless)
+		g.connect("admin")
+		g.preview()
+		g.page.Lacks("workflow")
+	})
+}
+
+func TestAWorkflowOfADeletedSourceIsNoPoke(t *testing.T) {
+	inGuidedForm(t, func(t *testing.T, g *guidedForm) {
+		g.archive.Change(func(d *paperlesstest.Data) {
+			d.Workflows = []paperlesstest.Workflow{{ID: 1, Name: "Zählwerk", Webhook: g.Base + "/api/anstoss/gone"}}
+		})
+		g.connect("anna")
+		g.preview()
+		g.send("anstoss", "1").Want(200, "changes arrive at once")
+		g.archive.Change(func(d *paperlesstest.Data) { Equal(t, "name", d.Workflows[1].Name, "Zählwerk 2") })
+	})
+}
+
+func TestTheFormNamesWhatKeepsItFromSettingPaperlessUp(t *testing.T) {
+	inGuidedForm(t, func(_ *testing.T, g *guidedForm) {
+		g.archive.Change(bare)
+		g.connect("ben").Want(200, "add_customfield", "add_tag").Lacks("Make the")
+		g.send("schritt", "tag").Want(409, "Step 2", "add_tag")
+		g.preview()
+		g.page.Want(200, "add_workflow").Lacks("Save and make")
+		g.send("anstoss", "1").Want(200, "The source is saved, but", "add_workflow")
+		g.browser.Post("/profil/quellen/"+g.anna.Do("GET ich/quellen", "").Get("0.id")+"/anstoss").
+			Want(409, "add_workflow")
+
+		g.archive.Change(func(d *paperlesstest.Data) {
+			d.Fields = []paperlesstest.Field{{ID: 1, Name: "Due date", Type: "string"}}
+			d.Tags[1].Parent = paperlesstest.Inbox
+		})
+		g.open(newPaperless)
+		g.connect("anna")
+		g.send("schritt", "feld").Want(409, "Step 2", "“Due date” is taken")
+		g.preview()
+		g.page.Want(200, "cannot be marked as read")
 	})
 }
 

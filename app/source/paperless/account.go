@@ -8,12 +8,19 @@ import (
 
 // Account is whose token it is. It is zero if the token may not ask.
 type Account struct {
-	ID        ID     `json:"id"`
-	Name      string `json:"username"`
-	Superuser bool   `json:"is_superuser"`
-	// ReadOnly is true if it may change no document, whatever the documents themselves say.
-	ReadOnly bool `json:"-"`
+	ID          ID     `json:"id"`
+	Name        string `json:"username"`
+	Superuser   bool   `json:"is_superuser"`
+	permissions []string
 }
+
+// Lacks reports whether the account is known to lack a permission.
+func (a Account) Lacks(permission string) bool {
+	return a.ID != 0 && !a.Superuser && !slices.Contains(a.permissions, permission)
+}
+
+// ReadOnly reports whether it may change no document, whatever the documents themselves say.
+func (a Account) ReadOnly() bool { return a.Lacks("change_document") }
 
 // account asks whose token it is. The profile would need no permission, but it has no id.
 func (c client) account(ctx context.Context) (Account, error) {
@@ -31,6 +38,6 @@ func (c client) account(ctx context.Context) (Account, error) {
 	}
 	account := settings.User
 	account.Name = clip(account.Name)
-	account.ReadOnly = !account.Superuser && !slices.Contains(settings.Permissions, "change_document")
+	account.permissions = settings.Permissions
 	return account, nil
 }

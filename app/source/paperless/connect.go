@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/household/account"
@@ -101,12 +102,23 @@ type Offer struct {
 func Explore(
 	ctx context.Context, sources *source.Service, actor account.Actor, id db.ID, draft source.Draft,
 ) (Offer, error) {
-	draft.Kind = &Kind.Name
-	return source.Ask(ctx, sources, actor, id, draft, explore)
+	return ask(ctx, sources, actor, id, draft, explore)
 }
 
-func explore(ctx context.Context, settings source.Reader, j source.Job) (Offer, error) {
-	c, err := settings.(*Settings).client(j).find(ctx)
+// ask is [source.Ask] for a draft of this kind.
+func ask[T any](
+	ctx context.Context, sources *source.Service, actor account.Actor, id db.ID, draft source.Draft,
+	work func(context.Context, *Settings, source.Job) (T, error),
+) (T, error) {
+	draft.Kind = &Kind.Name
+	typed := func(ctx context.Context, r source.Reader, j source.Job) (T, error) {
+		return work(ctx, r.(*Settings), j)
+	}
+	return source.Ask(ctx, sources, actor, id, draft, typed)
+}
+
+func explore(ctx context.Context, s *Settings, j source.Job) (Offer, error) {
+	c, err := s.client(j).find(ctx)
 	if err != nil {
 		return Offer{}, err
 	}
@@ -131,21 +143,41 @@ func explore(ctx context.Context, settings source.Reader, j source.Job) (Offer, 
 	return offer, err
 }
 
-// Preview returns the numbers that saving a draft would give today. See [source.Ask].
-func Preview(
-	ctx context.Context, sources *source.Service, actor account.Actor, id db.ID, draft source.Draft,
-) (counter.Numbers, error) {
-	draft.Kind = &Kind.Name
-	return source.Ask(ctx, sources, actor, id, draft, preview)
+// Trial is what saving a draft would give.
+type Trial struct {
+	// Numbers are those of today.
+	Numbers counter.Numbers
+	// Limits say which actions would not be offered, and why.
+	Limits []i18n.Message
+	// LacksPoke is true if Paperless could have a workflow that pokes, and none was found.
+	LacksPoke bool
+	Account   Account
 }
 
-func preview(ctx context.Context, settings source.Reader, j source.Job) (counter.Numbers, error) {
-	if err := settings.(*Settings).Settle(ctx, j); err != nil {
-		return counter.Numbers{}, err
-	}
-	found, err := settings.Read(ctx, j)
-	for _, item := range found.Items {
-		found.Numbers = found.Numbers.Plus(1, item.Counts(j.Today))
-	}
-	return found.Numbers, err
+// Preview tries a draft without saving it. See [source.Ask].
+func Preview(
+	ctx context.Context, sources *source.Service, actor account.Actor, id db.ID, draft source.Draft,
+) (Trial, error) {
+	return ask(ctx, sources, actor, id, draft, func(ctx context.Context, s *Settings, j source.Job) (Trial, error) {
+		if err := s.Settle(ctx, j); err != nil {
+			return Trial{}, err
+		}
+		found, err := s.Read(ctx, j)
+		if err != nil {
+			return Trial{}, err
+		}
+		read := found.Memory.(*snapshot)
+		trial := Trial{Numbers: found.Numbers, Limits: s.limits(read.filter)}
+		for _, item := range found.Items {
+			trial.Numbers = trial.Numbers.Plus(1, item.Counts(j.Today))
+		}
+		if read.signs.archive.version.below(2, 14) { // its workflows call nobody
+			return trial, nil
+		}
+		origin, _, _ := source.ParseServer(s.URL) // Locate has checked it
+		pokes, _ := s.client(j).findPoke(ctx, sources.Pokes(origin))
+		trial.LacksPoke = !pokes
+		trial.Account, err = s.client(j).account(ctx)
+		return trial, err
+	})
 }

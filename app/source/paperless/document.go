@@ -83,8 +83,8 @@ func (f filter) classify(r row) document {
 	}
 	if r.CanChange {
 		pending := d.toDo || d.due != ""
-		d.canRead = d.mail
-		d.canFinish = pending && !f.finishing(r).isEmpty()
+		d.canRead = d.mail && !r.hasAny(f.belowInbox)
+		d.canFinish = pending && (d.due == "" || f.endsDeadlines())
 		d.canPostpone = pending && dateCounts
 	}
 	return d

@@ -23,6 +23,8 @@ func (id ID) String() string { return strconv.FormatInt(int64(id), 10) }
 type filter struct {
 	mailTags, toDoTags, deadlineTags, doneTags []ID
 	dueField, doneField                        ID
+	// belowInbox are those of the other tags that Paperless removes along with a tag of new mail, as its children.
+	belowInbox []ID
 	// anyInbox counts every inbox tag as new mail, other people's private ones too.
 	anyInbox bool
 	// owner, unless zero, narrows everything to one account's documents.
@@ -90,6 +92,11 @@ func (f filter) open(tags []ID, conditions ...string) url.Values {
 }
 
 func allOf(conditions []string) string { return `["AND",[` + strings.Join(conditions, ",") + `]]` }
+
+// endsDeadlines reports whether a document can be marked so that its date no longer counts.
+func (f filter) endsDeadlines() bool {
+	return f.doneField != 0 || len(f.doneTags) > 0 || len(f.deadlineTags) > 0
+}
 
 func (f filter) usesFields() bool { return f.dueField != 0 || f.doneField != 0 && len(f.toDoTags) > 0 }
 

@@ -30,6 +30,9 @@ type Named struct {
 	Name string `json:"name"`
 	// Inbox marks an inbox tag.
 	Inbox bool `json:"is_inbox_tag"`
+	// Owner and Parent are a tag's, or zero.
+	Owner  ID `json:"owner"`
+	Parent ID `json:"parent"`
 	// Type is a field's type.
 	Type string `json:"data_type"`
 }

@@ -120,7 +120,7 @@ func (s *Settings) checkAccount(ctx context.Context, j source.Job, next *snapsho
 			return err
 		}
 		next.memo.Owner = cmp.Or(next.memo.Owner, account.ID)
-		next.mayEdit = s.Ticking && !account.ReadOnly
+		next.mayEdit = s.Ticking && !account.ReadOnly()
 		next.mayEditFields = next.mayEdit && !next.signs.archive.version.below(2, 14)
 	}
 	if !s.OnlyOwn {
@@ -179,8 +179,15 @@ func (s *Settings) reading(from *snapshot) (source.Reading, error) {
 			found.NotNew = append(found.NotNew, int64(d.id))
 		}
 	}
+	notes := s.limits(from.filter)
 	if from.partial {
-		found.Note = i18n.M("paperless.partial")
+		notes = append(notes, i18n.M("paperless.partial"))
+	}
+	for i, note := range notes {
+		if i > 0 {
+			note = found.Note.Then(note)
+		}
+		found.Note = note
 	}
 	return found, err
 }

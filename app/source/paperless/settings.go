@@ -33,7 +33,7 @@ type Settings struct {
 	Choice
 	OnlyOwn bool   `json:"nurEigene" jsonschema:"paperless: count only documents that the token's user owns"`
 	Titles  bool   `json:"titel" preset:"1" jsonschema:"paperless: fetch titles and correspondents, for memory only"`
-	Ticking bool   `json:"abhaken" jsonschema:"paperless: allow ticking off and postponing, which writes there"`
+	Ticking bool   `json:"abhaken" preset:"1" jsonschema:"paperless: allow ticks and new dates, which write there"`
 	LinkURL string `json:"linkUrl" field:"null" jsonschema:"paperless: its address in a browser; null for url"`
 	Lead    int    `json:"vorlauf" default:"7" max:"365" jsonschema:"paperless: days that a deadline is upcoming"`
 	source.Sleeper
@@ -63,6 +63,16 @@ func (s *Settings) client(j source.Job) client {
 
 func (s *Settings) linkBase() string { return cmp.Or(s.LinkURL, s.URL) }
 
+// IsLoopback reports whether an address leads to whichever machine or container calls it.
+func IsLoopback(address string) bool {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return false
+	}
+	ip, err := netip.ParseAddr(parsed.Hostname())
+	return err == nil && ip.IsLoopback() || strings.HasSuffix("."+parsed.Hostname(), ".localhost")
+}
+
 // IsInternal reports whether an address is a container's name or loopback, which no phone reaches.
 func IsInternal(address string) bool {
 	parsed, err := url.Parse(address)
@@ -70,9 +80,6 @@ func IsInternal(address string) bool {
 		return false
 	}
 	host := parsed.Hostname()
-	if ip, err := netip.ParseAddr(host); err == nil {
-		return ip.IsLoopback()
-	}
-	return !strings.Contains(host, ".") || strings.HasSuffix(host, ".localhost") ||
+	return IsLoopback(address) || !strings.ContainsAny(host, ".:") ||
 		host == "host.docker.internal" || host == "host.containers.internal"
 }

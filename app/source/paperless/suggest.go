@@ -27,12 +27,13 @@ const (
 func (o Offer) Suggest(owner db.ID, others []source.Source) (*Settings, Basis) {
 	suggested := field.Preselect(field.Defaults(new(Settings)))
 	var models []*Settings
+	var own int // how many of them are the account's
 	for _, other := range others {
 		settings, isPaperless := other.Settings.(*Settings)
 		switch {
 		case !isPaperless || settings.URL != o.URL:
 		case other.UserID == owner:
-			models = slices.Insert(models, 0, settings)
+			models, own = slices.Insert(models, 0, settings), own+1
 		default:
 			models = append(models, settings)
 		}
@@ -40,8 +41,11 @@ func (o Offer) Suggest(owner db.ID, others []source.Source) (*Settings, Basis) {
 	for _, model := range models {
 		suggested.LinkURL = cmp.Or(suggested.LinkURL, model.LinkURL)
 	}
-	for _, model := range models {
+	for i, model := range models {
 		if seen := o.visible(model.Choice); !seen.isEmpty() {
+			if i >= own {
+				seen.MailTags = o.withPrivateInbox(seen.MailTags)
+			}
 			suggested.Choice, suggested.Lead = seen, model.Lead
 			return suggested, OtherSource
 		}
@@ -51,6 +55,18 @@ func (o Offer) Suggest(owner db.ID, others []source.Source) (*Settings, Basis) {
 		return suggested, Nothing
 	}
 	return suggested, Names
+}
+
+// withPrivateInbox adds the account's own inbox tags to those that somebody picked who could not see them.
+// An account that may not ask who it is gets all private ones that it sees.
+func (o Offer) withPrivateInbox(picked Refs) Refs {
+	if len(picked) == 0 { // all inbox tags count
+		return picked
+	}
+	private := o.Tags.where(func(tag Named) bool {
+		return tag.Inbox && tag.Owner != 0 && (tag.Owner == o.Account.ID || o.Account.ID == 0)
+	})
+	return slices.Concat(picked, refsTo(without(idsOf(private), picked.ids())))
 }
 
 func (c *Choice) isEmpty() bool {

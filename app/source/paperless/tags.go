@@ -39,7 +39,37 @@ func (s *Settings) checkTags(ctx context.Context, c client, next *snapshot) erro
 		next.memo.TagNames = nil
 		return nil
 	}
-	return s.checkChosen(tags, &next.memo)
+	if err := s.checkChosen(tags, &next.memo); err != nil || !s.Ticking {
+		return err
+	}
+	mail := next.filter.mailTags
+	next.filter.belowInbox, err = c.descendants(ctx, mail, without(s.tags().ids(), mail), tags)
+	return err
+}
+
+// maxNesting is how deep Paperless nests tags.
+const maxNesting = 5
+
+// descendants returns those of the candidates that lie below any of the parents. known has the candidates.
+func (c client) descendants(ctx context.Context, parents, candidates []ID, known Listing) (below []ID, _ error) {
+	for _, id := range candidates {
+		tag, _ := known.Find(id)
+		for depth := 0; tag.Parent != 0 && depth < maxNesting; depth++ {
+			if slices.Contains(parents, tag.Parent) {
+				below = append(below, id)
+				break
+			}
+			if _, isKnown := known.Find(tag.Parent); !isKnown {
+				more, err := c.list(ctx, "tags", tag.Parent)
+				if err != nil {
+					return nil, err
+				}
+				known.All = append(known.All, more.All...)
+			}
+			tag, _ = known.Find(tag.Parent)
+		}
+	}
+	return below, nil
 }
 
 // findInbox lists the tags that may be the account's inbox. Some may be other people's.

@@ -14,6 +14,7 @@ type Data struct {
 	Fields         []Field
 	Correspondents []Correspondent
 	Documents      []Document
+	Workflows      []Workflow
 
 	Version string
 	// SubPath is where it is served, such as "/paperless".
@@ -27,6 +28,13 @@ type Data struct {
 	// QueueDown has bulk edits go as they do without Redis.
 	QueueDown bool
 
+	// WorkerLag is how long the worker takes to get to each document. With zero, it is dead.
+	WorkerLag time.Duration
+	// CallWebhook, unless nil, sends the empty POST of a workflow.
+	CallWebhook func(address string)
+
+	// queue has the documents that wait for the worker.
+	queue []int
 	// clock is the time of the last change. Each change takes a day.
 	clock time.Time
 }

@@ -1,6 +1,7 @@
 package paperlesstest
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"net/http"
@@ -9,7 +10,7 @@ import (
 	"time"
 )
 
-// Content is the text of every document, for tests that it is never fetched.
+// Content is the text of every document that has no other.
 const Content = "Sehr geehrte Damen und Herren"
 
 type condition func(Document) bool
@@ -35,6 +36,13 @@ func (c call) documents() (int, any) {
 	if ids := c.ids("id__in"); ids != nil {
 		conditions = append(conditions, func(d Document) bool { return slices.Contains(ids, d.ID) })
 	}
+	if text := c.param("modified__gt"); text != "" {
+		since, err := time.Parse(time.RFC3339, text)
+		if err != nil {
+			return http.StatusBadRequest, object{"modified__gt": []string{"Enter a valid date/time."}}
+		}
+		conditions = append(conditions, func(d Document) bool { return d.Modified.After(since) })
+	}
 	found := slices.DeleteFunc(slices.Clone(c.Documents), not(all(conditions)))
 	if status, refusal := c.sort(found); refusal != nil {
 		return status, refusal
@@ -48,7 +56,7 @@ func (c call) showDocument(d Document) object {
 		values = append(values, object{"field": field, "value": d.Values[field]})
 	}
 	shown := object{
-		"id": d.ID, "title": d.Title, "content": Content, "correspondent": orNull(d.Correspondent),
+		"id": d.ID, "title": d.Title, "content": cmp.Or(d.Text, Content), "correspondent": orNull(d.Correspondent),
 		"owner": orNull(d.Owner), "tags": append([]int{}, d.Tags...), "custom_fields": values,
 		"created": d.Added.AddDate(0, 0, -2).Format(time.DateOnly), "added": d.Added, "modified": d.Modified,
 		"user_can_change": c.sees(d.Owner),

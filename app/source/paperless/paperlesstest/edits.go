@@ -32,7 +32,7 @@ func (c call) bulkEdit() (int, any) {
 		Parameters bulkParameters
 	}
 	if json.NewDecoder(c.r.Body).Decode(&request) != nil {
-		return http.StatusBadRequest, object{"detail": "JSON parse error"}
+		return http.StatusBadRequest, unreadable
 	}
 	var documents []*Document
 	for _, id := range request.Documents {
@@ -60,6 +60,7 @@ func (c call) bulkEdit() (int, any) {
 		edit(document)
 	}
 	if !c.QueueDown {
+		c.Enqueue(request.Documents...)
 		return http.StatusOK, object{"result": "OK"}
 	}
 	failure := html("Error performing bulk edit, check logs for more detail.")
@@ -69,7 +70,6 @@ func (c call) bulkEdit() (int, any) {
 	return http.StatusBadRequest, failure
 }
 
-// tagEdit removes tags with their children, and adds tags with their parents.
 func (c call) tagEdit(p bulkParameters) (edit func(*Document), refusal string) {
 	switch {
 	case p.AddTags == nil:
@@ -81,15 +81,18 @@ func (c call) tagEdit(p bulkParameters) (edit func(*Document), refusal string) {
 	case !c.hasTags(*p.RemoveTags):
 		return nil, "Some tags in remove_tags don't exist or were specified twice."
 	}
-	return func(d *Document) {
-		d.Tags = slices.DeleteFunc(slices.Clone(d.Tags), func(tag int) bool {
-			return tagged(*p.RemoveTags...)(Document{Tags: c.withParents(tag)})
-		})
-		for _, added := range *p.AddTags {
-			d.Tags = append(d.Tags, c.withParents(added)...)
-		}
-		d.Tags = slices.Compact(slices.Sorted(slices.Values(d.Tags)))
-	}, ""
+	return func(d *Document) { c.retag(d, *p.AddTags, *p.RemoveTags) }, ""
+}
+
+// retag removes tags with their children, and adds tags with their parents.
+func (d *Data) retag(document *Document, add, remove []int) {
+	tags := slices.DeleteFunc(slices.Clone(document.Tags), func(tag int) bool {
+		return tagged(remove...)(Document{Tags: d.withParents(tag)})
+	})
+	for _, added := range add {
+		tags = append(tags, d.withParents(added)...)
+	}
+	document.Tags = slices.Compact(slices.Sorted(slices.Values(tags)))
 }
 
 func (c call) hasTags(ids []int) bool {
@@ -102,10 +105,10 @@ func (c call) hasTags(ids []int) bool {
 	return found == len(ids)
 }
 
-func (c call) withParents(id int) []int {
-	for _, tag := range c.Tags {
+func (d *Data) withParents(id int) []int {
+	for _, tag := range d.Tags {
 		if tag.ID == id && tag.Parent != 0 {
-			return append(c.withParents(tag.Parent), id)
+			return append(d.withParents(tag.Parent), id)
 		}
 	}
 	return []int{id}
@@ -166,7 +169,7 @@ func (c call) patch() (int, any) {
 	case !c.sees(document.Owner):
 		return http.StatusForbidden, notAllowed
 	case json.NewDecoder(c.r.Body).Decode(&request) != nil:
-		return http.StatusBadRequest, object{"detail": "JSON parse error"}
+		return http.StatusBadRequest, unreadable
 	}
 	document := c.Edit(id)
 	if request.Tags != nil {

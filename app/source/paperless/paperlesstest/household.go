@@ -48,9 +48,11 @@ func Token(name string) string { return "0f3a9c" + name + "77e1b2d4" }
 
 // Tag is a tag. One with an owner is visible to them alone.
 type Tag struct {
-	ID            int
-	Name          string
-	Inbox         bool
+	ID    int
+	Name  string
+	Inbox bool
+	// Matches has Paperless assign it by the text of new documents.
+	Matches       bool
 	Owner, Parent int
 }
 
@@ -82,7 +84,7 @@ const Title = "Befund vom Hausarzt"
 // Document is a document. One without an owner is open to all.
 type Document struct {
 	ID, Owner, Correspondent int
-	Title                    string
+	Title, Text              string
 	Tags                     []int
 	Values                   Values
 	Added, Modified          time.Time
@@ -94,7 +96,9 @@ type Document struct {
 // Household is a made-up archive with a case for each way to miscount.
 func Household() Data {
 	reader := []string{"view_document", "view_tag", "view_customfield", "view_uisettings"}
-	writer := slices.Concat(reader, []string{"change_document", "view_correspondent"})
+	writer := slices.Concat(reader, []string{
+		"change_document", "view_correspondent", "add_tag", "add_customfield", "add_workflow", "view_workflow",
+	})
 	d := Data{
 		Accounts: []Account{
 			{ID: Admin, Name: "admin", Superuser: true},

@@ -111,8 +111,10 @@ func orNull(id int) *int {
 func (c call) fields() (int, any) {
 	results := slices.Clone(c.Fields)
 	slices.Reverse(results)
-	return page(c, results, func(f Field) object { return object{"id": f.ID, "name": f.Name, "data_type": f.Type} })
+	return page(c, results, showField)
 }
+
+func showField(f Field) object { return object{"id": f.ID, "name": f.Name, "data_type": f.Type} }
 
 // correspondents leaves out, without a word, those that the account may not see.
 func (c call) correspondents() (int, any) {

@@ -26,6 +26,8 @@ const (
 type Server struct {
 	mu   sync.Mutex
 	data Data
+	// working is true while the worker has a document.
+	working bool
 }
 
 // NewServer makes a server of that version with the [Household].
@@ -40,6 +42,7 @@ func (s *Server) Change(change func(*Data)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	change(&s.data)
+	s.wakeWorker()
 }
 
 // object is a JSON object.
@@ -75,6 +78,10 @@ var routes = map[string]route{
 	"GET /api/correspondents/":       {"view_correspondent", call.correspondents},
 	"GET /api/ui_settings/":          {"view_uisettings", call.settings},
 	"GET /api/statistics/":           {"", call.statistics},
+	"GET /api/workflows/":            {"view_workflow", call.workflows},
+	"POST /api/workflows/":           {"add_workflow", call.createWorkflow},
+	"POST /api/tags/":                {"add_tag", call.createTag},
+	"POST /api/custom_fields/":       {"add_customfield", call.createField},
 	"POST /api/documents/bulk_edit/": {"", call.bulkEdit},
 	"PATCH /api/documents/{id}/":     {"change_document", call.patch},
 }
