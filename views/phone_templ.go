@@ -18,7 +18,7 @@ import (
 )
 
 // NewPhonePath is the form that adds a phone.
-var NewPhonePath = NewWebhookPath(receiver.Phones[0])
+var NewPhonePath = NewWebhookPath(receiver.Phones[1])
 
 // subscribe gives a phone its topic: by a link on that phone, by a code from
 // another screen, and as text for the iPhone, whose app takes neither.

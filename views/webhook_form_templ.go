@@ -144,7 +144,7 @@ func ChooseReceiver(p Page) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, kind := range receiver.Phones {
+			for _, kind := range receiver.Phones[1:] {
 				templ_7745c5c3_Err = receiverChoice(p, kind).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

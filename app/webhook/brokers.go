@@ -127,7 +127,7 @@ func (s *Service) brokerAccess(w Webhook, user account.User) (login broker.Login
 	if w.Switch == Locked {
 		return login, mqtt.Locked, nil
 	}
-	delivery, err := s.delivery(s.DB, w, user)
+	_, delivery, err := s.delivery(s.DB, w, user)
 	if !w.Approved || errors.Is(err, vault.ErrLost) || errors.Is(err, attempt.ErrPathLost) {
 		return login, mqtt.Barred, nil
 	}

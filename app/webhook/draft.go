@@ -3,6 +3,7 @@ package webhook
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"time"
 
@@ -30,6 +31,8 @@ type Draft struct {
 
 	// Seen is the version that a form showed, if the draft comes from one.
 	Seen version.Mark `json:"-"`
+	// From is where a phone is being set up.
+	From Visit `json:"-"`
 	// Fields are those of its kind.
 	Fields field.Values `json:"-"`
 	// Ask asks the admins for a target that is not approved, and saves the webhook to wait for them.
@@ -133,9 +136,8 @@ func SuggestedPath(kind receiver.Kind, owner account.User) string {
 	return ""
 }
 
-func (d Draft) givesLogin() bool {
-	login, _ := receiver.Fields.Credential()
-	return d.Fields.Gives(login)
+func (d Draft) givesLogin(kind receiver.Kind) bool {
+	return slices.ContainsFunc(field.Of(kind).Sealed(), d.Fields.Gives)
 }
 
 func parseAddress(traits receiver.Traits, raw string, stored attempt.Address) (attempt.Address, error) {

@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,7 +9,9 @@ import (
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/field"
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/counter"
+	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/notice"
 	"zaehlwerk/app/reminder"
 	"zaehlwerk/app/webhook/receiver"
@@ -120,11 +123,71 @@ func (s *Service) Carries(to db.ID) (bool, error) {
 	return slices.ContainsFunc(phones, func(p phone) bool { return p.Live() && p.wishes.Notices }), err
 }
 
-// wishesSaved follows the saving of a webhook. before is its kind until then, or nil for a new one.
-func (s *Service) wishesSaved(tx *db.Tx, id db.ID, before receiver.Kind) error {
-	p, found, err := findPhone(tx, id)
+// Visit is the request in which a phone is set up. Any of it may be empty.
+type Visit struct {
+	// Site is the address at which it reached the pages, without a final slash.
+	Site string
+	// Language is that of the pages.
+	Language i18n.Language
+	// Browser is a secret that only this browser has.
+	Browser string
+}
+
+// asPhone notes where a phone is set up. Its first language stays, whoever edits it later.
+func (d Draft) asPhone(actor account.Actor, old, w Webhook) (Webhook, error) {
+	if w.IsPhone() {
+		w.site = cmp.Or(d.From.Site, w.site)
+	}
+	if w.IsPhone() && old.ID == 0 {
+		w.language = d.From.Language
+	}
+	return d.asDevice(actor, old, w)
+}
+
+// Locate gives the site to those of an account's phones that have none.
+func (s *Service) Locate(owner db.ID, site string) error {
+	const unlocated = `user_id = ?1 AND site = ''`
+	phones, err := loadPhones(s.DB, unlocated, owner)
+	if err != nil || len(phones) == 0 {
+		return err
+	}
+	return s.DB.Write(func(tx *db.Tx) error {
+		return tx.Exec(`UPDATE webhooks SET site = ?2 WHERE `+isPhone+` AND `+unlocated, owner, site)
+	})
+}
+
+// link gives the address of a page for a phone's message. The overview is a
+// person's, so a group's phone opens the group's page instead.
+func (s *Service) link(site string, user account.User, path string) string {
+	if user.IsGroup && (path == "/" || strings.HasPrefix(path, "/?")) {
+		path = user.Home()
+	}
+	if public := s.Link(path); public != "" || site == "" {
+		return public
+	}
+	return site + path
+}
+
+// speaks returns the language of a webhook's messages.
+func (w Webhook) speaks(user account.User) i18n.Language {
+	return cmp.Or(user.Language, w.language, user.Speaks())
+}
+
+// phoneSaved follows the saving of a webhook. before is its kind until then, or nil for a new one.
+func (s *Service) phoneSaved(tx *db.Tx, w Webhook, before receiver.Kind) error {
+	p, found, err := findPhone(tx, w.ID)
 	if err != nil || !found {
 		return err
+	}
+	err = tx.Exec(`UPDATE webhooks SET site = ?, speaks = ?, browser = ?, key_id = ? WHERE id = ?`,
+		w.site, string(w.language), w.maker.browser, w.maker.key, w.ID)
+	if err != nil {
+		return err
+	}
+	if w.IsDevice() {
+		if _, err := s.makePushKey(tx); err != nil {
+			return err
+		}
 	}
 	tx.AfterCommit(s.phoneClock.Wake)
 	if old, _ := receiver.WishesOf(before); old.Summary == p.wishes.Summary {
@@ -139,8 +202,8 @@ func (s *Service) wishesSaved(tx *db.Tx, id db.ID, before receiver.Kind) error {
 }
 
 // speak is [Rules.Fired] for a phone. If the state is Sending, the speech goes out.
-func (s *Service) speak(tx *db.Tx, id db.ID, user owner) (_ State, speech reminder.Speech, err error) {
-	p, err := db.First(loadPhones(tx, `id = ?`, id))
+func (s *Service) speak(tx *db.Tx, w Webhook, user owner) (_ State, speech reminder.Speech, err error) {
+	p, err := db.First(loadPhones(tx, `id = ?`, w.ID))
 	if err != nil {
 		return p.State, speech, err
 	}
@@ -157,7 +220,7 @@ func (s *Service) speak(tx *db.Tx, id db.ID, user owner) (_ State, speech remind
 	if speech.IsSilent() {
 		return s.Rules.Silent(p.State, tx.Now), speech, p.saveMarks(tx)
 	}
-	words := speech.In(user.Speaks())
+	words := speech.In(w.speaks(user.User))
 	state := s.Rules.Spoke(p.State, tx.Now, receiver.KindOf(speech), user.counters, words == p.marks.Words)
 	p.marks.Words = words
 	return state, speech, p.saveMarks(tx)

@@ -6,10 +6,10 @@ import (
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
-	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/transport/attempt"
 	"zaehlwerk/app/transport/dispatch"
+	"zaehlwerk/app/transport/outbound"
 	"zaehlwerk/app/webhook/receiver"
 )
 
@@ -28,10 +28,13 @@ func (s *Service) Probe(ctx context.Context, actor account.Actor, id db.ID) (att
 	err := s.lane.Do(ctx, func(tx *db.Tx) (dispatch.Attempt, error) {
 		send, err := s.claimProbe(tx, actor.Owner.ID, id)
 		return func(ctx context.Context) dispatch.Record {
-			made, _ := send(ctx)
+			made, outcome := send(ctx)
 			result <- made
 			return func(tx *db.Tx) error {
-				return queue{s}.finish(tx, id, made, i18n.Message{}, func(state State) State {
+				return queue{s}.finish(tx, id, made, outcome.Discreet(), func(state State) State {
+					if outcome.Refusal == outbound.Gone {
+						return s.Rules.Refused(state, tx.Now, outbound.Gone)
+					}
 					if made.OK() && !state.LapseSince.IsZero() { // as a waiting retry does, the refresh moves up
 						s.refreshes.plan(id, 0)
 					}

@@ -96,7 +96,7 @@ func (q queue) claimMessages(tx *db.Tx, room int, refreshing []db.ID) (attempts 
 // fire follows a webhook's due time. Only a phone has a speech.
 func (q queue) fire(tx *db.Tx, w Webhook, user owner) (State, reminder.Speech, error) {
 	if w.IsPhone() {
-		return q.speak(tx, w.ID, user)
+		return q.speak(tx, w, user)
 	}
 	return q.Rules.Fired(w.State, tx.Now, user.counters), reminder.Speech{}, nil
 }
@@ -122,7 +122,7 @@ func (q queue) attempt(tx *db.Tx, w Webhook, user owner, speech reminder.Speech)
 	return func(ctx context.Context) dispatch.Record {
 		started := time.Now()
 		made, outcome := send(ctx)
-		ended, cause := time.Now(), outcome.Discreet()
+		ended, cause, refusal := time.Now(), outcome.Discreet(), outcome.Refusal
 		return func(tx *db.Tx) error {
 			if made.OK() && spoken != nil {
 				if err := heard(tx, id, *spoken); err != nil {
@@ -130,6 +130,9 @@ func (q queue) attempt(tx *db.Tx, w Webhook, user owner, speech reminder.Speech)
 				}
 			}
 			return q.finish(tx, id, made, cause, func(state State) State {
+				if refusal != 0 && state.Waiting.ID == sent.ID {
+					return q.Rules.Refused(state, tx.When(ended), refusal)
+				}
 				return q.Rules.Finished(state, tx.When(started), tx.When(ended), sent, made.OK())
 			})
 		}

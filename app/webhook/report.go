@@ -35,6 +35,9 @@ func (s *Service) report(tx *db.Tx, id db.ID, before Switch, cause i18n.Message)
 	if err := audit.Record(tx, audit.System, actionGivenUp, w.subject()); err != nil {
 		return err
 	}
+	if w.IsDevice() {
+		return s.tellUnreachable(tx, w)
+	}
 	user, err := account.Get(tx, w.UserID)
 	if err != nil {
 		return err

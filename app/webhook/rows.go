@@ -13,7 +13,7 @@ const (
 		webhooks.message_id, message_body, message_stand, resend, knowledge, refresh, confirmed_id, confirmed_body,
 		revive, revive_until, setup_until, trouble_since, lapse_since, new_mail, to_do, upcoming, overdue`
 	columns = `webhooks.id, user_id, webhooks.name, set_up_by, origin, path_id, receiver, settings,
-		device, secret_id, login_id, ` + stateColumns
+		device, secret_id, login_id, site, speaks, browser, key_id, ` + stateColumns
 )
 
 func (s *State) fields() []any {
@@ -29,7 +29,7 @@ func (s *State) fields() []any {
 func (w *Webhook) fields() []any {
 	return append([]any{
 		&w.ID, &w.UserID, &w.Name, &w.SetUpBy, &w.Origin, &w.pathID, &w.Receiver, &w.settings,
-		&w.device, &w.secretID, &w.loginID,
+		&w.device, &w.secretID, &w.loginID, &w.site, &w.language, &w.maker.browser, &w.maker.key,
 	}, w.State.fields()...)
 }
 

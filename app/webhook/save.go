@@ -65,7 +65,8 @@ func (s *Service) insert(tx *db.Tx, actor account.Actor, w Webhook, secret signa
 	if err := saveState(tx, id, w.State); err != nil {
 		return 0, err
 	}
-	if err := s.wishesSaved(tx, id, nil); err != nil {
+	w.ID = id
+	if err := s.phoneSaved(tx, w, nil); err != nil {
 		return 0, err
 	}
 	tx.AfterCommit(s.lane.Wake)
@@ -98,7 +99,8 @@ func (s *Service) Update(actor account.Actor, id db.ID, draft Draft) error {
 
 func (s *Service) update(tx *db.Tx, actor account.Actor, old, w Webhook) error {
 	retimed := w.Refresh != old.Refresh || w.Revive != old.Revive
-	if !reroutes(old, w) && !retimed && w.Name == old.Name && len(field.Changed(old.kind, w.kind)) == 0 {
+	relabelled := w.Name != old.Name || w.site != old.site || w.maker != old.maker
+	if !reroutes(old, w) && !retimed && !relabelled && len(field.Changed(old.kind, w.kind)) == 0 {
 		return nil
 	}
 	err := tx.Exec(`UPDATE webhooks SET name = ?, set_up_by = ?, origin = ?, path_id = ?, receiver = ?, settings = ?,
@@ -106,7 +108,7 @@ func (s *Service) update(tx *db.Tx, actor account.Actor, old, w Webhook) error {
 	if err != nil {
 		return err
 	}
-	if err := s.wishesSaved(tx, w.ID, old.kind); err != nil {
+	if err := s.phoneSaved(tx, w, old.kind); err != nil {
 		return err
 	}
 	if w.Refresh != old.Refresh {
@@ -122,6 +124,10 @@ func (s *Service) revise(tx *db.Tx, actor account.Actor, old Webhook, draft Draf
 		return old, err
 	}
 	w, err := draft.over(old, actor.Owner, s.Rules)
+	if err != nil {
+		return w, err
+	}
+	w, err = draft.asPhone(actor, old, w)
 	if err != nil {
 		return w, err
 	}
@@ -193,7 +199,7 @@ func (s *Service) seal(tx *db.Tx, old, w Webhook, draft Draft) (_ Webhook, err e
 	if err := field.SetCredential(w.kind, ""); err != nil {
 		return w, err
 	}
-	if !draft.givesLogin() && w.Origin == old.Origin { // a login never follows the address to another origin
+	if !draft.givesLogin(w.kind) && w.Origin == old.Origin { // a login never follows the address to another origin
 		return w, nil
 	}
 	if stored, err := s.Vault.Open(tx, old.loginID); err == nil && stored == login {

@@ -46,13 +46,12 @@ type sendFunc func(context.Context) (attempt.Attempt, outbound.Outcome)
 // prepare takes all that an attempt needs from the transaction that claims it. A secret that
 // is lost makes the attempt fail. An error of the database fails the claim, and so uses up none.
 func (s *Service) prepare(tx *db.Tx, w Webhook, user owner, message receiver.Message, number int) (sendFunc, error) {
-	delivery, lost := s.delivery(tx, w, user.User)
+	kind, delivery, lost := s.delivery(tx, w, user.User)
 	if lost != nil && !errors.Is(lost, vault.ErrLost) && !errors.Is(lost, attempt.ErrPathLost) {
 		return nil, fmt.Errorf("read the secrets of webhook %s: %w", w.ID, lost)
 	}
 	delivery.Message, delivery.Number, delivery.StaleSince = message, number, user.staleSince
-	delivery.Link = s.Link
-	kind, path := w.kind, w.Path()
+	path := w.Path()
 	return func(ctx context.Context) (attempt.Attempt, outbound.Outcome) {
 		made := attempt.Attempt{
 			MessageID: delivery.Message.ID, Kind: string(delivery.Message.Kind), Number: number,
@@ -70,28 +69,36 @@ func (s *Service) prepare(tx *db.Tx, w Webhook, user owner, message receiver.Mes
 	}, nil
 }
 
-func (s *Service) delivery(q db.Querier, w Webhook, user account.User) (receiver.Delivery, error) {
+// delivery also returns the webhook's kind with its credential.
+func (s *Service) delivery(q db.Querier, w Webhook, user account.User) (receiver.Kind, receiver.Delivery, error) {
 	delivery := receiver.Delivery{
-		Target: w.target(ownerOf(user), user.Speaks()), Client: s.Client, Brokers: s.brokers,
+		Target: w.target(ownerOf(user), w.speaks(user)), Client: s.Client, Brokers: s.brokers,
+	}
+	if w.IsPhone() {
+		site := w.site
+		delivery.Link = func(path string) string { return s.link(site, user, path) }
 	}
 	if w.PathLost {
-		return delivery, attempt.ErrPathLost
+		return w.kind, delivery, attempt.ErrPathLost
 	}
 	secret, err := s.Vault.Open(q, w.secretID)
 	if err != nil {
-		return delivery, err
+		return w.kind, delivery, err
 	}
-	delivery.Secret = signature.Secret(secret)
-	delivery.Login, err = s.login(q, w)
-	return delivery, err
+	kind, err := s.unsealed(q, w)
+	delivery.Secret, delivery.Login = signature.Secret(secret), *kind.Access()
+	if err == nil && w.IsDevice() {
+		delivery.PushKey, err = s.pushKey(q)
+	}
+	return kind, delivery, err
 }
 
-func (s *Service) login(q db.Querier, w Webhook) (receiver.Login, error) {
-	sealed, err := s.Vault.Open(q, w.loginID)
-	if err != nil || sealed == "" {
-		return receiver.Login{}, err
+// unsealed returns a webhook's kind with its credential. That is a copy, since pages get the webhook's own.
+func (s *Service) unsealed(q db.Querier, w Webhook) (receiver.Kind, error) {
+	credential, err := s.Vault.Open(q, w.loginID)
+	if err != nil || credential == "" {
+		return w.kind, err
 	}
-	kind := field.Copy(w.kind) // pages get the webhook's own
-	err = field.SetCredential(kind, sealed)
-	return *kind.Access(), err
+	kind := field.Copy(w.kind)
+	return kind, field.SetCredential(kind, credential)
 }

@@ -41,6 +41,10 @@ type Webhook struct {
 	settings                  string // the kind's, as stored
 	device                    string // see [mqtt.Topics]
 	secretID, loginID, pathID db.ID
+	// A phone's links lead to site, and it speaks language unless its owner has chosen one. See [Visit].
+	site     string
+	language i18n.Language
+	maker    maker
 }
 
 // Route is where and how a webhook delivers.

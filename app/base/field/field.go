@@ -17,7 +17,7 @@
 //
 //	null    the zero value is null in a reply
 //	folded  a form folds the field away
-//	sealed  the kind's one credential: stored apart, and never shown
+//	sealed  the kind's credential, or a part of it: stored apart, and never shown
 //
 // Embedded structs lend their fields. Wherever a function takes settings, it
 // wants a pointer to such a struct.

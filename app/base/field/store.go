@@ -6,17 +6,21 @@ import (
 	"reflect"
 )
 
-// Store returns the settings as JSON for the database, and apart from that the
-// credential for the vault: a text as it is, anything else as JSON, and "" for none.
+// Store returns the settings as JSON for the database, and apart from that the credential
+// for the vault: a text as it is, anything else as JSON, several fields as one object, and "" for none.
 func Store(settings any) (plain, credential string) {
-	members := map[string]json.RawMessage{}
+	members, parts := map[string]json.RawMessage{}, map[string]json.RawMessage{}
 	for _, f := range Of(settings) {
 		switch value := f.in(settings); {
 		case !f.Sealed:
 			members[f.Name] = encode(value)
+		case value.IsZero():
+		case len(Of(settings).Sealed()) > 1:
+			parts[f.Name] = encode(value)
+			credential = string(encode(reflect.ValueOf(parts)))
 		case value.Kind() == reflect.String:
 			credential = value.String()
-		case !value.IsZero():
+		default:
 			credential = string(encode(value))
 		}
 	}
@@ -31,23 +35,31 @@ func Load(settings any, plain string) error {
 	return nil
 }
 
-// SetCredential puts what [Store] gave into the sealed field, if there is one. "" empties it.
+// SetCredential puts what [Store] gave into the sealed fields, if there are any. "" empties them.
 func SetCredential(settings any, credential string) error {
-	f, found := Of(settings).Credential()
-	if !found {
+	sealed := Of(settings).Sealed()
+	for _, f := range sealed {
+		f.in(settings).SetZero()
+	}
+	if len(sealed) == 0 || credential == "" {
 		return nil
 	}
-	value := f.in(settings)
-	value.SetZero()
-	if value.Kind() == reflect.String {
-		value.SetString(credential)
-	} else if credential != "" && json.Unmarshal([]byte(credential), value.Addr().Interface()) != nil {
-		return fmt.Errorf("the stored %s is not JSON", f.Name) // the decoder's error may quote it
+	target := settings
+	if len(sealed) == 1 {
+		target = sealed[0].in(settings).Addr().Interface()
+	}
+	if text, isText := target.(*string); isText {
+		*text = credential
+	} else if json.Unmarshal([]byte(credential), target) != nil {
+		return fmt.Errorf("the stored %s is not JSON", sealed[0].Name) // the decoder's error may quote it
 	}
 	return nil
 }
 
-// Credential returns the sealed field.
+// Sealed returns the sealed fields.
+func (l List) Sealed() List { return l.Where(func(f Field) bool { return f.Sealed }) }
+
+// Credential returns the sealed field of a kind that has just one.
 func (l List) Credential() (Field, bool) {
 	for _, f := range l {
 		if f.Sealed {

@@ -79,6 +79,8 @@ type Service struct {
 	displayUse memory.Map[db.ID, time.Time] // never saved
 
 	zoneChanged, partsChanged, deleting listeners[User]
+	signedOut                           listeners[User]
+	keyRevoked                          listeners[db.ID]
 	left                                listeners[Actor]
 
 	passwordTries *tries

@@ -12,6 +12,8 @@ type Actor struct {
 	Person User
 	// OnPages is true if the person acts by hand, and not through a key.
 	OnPages bool
+	// Key is the API key through which they act, or zero.
+	Key db.ID
 }
 
 // Hand returns who has seen the deed being done, and so needs no news of it. For a key that is nobody.

@@ -85,10 +85,10 @@ func storeIdentity(tx *db.Tx, id db.ID, identity Identity) error {
 // UnlinkIdentity leaves a user with their password alone. It ends their
 // sessions, since the identity may have begun them.
 func (s *Service) UnlinkIdentity(user User) error {
-	return s.db.Write(func(tx *db.Tx) error { return unlinkIdentity(tx, user.Name, user.ID) })
+	return s.db.Write(func(tx *db.Tx) error { return s.unlinkIdentity(tx, user.Name, user.ID) })
 }
 
-func unlinkIdentity(tx *db.Tx, actor string, id db.ID) error {
+func (s *Service) unlinkIdentity(tx *db.Tx, actor string, id db.ID) error {
 	user, err := getPerson(tx, id)
 	if err != nil || user.Identity.IsZero() {
 		return err
@@ -99,7 +99,7 @@ func unlinkIdentity(tx *db.Tx, actor string, id db.ID) error {
 	if err := storeIdentity(tx, id, Identity{}); err != nil {
 		return err
 	}
-	if err := endSessions(tx, id); err != nil {
+	if err := s.endSessions(tx, user); err != nil {
 		return err
 	}
 	return audit.Record(tx, actor, actionUnlinked, user.Name)

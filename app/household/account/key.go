@@ -111,7 +111,12 @@ func (s *Service) Keys(owner db.ID) ([]Key, error) {
 
 // RevokeKey ends one of an account's keys.
 func (s *Service) RevokeKey(actor Actor, id db.ID) error {
-	return s.db.Write(func(tx *db.Tx) error { return revokeKey(tx, actor.Person.Name, actor.Owner, id) })
+	return s.db.Write(func(tx *db.Tx) error {
+		if err := revokeKey(tx, actor.Person.Name, actor.Owner, id); err != nil {
+			return err
+		}
+		return s.keyRevoked.call(tx, id)
+	})
 }
 
 func revokeKey(tx *db.Tx, actor string, owner User, id db.ID) error {
@@ -172,6 +177,7 @@ func (s *Service) Authenticate(from netip.Addr, token string) (Caller, error) {
 		return Caller{}, fault.New(fault.Forbidden, "error.admins_only")
 	}
 	c := Caller{Actor: key.owner.Acting(), Level: key.Level}
+	c.Key = key.ID
 	if key.MadeBy != 0 {
 		c.Person, err = Get(s.db, key.MadeBy)
 		if err != nil {

@@ -143,6 +143,6 @@ func (s *Service) Redeem(token, password, browserZone string) (User, error) {
 		if err := s.adoptZone(tx, user, browserZone); err != nil {
 			return User{}, err
 		}
-		return user, resetPassword(tx, user.Name, user, hash)
+		return user, s.resetPassword(tx, user.Name, user, hash)
 	})
 }

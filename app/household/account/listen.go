@@ -31,3 +31,13 @@ func (s *Service) OnLeave(fn func(*db.Tx, Actor) error) { s.left = append(s.left
 
 // OnDelete has fn called just before an account and its rows are deleted.
 func (s *Service) OnDelete(fn func(*db.Tx, User) error) { s.deleting = append(s.deleting, fn) }
+
+// OnSignOutEverywhere has fn called once all of a person's sessions have ended, as by a new password.
+func (s *Service) OnSignOutEverywhere(fn func(*db.Tx, User) error) {
+	s.signedOut = append(s.signedOut, fn)
+}
+
+// OnRevoke has fn called once an account's API key was revoked by hand.
+func (s *Service) OnRevoke(fn func(tx *db.Tx, key db.ID) error) {
+	s.keyRevoked = append(s.keyRevoked, fn)
+}

@@ -73,7 +73,7 @@ func (s *Service) ChangePassword(user User, password string) error {
 	if err != nil {
 		return err
 	}
-	return s.db.Write(func(tx *db.Tx) error { return storePassword(tx, user.Name, user, hash) })
+	return s.db.Write(func(tx *db.Tx) error { return s.storePassword(tx, user.Name, user, hash) })
 }
 
 // ResetPassword is ChangePassword for a user who is locked out. It also unlinks
@@ -83,22 +83,22 @@ func (s *Service) ResetPassword(actor string, user User, password string) error 
 	if err != nil {
 		return err
 	}
-	return s.db.Write(func(tx *db.Tx) error { return resetPassword(tx, actor, user, hash) })
+	return s.db.Write(func(tx *db.Tx) error { return s.resetPassword(tx, actor, user, hash) })
 }
 
-func resetPassword(tx *db.Tx, actor string, user User, hash string) error {
-	if err := storePassword(tx, actor, user, hash); err != nil {
+func (s *Service) resetPassword(tx *db.Tx, actor string, user User, hash string) error {
+	if err := s.storePassword(tx, actor, user, hash); err != nil {
 		return err
 	}
-	return unlinkIdentity(tx, actor, user.ID)
+	return s.unlinkIdentity(tx, actor, user.ID)
 }
 
-func storePassword(tx *db.Tx, actor string, user User, hash string) error {
+func (s *Service) storePassword(tx *db.Tx, actor string, user User, hash string) error {
 	err := tx.Change(`UPDATE users SET password_hash = ? WHERE id = ? AND NOT is_group`, hash, user.ID)
 	if err != nil {
 		return err
 	}
-	if err := endSessions(tx, user.ID); err != nil {
+	if err := s.endSessions(tx, user); err != nil {
 		return err
 	}
 	if err := endLinks(tx, user.ID); err != nil {
@@ -107,6 +107,9 @@ func storePassword(tx *db.Tx, actor string, user User, hash string) error {
 	return audit.Record(tx, actor, audit.PasswordSet, user.Name)
 }
 
-func endSessions(tx *db.Tx, user db.ID) error {
-	return tx.Exec(`DELETE FROM sessions WHERE user_id = ?`, user)
+func (s *Service) endSessions(tx *db.Tx, user User) error {
+	if err := tx.Exec(`DELETE FROM sessions WHERE user_id = ?`, user.ID); err != nil {
+		return err
+	}
+	return s.signedOut.call(tx, user)
 }

@@ -17,7 +17,8 @@ const (
 var errSignedOut = fault.New(fault.Unauthenticated, "account.signed_out")
 
 // StartSession signs a user in and returns the token for the cookie.
-// browser is the language that their browser asks for.
+// browser is the language that their browser asks for. That of the first sign-in
+// is kept for messages, which a visit from a borrowed computer must not change.
 func (s *Service) StartSession(user User, browser i18n.Language) (string, error) {
 	token := newToken()
 	if s.db.Damage() != nil {
@@ -25,7 +26,8 @@ func (s *Service) StartSession(user User, browser i18n.Language) (string, error)
 		return token, nil
 	}
 	return token, s.db.Write(func(tx *db.Tx) error {
-		err := tx.Change(`UPDATE users SET seen_language = ? WHERE id = ? AND NOT is_group`, string(browser), user.ID)
+		err := tx.Change(`UPDATE users SET seen_language = iif(seen_language = '', ?, seen_language)
+			WHERE id = ? AND NOT is_group`, string(browser), user.ID)
 		if err != nil {
 			return err
 		}

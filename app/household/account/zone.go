@@ -1,6 +1,7 @@
 package account
 
 import (
+	"slices"
 	"time"
 
 	"zaehlwerk/app/base/calendar"
@@ -47,6 +48,9 @@ func (s *Service) setZone(tx *db.Tx, id db.ID, name string) error {
 	return s.zoneChanged.call(tx, user)
 }
 
+// disguises are the zones that browsers name when they resist fingerprinting, wherever they are.
+var disguises = []string{"UTC", "Etc/UTC", "GMT", "Etc/GMT", "Atlantic/Reykjavik"}
+
 // AdoptZone gives the zone that a browser names to a person who has never had
 // one, and to those of their groups that have not.
 func (s *Service) AdoptZone(person User, browserZone string) error {
@@ -58,7 +62,7 @@ func (s *Service) AdoptZone(person User, browserZone string) error {
 
 func (s *Service) adoptZone(tx *db.Tx, person User, browserZone string) error {
 	name, _ := zoneName(browserZone) // an unknown one is ignored: the person did not type it
-	if name == "" {
+	if name == "" || slices.Contains(disguises, name) {
 		return nil
 	}
 	unsettled, err := db.All(tx, db.Column[db.ID], `SELECT id FROM users WHERE zone = '' AND NOT zone_settled

@@ -54,6 +54,7 @@ var lastsWith = map[Kind]Topic{
 	SourceFailing:       Sources,
 	WebhookGivenUp:      Webhooks,
 	EventWebhookGivenUp: EventWebhooks,
+	DeviceUnreachable:   Webhooks,
 	BackupFailed:        Backup,
 }
 

@@ -21,6 +21,8 @@ const (
 	SourceFailing       Kind = "source"
 	WebhookGivenUp      Kind = "webhook"
 	EventWebhookGivenUp Kind = "event_webhook"
+	DeviceEnded         Kind = "device_ended"
+	DeviceUnreachable   Kind = "device_unreachable"
 	BackupFailed        Kind = "backup"
 	ApprovalAsked       Kind = "approval_asked"
 	ApprovalGranted     Kind = "approval_granted"

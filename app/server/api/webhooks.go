@@ -93,6 +93,8 @@ func (s *handlers) webhookRoutes() []route {
 			"The attempts of the last 30 days, newest first", s.webhookHistory),
 		op("GET "+one+"/vorlage", read, http.StatusOK,
 			"What to paste into the receiver; 404 if it needs nothing", s.webhookHandover),
+		op("GET /api/v1/ich/push-schluessel", read, http.StatusOK,
+			"The public key to which a browser subscribes, for a webhook of the kind browser", s.getPushKey),
 	)
 }
 
@@ -102,6 +104,7 @@ func (s *handlers) listWebhooks(c *call, _ none) ([]webhookJSON, error) {
 }
 
 func (s *handlers) createWebhook(c *call, draft webhook.Draft) (withFields[newWebhook], error) {
+	draft.From.Site = s.Site.Absolute(c.r, "")
 	id, secret, err := s.Webhooks.Create(c.Actor, draft)
 	if err != nil {
 		return withFields[newWebhook]{}, err
@@ -157,4 +160,13 @@ func (s *handlers) webhookHandover(c *call, _ none) (text, error) {
 		return text{}, fault.New(fault.NotFound, "api.no_handover")
 	}
 	return text{handover.ContentType, handover.Text}, nil
+}
+
+type pushKeyJSON struct {
+	Key string `json:"schluessel" jsonschema:"the applicationServerKey, in base64url"`
+}
+
+func (s *handlers) getPushKey(*call, none) (pushKeyJSON, error) {
+	key, err := s.Webhooks.PushKey()
+	return pushKeyJSON{key}, err
 }

@@ -83,7 +83,18 @@ type Outcome struct {
 	Cause i18n.Message
 	// Unconfirmed marks a success that the other side would not prove.
 	Unconfirmed bool
+	// Refusal is set by a caller that understands the other side's failures.
+	Refusal Refusal
 }
+
+// Refusal is a failure that says more than "try again soon". The zero value is none.
+type Refusal int
+
+// The refusals.
+const (
+	Gone      Refusal = iota + 1 // the address will never take a message again
+	OverQuota                    // the other side works, and takes messages again when its day is over
+)
 
 // OK reports a success.
 func (o Outcome) OK() bool { return o.Cause.IsZero() }

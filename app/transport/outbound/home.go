@@ -75,11 +75,10 @@ func InRanges(ranges []netip.Prefix, ip netip.Addr) bool {
 // Admit checks an origin as far as its spelling tells. [Home.Guard] has the last word.
 func (h Home) Admit(field string, o Origin) error {
 	ip, err := netip.ParseAddr(o.Host)
-	isIP := err == nil
 	switch {
-	case isIP && neverDialled(ip):
+	case err == nil && neverDialled(ip):
 		return fault.Field(field, "address.never", o.Host)
-	case o.Encrypted(), isIP && h.holds(ip), !isIP && h.names(o.Host):
+	case o.Encrypted(), h.HasHost(o.Host):
 		return nil
 	}
 	return fault.Field(field, "address.not_home", o.Scheme, o.Host)
@@ -96,6 +95,14 @@ func (h Home) Guard(ip netip.Addr, encrypted bool) error {
 		return fault.New(fault.Forbidden, "outbound.leaves_home", ip.String())
 	}
 	return nil
+}
+
+// HasHost reports whether a name or an IP address belongs to the home network, as far as its spelling tells.
+func (h Home) HasHost(host string) bool {
+	if ip, err := netip.ParseAddr(host); err == nil {
+		return h.holds(ip)
+	}
+	return h.names(host)
 }
 
 func (h Home) holds(ip netip.Addr) bool {

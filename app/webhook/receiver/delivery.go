@@ -9,6 +9,7 @@ import (
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/transport/outbound"
 	"zaehlwerk/app/transport/signature"
+	"zaehlwerk/app/transport/webpush"
 	"zaehlwerk/app/webhook/mqtt"
 )
 
@@ -26,8 +27,10 @@ type Delivery struct {
 	At      time.Time
 	// StaleSince is since when the numbers may be wrong, or zero.
 	StaleSince time.Time
-	// Link gives the public address of one of our pages, or "" if there is none.
+	// Link gives a phone the address of one of our pages, or "" if none is known.
 	Link func(path string) string
+	// PushKey is set for a device.
+	PushKey webpush.Key
 }
 
 // request makes an HTTP request with the login, signed over the body that it carries.

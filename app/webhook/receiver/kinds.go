@@ -17,6 +17,7 @@ var Kinds = []Kind{
 	&ioBroker{},
 	&openHAB{},
 	&MQTT{},
+	&browser{},
 	&ntfy{},
 }
 

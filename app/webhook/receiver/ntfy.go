@@ -11,8 +11,12 @@ import (
 	"zaehlwerk/app/transport/outbound"
 )
 
-// ntfyReplyLimit is ample for a confirmation, which repeats the message.
-const ntfyReplyLimit = 16 << 10
+const (
+	// ntfyReplyLimit is ample for a confirmation, which repeats the message.
+	ntfyReplyLimit = 16 << 10
+	// ntfyDailyQuota is the code for "no more messages today", which counts all who share an IP address.
+	ntfyDailyQuota = 42908
+)
 
 // ntfy tells a phone through a topic, to which the ntfy app subscribes.
 type ntfy struct {
@@ -31,12 +35,9 @@ func (n *ntfy) Check(Owner) error { return n.Wishes.Check() }
 
 func (*ntfy) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
 	speech := speechOf(d.Message)
-	title, tag := "Zählwerk", "mailbox_with_mail"
-	if d.Message.Kind == Probe {
-		title = d.say("ntfy.probe_title")
-	}
+	tag := "mailbox_with_mail"
 	if d.Message.Kind == Summary {
-		title, tag = d.say("ntfy.summary_title"), "calendar"
+		tag = "calendar"
 	}
 	if speech.Totals.Overdue > 0 || d.Message.Kind == Notice {
 		tag = "warning"
@@ -44,7 +45,7 @@ func (*ntfy) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
 	topic := topicAt(d.location())
 	request := d.request(http.MethodPost, topic.address(), plainText, []byte(speech.In(d.Language)))
 	request.WholeReply = ntfyReplyLimit
-	request.Header.Set("Title", mime.BEncoding.Encode("utf-8", title))
+	request.Header.Set("Title", mime.BEncoding.Encode("utf-8", d.heading()))
 	request.Header.Set("Tags", tag)
 	request.Header.Set("X-Sequence-ID", d.Message.ID) // a repeat then replaces the first on the phone
 	if speech.IsUrgent() {
@@ -55,12 +56,21 @@ func (*ntfy) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
 	}
 	outcome := d.Client.Do(ctx, request)
 	switch {
+	case outcome.Status == http.StatusTooManyRequests && errorCode(outcome.Body) == ntfyDailyQuota:
+		outcome.Cause, outcome.Refusal = i18n.M("ntfy.daily_quota"), outbound.OverQuota
 	case outcome.Status == http.StatusTooManyRequests:
 		outcome.Cause = i18n.M("ntfy.too_many")
 	case outcome.Status/100 == 2 && !confirms(outcome.Body, topic.name):
 		outcome.Cause = i18n.M("ntfy.unconfirmed", strconv.Itoa(outcome.Status))
 	}
 	return outcome
+}
+
+// errorCode is ntfy's own number for a refusal, or zero.
+func errorCode(reply []byte) int {
+	var refusal struct{ Code int }
+	_ = json.Unmarshal(reply, &refusal) // a proxy's reply has none
+	return refusal.Code
 }
 
 // confirms reports whether a reply is ntfy's own, for that topic. A login page

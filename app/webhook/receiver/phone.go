@@ -50,3 +50,15 @@ func Sent(kind Kind, d Delivery) string {
 	}
 	return d.Message.Body
 }
+
+// heading stands above a phone's message.
+func (d Delivery) heading() string {
+	switch d.Message.Kind {
+	case Probe:
+		return d.say("reminder.probe_heading")
+	case Summary:
+		return d.say("reminder.summary_heading")
+	default:
+		return "Zählwerk"
+	}
+}

@@ -18,7 +18,7 @@ type Kind interface {
 	Traits() Traits
 	// Check tidies the settings as they were typed, and fills in what depends on the owner.
 	Check(owner Owner) error
-	// Access returns the login, which every kind gets by embedding [access].
+	// Access returns the login, which a kind gets by embedding [access].
 	Access() *Login
 	// Deliver makes one attempt. All its requests share the time limit of ctx.
 	Deliver(ctx context.Context, d Delivery) outbound.Outcome
@@ -43,6 +43,9 @@ type Traits struct {
 	// Phone says that it speaks to a person: in words, and only when package reminder has something to say.
 	// Its settings embed [phone]. They say when it speaks, so editing them sends no first message.
 	Phone bool
+	// Device says that a phone is one person's browser, which subscribes by itself. So nobody
+	// types its address and keys, and it ends when that person's access does.
+	Device bool
 	// Refresh says whether the last message is repeated for a receiver that forgets.
 	Refresh RefreshHabit
 	// Path, if set, is what the form adds to an address without one.

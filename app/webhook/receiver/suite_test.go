@@ -3,6 +3,7 @@ package receiver_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -16,9 +17,14 @@ import (
 
 var some = counter.Numbers{NewMail: 4, ToDo: 3, Upcoming: 2, Overdue: 1}
 
+// typedKinds are those whose address is typed. A device has no login and no form, and tests of its own.
+var typedKinds = slices.DeleteFunc(slices.Clone(receiver.Kinds), func(kind receiver.Kind) bool {
+	return kind.Traits().Device
+})
+
 func forEveryKind(t *testing.T, test func(t *testing.T, h home)) {
 	t.Helper()
-	for _, kind := range receiver.Kinds {
+	for _, kind := range typedKinds {
 		t.Run(kind.Traits().Name, func(t *testing.T) { inHome(t, kind.Traits().Name, test) })
 	}
 }
@@ -152,7 +158,7 @@ func TestOnlyTheSignedPostGoesToAPlainlyApprovedTarget(t *testing.T) {
 }
 
 func TestEveryKindHasItsSentencesAndAnExampleThatItTakes(t *testing.T) {
-	for _, kind := range receiver.Kinds {
+	for _, kind := range typedKinds {
 		traits := kind.Traits()
 		parts := []string{"label", "about", "url_hint", "login_hint", "steps"}
 		for _, part := range parts {
@@ -167,7 +173,7 @@ func TestEveryKindHasItsSentencesAndAnExampleThatItTakes(t *testing.T) {
 }
 
 func TestARedirectShowsAdminsNoNumbers(t *testing.T) {
-	for _, kind := range receiver.Kinds {
+	for _, kind := range typedKinds {
 		if kind.Traits().Broker {
 			continue
 		}

@@ -1,0 +1,239 @@
+package webhook
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"time"
+
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/field"
+	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/base/vault"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/audit"
+	"zaehlwerk/app/household/notice"
+	"zaehlwerk/app/transport/mail"
+	"zaehlwerk/app/transport/webpush"
+)
+
+// A device is a phone that is one person's browser. It may be told titles, so
+// it lasts only as long as the access with which it was set up. A session that
+// merely expires ends nothing.
+
+// RemindersPage is where a person sets up their phones.
+const RemindersPage = "/profil/erinnerungen"
+
+const (
+	actionEnded audit.Action = "webhook.beendet"
+
+	// pushKeyState is the id of the sealed VAPID key.
+	pushKeyState = "push_key"
+	// endingShown is how long a person's page says why a device has ended.
+	endingShown = 14 * 24 * time.Hour
+	// isDevice is the condition for a webhook that has a [maker].
+	isDevice = `(browser != '' OR key_id IS NOT NULL)`
+)
+
+// IsDevice reports whether a webhook is a person's browser.
+func (r Route) IsDevice() bool { return r.kind.Traits().Device }
+
+// maker is what gave a device its address and keys: a browser on the pages, or else an API key.
+type maker struct {
+	browser string // the hash of [Visit.Browser]
+	key     db.ID
+}
+
+func hashOf(browser string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(browser))) }
+
+// asDevice ties a device to whoever gives it a subscription. Were it to stay with
+// its first maker, a stolen key could redirect it and so outlive its revocation.
+func (d Draft) asDevice(actor account.Actor, old, w Webhook) (Webhook, error) {
+	_, keys := field.Store(w.kind)
+	switch {
+	case old.ID != 0 && old.IsDevice() != w.IsDevice():
+		return w, fault.Field("empfaenger", "browser.other_kind")
+	case !w.IsDevice(), w.Address == old.Address && !d.givesLogin(w.kind):
+		return w, nil
+	case actor.Owner.IsGroup:
+		return w, fault.Field("empfaenger", "browser.not_for_group")
+	case keys == "":
+		return w, fault.Field("p256dh", "browser.bad_key")
+	case actor.Key != 0:
+		w.maker = maker{key: actor.Key}
+	case d.From.Browser != "":
+		w.maker = maker{browser: hashOf(d.From.Browser)}
+	default:
+		return w, fault.New(fault.Invalid, "browser.use_the_page")
+	}
+	return w, nil
+}
+
+// PushKey returns the public key that browsers subscribe to. The first call
+// makes it, and so does the first after it went with a lost instance key.
+func (s *Service) PushKey() (string, error) {
+	key, err := s.pushKey(s.DB)
+	if errors.Is(err, vault.ErrLost) {
+		key, err = db.WriteAndReturn(s.DB, s.makePushKey)
+	}
+	if err != nil {
+		return "", fmt.Errorf("read the push key: %w", err)
+	}
+	return key.Public(), nil
+}
+
+func (s *Service) pushKey(q db.Querier) (webpush.Key, error) {
+	id, err := db.State[db.ID](q, pushKeyState)
+	if err != nil {
+		return webpush.Key{}, err
+	}
+	if id == 0 {
+		return webpush.Key{}, vault.ErrLost
+	}
+	secret, err := s.Vault.Open(q, id)
+	if err != nil {
+		return webpush.Key{}, err
+	}
+	return webpush.ParseKey(secret)
+}
+
+// makePushKey leaves a key alone that is there.
+func (s *Service) makePushKey(tx *db.Tx) (webpush.Key, error) {
+	key, err := s.pushKey(tx)
+	if !errors.Is(err, vault.ErrLost) {
+		return key, err
+	}
+	lost, err := db.State[db.ID](tx, pushKeyState)
+	if err != nil {
+		return key, err
+	}
+	secret, err := webpush.NewKey()
+	if err != nil {
+		return key, err
+	}
+	id, err := s.Vault.Replace(tx, lost, secret)
+	if err != nil {
+		return key, err
+	}
+	if err := db.SetState(tx, pushKeyState, id); err != nil {
+		return key, err
+	}
+	return webpush.ParseKey(secret)
+}
+
+// DeviceIn returns the device that was set up in a browser.
+func (s *Service) DeviceIn(browser string) (device Listing, found bool, err error) {
+	devices, err := s.list(isPhone+` AND browser = ?3`, hashOf(browser))
+	if err != nil || len(devices) == 0 {
+		return device, false, err
+	}
+	return devices[0], true, nil
+}
+
+// NeedsRenewing reports whether a device gets nothing until its browser subscribes anew.
+func (l Listing) NeedsRenewing() bool { return l.Switch == GivenUp || l.Lost }
+
+// Renew gives a device its browser's new subscription. One that its owner or an admin switched off stays off.
+func (s *Service) Renew(actor account.Actor, device Listing, draft Draft) error {
+	if device.Switch == GivenUp {
+		draft.Active = new(true)
+	}
+	if err := s.Update(actor, device.ID, draft); err != nil || !device.Lost {
+		return err
+	}
+	_, err := s.NewSecret(actor, device.ID)
+	return err
+}
+
+// SignedOut ends the device that was set up in a browser.
+func (s *Service) SignedOut(browser string) error {
+	return s.DB.Write(func(tx *db.Tx) error {
+		return s.endDevices(tx, "browser.ended.signed_out", `browser = ?`, hashOf(browser))
+	})
+}
+
+// SignedIn ends the device that anyone else has set up in a person's browser.
+func (s *Service) SignedIn(person db.ID, browser string) error {
+	return s.DB.Write(func(tx *db.Tx) error {
+		return s.endDevices(tx, "browser.ended.other_person", `browser = ? AND user_id != ?`, hashOf(browser), person)
+	})
+}
+
+// SignedOutEverywhere ends all of a person's devices.
+func (s *Service) SignedOutEverywhere(tx *db.Tx, person account.User) error {
+	return s.endDevices(tx, "browser.ended.password", `user_id = ?`, person.ID)
+}
+
+// KeyRevoked ends the devices that an API key has made.
+func (s *Service) KeyRevoked(tx *db.Tx, key db.ID) error {
+	return s.endDevices(tx, "browser.ended.key", `key_id = ?`, key)
+}
+
+// endDevices deletes devices, which are all one person's, and tells that person which they were and why.
+func (s *Service) endDevices(tx *db.Tx, why, condition string, args ...any) error {
+	devices, err := s.loadAll(tx, isPhone+` AND `+isDevice+` AND `+condition, args...)
+	if err != nil || len(devices) == 0 {
+		return err
+	}
+	paragraphs := []i18n.Message{i18n.M("browser.mail.ended")}
+	for _, w := range devices {
+		sentence := i18n.M(why, w.Name)
+		paragraphs = append(paragraphs, sentence)
+		if err := tx.Exec(`DELETE FROM webhooks WHERE id = ?`, w.ID); err != nil {
+			return err
+		}
+		err := tx.Exec(`INSERT INTO device_endings (user_id, ended_at, sentence) VALUES (?, ?, ?)`,
+			w.UserID, tx.Now, db.JSON(&sentence))
+		if err != nil {
+			return err
+		}
+		if err := audit.Record(tx, audit.System, actionEnded, w.subject()); err != nil {
+			return err
+		}
+	}
+	return s.Notices.Tell(tx, devices[0].UserID, notice.Notice{Kind: notice.DeviceEnded, Letter: mail.Letter{
+		Subject: i18n.M("browser.mail.subject"), Path: RemindersPage,
+		Paragraphs: append(paragraphs, i18n.M("browser.mail.set_up_again")),
+	}})
+}
+
+// tellUnreachable spares the admins, since only the owner can renew a device.
+func (s *Service) tellUnreachable(tx *db.Tx, w Webhook) error {
+	return s.Notices.Tell(tx, w.UserID, notice.Notice{Kind: notice.DeviceUnreachable, Letter: mail.Letter{
+		Subject: i18n.M("browser.mail.subject"), Path: RemindersPage,
+		Paragraphs: []i18n.Message{i18n.M("browser.mail.given_up", w.Name), i18n.M("browser.mail.renew")},
+	}})
+}
+
+// Ending says which device has ended, and why.
+type Ending struct {
+	At       time.Time
+	Sentence i18n.Message
+}
+
+// Endings returns those of a person's devices in the last two weeks, newest first.
+func (s *Service) Endings(person db.ID) ([]Ending, error) {
+	return db.All(s.DB, func(e *Ending) []any { return []any{db.Time(&e.At), db.JSON(&e.Sentence)} },
+		`SELECT ended_at, sentence FROM device_endings WHERE user_id = ? AND ended_at > ? ORDER BY rowid DESC`,
+		person, s.DB.Now().Add(-endingShown))
+}
+
+// PruneEndings drops those that are no longer shown.
+func (s *Service) PruneEndings(ctx context.Context, now time.Time) error {
+	return s.DB.Prune(ctx, `DELETE FROM device_endings
+		WHERE rowid IN (SELECT rowid FROM device_endings WHERE ended_at <= ? LIMIT ?)`, now.Add(-endingShown))
+}
+
+// CarryOver removes the devices that have ended here from a database that is
+// being restored, and gives it the list of them for the next restore.
+func CarryOver(here db.Querier, restored *db.Tx) error {
+	err := db.Each(here, db.Column[string], func(device string) error {
+		return restored.Exec(`INSERT OR IGNORE INTO revoked_devices VALUES (?)`, device)
+	}, `SELECT device FROM revoked_devices`)
+	if err != nil {
+		return err
+	}
+	return restored.Exec(`DELETE FROM webhooks WHERE ` + isDevice + ` AND device IN revoked_devices`)
+}
