@@ -1,58 +1,83 @@
 package paperless
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/transport/outbound"
 )
 
-// edit is a change of one document: of its tags, of one field, or of both.
+// values are some of a document's custom fields, each as in [row.value].
+type values map[ID]string
+
+func (r row) values(fields ...ID) values {
+	found := values{}
+	for _, field := range without(fields, []ID{0}) {
+		found[field] = r.value(field)
+	}
+	return found
+}
+
+// edit is a change of one document: of its tags, its fields, or both.
 type edit struct {
 	add, remove []ID
-	field       ID
-	// value is the field's, as in [row.value].
-	value string
+	// mayStay are those of remove that another tag may need as its parents.
+	mayStay []ID
+	values  values
+	// tagsFirst decides the order of the two requests that changing both takes.
+	tagsFirst bool
 }
 
-func (e edit) isEmpty() bool { return len(e.add) == 0 && len(e.remove) == 0 && e.field == 0 }
+func (e edit) changesTags() bool { return len(e.add) > 0 || len(e.remove) > 0 }
 
-func (e edit) showsIn(r row) bool {
-	return len(without(e.add, r.Tags)) == 0 && !r.hasAny(e.remove) && (e.field == 0 || r.value(e.field) == e.value)
+func (e edit) isEmpty() bool { return !e.changesTags() && len(e.values) == 0 }
+
+// stillToDo leaves out what the document shows already.
+func (e edit) stillToDo(r row) edit {
+	e.add, e.remove = without(e.add, r.Tags), among(without(e.remove, e.mayStay), r.Tags)
+	e.values = maps.Clone(e.values)
+	maps.DeleteFunc(e.values, func(field ID, value string) bool { return r.value(field) == value })
+	return e
 }
 
-// reversal takes back what the edit made of a document. That can be more than
-// it asked for: a tag leaves with its children, and comes with its parents.
-func (e edit) reversal(before, after row) edit {
-	back := edit{add: without(before.Tags, after.Tags), remove: without(after.Tags, before.Tags)}
-	if before.value(e.field) != after.value(e.field) {
-		back.field, back.value = e.field, before.value(e.field)
-	}
-	return back
-}
-
-// body is a bulk edit of one document. A PATCH would replace all of its tags or fields.
-func (e edit) body(id ID) (json.RawMessage, error) {
-	type tags struct {
+// bodies are bulk edits of one document. A PATCH would replace all of its tags or fields.
+func (e edit) bodies(id ID) ([]json.RawMessage, error) {
+	// Paperless wants both members of each, and takes null for neither.
+	tags := struct {
 		Add    []ID `json:"add_tags"`
 		Remove []ID `json:"remove_tags"`
-	}
-	type fields struct {
+	}{append([]ID{}, e.add...), append([]ID{}, e.remove...)}
+	fields := struct {
 		Add    map[ID]json.RawMessage `json:"add_custom_fields"`
 		Remove []ID                   `json:"remove_custom_fields"`
+	}{map[ID]json.RawMessage{}, []ID{}}
+	for field, value := range e.values {
+		if value == "" {
+			fields.Remove = append(fields.Remove, field)
+		} else {
+			fields.Add[field] = []byte(value)
+		}
 	}
-	// Paperless wants both members, and takes null for neither.
-	switch {
-	case e.field == 0:
-		return bulkEdit(id, "modify_tags", tags{append([]ID{}, e.add...), append([]ID{}, e.remove...)})
-	case e.value == "":
-		return bulkEdit(id, "modify_custom_fields", fields{map[ID]json.RawMessage{}, []ID{e.field}})
+	ofFields, fieldsErr := bulkEdit(id, "modify_custom_fields", fields)
+	ofTags, tagsErr := bulkEdit(id, "modify_tags", tags)
+	var bodies []json.RawMessage
+	if len(e.values) > 0 {
+		bodies = append(bodies, ofFields)
 	}
-	return bulkEdit(id, "modify_custom_fields", fields{map[ID]json.RawMessage{e.field: []byte(e.value)}, []ID{}})
+	if e.changesTags() {
+		bodies = append(bodies, ofTags)
+	}
+	if e.tagsFirst {
+		slices.Reverse(bodies)
+	}
+	return bodies, cmp.Or(fieldsErr, tagsErr)
 }
 
 func bulkEdit[Parameters any](id ID, method string, parameters Parameters) (json.RawMessage, error) {
@@ -66,29 +91,31 @@ func bulkEdit[Parameters any](id ID, method string, parameters Parameters) (json
 // apply sends an edit and then looks at the document, since the status alone
 // misleads in both directions. after is zero if that look failed.
 func (c client) apply(ctx context.Context, id ID, e edit) (after row, _ error) {
-	if tags := (edit{add: e.add, remove: e.remove}); e.field != 0 && !tags.isEmpty() { // a bulk edit does one of them
-		if after, err := c.apply(ctx, id, edit{field: e.field, value: e.value}); err != nil {
-			return after, err
-		}
-		e = tags
-	}
-	body, err := e.body(id)
+	bodies, err := e.bodies(id)
 	if err != nil {
 		return row{}, err
 	}
-	reply := c.post(ctx, "documents/bulk_edit", body)
-	var answer struct{ Result string }
-	confirmed := reply.OK() && json.Unmarshal(reply.Body, &answer) == nil && answer.Result == "OK"
+	var reply outbound.Outcome
+	var confirmed int
+	for _, body := range bodies {
+		reply = c.post(ctx, "documents/bulk_edit", body)
+		var answer struct{ Result string }
+		if !reply.OK() || json.Unmarshal(reply.Body, &answer) != nil || answer.Result != "OK" {
+			break
+		}
+		confirmed++
+	}
 
 	after, err = c.look(ctx, id)
+	shows := err == nil && e.stillToDo(after).isEmpty()
 	switch {
-	case confirmed && (err != nil || e.showsIn(after)):
+	case confirmed == len(bodies) && (err != nil || shows):
 		return after, nil
-	case confirmed:
-		return after, conflict("paperless.edit_reversed")
-	case err == nil && e.showsIn(after):
+	case confirmed == len(bodies):
+		return after, conflict("paperless.put_back")
+	case shows:
 		return after, conflict("paperless.edit_half_done")
-	case err != nil && (reply.Status == 0 || reply.Status >= http.StatusInternalServerError):
+	case err != nil && (confirmed > 0 || reply.Status == 0 || reply.Status >= http.StatusInternalServerError):
 		return after, errOutcomeUnknown
 	}
 	return after, refusal(reply)
@@ -102,7 +129,7 @@ func refusal(reply outbound.Outcome) error {
 	case reply.Status == http.StatusBadRequest && hasMember(reply, "documents"):
 		return errDocumentGone
 	case reply.Status == http.StatusBadRequest && hasMember(reply, "non_field_errors"):
-		return conflict("paperless.edit_invalid")
+		return errEditInvalid
 	case reply.OK(), reply.Status == http.StatusBadRequest:
 		return conflict("paperless.edit_failed", strconv.Itoa(reply.Status))
 	}
@@ -111,6 +138,7 @@ func refusal(reply outbound.Outcome) error {
 
 var (
 	errDocumentGone   = conflict("paperless.document_gone")
+	errEditInvalid    = conflict("paperless.edit_invalid")
 	errOutcomeUnknown = conflict("paperless.edit_unknown")
 )
 
