@@ -11,6 +11,17 @@ function reveal(root) {
 }
 
 reveal(document);
+
+// On a phone, the current tab may lie beyond the edge.
+function centreCurrentTab() {
+  const tab = document.querySelector("#tabs [aria-current]");
+  if (tab) tab.parentNode.scrollLeft = tab.offsetLeft - (innerWidth - tab.offsetWidth) / 2;
+}
+centreCurrentTab();
+
+// Not every browser opens the fold that a link leads into.
+document.getElementById(location.hash.slice(1))?.closest("details")?.setAttribute("open", "");
+
 const browserZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
 all("[data-zone]").forEach((input) => (input.value = browserZone()));
 all("a[data-zoned]").forEach((link) => (link.search += "&zeitzone=" + encodeURIComponent(browserZone())));

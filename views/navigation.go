@@ -20,7 +20,13 @@ const (
 	UpkeepPath        = "/werkbank/wartung"
 )
 
-type tab struct{ path, label string }
+const signOutPath = "/abmelden"
+
+type tab struct {
+	path, label string
+	// wiring is true for a page that only whoever wires up the household needs.
+	wiring bool
+}
 
 // area is an item of the main navigation, which leads to its first tab.
 type area struct {
@@ -35,14 +41,20 @@ const (
 )
 
 var areas = []area{
-	{"/", "nav.overview", tilesIcon, []tab{{OverviewPath, "nav.overview"}}},
+	{"/", "nav.overview", tilesIcon, []tab{{path: OverviewPath, label: "nav.overview"}}},
 	{"/profil", "nav.profile", personIcon, []tab{
-		{ProfilePath, "nav.account"}, {SourcesPath, "nav.sources"}, {NotificationsPath, "nav.notifications"},
-		{DisplaySetupPath, "display.title"},
+		{path: ProfilePath, label: "nav.profile"},
+		{path: SourcesPath, label: "nav.sources", wiring: true},
+		{path: NotificationsPath, label: "nav.notifications", wiring: true},
+		{path: DisplaySetupPath, label: "display.title", wiring: true},
 	}},
 	{"/werkbank", "nav.workbench", slidersIcon, []tab{
-		{AllWebhooksPath, "nav.webhooks"}, {PlacesPath, "nav.sources"}, {EventWebhooksPath, "nav.events"},
-		{UsersPath, "nav.users"}, {AuditPath, "nav.audit"}, {UpkeepPath, "nav.upkeep"},
+		{path: AllWebhooksPath, label: "nav.webhooks"},
+		{path: PlacesPath, label: "nav.sources"},
+		{path: EventWebhooksPath, label: "nav.events"},
+		{path: UsersPath, label: "nav.users"},
+		{path: AuditPath, label: "nav.audit"},
+		{path: UpkeepPath, label: "nav.upkeep"},
 	}},
 }
 
@@ -50,7 +62,7 @@ func (p Page) areas() []area {
 	if p.User.Admin {
 		return areas
 	}
-	return areas[:2]
+	return areas[:len(areas)-1]
 }
 
 // place returns the area and the tab that the page belongs to.
@@ -67,6 +79,18 @@ func (p Page) place() (current area, tabPath string) {
 	}
 	return current, tabPath
 }
+
+// tabsOf spares a member the wiring, unless they are in it or it needs their attention.
+func (p Page) tabsOf(a area, currentPath string) []tab {
+	needed := func(t tab) bool { return t.wiring && (t.path == currentPath || p.marks(t.path)) }
+	if p.User.Admin || slices.ContainsFunc(a.tabs, needed) {
+		return a.tabs
+	}
+	return slices.DeleteFunc(slices.Clone(a.tabs), func(t tab) bool { return t.wiring })
+}
+
+// marks reports whether a page of the account that is shown has a "!".
+func (p Page) marks(path string) bool { return p.Attention[PathFor(p.Group.ID, path)] }
 
 func (p Page) tabLabel(t tab) string {
 	if p.Group.IsGroup && t.path == ProfilePath {

@@ -30,7 +30,17 @@ func showProfile(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(views.Profile(v.page(), groups, keys, v.counterURL()))
+	webhooks, err := v.Webhooks.Of(v.user.ID)
+	if err != nil {
+		return err
+	}
+	d := views.ProfileData{Groups: groups, Keys: keys, CounterURL: v.counterURL()}
+	for _, w := range webhooks {
+		if w.IsPhone() {
+			d.Phones = append(d.Phones, w.Name)
+		}
+	}
+	return v.render(views.Profile(v.page(), d))
 }
 
 func (v *visit) counterURL() string { return v.Site.Absolute(v.r, "/api/v1/ich/zaehler") }
