@@ -38,6 +38,10 @@ type Page struct {
 	// Attention has the paths of the pages that show a "!".
 	Attention map[string]bool
 	Requests  []Request
+	// Undecided are the groups for which the overview asks whether the visitor's numbers count.
+	Undecided []account.User
+	// Members are those of the Group.
+	Members []account.Member
 
 	Flash   Flash
 	Refusal Refusal
@@ -49,6 +53,8 @@ type Flash struct {
 	// Secret is shown for copying, under SecretLabel.
 	Secret      string
 	SecretLabel i18n.Message
+	// Renewed says that a receiver may still hold the secret from before.
+	Renewed bool
 	// Unneeded folds the secret away, so that it does not look like the next step.
 	Unneeded bool
 	// Scannable adds a QR code, for a secret that is a link to open on another phone.

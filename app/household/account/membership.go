@@ -57,10 +57,21 @@ func People(q db.Querier, id db.ID) ([]User, error) {
 		OR id IN (SELECT member_id FROM memberships WHERE group_id = ?1) ORDER BY folded_name`, id)
 }
 
-// SetCounting adds a member's part to their group's numbers, or takes it out.
+// Undecided returns the groups for which a person has not yet said whether their numbers count.
+func Undecided(q db.Querier, member db.ID) ([]User, error) {
+	return db.All(q, (*User).fields, `SELECT `+userColumns+` FROM memberships JOIN users ON users.id = group_id
+		WHERE member_id = ? AND NOT answered ORDER BY folded_name`, member)
+}
+
+// SetCounting adds a member's part to their group's numbers, or takes it out. Either way they are not asked again.
 func (s *Service) SetCounting(member User, groupID db.ID, counts bool) (Group, error) {
 	return db.WriteAndReturn(s.db, func(tx *db.Tx) (Group, error) {
 		actor, err := ActingFor(tx, member, groupID)
+		if err != nil {
+			return Group{}, err
+		}
+		err = tx.Exec(`UPDATE memberships SET answered = true WHERE group_id = ? AND member_id = ? AND NOT answered`,
+			groupID, member.ID)
 		if err != nil {
 			return Group{}, err
 		}

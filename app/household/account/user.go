@@ -124,6 +124,11 @@ func (s *Service) Names() (map[db.ID]string, error) {
 	}, `SELECT `+userColumns+` FROM users`)
 }
 
+// LinkHolders returns the users who have an invitation or a password link that still works.
+func (s *Service) LinkHolders() ([]db.ID, error) {
+	return db.All(s.db, db.Column[db.ID], `SELECT user_id FROM password_links WHERE expires_at > ?`, s.db.Now())
+}
+
 // Admins returns the admins.
 func Admins(q db.Querier) ([]User, error) {
 	return db.All(q, (*User).fields, `SELECT `+userColumns+` FROM users WHERE admin`)

@@ -77,7 +77,11 @@ func setCounting(v *visit) error {
 	if _, err := v.Accounts.SetCounting(v.user, v.group.ID, v.ticked("mitzaehlen")); err != nil {
 		return err
 	}
-	return v.done(v.group.Home(), "form.saved")
+	back := v.group.Home()
+	if v.ticked("weiter") {
+		back = v.onward()
+	}
+	return v.done(back, "form.saved")
 }
 
 func leaveGroup(v *visit) error {

@@ -8,6 +8,7 @@ import (
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/maintenance"
 	"zaehlwerk/app/server/site"
 	"zaehlwerk/views"
@@ -36,19 +37,26 @@ func (v *visit) page() views.Page {
 	if trouble := v.DB.KnownTrouble(); trouble != nil {
 		p.DiskTrouble = troubleNotices[trouble.Cause]
 	}
-	// The page is worth more than its "!" and its requests.
-	var err error
-	p.Attention, err = v.attention()
-	if err != nil && !db.IsDamage(err) {
+	// The page is worth more than its "!" and its questions.
+	if err := v.addHousehold(&p); err != nil && !db.IsDamage(err) {
 		v.Log.Error("could not tell what needs attention", "error", err)
 	}
-	if p.ShowsRequests() {
-		p.Requests, err = v.requests()
-		if err != nil && !db.IsDamage(err) {
-			v.Log.Error("could not list the requests for approval", "error", err)
-		}
-	}
 	return p
+}
+
+// addHousehold adds what waits for the visitor, and on a group's page its members.
+func (v *visit) addHousehold(p *views.Page) (err error) {
+	p.Attention, err = v.attention()
+	if err == nil && p.ShowsRequests() {
+		p.Requests, err = v.requests()
+	}
+	if err == nil && p.Path == views.OverviewPath {
+		p.Undecided, err = account.Undecided(v.DB, v.user.ID)
+	}
+	if err == nil && v.group.IsGroup {
+		p.Members, err = account.Members(v.DB, v.group.ID)
+	}
+	return err
 }
 
 // troubleNotices are the keys of what every page says while nothing can be stored.

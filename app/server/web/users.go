@@ -1,12 +1,14 @@
 package web
 
 import (
+	"net/url"
 	"slices"
 	"strconv"
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/server/site"
 	"zaehlwerk/app/transport/mail"
 	"zaehlwerk/views"
 )
@@ -48,7 +50,15 @@ func showUsers(v *visit) error {
 	if len(d.Shown) > pageSize {
 		d.Shown, d.Next = d.Shown[:pageSize], views.UsersPath+"?seite="+strconv.Itoa(n+2)
 	}
-	return v.render(views.Users(v.page(), d))
+	d.LinkHolders, err = v.Accounts.LinkHolders()
+	if err != nil {
+		return err
+	}
+	p := v.page()
+	if link, err := url.Parse(p.Flash.Secret); err == nil {
+		d.LocalLink = site.OnlyHere(link.Hostname())
+	}
+	return v.render(views.Users(p, d))
 }
 
 func inviteUser(v *visit) error {

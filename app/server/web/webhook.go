@@ -106,7 +106,9 @@ func (v *visit) keptSecret(w webhook.Listing) views.Flash {
 	if secret == "" {
 		return views.Flash{}
 	}
-	return webhookSecretFlash(w, secret, "", "")
+	flash := webhookSecretFlash(w, secret, "", "")
+	flash.Renewed = true // whoever probes has a flow by now, and must not import a second
+	return flash
 }
 
 func switchWebhook(on bool) handler {
@@ -151,8 +153,9 @@ func renewWebhookSecret(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.doneWith(views.WebhookPath(w.ID),
-		webhookSecretFlash(w, secret, "webhookpage.secret_renewed", "form.saved"))
+	flash := webhookSecretFlash(w, secret, "webhookpage.secret_renewed", "form.saved")
+	flash.Renewed = true
+	return v.doneWith(views.WebhookPath(w.ID), flash)
 }
 
 // webhookSecretFlash shows a secret, with the confirmation that fits whether its receiver needs it.

@@ -3,6 +3,7 @@ package receiver
 import (
 	"context"
 	"net/http"
+	"regexp"
 
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/transport/outbound"
@@ -21,6 +22,9 @@ func (*standard) Traits() Traits {
 // standardPath differs between accounts: of two flows on one path, the first answers for both.
 func standardPath(owner Owner) string { return "/zaehlwerk-" + owner.handle() }
 
+// lacksSecret matches what the flow answers if it has no secret, or another.
+var lacksSecret = regexp.MustCompile(`^(DMS_GEHEIMNIS is not set|the signature does not match)`)
+
 func (*standard) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
 	outcome := d.Client.Do(ctx, d.signedPost())
 	switch {
@@ -28,6 +32,8 @@ func (*standard) Deliver(ctx context.Context, d Delivery) outbound.Outcome {
 		outcome.Cause = i18n.M("nodered.no_reply", outcome.Cause.Args...)
 	case outcome.Status == http.StatusNotFound:
 		outcome.Cause = i18n.M("nodered.wrong_path")
+	case outcome.Status == http.StatusUnauthorized && lacksSecret.Match(outcome.Body):
+		outcome.Cause = i18n.M("nodered.wrong_secret")
 	}
 	return outcome
 }
