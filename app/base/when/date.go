@@ -67,6 +67,13 @@ func (w Words) Date(at int) (date Date, end int, ok bool) {
 	return date, end, end > 0 && date.In(leapYear) != ""
 }
 
+// Month reads the name of a month, with its year if one follows, and returns where it ends.
+func (w Words) Month(at int) (date Date, end int, ok bool) {
+	month, ok := months[w.At(at).Text]
+	date, end = w.withYear(Date{Month: month}, at+1)
+	return date, end, ok
+}
+
 // number returns the value of a word of fewest to most digits, or else 0.
 func (w Words) number(at, fewest, most int) int {
 	word := w.At(at)

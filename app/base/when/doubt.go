@@ -98,8 +98,8 @@ func (w Words) meantDespiteDoubt(p phrase, today calendar.Day) bool {
 	case first.Kind == Digits || ordinals[first.Text] > 0:
 		next := w.At(p.to)
 		beforeVerb := w.glued(p.core+1, ".") && !next.Capital // „Miete am 3. überweisen“
-		return first.Text != "other" && !countedWords[next.Text] && months[next.Text] == 0 && weekdays[next.Text] == 0 &&
-			(w.closed(p.to, today) || first.Kind == Digits && (p.from == 0 || beforeVerb))
+		counts := first.Text == "other" || countedWords[next.Text] || months[next.Text] > 0 || weekdays[next.Text] > 0
+		return !counts && (w.closed(p.to, today) || first.Kind == Digits && (p.from == 0 || beforeVerb))
 	case p.date.Month > 0: // „bis Mai“, but not „bis Jan kommt“
 		return first.Text != "jan" && (!firstNames[first.Text] || leader != "by" || w.closed(p.to, today))
 	}

@@ -1,0 +1,154 @@
+package letter
+
+// cue is what a word says about the dates near it. A word may give several.
+type cue uint32
+
+const (
+	// What stands right before a date or a period.
+	by     cue = 1 << iota // „bis“
+	on                     // „am“
+	within                 // „innerhalb“
+	filler                 // may stand between those and the date
+
+	// What is to be done.
+	due      // „fällig“
+	limit    // „Frist“
+	pay      // a verb of paying
+	payment  // a noun of paying
+	act      // any other thing that the reader does
+	request  // „bitte“
+	atOnce   // „sofort“
+	discount // „Skonto“
+	net      // „ohne Abzug“
+
+	// What speaks against a deadline.
+	otherTopic // the date is about something else, unless the reader is asked to act
+	never      // the same, whatever else the clause says
+	writerActs // „wir werden“
+	past       // „war“
+	ownVerb    // the clause is a statement of its own, and borrows no verb from its sentence
+	someday    // the period starts with something that may never happen
+
+	// Whether anything is left to pay.
+	debited
+	paid
+	unsure // „falls“, „nicht“
+	partly // „Abschlag“, „Anzahlung“
+
+	// The letter's own date.
+	ownDate
+	billDate
+	otherDate
+	reminder
+	greeting
+
+	unit    // „Tagen“
+	arrival // what a period may count from: „Bekanntgabe“
+	muted   // these words only look like cues
+)
+
+// vocabulary lists the words of each cue. To teach the finder a word, add it
+// here, with a letter in testdata that needs it.
+//
+// Words are in lower case, with ae for ä and ss for ß. A star stands for any
+// beginning or any ending, and a plus joins the words of a phrase.
+var vocabulary = map[cue]string{
+	by:     `bis spaetestens vor by before until till later+than latest`,
+	on:     `am zum per on`,
+	within: `innerhalb binnen innert within spaetestens later+than bis in+den+naechsten in+the+next`,
+	filler: `zum zur den dem der des am the on of von einschliesslich einschl inkl jedoch aber allerspaetestens dann nun
+		naechsten kommenden next a ist is date datum montag dienstag mittwoch donnerstag freitag samstag sonntag
+		monday tuesday wednesday thursday friday saturday sunday mo di mi do fr mon tue wed thu fri
+		uhr pm noon midnight close+of+business end+of+day`,
+
+	due: `faellig faelligkeit* *faelligkeit zahlbar zahlungsziel zahlungstermin* zahlungsbedingung* zahlungskondition*
+		due payable payment+terms`,
+	limit: `*frist fristende fristablauf anmeldeschluss einsendeschluss abgabeschluss meldeschluss bewerbungsschluss
+		annahmeschluss abgabetermin abgabedatum rueckgabetermin rueckgabedatum kuendigungstermin deadline closing+date
+		letzter+tag last+day`,
+	pay: `zahlen zahle zahl zahlt bezahlen bezahle ueberweis* begleich* entricht* einzahlen einzuzahlen nachzahlen
+		nachzuzahlen zurueckzuzahlen ausgleich* auszugleichen gleichen+sie pay remit settle transfer be+paid be+settled
+		bezahlt+werden bezahlt+sein gezahlt+werden ueberwiesen+werden beglichen+werden beglichen+sein if+paid`,
+	payment: `zahlung nachzahlung restzahlung anzahlung einzahlung bezahlung mindestzahlung zahlungseingang geldeingang
+		*betrag betrages betrags *beitrag forderung *gebuehr verwarnungsgeld geldbusse rueckstand kaution
+		payment remittance amount balance premium fee fees invoice rent`,
+	act: `einspruch* widerspruch* widersprech* klage einwendung* einwaende beschwerde rechtsbehelf anfecht* angefochten
+		kuendigen kuendigung gekuendigt kuendigungsrecht sonderkuendigung* widerruf* zuruecktreten
+		antwort antworten beantworten rueckantwort rueckmeld* stellung stellungnahme aeussern aeusserung mitteil*
+		mitzuteilen teilen+sie teile teilt bescheid+geben geben+sie gebt gib sagen+sie informieren+sie wissen+lassen
+		melden melde meldet anmeld* anzumelden abmeld* zurueckmelden zurueckzumelden zusage absage absagen zusagen
+		bestaetigen+sie zu+bestaetigen um+bestaetigung zustimm* zuzustimmen unterschr* unterzeichn* ausfuell*
+		auszufuellen ausgefuellt* senden sende sendet schicken schicke zuruecksend* zurueckschick* *zusenden *zuschicken
+		uebersend* uebermitt* einreich* *zureichen reichen+sie eingereicht nachreich* vorlegen vorzulegen legen+sie
+		vorlage vorliegen eingehen eingeht eingegangen+sein eingang zugehen zugegangen+sein abgeben *zugeben abgabe
+		abgegeben mitgeben mitbringen mitzubringen bringen+sie rueckgabe zurueckgeben nachweisen nachzuweisen
+		weisen+sie beantrag* antrag *antrag ablesen abzulesen lesen+sie abholen abzuholen holen+sie beseitig*
+		entfernen raeumen beheben vereinbaren eintragen einzutragen tragen+sie benoetigen brauchen+wir wir+brauchen
+		erwarten erbeten erbitten nachholen vornehmen vorzunehmen veranlassen verlaengern+sie erneuern
+		respond response reply rsvp answer return returned submit* send sign signed complete completed confirm provide
+		appeal object objection* dispute challenge cancel cancelled cancellation withdraw notify tell+us let+us+know
+		contact+us inform+us register apply application* file filed renew reach+us be+received we+receive not+receive
+		hear+from hand+in handed+in bring upload collect vacate remove give+notice opt+out`,
+	request: `bitte bitten erbeten erbitten fordern auffordern aufgefordert muss muessen muesst koennen+sie sie+koennen
+		please kindly must ask required need needs you+can you+may`,
+	atOnce: `sofort sofortige* umgehend* unverzueglich* immediate* upon+receipt on+receipt at+once bei+erhalt
+		nach+erhalt nach+rechnungserhalt bei+rechnungserhalt mit+zugang`,
+	discount: `skonto* skonti discount* reduced fruehzahler* nachlass`,
+	net:      `netto net ohne+abzug ohne+skonto kein+skonto no+discount without+discount`,
+
+	otherTopic: `gueltig* gilt gelten *laufzeit laeuft *zeitraum befristet verlaengert *schutz liefer* geliefert
+		zugestellt versand* versendet garantie* gewaehrleist* bindefrist aufbewahr* *bindungsfrist *bindung verjaehr*
+		bewilligt geschlossen gesperrt bearbeit* geboren geburts* angebot* erstatt* rueckerstatt* guthaben*
+		valid* expire* expiry period covered cover deliver* dispatch* shipped arrive warranty guarantee* closed offer
+		quote quotation refund* born baby`,
+	never: `beruecksichtigt+sind sind+beruecksichtigt wurden+beruecksichtigt haben+wir+beruecksichtigt stand
+		gutschein* gewinnspiel* sparen sichern+sie aktion aktions* auszahlung* ausgezahlt gutgeschrieben
+		voucher coupon prize are+included are+shown are+reflected been+included been+credited be+credited
+		be+refunded sparbrief festgeld`,
+	writerActs: `wir+werden werden+wir wir+ueberweisen ueberweisen+wir wir+zahlen zahlen+wir wir+senden senden+wir
+		wir+schicken schicken+wir wir+melden melden+wir wir+antworten antworten+wir wir+teilen teilen+wir
+		erhalten+sie sie+erhalten bekommen+sie sie+bekommen geht+ihnen wird+ihnen werden+ihnen
+		we+will we+'+ll we+shall we+aim we+usually we+normally you+will+receive you+should+receive
+		you+will+get you+will+hear`,
+	past: `war waren wurde wurden hatten hatte gewesen seit urspruenglich* gebeten abgelaufen verstrichen
+		was were had since originally asked`,
+	ownVerb: `ist sind bleibt bleiben wird werden findet finden dauert dauern steht stehen is are will remains remain`,
+	someday: `schadenfall schadensfall schaeden versicherungsfall aenderungen umzug maengel reklamation*
+		retoure* umtausch* ware waren artikel verlust jeweils jederzeit kuendigungsfrist in+the+event
+		any+changes damage* defects goods item items notice+period moving`,
+
+	debited: `abgebucht abbuchen abbuchung* buchen+wir wir+buchen eingezogen einziehen ziehen+wir wir+ziehen bankeinzug
+		einzug+erfolgt lastschrift lastschrifteinzug lastschriftverfahren basislastschrift belasten belastet
+		direct+debit debited autopay auto+-+pay automatic+payment be+charged+to charge+your be+collected
+		automatically+charged charged+automatically paid+automatically be+taken+from take+payment
+		nichts+weiter+tun nichts+zu+tun nichts+unternehmen nichts+weiter+zu keine+zahlung+erforderlich
+		ueberweisen+sie+nicht nicht+ueberweisen nichts+ueberweisen nichts+zu+zahlen nichts+zu+ueberweisen
+		do+not+pay nothing+to+pay no+payment+is no+payment+required no+action`,
+	paid: `bezahlt beglichen ausgeglichen dankend+erhalten betrag+erhalten zahlung+erhalten gutschrift guthaben
+		paid settled payment+received received+your+payment received+with+thanks credit+note in+credit`,
+	unsure: `wenn falls sofern soweit sollte sollten wuerde wuerden koennen koennten konnte konnten moechten erteilen
+		nicht kein keine keinen leider ruecklastschrift fehlgeschlagen zurueckgegeben oder alternativ inzwischen
+		zwischenzeitlich muss muessen eventuell* etwaige* bequem* if should unless not no could can would or failed
+		unable declined returned cancelled must set+up switch once
+		bei+lastschrift bei+erteiltem bei+vorliegendem bei+teilnahme nutzen+sie verrechnet`,
+	partly: `abschlag* abschlaege* vorauszahlung* anzahlung teilzahlung teilbetrag kuenftig* zukuenftig* letzte letzten
+		bisher* vorjahr* abzueglich deposit instalment* installment* future last previous less`,
+
+	ownDate: `datum date dated briefdatum bescheiddatum mahndatum ausstellungsdatum erstellungsdatum druckdatum
+		erstellt ausgestellt issued date+of+issue issue+date letter+date notice+date date+of+notice
+		date+of+this+notice statement+date`,
+	billDate: `rechnungsdatum belegdatum abrechnungsdatum invoice+date bill+date billing+date date+of+invoice`,
+	otherDate: `*datum vom *zeitraum *beginn *ende *termin tattag tatzeit liefertag ablauf geboren period due+date
+		delivery+date order+date service+date start+date end+date birth+date payment+date ship+date renewal+date
+		date+of+birth date+of+delivery date+of+service date+of+supply`,
+	reminder: `mahnung zahlungserinnerung erinnerung reminder overdue past+due`,
+	greeting: `sehr+geehrte sehr+geehrter liebe lieber guten+tag hallo dear hello`,
+
+	unit: `tag tage tagen *tagen *tage woche wochen monat monate monaten monats monates
+		day days week weeks fortnight month months`,
+	arrival: `bekanntgabe zustellung zugang erhalt empfang eingang heute *datum rechnungs* ausstellung rechtskraft
+		bescheid* schreiben* brief* mitteilung vertragsschluss vertragsabschluss
+		receipt receiving date today service invoice issue letter notice`,
+	muted: `due+to bitte+beachten please+note nach+wie+vor vor+allem vor+ort bis+auf bis+zu+einem ab+sofort
+		mit+sofortiger with+immediate effective+immediately`,
+}

@@ -1,0 +1,137 @@
+package letter
+
+import (
+	"slices"
+	"strings"
+
+	"zaehlwerk/app/base/when"
+)
+
+// letterhead is the most words that are taken for the head of a letter without a greeting.
+const letterhead = 150
+
+// datelines are the ways in which a letter states its own date, the surest first.
+var datelines = []func(*letter, mention) bool{
+	// „Datum: 4.1.2027“, „München, den 4. Januar 2027“
+	func(l *letter, m mention) bool { return m.from < l.head && l.isDateline(m) },
+	// „Rechnungsdatum: 4.1.2027“, which in a reminder is an older letter's
+	func(l *letter, m mention) bool { return !l.reminds && l.hasLabel(m, billDate) },
+	// a date by itself in the letterhead
+	func(l *letter, m mention) bool { return m.from < l.head && l.standsAlone(m) },
+	// „Rechnung Nr. 17 vom 4.1.2027“ as the title
+	func(l *letter, m mention) bool { return m.from < l.head && !l.reminds && l.endsTitle(m) },
+	// „Datum“ above a column
+	func(l *letter, m mention) bool { return m.from < l.head && l.hasLabel(m, ownDate) && l.isOnlyRow(m) },
+	// place and date above the signature
+	(*letter).isDateline,
+}
+
+// findDay looks for the letter's own date.
+func (l *letter) findDay() {
+	l.head = slices.IndexFunc(l.cues, func(c cue) bool { return c&greeting != 0 })
+	if l.head < 0 {
+		l.head = letterhead
+	}
+	l.reminds = l.in(span{0, l.head})&reminder != 0
+	for _, states := range datelines {
+		for _, m := range l.mentions {
+			if m.date.Year > 0 && !m.ranged && states(l, m) {
+				l.day = l.dayOf(m.date)
+				return
+			}
+		}
+	}
+}
+
+func (l *letter) isDateline(m mention) bool {
+	return l.followsPlace(m) || m.heading < 0 && l.hasLabel(m, ownDate)
+}
+
+// isOnlyRow reports whether a date's table is about the letter, and lists neither items nor older bills.
+func (l *letter) isOnlyRow(m mention) bool {
+	if m.heading < 0 || l.reminds && l.in(l.line(m.heading))&(due|payment) != 0 {
+		return false
+	}
+	return !slices.ContainsFunc(l.mentions, func(other mention) bool {
+		return other.heading == m.heading && other.from != m.from
+	})
+}
+
+// hasLabel reports whether the words before or above a date give a cue, and no other date's.
+func (l *letter) hasLabel(m mention, label cue) bool {
+	at := m.heading
+	if at < 0 {
+		at = m.from - 1
+		for at > 0 && (l.words[at].Kind == when.Mark || dateLeads[l.words[at].Text]) {
+			at--
+		}
+	}
+	if !l.gives(at, label) {
+		return false
+	}
+	word, before := l.words[at], l.words.At(at-1)
+	switch {
+	case label == ownDate && l.gives(at, billDate):
+		return false
+	case word.Text == "date" || word.Text == "dated": // "Date", but not "Hearing date" or "your letter dated"
+		return !l.gives(at, otherDate) &&
+			(m.heading >= 0 || word.Gap > when.Space || before.Kind != when.Letters || l.gives(at-1, label))
+	case m.heading < 0 && !strings.HasSuffix(word.Text, "datum"): // „erstellt am“
+		return !l.prose(l.cell(at)) || l.namesPaper(span{l.cell(at).from, l.cell(at).from + 1})
+	}
+	return true
+}
+
+var dateLeads = when.NewSet("am on at den")
+
+// followsPlace reports whether a date ends a cell such as „Bad Tölz, den 4.1.2027“.
+func (l *letter) followsPlace(m mention) bool {
+	at := m.from - 1
+	if dateLeads[l.words.At(at).Text] {
+		at--
+	}
+	place := l.words.At(at - 1)
+	return l.words.At(at).Text == "," && l.words.At(m.to).Gap > when.Space && place.Kind != when.Digits &&
+		(place.Capital || place.Kind == when.Mark) && !l.gives(at-1, filler) && l.words[m.from].Gap < when.NewLine &&
+		l.in(span{l.cell(at).from, at})&(by|due|limit|otherDate|otherTopic|act|pay) == 0
+}
+
+func (l *letter) standsAlone(m mention) bool {
+	from := m.from
+	if l.words.At(from-1).Text == "," && l.gives(from-2, filler) { // a weekday
+		from -= 2
+	}
+	if m.heading >= 0 || l.words.At(m.to).Gap < when.NewLine {
+		return false
+	}
+	if from == 0 {
+		return true
+	}
+	const labels = due | limit | otherDate | otherTopic | billDate
+	left := l.cell(from - 1)
+	switch {
+	case l.words[from-1].Text == ":" || l.gives(from-1, labels|by|on):
+		return false
+	case l.words[from].Gap >= when.NewLine:
+		return true
+	case l.words[from].Gap == when.Wide:
+		return l.in(left)&labels == 0
+	}
+	// Where the gaps are lost, the date ends the line of the sender or of the title.
+	return left.from == 0 && l.in(left)&^(on|filler) == 0 && !l.prose(left) || l.namesPaper(span{from - 1, from})
+}
+
+func (l *letter) endsTitle(m mention) bool {
+	title := span{l.cell(m.from).from, m.from}
+	lead := l.words.At(m.from - 1).Text
+	return (lead == "vom" || lead == "dated") && l.namesPaper(span{title.from, title.from + 1})
+}
+
+var papers = []string{"rechnung", "bescheid", "invoice", "schreiben", "mahnung", "korrektur"}
+
+// namesPaper reports whether one of some words is a kind of letter.
+func (l *letter) namesPaper(s span) bool {
+	return slices.ContainsFunc(l.words[max(s.from, 0):s.to], func(word when.Word) bool {
+		return slices.ContainsFunc(papers, func(paper string) bool { return strings.HasSuffix(word.Text, paper) })
+	})
+}

@@ -1,0 +1,232 @@
+package letter
+
+import (
+	"slices"
+
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/when"
+)
+
+// deadline is a time that the rules take for one.
+type deadline struct {
+	mention
+	setting setting
+	// lead is where the words that lead to it begin.
+	lead     int
+	sentence span
+	// day is empty if it cannot be told, as for a period in a letter without a date.
+	day calendar.Day
+}
+
+func (d deadline) isForPaying() bool {
+	if d.setting.clause&(due|pay|net|discount) != 0 {
+		return true
+	}
+	return d.setting.clause&act == 0 && d.setting.sentence&(due|pay|payment) != 0
+}
+
+// findDeadlines asks the rules about each time that the letter names.
+func (l *letter) findDeadlines() (found []deadline) {
+	for i := 0; i < len(l.mentions); i++ {
+		m := l.mentions[i]
+		if m.ranged {
+			continue
+		}
+		d := l.inSetting(m)
+		start, counts := l.day, true
+		if m.form == period {
+			var taken int
+			start, counts, taken = l.startOf(&d, l.mentions[i+1:])
+			i += taken
+		}
+		if !counts || !d.setting.isDeadline() {
+			continue
+		}
+		switch {
+		case m.form == date:
+			d.day = l.dayOf(m.date)
+		case start != "":
+			d.day = d.period.After(start)
+		}
+		const furthestYears = 3 // further off, the year is more likely misread
+		if l.day != "" && d.day > l.day.AddMonths(12*furthestYears) {
+			d.day = ""
+		}
+		found = append(found, d)
+	}
+	return found
+}
+
+// withoutRecalled drops the deadlines before the letter's own date, which an earlier letter has set.
+// One stays if it is all that a bill says of when to pay.
+func (l *letter) withoutRecalled(found []deadline) []deadline {
+	over := func(d deadline) bool { return d.day != "" && d.day < l.day }
+	renewed := l.reminds || slices.ContainsFunc(found, func(d deadline) bool { return d.isForPaying() && !over(d) })
+	return slices.DeleteFunc(found, func(d deadline) bool { return over(d) && (renewed || d.setting.clause&due == 0) })
+}
+
+// inSetting gathers the cues around a time.
+func (l *letter) inSetting(m mention) deadline {
+	if m.heading >= 0 {
+		cues := l.in(l.headingWords(m.heading))
+		row := l.in(l.line(m.from)) & (discount | net | partly | never)
+		return deadline{m, setting{date, cues, 0, cues | row, cues | row}, m.from, m.span, ""}
+	}
+	d := deadline{mention: m, lead: m.from, sentence: l.sentence(m.span)}
+	at := l.skipBack(m.from)
+	lead := l.in(span{max(at+1, d.sentence.from), m.from}) & (on | within)
+	if at >= d.sentence.from && l.gives(at, leads|on|due|limit) {
+		d.lead, lead = at, lead|l.cues[at]&(leads|on|due|limit)
+	}
+	if d.lead == m.from && l.gives(m.from-1, on) && m.from > d.sentence.from {
+		d.lead--
+	}
+	clause := l.clause(span{d.lead, m.to}, d.sentence)
+	d.setting = setting{m.form, lead, l.in(span{clause.from, m.from}), l.in(clause), l.in(d.sentence)}
+	if m.form == date {
+		d.setting.lead = l.leadOfDate(d)
+	}
+	return d
+}
+
+// leadOfDate corrects the lead where it only seems to be a deadline's.
+func (l *letter) leadOfDate(d deadline) cue {
+	lead, last := d.setting.lead&^within, l.words.At(d.from-1).Text
+	switch {
+	case lead&by != 0 && l.gives(d.lead-1, otherTopic) && !l.words[d.lead-1].Capital: // „gültig bis“
+		return 0
+	case lead&limit != 0 && last == "zum": // „mit einer Frist zum 31.12.“ names the contract's end
+		return 0
+	case lead&on != 0 && last != "zum" && d.setting.clause&limit != 0: // „Die Frist endet am“
+		return lead | limit
+	case lead == 0 && last == ":" && !l.gives(d.from-2, otherDate|billDate|ownDate):
+		return d.setting.earlier & (due | limit) // „Frist für Ihre Antwort:“
+	case lead == 0 && (last == "is" || last == "der" && l.words.At(d.from-2).Text == "ist"):
+		return d.setting.earlier & limit // "The deadline for your reply is"
+	}
+	return lead
+}
+
+var (
+	forwards  = when.NewSet("nach ab seit after from of following")
+	backwards = when.NewSet("vor vorher before prior ahead")
+	// „drei Monate zum Jahresende“ and "30 days' notice" hold at any time, and end on no day.
+	standing = when.NewSet("zum zur notice ' im in lang pro per alt old overdue ueberfaellig")
+)
+
+// startOf says from which day a period counts, and whether it counts at all.
+// It takes the next of the later times if that is the start, as in „3 Monate vor dem 31.12.2027“.
+func (l *letter) startOf(d *deadline, later []mention) (start calendar.Day, counts bool, taken int) {
+	const reach = 7 // words, as in „vor Ablauf des Vertrags am“
+	next := l.words.At(d.to).Text
+	if d.to >= d.sentence.to || !forwards[next] && !backwards[next] {
+		return l.day, d.to >= d.sentence.to || !standing[next] || d.setting.lead&within != 0 && next != "zum", 0
+	}
+	following := span{d.to + 1, min(d.to+reach, l.clause(d.span, d.sentence).to)}
+	dated := len(later) > 0 && later[0].form == date && later[0].from <= following.to
+	if dated && l.in(span{d.to + 1, later[0].from})&by == 0 {
+		if backwards[next] {
+			d.period.Count *= -1
+		}
+		d.to = later[0].to
+		return l.dayOf(later[0].date), true, 1
+	}
+	return l.day, forwards[next] && following.from < following.to && l.in(following)&arrival != 0, 0
+}
+
+// withoutRestated drops the „sofort“ or the period of „innerhalb von 14 Tagen, spätestens bis zum 31.1.“.
+func (l *letter) withoutRestated(found []deadline) (kept []deadline) {
+	restates := func(vague, exact deadline) bool {
+		between := l.in(span{min(vague.to, exact.to), max(vague.lead, exact.lead, min(vague.to, exact.to))})
+		together := vague.sentence.from < exact.to && exact.from < vague.sentence.to
+		samePurpose := between&act == 0 || vague.isForPaying() == exact.isForPaying()
+		return vague.form > exact.form && together && samePurpose && between&discount == 0
+	}
+	dated := slices.ContainsFunc(found, func(d deadline) bool { return d.form != immediately && d.isForPaying() })
+	for i, d := range found {
+		switch {
+		case i+1 < len(found) && restates(d, found[i+1]):
+		case i > 0 && d.setting.sentence&discount == 0 && restates(d, found[i-1]):
+		case d.form == immediately && d.setting.clause&due == 0 && dated: // „umgehend“ only urges
+		default:
+			kept = append(kept, d)
+		}
+	}
+	return kept
+}
+
+// withoutDiscounts drops the deadlines of a discount, if there is a final one.
+func withoutDiscounts(found []deadline) []deadline {
+	var kept, discounts []deadline
+	for len(found) > 0 {
+		n := 1
+		for n < len(found) && found[n].from < found[0].sentence.to {
+			n++
+		}
+		switch cues := found[0].setting.sentence; {
+		case cues&discount == 0:
+			kept = append(kept, found[:n]...)
+		case n > 1 || cues&net != 0:
+			kept = append(kept, slices.MaxFunc(found[:n], byDay))
+		default:
+			discounts = append(discounts, found[0])
+		}
+		found = found[n:]
+	}
+	if len(discounts) > 0 && !slices.ContainsFunc(kept, deadline.isForPaying) {
+		if last := slices.MaxFunc(discounts, byDay); last.setting.sentence&(due|pay|payment) != 0 {
+			kept = append(kept, last)
+		}
+	}
+	return kept
+}
+
+// withoutSettled drops the deadlines for paying what is paid, will be debited, or is a credit.
+func (l *letter) withoutSettled(found []deadline) []deadline {
+	whole, part := l.settled()
+	return slices.DeleteFunc(found, func(d deadline) bool {
+		asked := d.setting.sentence&request != 0 && d.setting.clause&pay != 0 && d.setting.sentence&debited == 0
+		return d.isForPaying() && !asked && (whole || part && d.setting.sentence&partly != 0)
+	})
+}
+
+// settled reports whether the letter says that nothing needs paying: of the whole, or of its instalments.
+func (l *letter) settled() (whole, part bool) {
+	for at := 0; at < len(l.cues) && !whole; at++ {
+		if !l.gives(at, debited|paid) {
+			continue
+		}
+		sentence := l.sentence(span{at, at + 1})
+		var cues cue
+		for _, c := range l.cues[sentence.from:sentence.to] {
+			if c&debited == 0 { // the „nicht“ of „bitte nicht überweisen“ casts no doubt
+				cues |= c
+			}
+		}
+		switch debit := l.in(sentence)&debited != 0; {
+		case cues&unsure != 0:
+		case !debit && (cues&(leads|pay) != 0 && cues&writerActs == 0 || l.isSum(at, sentence)):
+		case cues&partly != 0:
+			part = part || debit
+		default:
+			whole = true
+		}
+		at = sentence.to - 1
+	}
+	return whole, part
+}
+
+// isSum reports whether a word labels an amount, as in „Bereits bezahlt 50,00“, which may leave a rest to pay.
+func (l *letter) isSum(at int, sentence span) bool {
+	if l.prose(sentence) {
+		return false
+	}
+	for ; at+2 < sentence.to; at++ {
+		cents := l.words[at+2]
+		if l.words[at].Kind == when.Digits && l.words[at+1].Gap == when.Glued && cents.Kind == when.Digits &&
+			len(cents.Text) == 2 && l.words.At(at+3).Text != "." && l.words.At(at-1).Text != "." {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,136 @@
+package letter
+
+import (
+	"strings"
+	"unicode"
+
+	"zaehlwerk/app/base/when"
+)
+
+// span is the words from one place up to, but without, another.
+type span struct{ from, to int }
+
+// longestSentence, in words, bounds the work for each date in a text without full stops.
+const longestSentence = 120
+
+var (
+	abbreviations = when.NewSet(`nr no dr ca bzw ggf inkl zzgl gem abs str evtl einschl mr mrs ms z b d h s v i e u a
+		mo di mi do fr st tel az vgl ref`)
+	// With a capital letter, these begin a sentence even where the line before has no full stop.
+	openers = when.NewSet(`bitte der die das den wir ihr ihre ihren es bei gegen falls wenn sollten zahlbar faellig sehr
+		liebe lieber vielen mit please the we you your this if payment dear thank`)
+	conjunctions = when.NewSet("oder or andernfalls ansonsten sonst otherwise")
+)
+
+// in returns the cues of some words.
+func (l *letter) in(s span) (all cue) {
+	for _, c := range l.cues[max(s.from, 0):min(s.to, len(l.cues))] {
+		all |= c
+	}
+	return all
+}
+
+// gives reports whether a word gives any of some cues.
+func (l *letter) gives(at int, c cue) bool { return at >= 0 && at < len(l.cues) && l.cues[at]&c != 0 }
+
+// sentence returns the sentence that some words are part of. A line of a letterhead or a table is one too.
+func (l *letter) sentence(s span) span {
+	from, to := s.from, s.to
+	for from > 0 && s.from-from < longestSentence/2 && !l.beginsSentence(from) {
+		from--
+	}
+	for to < len(l.words) && to-s.to < longestSentence/2 && !l.beginsSentence(to) {
+		to++
+	}
+	return span{from, to}
+}
+
+func (l *letter) beginsSentence(at int) bool {
+	word, last := &l.words[at], &l.words[at-1]
+	switch {
+	case word.Gap == when.Glued, word.Kind == when.Letters && !word.Capital:
+		return false
+	case last.Text == "!", last.Text == "?":
+		return true
+	case last.Text == "." && l.words.At(at-2).Kind == when.Digits && len(l.words[at-2].Text) <= 2:
+		return word.Capital && openers[word.Text] // „bis 15.1. Ihre Antwort“ or „zum 1. Quartal“
+	case last.Text == ".":
+		return (word.Capital || word.Gap >= when.NewLine) && !abbreviations[l.words.At(at-2).Text]
+	case word.Gap < when.NewLine, l.gives(at-1, by|on|within|filler) && !last.Capital, last.Text == ":":
+		return false
+	case word.Gap == when.EmptyLine, word.Capital && openers[word.Text]:
+		return true
+	}
+	return !l.prose(l.line(at-1)) || l.labelled(at)
+}
+
+// line returns the line that a word stands in, or as much of it as matters.
+func (l *letter) line(at int) span { return l.around(at, when.NewLine) }
+
+// cell is like line, and also ends at the space between columns.
+func (l *letter) cell(at int) span { return l.around(at, when.Wide) }
+
+func (l *letter) around(at int, border when.Gap) span {
+	from, to := at, at+1
+	for from > 0 && at-from < longestSentence/2 && l.words[from].Gap < border {
+		from--
+	}
+	for to < len(l.words) && to-at < longestSentence/2 && l.words[to].Gap < border {
+		to++
+	}
+	return span{from, to}
+}
+
+// prose reports whether a line reads like running text, by its words in lower case.
+func (l *letter) prose(line span) bool {
+	small := 0
+	for at := line.from; at < line.to; at++ {
+		if l.words[at].Kind == when.Letters && !l.words[at].Capital && !l.gives(at, by|on|otherDate|ownDate|due) {
+			small++
+		}
+	}
+	return small >= 2 || small == 1 && l.in(line)&(request|pay|act) != 0
+}
+
+// labelled reports whether a line begins like „Kundennummer: …“.
+func (l *letter) labelled(at int) bool {
+	for i := at + 1; i < min(at+4, len(l.words)) && l.words[i].Gap < when.NewLine; i++ {
+		if l.words[i].Text == ":" && l.words[i-1].Kind != when.Digits {
+			return true
+		}
+	}
+	return false
+}
+
+// clause returns the part of a sentence, between commas, that some words stand in.
+func (l *letter) clause(s, sentence span) span {
+	divides := func(at int) bool {
+		text := l.words[at].Text
+		return text == ";" || text == "," && l.words.At(at+1).Gap != when.Glued ||
+			l.words[at].Kind == when.Letters && conjunctions[text] && !l.gives(at+1, by)
+	}
+	from, to := max(s.from, sentence.from), s.to
+	for from > sentence.from && !divides(from-1) {
+		from--
+	}
+	for to < sentence.to && !divides(to) {
+		to++
+	}
+	return span{from, to}
+}
+
+// quote returns some words as the letter spells them, on one line.
+func (l *letter) quote(s span) string {
+	var quoted strings.Builder
+	for i, word := range l.words[s.from:s.to] {
+		if i > 0 && word.Gap != when.Glued {
+			quoted.WriteByte(' ')
+		}
+		for _, r := range l.text[word.Start:word.End] {
+			if unicode.IsGraphic(r) && (word.Kind != when.Letters || unicode.IsLetter(r) || unicode.IsMark(r)) {
+				quoted.WriteRune(r) // without what is left of a hyphenation
+			}
+		}
+	}
+	return quoted.String()
+}
