@@ -62,9 +62,6 @@ type App struct {
 // Open readies the data folder and keeps it to itself, as a server must.
 func Open(cfg config.Config, options Options) (*App, error) { return open(cfg, options, true) }
 
-// Attach opens the data folder for a command, beside a running server or without one.
-func Attach(cfg config.Config, options Options) (*App, error) { return open(cfg, options, false) }
-
 func open(cfg config.Config, options Options, exclusive bool) (*App, error) {
 	a := &App{Config: cfg, options: options.orReal()}
 	err := a.openData(exclusive)

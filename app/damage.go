@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -9,7 +10,10 @@ import (
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/base/vault"
 	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/maintenance"
+	"zaehlwerk/app/household/notice"
 	"zaehlwerk/app/transport/mail"
+	"zaehlwerk/app/webhook"
 	"zaehlwerk/views"
 )
 
@@ -51,14 +55,8 @@ func (a *App) awaitRestore(damage *db.Trouble) {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	var telling sync.WaitGroup
-	if isDrill, _ := a.Maintenance.IsDrill(); !isDrill { // in doubt it is the real instance
-		admins, err := account.Admins(a.DB)
-		a.logFailure("list the admins", err)
-		for _, admin := range admins {
-			telling.Go(func() {
-				a.tryUntilTold(ctx, func() error { return a.Outbox.SendNow(ctx, admin.Recipient(), damageLetter) })
-			})
-		}
+	for _, send := range a.waysToTheAdmins() {
+		telling.Go(func() { a.tryUntilTold(ctx, send) })
 	}
 	a.stopWork = func() {
 		a.stopWork = nil
@@ -67,14 +65,29 @@ func (a *App) awaitRestore(damage *db.Trouble) {
 	}
 }
 
-func (a *App) tryUntilTold(ctx context.Context, send func() error) {
-	for isFirst := true; ; isFirst = false {
-		err := send()
+// waysToTheAdmins returns a function for each mail and phone message that tells of the damage.
+func (a *App) waysToTheAdmins() (ways []func(context.Context) error) {
+	if isDrill, _ := maintenance.IsDrill(a.DB); isDrill { // in doubt it is the real instance
+		return nil
+	}
+	admins, _ := account.Admins(a.DB) // whoever the damage hides cannot be told
+	for _, admin := range admins {
+		phones, _ := a.Webhooks.TellNow(admin, notice.Brief{Kind: notice.DatabaseDamaged, Path: damageLetter.Path})
+		byMail := func(ctx context.Context) error { return a.Outbox.SendNow(ctx, admin.Recipient(), damageLetter) }
+		ways = append(append(ways, byMail), phones...)
+	}
+	return ways
+}
+
+func (a *App) tryUntilTold(ctx context.Context, send func(context.Context) error) {
+	var logOnce sync.Once
+	for {
+		err := send(ctx)
 		if err == nil {
 			return
 		}
-		if isFirst {
-			a.logFailure("tell an admin of the damage", err)
+		if !errors.Is(err, webhook.ErrQuietHours) {
+			logOnce.Do(func() { a.logFailure("tell an admin of the damage", err) })
 		}
 		select {
 		case <-ctx.Done():

@@ -158,8 +158,10 @@ func explainUnwritable(cfg config.Config, err error) error {
 	if errors.Is(err, syscall.ENOSPC) || db.IsFull(err) {
 		return fault.New(fault.Unavailable, "start.disk_full", cfg.Data)
 	}
-	readOnly := errors.Is(err, syscall.EROFS) || db.IsReadOnly(err)
-	if readOnly || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOTDIR) {
+	if errors.Is(err, syscall.EROFS) {
+		return fault.New(fault.Forbidden, "start.read_only", cfg.Data)
+	}
+	if db.IsReadOnly(err) || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOTDIR) {
 		owner := strconv.Itoa(os.Getuid()) + ":" + strconv.Itoa(os.Getgid())
 		return fault.New(fault.Forbidden, "start.unwritable", cfg.Data, err.Error(), owner)
 	}

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"zaehlwerk/app/base/i18n"
+
 	"golang.org/x/net/netutil"
 )
 
@@ -61,6 +63,9 @@ func (a *App) announce() error {
 	log := a.options.Log
 	address, reachable := a.Site.Public("/")
 	log.Info("Zählwerk is running", "version", a.options.Version, "listen", a.Site.Listen, "url", address)
+	if disk := a.Backups.HeldDisk(); disk != "" {
+		log.Warn(i18n.M("backup.disk_held", disk).In(i18n.English))
+	}
 	empty, err := a.Accounts.Empty()
 	if a.DB.Damage() != nil {
 		return nil

@@ -131,7 +131,7 @@ func TestADamagedAutomaticBackupDoesNotStopAKeyChange(t *testing.T) {
 
 func TestACommandWaitsForTheNightlyBackup(t *testing.T) {
 	inHousehold(t, func(t *testing.T, h household) {
-		command := must(app.Attach(h.App.Config, h.Options()))
+		command := must(app.AttachToRead(h.App.Config, h.Options()))
 		result := make(chan error, 1)
 		h.Check(backup.AsNightlyBackup(h.Flags.Data, func() {
 			go func() { result <- command.Backups.Create(t.Context(), "anna", io.Discard, sheet.Recipient()) }()

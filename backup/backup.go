@@ -17,6 +17,7 @@ import (
 	"log/slog"
 
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/memory"
 	"zaehlwerk/app/base/vault"
 	"zaehlwerk/app/config"
 	"zaehlwerk/app/household/account"
@@ -46,6 +47,7 @@ type Service struct {
 	schedule *schedule
 	lane     *dispatch.Lane
 	staged   stage
+	sheets   memory.Held[string, Sheet] // by session
 }
 
 // New makes the service. The dispatcher runs its nightly backup.

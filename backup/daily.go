@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"time"
 
-	"filippo.io/age"
-
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/i18n"
@@ -134,16 +132,6 @@ func (s *Service) SetDaily(actor, rawRecipient, rawKeep string) error {
 		p.Revision++
 		p.LastTry = time.Time{}
 	})
-}
-
-// NewSheet is [Service.SetDaily] with a new key pair. It returns the secret
-// half, of which the instance keeps nothing.
-func (s *Service) NewSheet(actor, rawKeep string) (secret string, err error) {
-	identity, err := age.GenerateX25519Identity()
-	if err != nil {
-		return "", err
-	}
-	return identity.String(), s.SetDaily(actor, identity.Recipient().String(), rawKeep)
 }
 
 // SetKeep changes how many days' daily backups are kept, from the next one on.

@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"filippo.io/age"
+
 	. "zaehlwerk/app/apptest"
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/backup"
@@ -131,7 +133,7 @@ func TestARestoreKeepsTheRecipientThatIsSetHere(t *testing.T) {
 	inHousehold(t, func(t *testing.T, h household) {
 		h.setDaily("3")
 		file := h.read(h.newest())
-		must(h.App.Backups.NewSheet("anna", "3"))
+		h.Check(h.App.Backups.SetDaily("anna", must(age.GenerateX25519Identity()).Recipient().String(), "3"))
 		h.Sleep(0)
 		current := h.status().Recipient
 		h.restore(file, false)

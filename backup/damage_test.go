@@ -273,3 +273,16 @@ func TestAnotherInstancesBackupIsCheckedByItsLength(t *testing.T) {
 		wantFault(t, check(whole[:3*pageSize]), "backup.damaged")
 	})
 }
+
+func TestAnAdminsPhoneHearsOfDamageOnceItsQuietHoursEnd(t *testing.T) {
+	inHousehold(t, func(t *testing.T, h household) {
+		phone := h.anna.Phone(`"zahlen":[],"ruhezeit":{"von":"22:00","bis":"09:00"}`)
+		h.useForAWhile() // until a quarter to eight
+		phone.Take()
+		h.restartWithBlank(h.lastSectorOf("entries"))
+		h.Sleep(time.Hour)
+		phone.Want(0)
+		h.Sleep(24 * time.Hour)
+		wantIn(t, "the message", phone.One().Body, "restore a backup")
+	})
+}

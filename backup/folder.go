@@ -55,6 +55,22 @@ func (s *Service) checkFolder(own instance) error {
 	return nil
 }
 
+// HeldDisk returns the mount point of the backup disk if a swap of it would go
+// unseen, because of a line in the systemd unit. Otherwise it is empty.
+func (s *Service) HeldDisk() string { return s.hold().Disk }
+
+func (s *Service) hold() mount.Hold {
+	folder, err := os.OpenFile(s.Folder(), os.O_RDONLY|syscall.O_DIRECTORY, 0)
+	if err != nil {
+		return mount.Hold{}
+	}
+	defer folder.Close() //nolint:errcheck // it is only read
+	if s.SharesDisk() {
+		return mount.Hold{}
+	}
+	return mount.HoldOn(folder)
+}
+
 // expectsFolder reports whether an earlier backup has shown where the folder must be.
 func (s *Service) expectsFolder(own instance) bool {
 	isDefault := s.Config.Flags.BackupDir == ""

@@ -1,12 +1,15 @@
 package backup_test
 
 import (
+	"bytes"
 	"net/http"
 	"os"
 	"path/filepath"
+	"syscall"
 	"testing"
 	"time"
 
+	"zaehlwerk/app"
 	. "zaehlwerk/app/apptest"
 	"zaehlwerk/app/base/mount/mounttest"
 	"zaehlwerk/app/config"
@@ -79,6 +82,75 @@ func TestAnAutomaticBackupNeverTakesTheLastRoom(t *testing.T) {
 			h.Check(os.Remove(ballast))
 			h.Sleep(time.Hour)
 			Equal(t, "backups once there is room", h.count(backup.Automatic), 1)
+		}, func(f *config.Flags) { f.Data = filepath.Join(card.Path, "data") })
+	})
+}
+
+func TestAStickThatSystemdHoldsOnToIsNoticed(t *testing.T) {
+	mounttest.Run(t, func(t *testing.T) {
+		machine, service := mounttest.AsServiceSees(t)
+		first, second := mounttest.NewDisk(t, 8<<20), mounttest.NewDisk(t, 8<<20)
+		first.Mount(filepath.Join(machine, "usb"))
+		folder := filepath.Join(service, "usb", "zaehlwerk")
+		inHousehold(t, func(t *testing.T, h household) {
+			h.setDaily("9")
+			h.anna.Browser().Get(upkeepPage).Want(http.StatusOK).Lacks("ReadWritePaths")
+
+			mounttest.Bind(t, folder, folder) // as ReadWritePaths does when it names the folder
+			h.Restart()
+			mended := "ReadWritePaths=-" + filepath.Dir(folder)
+			wantIn(t, "the log", h.Log(), mended)
+			h.anna.Browser().Get(upkeepPage).Want(http.StatusOK, mended)
+			h.passNights(1)
+			Equal(t, "cause with the stick in place", h.status().Cause.Key, "")
+
+			h.Check(syscall.Unmount(filepath.Join(machine, "usb"), 0))
+			h.passNights(1)
+			Equal(t, "cause without a stick", h.status().Cause.Key, "backup.disk_left")
+			second.Mount(filepath.Join(machine, "usb"))
+			h.passNights(1)
+			Equal(t, "cause with another stick", h.status().Cause.Key, "backup.disk_left")
+		}, func(f *config.Flags) { f.BackupDir = folder })
+	})
+}
+
+func TestAReadOnlyBackupFolderNamesTheUnit(t *testing.T) {
+	mounttest.Run(t, func(t *testing.T) {
+		stick := mounttest.NewDisk(t, 8<<20)
+		mounttest.MakeReadOnly(t, stick.Path)
+		inHousehold(t, func(_ *testing.T, h household) {
+			h.anna.Browser().Post(upkeepPage+"/taeglich/jetzt").Want(503, "systemctl edit", "ReadWritePaths=-")
+		}, func(f *config.Flags) { f.BackupDir = filepath.Join(stick.Path, "zaehlwerk") })
+	})
+}
+
+func TestADataFolderThatHasTurnedReadOnlyIsStillBackedUpAndExported(t *testing.T) {
+	mounttest.Run(t, func(t *testing.T) {
+		card := mounttest.NewDisk(t, 64<<20)
+		inHousehold(t, func(t *testing.T, h household) {
+			h.addEntry("only in the log")
+			files := h.DataFiles() // as a power cut leaves them
+			h.Stop()
+			for name, content := range files {
+				h.Check(os.WriteFile(filepath.Join(h.Flags.Data, name), []byte(content), 0o600))
+			}
+			mounttest.MakeReadOnly(t, card.Path)
+			t.Setenv("TMPDIR", card.Path)
+			cfg := must(h.Flags.Parse())
+			_, err := app.Open(cfg, h.Options())
+			wantFault(t, err, "start.read_only")
+
+			command := must(app.AttachToRead(cfg, h.Options()))
+			var file, export bytes.Buffer
+			h.Check(command.Backups.Create(t.Context(), "anna", &file, sheet.Recipient()))
+			h.Check(command.Backups.ExportAll(t.Context(), "anna", &export))
+			h.Check(command.Close())
+			wantIn(t, "the export", export.String(), "eintraege.csv")
+			preview := must(backup.Verify(t.Context(), cfg, &file, sheetSecret()))
+			Equal(t, "entries", preview.Entries, 1)
+			Equal(t, "foreign", preview.Foreign, false)
+			_, err = os.Stat(command.Config.Data)
+			Equal(t, "the copy is gone", os.IsNotExist(err), true)
 		}, func(f *config.Flags) { f.Data = filepath.Join(card.Path, "data") })
 	})
 }

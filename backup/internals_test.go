@@ -19,3 +19,11 @@ func AsNightlyBackup(data string, fn func()) error {
 		return nil
 	})
 }
+
+// AsRestore holds the data folder as a restore does.
+func AsRestore(ctx context.Context, data string, fn func()) error {
+	return exclusively(ctx, data, func(string) error {
+		fn()
+		return nil
+	})
+}

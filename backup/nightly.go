@@ -70,6 +70,9 @@ func (s *Service) AcceptFolder(ctx context.Context, actor string) error {
 // store writes a backup to the backup folder, and removes those that it pushes out.
 func (s *Service) store(ctx context.Context, work string, p plan) (stored, error) {
 	kind, days := p.kind(), p.days()
+	if hold := s.hold(); hold.Left {
+		return stored{}, fault.New(fault.Conflict, "backup.disk_left", hold.Disk)
+	}
 	own := loadInstance(s.Config.Data)
 	if err := s.checkFolder(own); err != nil {
 		return stored{}, err

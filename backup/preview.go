@@ -7,6 +7,7 @@ import (
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/config"
+	"zaehlwerk/app/household/maintenance"
 )
 
 // Preview is what a restore would bring back.
@@ -14,7 +15,7 @@ type Preview struct {
 	Created time.Time
 	// Version is that of the program that made the backup.
 	Version string
-	// Foreign says that another instance made it, which may still be running.
+	// Foreign says that it holds the data of another instance, which may still be running.
 	Foreign bool
 
 	Users, Entries, Sources, Webhooks int
@@ -55,6 +56,21 @@ type heldAccount struct {
 	admin   bool
 }
 
+func accountsIn(q db.Querier) ([]heldAccount, error) {
+	return db.All(q, func(a *heldAccount) []any { return []any{&a.id, &a.created, &a.name, &a.admin} },
+		`SELECT id, created_at, name, admin FROM users ORDER BY folded_name`)
+}
+
+// namesMissingFrom lists those of the accounts that are not among others. A namesake is another account.
+func namesMissingFrom(others, accounts []heldAccount) (names []string) {
+	for _, a := range accounts {
+		if !slices.ContainsFunc(others, func(o heldAccount) bool { return o.id == a.id && o.created == a.created }) {
+			names = append(names, a.name)
+		}
+	}
+	return names
+}
+
 var placeQueries = []struct{ title, query string }{
 	{"group.many", `SELECT g.name || ': ' || coalesce(group_concat(m.name, ', ' ORDER BY m.folded_name), '')
 		FROM users g LEFT JOIN memberships ON group_id = g.id LEFT JOIN users m ON m.id = member_id
@@ -76,8 +92,11 @@ func (u *Unpacked) read(q db.Querier) (err error) {
 	if err != nil {
 		return err
 	}
-	u.accounts, err = db.All(q, func(a *heldAccount) []any { return []any{&a.id, &a.created, &a.name, &a.admin} },
-		`SELECT id, created_at, name, admin FROM users ORDER BY folded_name`)
+	u.Foreign, err = maintenance.IsDrill(q) // what a drill copy backs up is still the other instance's
+	if err != nil {
+		return err
+	}
+	u.accounts, err = accountsIn(q)
 	if err != nil {
 		return err
 	}
@@ -92,27 +111,20 @@ func (u *Unpacked) read(q db.Querier) (err error) {
 		}
 		u.places = append(u.places, List{Title: i18n.M(list.title), Items: items})
 	}
-	u.setLists(nil, nil)
+	u.setLists(nil, nil, nil)
 	return u.readCallers(q)
 }
 
 // Compare marks in the preview what differs from the database that would be
-// replaced: accounts that would return, and keys that stay revoked.
+// replaced: accounts that would vanish or return, and keys that stay revoked.
 func (u *Unpacked) Compare(here db.Querier) error {
-	inUse, err := db.Value[bool](here, `SELECT EXISTS (SELECT 1 FROM users)`)
+	present, err := accountsIn(here)
 	if err != nil {
 		return err
 	}
 	var returning, revoked []string
-	for _, a := range u.accounts {
-		exists, err := db.Value[bool](here,
-			`SELECT EXISTS (SELECT 1 FROM users WHERE id = ? AND created_at = ?)`, a.id, a.created)
-		if err != nil {
-			return err
-		}
-		if inUse && !exists {
-			returning = append(returning, a.name)
-		}
+	if len(present) > 0 {
+		returning = namesMissingFrom(present, u.accounts)
 	}
 	var valid []apiKey
 	for _, key := range u.keys {
@@ -127,11 +139,11 @@ func (u *Unpacked) Compare(here db.Querier) error {
 		}
 	}
 	u.keys = valid
-	u.setLists(returning, revoked)
+	u.setLists(namesMissingFrom(u.accounts, present), returning, revoked)
 	return nil
 }
 
-func (u *Unpacked) setLists(returning, revoked []string) {
+func (u *Unpacked) setLists(vanishing, returning, revoked []string) {
 	var admins []string
 	for _, a := range u.accounts {
 		if a.admin {
@@ -139,6 +151,7 @@ func (u *Unpacked) setLists(returning, revoked []string) {
 		}
 	}
 	u.Lists = withItems(append([]List{
+		{Title: i18n.M("backup.list.vanishing"), Items: vanishing, Surprising: true},
 		{Title: i18n.M("backup.list.returning"), Items: returning, Surprising: true},
 		{Title: i18n.M("backup.list.admins"), Items: admins},
 		{Title: i18n.M("backup.list.keys"), Items: u.keyNames()},

@@ -18,6 +18,7 @@ import (
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/audit"
 	"zaehlwerk/app/household/maintenance"
+	"zaehlwerk/app/source"
 	"zaehlwerk/app/transport/mail"
 )
 
@@ -133,6 +134,7 @@ func (s *Service) replace(actor string, u *Unpacked, database string, how Choice
 	err = restored.Write(inOrder(
 		account.Restored,
 		counter.Restored,
+		source.Restored,
 		mail.Discard,
 		func(tx *db.Tx) error { return vault.New(restored, u.key).Reseal(tx, s.Vault.Key()) },
 		func(tx *db.Tx) error { return CarryOver(s.DB, tx, s.Log) },

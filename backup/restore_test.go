@@ -203,7 +203,7 @@ func TestACommandsBackupListsTheServersSettings(t *testing.T) {
 		h.Restart()
 		h.Flags.Spacing = ""
 		cfg := must(h.Flags.Parse())
-		command := must(app.Attach(cfg, h.Options()))
+		command := must(app.AttachToRead(cfg, h.Options()))
 		var file bytes.Buffer
 		h.Check(errors.Join(command.Backups.Create(t.Context(), "anna", &file, sheet.Recipient()), command.Close()))
 		got := must(backup.Verify(t.Context(), cfg, &file, sheetSecret())).Settings

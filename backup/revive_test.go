@@ -10,8 +10,11 @@ import (
 	"testing"
 	"time"
 
+	"zaehlwerk/app"
 	. "zaehlwerk/app/apptest"
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/audit"
 	"zaehlwerk/backup"
 )
 
@@ -189,5 +192,51 @@ func TestWhatStillPointsAtTheOldMachineIsListed(t *testing.T) {
 		h.Flags.URL = "http://nas.lan:8420"
 		h.Restart()
 		Equal(t, "under another address", spell(h.stage(file).LeftBehind("")), callers+places)
+	})
+}
+
+func TestRestoredPushedNumbersAreStaleUntilPushedOrConfirmed(t *testing.T) {
+	for name, end := range map[string]func(household){
+		"pushed": func(h household) { h.anna.Push(0) },
+		"confirmed": func(h household) {
+			id := h.anna.Do("GET ich/quellen", "").Want(http.StatusOK, "from a backup").Get("0.id")
+			h.anna.Do("PATCH ich/quellen/"+id, `{"bestaetigt":true}`).Want(http.StatusOK).Has("fehler", "null")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inHousehold(t, func(t *testing.T, h household) {
+				h.anna.Push(0)
+				file := h.backUp()
+				h.anna.Push(3)
+				h.Sleep(time.Minute)
+				h.receiver.Take()
+				h.restore(file, true)
+				h.Sleep(time.Minute)
+				Equal(t, "the message is marked", h.receiver.One().Header.Get("X-DMS-Veraltet") != "", true)
+				h.Restart()
+				h.anna.Do("GET ich/zustand", "").Want(503).Has("quellen", "1")
+				end(h)
+				h.anna.Do("GET ich/zustand", "").Want(http.StatusOK)
+			})
+		})
+	}
+}
+
+func TestACommandThatWritesAndARestoreWaitForEachOther(t *testing.T) {
+	inHousehold(t, func(t *testing.T, h household) {
+		file := h.backUp()
+		unpacked := h.stage(file)
+		command := must(app.Attach(h.App.Config, h.Options()))
+		safetyCopy := make(chan string, 1)
+		go func() { safetyCopy <- must(h.App.Backups.Restore(t.Context(), "anna", unpacked, backup.Choices{})) }()
+		h.Sleep(time.Minute)
+		must(command.Accounts.Invite(audit.CommandLine, account.Draft{Name: "ben"}))
+		h.Check(command.Close())
+		Equal(t, "users in the safety copy", h.stage(must(os.ReadFile(<-safetyCopy))).Users, 2)
+
+		h.Check(backup.AsRestore(t.Context(), h.Flags.Data, func() {
+			_, err := app.Attach(h.App.Config, h.Options())
+			wantFault(t, err, "backup.busy")
+		}))
 	})
 }

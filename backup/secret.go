@@ -133,9 +133,10 @@ func secretOf(key vault.Key) Secret {
 	return Secret{keys: key, isInstanceKey: true, recipient: key[len(key)-1].Recipient()}
 }
 
-// ParseSecret reads a field that takes either a passphrase or a key.
+// ParseSecret reads text that is a passphrase, a key or a whole identity file.
 func ParseSecret(text string) (Secret, error) {
-	secret, err := Passphrase(text)
+	firstLine, _, _ := strings.Cut(input.Trim(text), "\n")
+	secret, err := Passphrase(firstLine)
 	secret.keys = findKeys(text)
 	secret.mistyped = len(secret.keys) == 0 && strings.Contains(squeeze(text), "AGE-SECRET-KEY")
 	return secret, err

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/durable"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/vault"
 	"zaehlwerk/app/config"
@@ -72,18 +73,18 @@ func (u *Unpacked) describe(manifest Manifest, here config.Config) {
 	u.Settings = differences(manifest.Settings, here.Flags)
 	u.oldAddress, u.newAddress = manifest.Settings[addressSetting], here.Flags.URL
 	if manifest.Instance != "" {
-		u.Foreign = manifest.Instance != loadInstance(here.Data).ID
+		u.Foreign = u.Foreign || manifest.Instance != loadInstance(here.Data).ID
 		return
 	}
 	key, _ := vault.ReadKey(here.KeyFile) // without one, it is another instance
-	u.Foreign = !bytes.Equal(key.Text(), u.key.Text())
+	u.Foreign = u.Foreign || !bytes.Equal(key.Text(), u.key.Text())
 }
 
 // Verify checks a backup as a restore would. On a machine without a data
 // folder it works in the system's temporary one.
 func Verify(ctx context.Context, cfg config.Config, r io.Reader, secret Secret) (Preview, error) {
 	if _, err := os.Stat(cfg.Data); err != nil {
-		cfg.Data, err = os.MkdirTemp("", "zaehlwerk-")
+		cfg.Data, err = durable.Scratch()
 		if err != nil {
 			return Preview{}, explain(err)
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/durable"
 	"zaehlwerk/app/base/fault"
 )
 
@@ -26,13 +27,15 @@ const (
 	// Whoever waits for a nightly backup asks every askEvery, for at most maxWait.
 	askEvery = 50 * time.Millisecond
 	maxWait  = 10 * time.Minute
+	// commandPatience is how long a command that writes waits for the folder.
+	commandPatience = 30 * time.Second
 )
 
 // folderLock is a lock on the data folder itself: a lock file made under sudo
 // would shut the server out.
 //
-// The nightly backup takes it shared, and everyone else exclusively. That keeps
-// all apart, as a folder has one server, and lets any process see who holds it.
+// The nightly backup and commands that write take it shared, and everyone else
+// exclusively. So any process can tell a holder that is worth waiting for.
 func folderLock(data string) *flock.Flock { return flock.New(data, flock.SetFlag(os.O_RDONLY)) }
 
 // exclusively runs fn with an empty workspace. It waits for a nightly backup,
@@ -74,15 +77,36 @@ func asNightlyBackup(data string, fn func(work string) error) error {
 // inWorkspace runs fn in the folder whose lock is held, and then releases that.
 func inWorkspace(lock *flock.Flock, fn func(work string) error) error {
 	defer lock.Unlock() //nolint:errcheck // closing the folder releases it
-	work, err := filepath.Abs(filepath.Join(lock.Path(), TemporaryPrefix+"work"))
+	work, err := makeWorkspace(lock.Path())
 	if err != nil {
-		return err
-	}
-	if err := errors.Join(os.RemoveAll(work), os.Mkdir(work, 0o700)); err != nil {
 		return explain(err)
 	}
 	defer os.RemoveAll(work) //nolint:errcheck // the next holder tries again
 	return explain(fn(work))
+}
+
+func makeWorkspace(data string) (string, error) {
+	if !durable.Writable(data) { // which is the best reason to make a backup
+		return durable.Scratch()
+	}
+	work, err := filepath.Abs(filepath.Join(data, TemporaryPrefix+"work"))
+	if err != nil {
+		return "", err
+	}
+	return work, errors.Join(os.RemoveAll(work), os.Mkdir(work, 0o700))
+}
+
+// HoldOffRestores lets a command write beside the server. What it wrote during a restore
+// would be in neither the safety copy nor the restored data, so each waits for the other.
+func HoldOffRestores(data string) (release func() error, err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), commandPatience)
+	defer cancel()
+	lock := folderLock(data)
+	_, err = lock.TryRLockContext(ctx, askEvery)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil, ErrBusy
+	}
+	return lock.Unlock, err
 }
 
 func pause(ctx context.Context, d time.Duration) error {
@@ -114,6 +138,9 @@ func explain(err error) error {
 func explainFile(path string, cause error) error {
 	if errors.Is(cause, syscall.ENOSPC) || errors.Is(cause, syscall.EDQUOT) || errors.Is(cause, syscall.EFBIG) {
 		return fault.New(fault.Unavailable, "backup.no_room", filepath.Dir(path))
+	}
+	if errors.Is(cause, syscall.EROFS) {
+		return fault.New(fault.Unavailable, "backup.read_only", filepath.Dir(path))
 	}
 	return fault.New(fault.Unavailable, "backup.file_failed", path, cause.Error())
 }

@@ -12,8 +12,9 @@ services:
       ZAEHLWERK_URL: ${ZAEHLWERK_URL:-}
     volumes:
       - zaehlwerk:/data
-      # A folder whose files Zählwerk should count:
-      # - /srv/scans:/scans:ro
+      # A folder whose files Zählwerk should count. With rslave, the container also
+      # sees a share or disk that is mounted there after it has started.
+      # - /srv/scans:/scans:ro,rslave
     read_only: true
     tmpfs: [/tmp]
     cap_drop: [ALL]

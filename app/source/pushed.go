@@ -89,10 +89,15 @@ func (s *Service) takePush(tx *db.Tx, source Source, push Push, keep bool) (err 
 
 // savePushed refuses a new name, since the script goes by the old one.
 func (s *Service) savePushed(e edit) error {
-	if e.source.Name != e.before.Name || !e.Fields.Gives(PushFields[0]) {
+	if e.source.Name != e.before.Name || !e.Fields.Gives(PushFields[0]) && !e.Confirmed {
 		return errPushedFixed
 	}
 	return s.DB.Write(func(tx *db.Tx) error {
+		if e.Confirmed {
+			if err := tx.Exec(`UPDATE sources SET reported_stale = NULL WHERE id = ?`, e.source.ID); err != nil {
+				return err
+			}
+		}
 		if err := s.storeValidity(tx, e.source); err != nil {
 			return err
 		}
@@ -105,6 +110,15 @@ func (s *Service) storeValidity(tx *db.Tx, source Source) error {
 	tx.AfterCommit(func() { s.poll(source, Reading{}, time.Now()) })
 	return storeSettings(tx, source)
 }
+
+// Restored marks the pushed numbers of a database that is being restored as stale. Nothing
+// can read them anew, so that lasts until the next push, or until their owner confirms them.
+func Restored(tx *db.Tx) error {
+	return tx.Exec(`UPDATE sources SET reported_stale = ? WHERE kind = ? AND reported_stale IS NULL`, tx.Now, Pushed)
+}
+
+// IsFromBackup reports whether these are pushed numbers that a restore has brought back.
+func (s Source) IsFromBackup() bool { return s.Kind == Pushed && !s.reportedStale.IsZero() }
 
 // DeletePushed removes the numbers under a name.
 func (s *Service) DeletePushed(owner db.ID, name string) error {
@@ -119,5 +133,6 @@ func (s *Service) DeletePushed(owner db.ID, name string) error {
 
 func (s *Service) pushedNamed(q db.Querier, owner db.ID, name string) (Source, error) {
 	pushed, err := s.list(q, `user_id = ? AND kind = ?`, owner, Pushed)
-	return db.First(slices.DeleteFunc(pushed, func(s Source) bool { return input.Fold(s.Name) != input.Fold(name) }), err)
+	isAnother := func(s Source) bool { return input.Fold(s.Name) != input.Fold(name) }
+	return db.First(slices.DeleteFunc(pushed, isAnother), err)
 }

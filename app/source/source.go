@@ -181,6 +181,9 @@ func (s *Service) complete(source *Source) (err error) {
 	}
 	source.Note = s.pollers.lastOf(source.ID).note
 	source.Confirmable = slices.Contains(s.kindNamed(source.Kind).Confirmable, source.Cause.Key)
+	if source.IsFromBackup() && source.Cause.IsZero() {
+		source.Cause = i18n.M("source.from_backup")
+	}
 	source.Stale, err = s.staleSince(s.DB, *source)
 	if err != nil {
 		return err

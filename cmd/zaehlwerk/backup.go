@@ -37,7 +37,11 @@ func (c backupCreate) recipient() (age.Recipient, error) {
 	if !c.PassphraseStdin {
 		return backup.ParseRecipient("--recipient", c.Recipient)
 	}
-	passphrase, err := readSecret("Passphrase")
+	text, err := readSecretOrFile("Passphrase")
+	passphrase, rest, _ := strings.Cut(text, "\n")
+	if _, err := backup.Identity(rest); err == nil { // its first line, a comment, would become the passphrase
+		return nil, errIdentityAsPassphrase
+	}
 	repeated := passphrase
 	if err == nil && atTerminal() {
 		repeated, err = readSecret("Once more")
@@ -48,7 +52,11 @@ func (c backupCreate) recipient() (age.Recipient, error) {
 	return backup.NewPassphrase(passphrase, repeated)
 }
 
-var errKeyAsFileName = errors.New("--identity takes a file's name; to type the key itself, use --passphrase-stdin")
+var (
+	errKeyAsFileName = errors.New("--identity takes a file's name; to type the key itself, use --passphrase-stdin")
+
+	errIdentityAsPassphrase = errors.New("that is an identity file; give its public key to --recipient")
+)
 
 // backupFile is a backup to read, and what opens it.
 type backupFile struct {
@@ -65,7 +73,7 @@ func (f backupFile) secret(cfg config.Config) (backup.Secret, error) {
 		if f.File == standardStream {
 			return backup.Secret{}, errors.New("standard input cannot carry both the backup and its passphrase")
 		}
-		typed, err := readSecret("Passphrase or key")
+		typed, err := readSecretOrFile("Passphrase or key")
 		if err != nil {
 			return backup.Secret{}, err
 		}

@@ -3,13 +3,17 @@ package main
 import (
 	"bufio"
 	"fmt"
+	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"golang.org/x/term"
 
 	"zaehlwerk/app/base/input"
 )
+
+const maxIdentityFile = 64 << 10
 
 // readSecret reads one line from standard input. At a terminal it prompts and does not echo.
 func readSecret(prompt string) (string, error) {
@@ -22,6 +26,22 @@ func readSecret(prompt string) (string, error) {
 	lines := bufio.NewScanner(input.Text(os.Stdin))
 	lines.Scan()
 	return input.Trim(lines.Text()), lines.Err()
+}
+
+// readSecretOrFile is readSecret, but reads on to the end after a first line such as an identity file has.
+func readSecretOrFile(prompt string) (string, error) {
+	if atTerminal() {
+		return readSecret(prompt)
+	}
+	lines := bufio.NewScanner(input.Text(io.LimitReader(os.Stdin, maxIdentityFile)))
+	lines.Scan()
+	text := input.Trim(lines.Text())
+	if text == "" || strings.HasPrefix(text, "#") {
+		for lines.Scan() {
+			text += "\n" + lines.Text()
+		}
+	}
+	return text, lines.Err()
 }
 
 func atTerminal() bool { return term.IsTerminal(int(os.Stdin.Fd())) }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 
 	"golang.org/x/term"
@@ -78,8 +79,14 @@ func (in invocation) writeFile(path string, fill func(*app.App, io.Writer) error
 		if sameFile(path, cfg.Database()) || sameFile(path, cfg.KeyFile) {
 			return nil, fault.New(fault.Invalid, "backup.own_file", path)
 		}
-		return attachExisting(cfg, options)
+		if err := needInstance(cfg); err != nil {
+			return nil, err
+		}
+		return app.AttachToRead(cfg, options)
 	}, func(a *app.App) error {
+		if a.DB.Damage() != nil {
+			slog.Warn("the database is damaged: no backup can be made of it, and an export may lack rows")
+		}
 		if path != standardStream {
 			return durable.Write(path, func(w io.Writer) error { return fill(a, w) })
 		}

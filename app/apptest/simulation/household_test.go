@@ -31,6 +31,7 @@ type household struct {
 	lastJump    time.Time
 	pausedSince time.Time
 	backup      *backupFile
+	restoredAt  time.Time
 }
 
 func newHousehold(t testing.TB, reached map[milestone]int) *household {

@@ -132,6 +132,7 @@ func (h *household) requireMark(user int, at, wall time.Time, header http.Header
 	staleSince := last.failingSince.Add(grace)
 	hasArchive := h.users[user].Upcoming > 0
 	switch {
+	case at.Equal(h.restoredAt): // pushed numbers are old until their owners have confirmed them
 	case !hasArchive || last.good || fails && last.exact && at.Before(staleSince):
 		h.require(got == "", checkMark, "at %v account %d's fresh numbers have the mark %s", h.clock(at), user, got)
 	case fails && !at.Before(staleSince):

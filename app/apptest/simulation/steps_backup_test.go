@@ -7,6 +7,7 @@ import (
 
 	"filippo.io/age"
 
+	"zaehlwerk/app/source"
 	"zaehlwerk/backup"
 )
 
@@ -53,6 +54,22 @@ func (h *household) restore(d dice) {
 		_, err = backups.Restore(context.Background(), "anna", unpacked, backup.Choices{Resend: resend})
 		h.world.Check(err)
 	})
+	h.restoredAt = time.Now()
+	h.confirmPushedNumbers()
 	h.archive.restored()
 	h.replace(h.backup.stored, time.Now(), h.skew()-h.backup.skew, resend)
+}
+
+// confirmPushedNumbers has every owner vouch for the pushed numbers that a restore has brought back.
+func (h *household) confirmPushedNumbers() {
+	for _, client := range h.clients {
+		sources, err := h.world.App.Sources.Of(client.User.ID)
+		h.world.Check(err)
+		for _, s := range sources {
+			if s.IsFromBackup() {
+				confirmed := source.Draft{Confirmed: true}
+				h.world.Check(h.world.App.Sources.Update(context.Background(), client.User.Acting(), s.ID, confirmed))
+			}
+		}
+	}
 }

@@ -82,21 +82,33 @@ func BeginDrill(tx *db.Tx) error {
 }
 
 // IsDrill reports whether this is such a copy. It is one until maintenance ends.
-func (m *Mode) IsDrill() (bool, error) { return db.State[bool](m.db, drillState) }
+func IsDrill(q db.Querier) (bool, error) { return db.State[bool](q, drillState) }
+
+// RefuseInDrill stops what maintenance mode lets through, but a copy must not send.
+func RefuseInDrill(q db.Querier) error {
+	isDrill, err := IsDrill(q)
+	if isDrill {
+		return fault.New(fault.Conflict, "upkeep.mode.drill_refusal")
+	}
+	return err
+}
 
 // CarryOver gives a database that is being restored the mode in force here.
 // The mode belongs to the machine: a backup made during maintenance must not
-// put a new one to rest.
+// put a new one to rest. A drill ends here, as only the last restore says what this instance is.
 func CarryOver(here db.Querier, restored *db.Tx) error {
 	since, err := Since(here)
 	if err != nil {
 		return err
 	}
-	drill, err := db.State[bool](here, drillState)
+	wasDrill, err := IsDrill(here)
 	if err != nil {
 		return err
 	}
-	if err := db.SetState(restored, drillState, drill); err != nil {
+	if wasDrill {
+		since = time.Time{}
+	}
+	if err := db.SetState(restored, drillState, false); err != nil {
 		return err
 	}
 	return db.SetState(restored, stateName, since)

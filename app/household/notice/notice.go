@@ -24,6 +24,7 @@ const (
 	DeviceEnded         Kind = "device_ended"
 	DeviceUnreachable   Kind = "device_unreachable"
 	BackupFailed        Kind = "backup"
+	DatabaseDamaged     Kind = "damage"
 	ApprovalAsked       Kind = "approval_asked"
 	ApprovalGranted     Kind = "approval_granted"
 	ApprovalDeclined    Kind = "approval_declined"

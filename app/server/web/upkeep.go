@@ -7,6 +7,7 @@ import (
 	"filippo.io/age"
 
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/household/maintenance"
 	"zaehlwerk/backup"
 	"zaehlwerk/backup/export"
 	"zaehlwerk/views"
@@ -38,14 +39,16 @@ func showUpkeep(v *visit) error {
 	if err != nil {
 		return err
 	}
-	drill, err := v.Maintenance.IsDrill()
+	drill, err := maintenance.IsDrill(v.DB)
 	if err != nil {
 		return err
 	}
 	state := views.UpkeepState{
 		Daily: daily, Folder: v.Backups.Folder(), SharesDisk: v.Backups.SharesDisk(), Files: v.Backups.Files(),
 		LostSecrets: lost, MailEnabled: v.Outbox.Enabled(), Drill: drill,
+		HeldDisk: v.Backups.HeldDisk(),
 	}
+	_, state.SheetWaits = v.Backups.WaitingSheet(v.session)
 	if err := v.Backups.CheckFolder(); err != nil {
 		state.FolderProblem = fault.Of(err).Message
 	}
@@ -88,6 +91,9 @@ func changeInstanceKey(v *visit) error {
 }
 
 func sendTestMail(v *visit) error {
+	if err := maintenance.RefuseInDrill(v.DB); err != nil {
+		return err
+	}
 	if err := v.Outbox.Test(v.r.Context(), v.user.Recipient()); err != nil {
 		return err
 	}

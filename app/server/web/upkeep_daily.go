@@ -9,6 +9,8 @@ import (
 func dailyBackupRoutes() []route {
 	return []route{
 		page(views.SheetPath, admins, showSheet),
+		page(views.SheetProofPath, admins, showSheetProof),
+		form(views.SheetProofPath, admins, confirmSheet, showSheetProof),
 		form(views.DailyBackupPath, admins, setUpDailyBackup, showUpkeep),
 		form(views.DailyBackupPath+"/anzahl", admins, setBackupsToKeep, showUpkeep),
 		form(views.DailyBackupPath+"/jetzt", admins, runDailyBackup, showUpkeep),
@@ -31,29 +33,34 @@ func setUpDailyBackup(v *visit) error {
 		}
 		return v.done(views.UpkeepPath, "form.saved")
 	}
-	secret, err := v.Backups.NewSheet(v.user.Name, v.value("anzahl"))
-	if err != nil {
+	if err := v.Backups.NewSheet(v.session, v.value("anzahl")); err != nil {
 		return err
 	}
-	return v.doneWith(views.SheetPath, views.Flash{Secret: secret})
+	return v.redirect(views.SheetPath)
 }
 
-// showSheet shows the secret key once. The server keeps no copy of it.
 func showSheet(v *visit) error {
-	daily, err := v.Backups.Status()
-	if err != nil {
+	sheet, waits := v.Backups.WaitingSheet(v.session)
+	if !waits {
+		return backup.ErrNoSheet
+	}
+	return v.render(views.RecoverySheet(v.page(), views.Sheet{
+		Sheet: sheet, Address: v.Site.Absolute(v.r, "/"), Folder: v.Backups.Folder(),
+	}))
+}
+
+func showSheetProof(v *visit) error {
+	if _, waits := v.Backups.WaitingSheet(v.session); !waits {
+		return backup.ErrNoSheet
+	}
+	return v.render(views.SheetProof(v.page()))
+}
+
+func confirmSheet(v *visit) error {
+	if err := v.Backups.ConfirmSheet(v.user.Name, v.session, v.value("schluessel")); err != nil {
 		return err
 	}
-	p := v.page()
-	sheet := views.Sheet{
-		Secret: p.Flash.Secret, Recipient: daily.Recipient,
-		Address: v.Site.Absolute(v.r, "/"), Folder: v.Backups.Folder(),
-	}
-	p.Flash = views.Flash{}
-	if sheet.Secret == "" {
-		return v.render(views.Message(p, p.T("upkeep.sheet"), p.T("upkeep.sheet.gone")))
-	}
-	return v.render(views.RecoverySheet(p, sheet))
+	return v.done(views.UpkeepPath, "upkeep.sheet.in_force")
 }
 
 func setBackupsToKeep(v *visit) error {

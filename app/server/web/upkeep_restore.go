@@ -139,8 +139,12 @@ func (v *visit) restore(actor string) error {
 	if err != nil {
 		return err
 	}
+	purpose := v.value(views.PurposeField)
+	if unpacked.Foreign && purpose != views.AsDrill && purpose != views.AsReplacement {
+		return fault.Field(views.PurposeField, "upkeep.restore.choose")
+	}
 	v.takeTime()
-	how := backup.Choices{Resend: v.ticked("senden"), Drill: v.ticked("uebung")}
+	how := backup.Choices{Resend: v.ticked("senden"), Drill: purpose == views.AsDrill}
 	wasDamaged := v.DB.Damage() != nil
 	safetyCopy, err := v.Backups.Restore(v.r.Context(), actor, unpacked, how)
 	if err != nil {
@@ -153,6 +157,8 @@ func (v *visit) restore(actor string) error {
 	if wasDamaged {
 		outcome.SafetyCopy, outcome.DamagedFiles = false, safetyCopy
 	}
+	resting, _ := v.Maintenance.Since() // the page must say that it has worked, whatever happens here
+	v.inMaintenance = !resting.IsZero()
 	if !how.Drill {
 		outcome.LeftBehind = unpacked.LeftBehind(v.r.Header.Get("Origin"))
 	}

@@ -75,7 +75,7 @@ func TestTheClosingPageNamesWhatDoesNotWorkOnANewMachine(t *testing.T) {
 		b := w.Browser()
 		preview := uploadBackup(t, b, w.App.Accounts.NewSetupLink()+"/wiederherstellen", secret, file)
 		preview.Want(http.StatusOK, "Replacement or drill?")
-		b.Post(strings.TrimPrefix(preview.URL, w.Base)).
+		b.Post(strings.TrimPrefix(preview.URL, w.Base), "zweck", "ersatz").
 			Want(http.StatusOK, "cannot be read here", "<strong>Scanner", "the old machine", "anna: Akten").
 			Lacks("<strong>Akten")
 		w.Sleep(2 * time.Second)

@@ -116,7 +116,7 @@ func TestTheFirstRunPageRestoresOnlyWithItsLinkAndOnlyOnce(t *testing.T) {
 		b.Post(confirm).Want(http.StatusNotFound, "Upload it again")
 		confirm = stage()
 		b.Post(strings.Replace(confirm, link, "/einrichten/GUESSED", 1)).Want(http.StatusNotFound)
-		b.Post(confirm).Want(http.StatusOK, "The backup is restored")
+		b.Post(confirm, "zweck", "ersatz").Want(http.StatusOK, "The backup is restored")
 		anna.Do("GET ich", "").Want(http.StatusOK)
 		uploadBackup(t, b, link+"/wiederherstellen", secret, "").Want(http.StatusNotFound)
 	})
@@ -181,7 +181,7 @@ func TestAnUploadThatCannotWorkIsRefusedWithItsCause(t *testing.T) {
 	})
 }
 
-func TestTheRecoverySheetIsShownOnceAndStoredNowhere(t *testing.T) {
+func TestTheRecoverySheetTakesOverOnceItIsHeldAndIsStoredNowhere(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
 		b := w.Admin("anna").Browser()
 		const form = upkeepPage + "/taeglich"
@@ -192,7 +192,17 @@ func TestTheRecoverySheetIsShownOnceAndStoredNowhere(t *testing.T) {
 		sheet := b.Post(form, "anzahl", "7", "passwort", Password).Want(http.StatusOK, "Print this page")
 		text := html.UnescapeString(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(sheet.Body, ""))
 		secret := regexp.MustCompile(`AGE-SECRET-KEY-1\w{58}`).FindString(text)
-		b.Get(upkeepPage+"/notfallblatt").Want(http.StatusOK, "shown only once").Lacks("AGE-SECRET")
+		const proof = upkeepPage + "/notfallblatt/pruefen"
+		Equal(t, "the reloaded sheet", b.Get(upkeepPage+"/notfallblatt").Body == sheet.Body, true)
+		w.Admin("ben").Browser().Get(upkeepPage + "/notfallblatt").Want(http.StatusNotFound).Lacks("AGE-SECRET")
+		b.Get(proof).Want(http.StatusOK).Lacks(secret[len(secret)-3:] + "<")
+		for _, wrong := range []string{"", secret[len(secret)-3:], secret[20:40]} {
+			b.Post(proof, "schluessel", wrong).Want(http.StatusUnprocessableEntity, "not the last 13")
+		}
+		b.Get(upkeepPage).Want(http.StatusOK, "Not set up", "not in force yet")
+		end := strings.ToLower(strings.ReplaceAll(secret[len(secret)-13:], "0", "O"))
+		b.Post(proof, "schluessel", end[:5]+" "+end[5:10]+" "+end[10:]).Want(http.StatusOK, "is in force")
+		b.Get(upkeepPage + "/notfallblatt").Want(http.StatusNotFound).Lacks("AGE-SECRET")
 		w.Sleep(time.Second)
 		b.Get(upkeepPage).Want(http.StatusOK, "Last backed up", "same disk", "The backups of 7 days")
 		b.Post(newestStored(w)+"/wiederherstellen", "passphrase", secret).Want(http.StatusOK, "Restore this backup?")

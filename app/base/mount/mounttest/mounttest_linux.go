@@ -97,3 +97,20 @@ func mount(t *testing.T, from, at string, flags uintptr, options string) {
 		}
 	})
 }
+
+// AsServiceSees returns two views of one empty folder: the machine's, and that of a
+// systemd service, which follows the machine's mounts and passes none back.
+func AsServiceSees(t *testing.T) (machine, service string) {
+	t.Helper()
+	machine, service = NewDisk(t, 1<<20).Path, t.TempDir()
+	mount(t, "", machine, syscall.MS_SHARED, "")
+	Bind(t, machine, service)
+	mount(t, "", service, syscall.MS_SLAVE, "")
+	return machine, service
+}
+
+// MakeReadOnly does to a mount what the kernel does when its disk fails.
+func MakeReadOnly(t *testing.T, at string) {
+	t.Helper()
+	mount(t, "", at, syscall.MS_REMOUNT|syscall.MS_BIND|syscall.MS_RDONLY, "")
+}
