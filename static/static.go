@@ -62,3 +62,8 @@ func (a Asset) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
 	_, _ = w.Write(a.content) // it fails only if the browser has gone
 }
+
+// Worker is the service worker's script. It is no asset, as its address must never change.
+//
+//go:embed worker/worker.js
+var Worker string

@@ -19,7 +19,7 @@ import (
 // DailyMailPath takes the forms of the section „Tagesübersicht per Mail“.
 const DailyMailPath = NotificationsPath + "/tagesmail"
 
-// DailyMail is that section of Profil → Benachrichtigungen. at is empty while it is off.
+// DailyMail is that section of the page „Erinnerungen“. at is empty while it is off.
 func DailyMail(p Page, at calendar.TimeOfDay, mailEnabled bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

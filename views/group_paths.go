@@ -15,7 +15,9 @@ import (
 const GroupsPath = "/gruppen"
 
 // groupSections are the pages below the profile that a group has too.
-var groupSections = []string{"", "/quellen", "/benachrichtigungen", "/schluessel", "/anzeige", "/export"}
+var groupSections = []string{
+	"", "/quellen", "/benachrichtigungen", "/erinnerungen", "/schluessel", "/anzeige", "/export",
+}
 
 // GroupPath is the page of a group.
 func GroupPath(group db.ID) string { return GroupsPath + "/" + group.String() }

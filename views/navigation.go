@@ -44,6 +44,7 @@ var areas = []area{
 	{"/", "nav.overview", tilesIcon, []tab{{path: OverviewPath, label: "nav.overview"}}},
 	{"/profil", "nav.profile", personIcon, []tab{
 		{path: ProfilePath, label: "nav.profile"},
+		{path: RemindersPath, label: "nav.reminders"},
 		{path: SourcesPath, label: "nav.sources", wiring: true},
 		{path: NotificationsPath, label: "nav.notifications", wiring: true},
 		{path: DisplaySetupPath, label: "display.title", wiring: true},

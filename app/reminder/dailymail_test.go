@@ -75,9 +75,9 @@ func TestTheDailyMailsTimeIsCheckedOnPageAndAPI(t *testing.T) {
 			ben.Do("PUT ich/tagesmail", body).Want(422, "zeit")
 		}
 		b := ben.Browser()
-		b.Get(page).Lacks("Daily summary by mail")
+		b.Get("/profil/erinnerungen").Lacks("Daily summary by mail")
 		w.Mailbox()
-		b.Get(page).Want(200, "Daily summary by mail", "need your e-mail address", `value="07:30"`)
+		b.Get("/profil/erinnerungen").Want(200, "Daily summary by mail", "need your e-mail address", `value="07:30"`)
 		b.Post(page+"/tagesmail", "zeit", "7:60").Want(422, `value="7:60"`)
 		b.Post(page+"/tagesmail", "zeit", "7:00").Want(200, "first counts tomorrow")
 		b.Post(page+"/tagesmail", "zeit", " 8 Uhr").Want(200, "Daily at 08:00").Lacks("first counts tomorrow")

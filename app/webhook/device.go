@@ -123,13 +123,13 @@ func (s *Service) makePushKey(tx *db.Tx) (webpush.Key, error) {
 	return webpush.ParseKey(secret)
 }
 
-// DeviceIn returns the device that was set up in a browser.
-func (s *Service) DeviceIn(browser string) (device Listing, found bool, err error) {
+// DeviceIn returns the device that was set up in a browser. Without one, its ID is zero.
+func (s *Service) DeviceIn(browser string) (Listing, error) {
 	devices, err := s.list(isPhone+` AND browser = ?3`, hashOf(browser))
 	if err != nil || len(devices) == 0 {
-		return device, false, err
+		return Listing{}, err
 	}
-	return devices[0], true, nil
+	return devices[0], nil
 }
 
 // NeedsRenewing reports whether a device gets nothing until its browser subscribes anew.
@@ -147,18 +147,14 @@ func (s *Service) Renew(actor account.Actor, device Listing, draft Draft) error 
 	return err
 }
 
-// SignedOut ends the device that was set up in a browser.
-func (s *Service) SignedOut(browser string) error {
-	return s.DB.Write(func(tx *db.Tx) error {
-		return s.endDevices(tx, "browser.ended.signed_out", `browser = ?`, hashOf(browser))
-	})
+// SignedOut ends a device whose owner signs out on it.
+func (s *Service) SignedOut(id db.ID) error {
+	return s.DB.Write(func(tx *db.Tx) error { return s.endDevices(tx, "browser.ended.signed_out", `id = ?`, id) })
 }
 
-// SignedIn ends the device that anyone else has set up in a person's browser.
-func (s *Service) SignedIn(person db.ID, browser string) error {
-	return s.DB.Write(func(tx *db.Tx) error {
-		return s.endDevices(tx, "browser.ended.other_person", `browser = ? AND user_id != ?`, hashOf(browser), person)
-	})
+// TakenOver ends a device on which another person signs in.
+func (s *Service) TakenOver(id db.ID) error {
+	return s.DB.Write(func(tx *db.Tx) error { return s.endDevices(tx, "browser.ended.other_person", `id = ?`, id) })
 }
 
 // SignedOutEverywhere ends all of a person's devices.

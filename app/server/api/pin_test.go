@@ -20,7 +20,7 @@ var update = flag.Bool("update", false, "rewrite the pinned replies in testdata"
 
 // random matches what differs from run to run: ids, secrets, tokens and the event ladder's jitter.
 var random = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|` +
-	`whsec_\w+|[A-Z2-7]{26}|/[\w/.-]*/Test\w+/\d+` +
+	`B[\w-]{86}|whsec_\w+|[A-Z2-7]{26}|/[\w/.-]*/Test\w+/\d+` +
 	`|T06:3(0:5|1:0)\d\.\d+Z`)
 
 // The reply to a creation races with the first attempt, which is then due or in flight.

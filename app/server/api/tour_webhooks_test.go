@@ -23,5 +23,6 @@ func (t tour) webhooks() {
 	t.call(200, "PATCH werkbank"+hook, `{"aktiv":false}`)
 	t.call(409, "POST ich"+hook+"/probe", "")
 	t.call(204, "DELETE ich"+hook, "")
+	t.call(200, "GET ich/push-schluessel", "")
 	t.call(204, "DELETE werkbank/webhooks/"+t.Webhook(receiver.URL).ID, "")
 }

@@ -19,12 +19,8 @@ func (s *handlers) alertRoutes() []route {
 	}
 }
 
-// alertSection is what follows the webhooks on the page of notifications: the daily mail and „Alarme“.
+// alertSection is what follows the webhooks on the page of notifications.
 func (v *visit) alertSection(p views.Page) (templ.Component, error) {
-	dailyMail, err := v.dailyMailSection(p)
-	if err != nil {
-		return nil, err
-	}
 	alerts, err := v.Alerts.Of(v.owner().ID)
 	if err != nil {
 		return nil, err
@@ -34,7 +30,7 @@ func (v *visit) alertSection(p views.Page) (templ.Component, error) {
 		return nil, err
 	}
 	reach, err := v.reach()
-	return templ.Join(dailyMail, views.Alerts(p, alerts, counters.Numbers, reach)), err
+	return views.Alerts(p, alerts, counters.Numbers, reach), err
 }
 
 func (v *visit) reach() (views.Reach, error) {

@@ -1,62 +1,56 @@
 package web
 
 import (
+	"errors"
+
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/notice"
 	"zaehlwerk/views"
 )
 
-// The pages that show a topic's "!": to the owner, and to admins for everyone.
-var (
-	ownersPages = map[notice.Topic]string{
-		notice.Webhooks: views.NotificationsPath,
-	}
-	adminsPages = map[notice.Topic]string{
-		notice.Webhooks:       views.AllWebhooksPath,
-		notice.EventWebhooks:  views.EventWebhooksPath,
-		notice.TargetRequests: views.AllWebhooksPath,
-		notice.SourceRequests: views.PlacesPath,
-		notice.Mail:           views.UsersPath,
-		notice.Backup:         views.UpkeepPath,
-	}
-)
+// adminsPages show a topic's "!" to admins, for everyone.
+var adminsPages = map[notice.Topic]string{
+	notice.Webhooks:       views.AllWebhooksPath,
+	notice.EventWebhooks:  views.EventWebhooksPath,
+	notice.TargetRequests: views.AllWebhooksPath,
+	notice.SourceRequests: views.PlacesPath,
+	notice.Mail:           views.UsersPath,
+	notice.Backup:         views.UpkeepPath,
+}
 
 // attention returns the paths of the pages that show a "!".
 func (v *visit) attention() (map[string]bool, error) {
 	marked := map[string]bool{}
-	mark := func(owner, group db.ID, pages map[notice.Topic]string) error {
-		report, err := v.Notices.Attention(v.DB, owner)
-		for topic, path := range pages {
-			if !report.Raises(topic) {
-				continue
-			}
-			markPage(marked, group, path)
-		}
+	groups, err := account.GroupsOf(v.DB, v.user.ID)
+	err = errors.Join(err, v.markStaleSources(marked, v.user.ID, 0), v.markWebhooks(marked, v.user.ID, 0))
+	for _, group := range groups {
+		id := group.ID
+		err = errors.Join(err, v.markStaleSources(marked, id, id), v.markWebhooks(marked, id, id))
+	}
+	if err != nil || !v.user.Admin {
+		return marked, err
+	}
+	report, err := v.Notices.Attention(v.DB, notice.Everyone)
+	for topic, path := range adminsPages {
+		marked[path] = marked[path] || report.Raises(topic)
+	}
+	return marked, err
+}
+
+// markWebhooks marks the pages that list an account's webhooks in trouble.
+func (v *visit) markWebhooks(marked map[string]bool, owner, group db.ID) error {
+	trouble, err := v.Webhooks.Trouble(v.DB, owner)
+	if err != nil || trouble.Count == 0 {
 		return err
 	}
-	if err := mark(v.user.ID, 0, ownersPages); err != nil {
-		return marked, err
-	}
-	groups, err := account.GroupsOf(v.DB, v.user.ID)
-	if err != nil {
-		return marked, err
-	}
-	if err := v.markStaleSources(marked, v.user.ID, 0); err != nil {
-		return marked, err
-	}
-	for _, group := range groups {
-		if err := v.markStaleSources(marked, group.ID, group.ID); err != nil {
-			return marked, err
-		}
-		if err := mark(group.ID, group.ID, ownersPages); err != nil {
-			return marked, err
+	webhooks, err := v.Webhooks.Of(owner)
+	for _, w := range webhooks {
+		if w.Troubled {
+			markPage(marked, group, listOf(w))
 		}
 	}
-	if !v.user.Admin {
-		return marked, nil
-	}
-	return marked, mark(notice.Everyone, 0, adminsPages)
+	return err
 }
 
 // markPage marks a page of the profile, or that page of a group.

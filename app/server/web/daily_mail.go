@@ -11,9 +11,9 @@ import (
 
 func (s *handlers) dailyMailRoutes() []route {
 	return []route{
-		page(views.DailyMailPath, members, showNotifications), // where a refused form leaves the browser
-		form(views.DailyMailPath, members, startDailyMail, showNotifications),
-		form(views.DailyMailPath+"/ausschalten", members, endDailyMail, showNotifications),
+		page(views.DailyMailPath, members, showReminders), // where a refused form leaves the browser
+		form(views.DailyMailPath, members, startDailyMail, showReminders),
+		form(views.DailyMailPath+"/ausschalten", members, endDailyMail, showReminders),
 	}
 }
 
@@ -42,12 +42,12 @@ func startDailyMail(v *visit) error {
 	if waits {
 		saved = saved.Then(i18n.M("reminder.first_tomorrow"))
 	}
-	return v.doneWith(views.NotificationsPath, views.Flash{Message: saved})
+	return v.doneWith(views.RemindersPath, views.Flash{Message: saved})
 }
 
 func endDailyMail(v *visit) error {
 	if _, err := v.Reminders.SetDailyMail(v.owner().ID, ""); err != nil {
 		return err
 	}
-	return v.done(views.NotificationsPath, "dailymail.ended")
+	return v.done(views.RemindersPath, "dailymail.ended")
 }

@@ -62,6 +62,7 @@ func changePassword(v *visit) error {
 	if err := v.confirmPasswordIn("bisher"); err != nil {
 		return err
 	}
+	began := v.DB.Now()
 	if err := v.Accounts.ChangePassword(v.user, v.value("passwort")); err != nil {
 		return err
 	}
@@ -69,9 +70,9 @@ func changePassword(v *visit) error {
 		return err
 	}
 	if v.user.ProviderOnly {
-		return v.done(views.ProfilePath, "signin.password_set")
+		return v.doneWith(views.ProfilePath, v.withEndings(i18n.M("signin.password_set"), began))
 	}
-	return v.done(views.ProfilePath, "profile.password_changed")
+	return v.doneWith(views.ProfilePath, v.withEndings(i18n.M("profile.password_changed"), began))
 }
 
 func createKey(v *visit) error {
@@ -87,9 +88,10 @@ func createKey(v *visit) error {
 // revokeKey ends a key and leads back to the page that listed it.
 func revokeKey(back string) handler {
 	return func(v *visit) error {
+		began := v.DB.Now()
 		if err := v.Accounts.RevokeKey(v.actor(), v.id()); err != nil {
 			return err
 		}
-		return v.done(back, "profile.key_revoked")
+		return v.doneWith(back, v.withEndings(i18n.M("profile.key_revoked"), began))
 	}
 }

@@ -63,6 +63,9 @@ func (v *visit) identify() error {
 func (v *visit) signIn(user account.User) error { return v.startSession(user, site.Encrypted(v.r)) }
 
 func (v *visit) startSession(user account.User, secure bool) error {
+	if err := v.handOverBrowser(user); err != nil {
+		return err
+	}
 	token, err := v.Accounts.StartSession(user, v.browserLanguage())
 	if err != nil {
 		return err
@@ -74,6 +77,9 @@ func (v *visit) startSession(user account.User, secure bool) error {
 
 // signOut ends every session that the browser showed, or the next would take over.
 func (v *visit) signOut() error {
+	if err := v.handOverBrowser(account.User{}); err != nil {
+		return err
+	}
 	for _, cookie := range v.sessionCookies() {
 		if err := v.Accounts.EndSession(cookie.Value); err != nil {
 			return err

@@ -45,7 +45,7 @@ func (s *handlers) routes() []route {
 	return withGroups(slices.Concat(
 		s.signInRoutes(), s.passwordLinkRoutes(), s.profileRoutes(),
 		s.overviewRoutes(), s.itemRoutes(), s.entryRoutes(), s.sourceRoutes(),
-		s.webhookRoutes(), s.webhookFormRoutes(), s.alertRoutes(), s.dailyMailRoutes(),
+		s.webhookRoutes(), s.webhookFormRoutes(), s.alertRoutes(), s.reminderRoutes(),
 		s.allWebhookRoutes(), s.placeRoutes(), s.requestRoutes(),
 		s.eventRoutes(), s.userRoutes(), s.auditRoutes(), s.upkeepRoutes(),
 	))
