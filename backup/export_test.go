@@ -40,13 +40,15 @@ func TestTheExportsCSVSuitsAGermanSpreadsheet(t *testing.T) {
 		h.anna.Do("PUT ich/eintraege/b", `{"art":"post","titel":"=1+1"}`).Want(http.StatusCreated)
 		files := h.exportAll()
 		Equal(t, "eintraege.csv", files["eintraege.csv"],
-			"\ufeffbenutzer;id;art;titel;faellig;erledigt;erledigtVon;vorlauf;alle;einheit\r\n"+
-				"anna;a;frist;\"Müll; \"\"gelb\"\"\";31.01.2027;ja;anna;7;;\r\nanna;b;post;'=1+1;;nein;;7;;\r\n")
+			"\ufeffbenutzer;id;art;titel;faellig;erledigt;erledigtVon;vorlauf;alle;einheit;ersterTermin;notiz\r\n"+
+				"anna;a;frist;\"Müll; \"\"gelb\"\"\";31.01.2027;ja;anna;7;;;;\r\nanna;b;post;'=1+1;;nein;;7;;;;\r\n")
 		Equal(t, "eintraege.json", files["eintraege.json"], `[
   {"benutzer": "anna", "id": "a", "art": "frist", "titel": "Müll; \"gelb\"", "faellig": "2027-01-31", `+
-			`"erledigt": true, "erledigtVon": "anna", "vorlauf": 7, "alle": null, "einheit": null},
+			`"erledigt": true, "erledigtVon": "anna", "vorlauf": 7, "alle": null, "einheit": null, `+
+			`"ersterTermin": null, "notiz": null},
   {"benutzer": "anna", "id": "b", "art": "post", "titel": "=1+1", "faellig": null, `+
-			`"erledigt": false, "erledigtVon": null, "vorlauf": 7, "alle": null, "einheit": null}
+			`"erledigt": false, "erledigtVon": null, "vorlauf": 7, "alle": null, "einheit": null, `+
+			`"ersterTermin": null, "notiz": null}
 ]
 `)
 		wantIn(t, "the CSV, in local time,", files["benutzer.csv"], ";12.01.2027 07:30:00;")

@@ -70,4 +70,6 @@ type Label struct {
 	Suggestion              Suggestion
 	// Step is the date that the schedule of a repeating item gives it.
 	Step calendar.Day
+	// AnotherOpen is true if the day of the following step has come too, so that one tick will not be enough.
+	AnotherOpen bool
 }

@@ -31,6 +31,12 @@ func (c countedDay) holdsAt(now time.Time) bool {
 	return !now.Before(c.from) && (c.until.IsZero() || now.Before(c.until))
 }
 
+// Today returns the day that an account's items are counted for at now.
+func (s *Service) Today(q db.Querier, account db.ID, now time.Time) (calendar.Day, error) {
+	d, err := s.dayOf(q, account, now)
+	return d.today, err
+}
+
 func (s *Service) dayOf(q db.Querier, account db.ID, now time.Time) (d day, err error) {
 	d.account = account
 	d.zone, err = s.accounts.ZoneOf(q, account)

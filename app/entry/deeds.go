@@ -16,10 +16,16 @@ import (
 
 // Describe implements [counter.Backend].
 func (s *Service) Describe(at counter.Origin, ids []int64) (counter.Description, error) {
+	today, err := s.counters.Today(s.db, at.Owner, s.db.Now())
+	if err != nil {
+		return counter.Description{}, err
+	}
 	labels := map[int64]counter.Label{}
-	err := db.Each(s.db, (*Entry).fields, func(e Entry) error {
+	err = db.Each(s.db, (*Entry).fields, func(e Entry) error {
 		if e.Owner == at.Owner {
-			labels[int64(e.Seq)] = counter.Label{Title: e.Title, Actions: e.actions(), Step: e.step}
+			labels[int64(e.Seq)] = counter.Label{
+				Title: e.Title, Note: e.Note, Actions: e.actions(), Step: e.step, AnotherOpen: e.anotherIsOpen(today),
+			}
 		}
 		return nil
 	}, `SELECT `+columns+` FROM entries WHERE seq IN (SELECT value FROM json_each(?))`, db.JSON(&ids))
@@ -43,18 +49,18 @@ func (e Entry) actions() (actions []counter.Action) {
 
 // Do implements [counter.Backend].
 func (s *Service) Do(_ context.Context, actor account.Actor, deed counter.Deed) error {
-	_, err := s.change(actor, Ref{Seq: db.ID(deed.ItemID)}, deed, func(_ lists, e Entry) (Entry, error) {
+	_, err := s.change(actor, Ref{Seq: db.ID(deed.ItemID)}, deed, func(w write, e Entry) (Entry, error) {
 		passed := deed.Step != "" && deed.Step < e.step
 		switch {
 		case deed.IsTick() && (e.Done || passed): // someone else was quicker
 		case deed.Step != e.step:
 			return e, counter.ErrGone
 		case deed.Action == counter.Postpone:
-			e.Due = deed.Due
+			return e.postponed(deed.Due)
 		case deed.Action == counter.MarkRead && e.Due != "": // the letter is read, and its deadline stays
 			e.Kind = Deadline
 		default:
-			e = e.tickedOff()
+			e = e.tickedOff(w.today)
 		}
 		return e, nil
 	})
@@ -67,7 +73,7 @@ func (s *Service) Undo(_ context.Context, actor account.Actor, deed counter.Deed
 	if err := json.Unmarshal([]byte(deed.Reversal), &r); err != nil {
 		return fmt.Errorf("reading how to undo deed %s: %w", deed.ID, err)
 	}
-	_, err := s.change(actor, Ref{Seq: db.ID(deed.ItemID)}, deed.Undoing(), func(_ lists, e Entry) (Entry, error) {
+	_, err := s.change(actor, Ref{Seq: db.ID(deed.ItemID)}, deed.Undoing(), func(_ write, e Entry) (Entry, error) {
 		now := e.state()
 		isBack := revert(&now.Owner, r.Before.Owner, r.After.Owner) && revert(&now.Kind, r.Before.Kind, r.After.Kind) &&
 			revert(&now.Dates, r.Before.Dates, r.After.Dates) && revert(&now.Done, r.Before.Done, r.After.Done)
@@ -116,7 +122,7 @@ func (e Entry) state() state {
 func (e Entry) in(s state) Entry {
 	e.Owner, e.Kind, e.Done, e.Due = s.Owner, s.Kind, s.Done, s.Dates.Due
 	e.Repeat, e.first, e.step = s.Dates.Repeat, s.Dates.First, s.Dates.Step
-	return e
+	return e.withUsualLead()
 }
 
 // deed is a tick if the draft asks for one.

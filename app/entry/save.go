@@ -1,11 +1,9 @@
 package entry
 
 import (
-	"cmp"
 	"slices"
 
-	"github.com/google/uuid"
-
+	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/i18n"
@@ -14,47 +12,27 @@ import (
 	"zaehlwerk/app/household/account"
 )
 
-// Create adds an entry under a new id.
-func (s *Service) Create(actor account.Actor, draft Draft) (Entry, error) {
-	entry, _, err := s.Put(actor, Ref{ID: uuid.NewString()}, draft)
-	return entry, err
+// write is one transaction on the lists that an actor works on.
+type write struct {
+	tx    *db.Tx
+	actor account.Actor
+	lists lists
+	today calendar.Day
 }
 
-// Put creates or replaces the entry with the caller's own id.
-func (s *Service) Put(actor account.Actor, ref Ref, draft Draft) (entry Entry, created bool, err error) {
-	ref.ID, err = input.Verbatim("id", ref.ID, maxTitle)
-	if err != nil {
-		return Entry{}, false, err
+func (s *Service) begin(tx *db.Tx, actor account.Actor) (w write, err error) {
+	w = write{tx: tx, actor: actor}
+	if w.lists, err = listsOf(tx, actor.Owner); err != nil {
+		return w, err
 	}
-	entry, err = db.WriteAndReturn(s.db, func(tx *db.Tx) (Entry, error) {
-		l, err := listsOf(tx, actor.Owner)
-		if err != nil {
-			return Entry{}, err
-		}
-		home, err := l.named(input.Or(draft.Group, ref.Group))
-		if err != nil {
-			return Entry{}, err
-		}
-		// Two groups may have the id. The one that the caller names is then meant.
-		old, err := slices.Concat(l[:1], lists{home}, l[1:]).find(tx, ref)
-		created = fault.Is(err, fault.NotFound)
-		if err != nil && !created {
-			return Entry{}, err
-		}
-		base := cmp.Or(old, Entry{Owner: home, ID: ref.ID, Lead: counter.DefaultLead})
-		next, err := l.edited(base, draft.whole())
-		if err != nil {
-			return Entry{}, err
-		}
-		return s.replace(tx, actor, draft.deed(), old, next)
-	})
-	return entry, created, err
+	w.today, err = s.counters.Today(tx, actor.Owner.ID, tx.Now)
+	return w, err
 }
 
 // Patch changes the given fields of an entry.
 func (s *Service) Patch(actor account.Actor, ref Ref, draft Draft) (Entry, error) {
-	return s.change(actor, ref, draft.deed(), func(l lists, old Entry) (Entry, error) {
-		next, err := l.edited(old, draft)
+	return s.change(actor, ref, draft.deed(), func(w write, old Entry) (Entry, error) {
+		next, err := w.edited(old, draft)
 		if err != nil {
 			return next, err
 		}
@@ -64,24 +42,33 @@ func (s *Service) Patch(actor account.Actor, ref Ref, draft Draft) (Entry, error
 
 // Delete removes an entry.
 func (s *Service) Delete(actor account.Actor, ref Ref) error {
-	_, err := s.change(actor, ref, counter.Deed{}, func(lists, Entry) (Entry, error) { return Entry{}, nil })
-	return err
+	return s.db.Write(func(tx *db.Tx) error {
+		l, err := listsOf(tx, actor.Owner)
+		if err != nil {
+			return err
+		}
+		old, err := l.findToReplace(tx, ref, actor.Owner.ID, "")
+		if err == nil {
+			_, err = s.replace(tx, actor, counter.Deed{}, old, Entry{})
+		}
+		return err
+	})
 }
 
 // change replaces an entry with what edit makes of it.
 func (s *Service) change(
-	actor account.Actor, ref Ref, deed counter.Deed, edit func(lists, Entry) (Entry, error),
+	actor account.Actor, ref Ref, deed counter.Deed, edit func(write, Entry) (Entry, error),
 ) (Entry, error) {
 	return db.WriteAndReturn(s.db, func(tx *db.Tx) (Entry, error) {
-		l, err := listsOf(tx, actor.Owner)
+		w, err := s.begin(tx, actor)
 		if err != nil {
 			return Entry{}, err
 		}
-		old, err := l.find(tx, ref)
+		old, err := w.lists.find(tx, ref)
 		if err != nil {
 			return Entry{}, err
 		}
-		next, err := edit(l, old)
+		next, err := edit(w, old)
 		if err != nil {
 			return Entry{}, err
 		}
@@ -90,23 +77,42 @@ func (s *Service) change(
 }
 
 // edited returns an entry with all of a draft laid over it.
-func (l lists) edited(e Entry, draft Draft) (_ Entry, err error) {
-	e, err = draft.over(e)
+func (w write) edited(old Entry, draft Draft) (Entry, error) {
+	e, err := draft.over(old, w.today)
 	if err != nil {
-		return e, err
+		return old, err
 	}
 	if draft.Group != nil {
-		e.Owner, err = l.named(*draft.Group)
-		if err != nil {
-			return e, err
+		if e.Owner, err = w.lists.named(*draft.Group); err != nil {
+			return old, err
 		}
 	}
-	done := input.Or(draft.Done, e.Done)
-	if done && !e.Done {
-		return e.tickedOff(), nil
+	switch {
+	case draft.Done == nil:
+		// Whoever gives a done entry a new date or a repeat wants to be reminded again.
+		comesAgain := e.Due != "" && e.Due != old.Due || e.Repeats() && e.Repeat != old.Repeat
+		e.Done = e.Done && !comesAgain
+	case *draft.Done && !e.Done:
+		if late, err := w.justTickedByAnother(e); late || err != nil {
+			return e, err
+		}
+		e = e.tickedOff(w.today)
+	default:
+		e.Done = *draft.Done
 	}
-	e.Done = done
 	return e, nil
+}
+
+// justTickedByAnother reports whether a tick on a repeat most likely means the step that
+// someone else has just ticked. An entry's own id does not say which step was seen.
+func (w write) justTickedByAnother(e Entry) (bool, error) {
+	if !e.Repeats() {
+		return false, nil
+	}
+	deeds, err := counter.DeedsOn(w.tx, counter.List, int64(e.Seq))
+	i := slices.IndexFunc(deeds, counter.Deed.IsTick)
+	return i >= 0 && deeds[i].Step != "" && deeds[i].Step < e.step &&
+		deeds[i].Who != w.actor.Person.Name && w.tx.Now.Sub(deeds[i].At) < counter.JustNow, err
 }
 
 // replace swaps old for next, and returns next as it is stored. The zero Entry on either side creates or deletes.
@@ -156,9 +162,9 @@ func move(tx *db.Tx, old, next Entry) error {
 }
 
 func store(tx *db.Tx, e Entry) (seq db.ID, _ error) {
-	return tx.Insert(`INSERT OR REPLACE INTO entries
-		(seq, user_id, id, kind, title, due, lead, every, unit, first, step, done, done_by)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		e.Seq, e.Owner, e.ID, string(e.Kind), e.Title, string(e.Due), e.Lead,
-		e.Repeat.Every, string(e.Repeat.Unit), string(e.first), string(e.step), e.Done, e.DoneBy)
+	return tx.Insert(`INSERT OR REPLACE INTO entries (`+columns+`)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		e.Seq, e.Owner, e.ID, string(e.Kind), e.Title, e.Note, string(e.Due), e.Lead, e.LeadGiven,
+		e.Repeat.Every, string(e.Repeat.Unit), string(e.first), string(e.step), e.Done, e.DoneBy,
+		string(e.sent.due), e.sent.repeat.Every, string(e.sent.repeat.Unit), e.namer)
 }

@@ -70,3 +70,24 @@ func TestAGroupsKeyReachesNoMembersEntry(t *testing.T) {
 		key.Do("PUT "+tax, `{"art":"post","titel":"x","gruppe":"`+anna.User.ID.String()+`"}`).Want(422)
 	})
 }
+
+func TestAnotherMembersScriptWithTheSameIDStaysOnItsOwnList(t *testing.T) {
+	Run(t, func(_ *testing.T, w *World) {
+		anna, ben := w.Admin("anna"), w.User("ben")
+		id := w.Group("Haushalt", anna, ben).User.ID.String()
+		const one = "ich/eintraege/1"
+		anna.Do("PUT "+one, letter).Want(201)
+		anna.Do("PATCH "+one, `{"gruppe":"`+id+`"}`).Want(200)
+
+		ben.Do("DELETE "+one, "").Want(404)
+		ben.Do("PUT "+one, `{"art":"aufgabe","titel":"Geschenk"}`).Want(201).Has("gruppe", "null")
+		ben.Do("DELETE "+one, "").Want(204)
+		ben.Do("PUT "+one+"?gruppe="+id, letter).Want(200)
+		ben.Do("DELETE "+one, "").Want(404)
+		anna.Do("GET "+one, "").Has("titel", "Finanzamt", "gruppe", id)
+		anna.Do("DELETE "+one, "").Want(204)
+
+		made := anna.Do("POST ich/eintraege", `{"zeile":"Einkaufen","gruppe":"`+id+`"}`).Want(201).Get("id")
+		ben.Do("DELETE ich/eintraege/"+made, "").Want(204)
+	})
+}

@@ -54,6 +54,7 @@ var tables = []table{
 		{"faellig", "nullif(due, '')", day},
 		{"erledigt", "done", flag}, {"erledigtVon", "nullif(done_by, '')", text},
 		{"vorlauf", "lead", number}, {"alle", "nullif(every, 0)", number}, {"einheit", "nullif(unit, '')", text},
+		{"ersterTermin", "nullif(first, '')", day}, {"notiz", "nullif(note, '')", text},
 	}},
 	{name: "erledigt", from: `deeds t` + owned + `, t.id`, columns: []column{
 		owner, {"zeit", "at", instant}, {"wer", "nullif(who, '')", text}, {"aktion", "action", text},

@@ -12,6 +12,7 @@ type entryJSON struct {
 	ID     string        `json:"id"`
 	Kind   entry.Kind    `json:"art"`
 	Title  string        `json:"titel"`
+	Note   *string       `json:"notiz"`
 	Due    *calendar.Day `json:"faellig"`
 	Done   bool          `json:"erledigt"`
 	DoneBy *string       `json:"erledigtVon" jsonschema:"the name of whoever ticked it off"`
@@ -22,8 +23,8 @@ type entryJSON struct {
 
 func (c *call) showEntry(e entry.Entry) entryJSON {
 	return entryJSON{
-		ID: e.ID, Kind: e.Kind, Title: e.Title, Due: orNull(e.Due), Done: e.Done, DoneBy: orNull(e.DoneBy),
-		Lead: e.Lead, Repeat: orNull(e.Repeat), Group: c.groupOf(e.Owner),
+		ID: e.ID, Kind: e.Kind, Title: e.Title, Note: orNull(e.Note), Due: orNull(e.Due),
+		Done: e.Done, DoneBy: orNull(e.DoneBy), Lead: e.Lead, Repeat: orNull(e.Repeat), Group: c.groupOf(e.Owner),
 	}
 }
 

@@ -16,6 +16,7 @@ type itemJSON struct {
 	Group   *string          `json:"gruppe" jsonschema:"the id of the group whose item it is"`
 	Title   *string          `json:"titel"`
 	From    *string          `json:"von"`
+	Note    *string          `json:"notiz"`
 	Due     *calendar.Day    `json:"faellig"`
 	Counts  []counter.Name   `json:"zaehlt" jsonschema:"the numbers that it counts in; none beyond its lead time"`
 	Size    int64            `json:"anzahl" jsonschema:"how much it adds to each of them"`
@@ -62,7 +63,7 @@ func (c *call) showItem(row counter.Row, source counter.SourceState) itemJSON {
 	item := itemJSON{
 		ID: row.ID(), Group: c.groupOf(row.Owner), Title: orNull(row.Title), From: orNull(row.From),
 		Due: orNull(row.Due), Counts: row.CountsIn(), Size: row.Size(), Link: orNull(row.Link),
-		Actions: append([]counter.Action{}, row.Actions...),
+		Note: orNull(row.Note), Actions: append([]counter.Action{}, row.Actions...),
 	}
 	if row.Source != counter.List {
 		item.Source = orNull(row.Source)

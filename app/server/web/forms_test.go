@@ -24,7 +24,7 @@ func TestARefusedFormNamesItsFieldAndKeepsWhatWasTyped(t *testing.T) {
 		path, field, cause string
 		typed              []string
 	}{
-		{"/eintraege", "faellig", "ambiguous", []string{"art", "frist", "titel", "Steuer", "faellig", "03/11/2027"}},
+		{"/eintraege", "faellig", "ambiguous", []string{"titel", "Steuer", "faellig", "03/11/2027"}},
 		{"/profil", "zeitzone", "unknown", []string{"email", "anna@example.org", "zeitzone", "Berlin"}},
 		{"/profil/quellen/neu", "pfad", "full path", []string{"art", "ordner", "name", "Flur", "pfad", "scans"}},
 		{

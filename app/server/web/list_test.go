@@ -29,8 +29,8 @@ func TestATileNarrowsTheListAndATickedRowKeepsItsPlace(t *testing.T) {
 		ben := w.User("ben")
 		b := ben.Browser()
 		b.Post("/eintraege", "art", "post", "titel", "Brief")
-		b.Post("/eintraege", "art", "frist", "titel", "Strom", "faellig", "11.1.2027")
-		b.Post("/eintraege", "art", "frist", "titel", "Steuer", "faellig", "9.1.2027")
+		ben.Do("POST ich/eintraege", `{"zeile":"Strom 11.1.2027"}`).Want(201)
+		ben.Do("POST ich/eintraege", `{"zeile":"Steuer 9.1.2027"}`).Want(201)
 		b.Post("/eintraege", "art", "frist", "titel", "TÜV", "faellig", "1.6.2027").Want(200, "is under “Later” now")
 		Equal(t, "all", titlesOn(b.Get("/")), "Steuer, Strom, Brief, TÜV")
 
@@ -97,7 +97,7 @@ func TestTheFormTakesRepeatsAndALeadTime(t *testing.T) {
 		save("/eintraege/1", "wiederholung", "anders", "wiederholung.einheit", "woche").Want(422, "from 1 to 999")
 		save("/eintraege/1", "wiederholung", "anders", "wiederholung.alle", "2", "wiederholung.einheit", "woche",
 			"vorlauf", "")
-		ben.Do("GET ich/eintraege", "").Has("0.wiederholung", `{"alle":2,"einheit":"woche"}`, "0.vorlauf", "7")
+		ben.Do("GET ich/eintraege", "").Has("0.wiederholung", `{"alle":2,"einheit":"woche"}`, "0.vorlauf", "3")
 	})
 }
 
@@ -110,10 +110,10 @@ func TestTheLaterOfTwoTabsDoesNotUndoTheEarlier(t *testing.T) {
 		b.Post("/eintraege/1", "fassung", both, "titel", "Steuer", "faellig", "31.1.2027").Want(200, "Saved")
 		b.Post("/eintraege/1", "fassung", both, "titel", "Steuer", "faellig", "31.1.2027").Want(200, "Saved")
 
-		mistyped := b.Post("/eintraege/1", "fassung", both, "titel", "Kfz-Steuer", "faellig", "morgen").Want(422)
+		mistyped := b.Post("/eintraege/1", "fassung", both, "titel", "Kfz-Steuer", "faellig", "bald").Want(422)
 		stillOld := hiddenValue(mistyped, "fassung")
 		refused := b.Post("/eintraege/1", "fassung", stillOld, "titel", "Kfz-Steuer", "faellig", "").
-			Want(409, "changed meanwhile", `value="Kfz-Steuer"`, "31 Jan 2027")
+			Want(409, "changed elsewhere", `value="Kfz-Steuer"`, "31 Jan 2027")
 		ben.Do("GET ich/eintraege", "").Has("0.titel", "Steuer", "0.faellig", "2027-01-31")
 		b.Post("/eintraege/1", "fassung", hiddenValue(refused, "fassung"), "titel", "Kfz-Steuer").Want(200, "Saved")
 	})

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -180,12 +181,17 @@ func newSurvey(t *testing.T, w *World) survey {
 	return s
 }
 
+var addsEntries = regexp.MustCompile(`^/eintraege(/neu)?$|/ich/eintraege/import$`)
+
 // visit calls a route with every id of every account, and returns all that came back.
 func (s survey) visit(v visitor, route web.Route) string {
 	pattern := strings.NewReplacer("{gruppe}", s.group.ids[0], "{key}", v.key.Key).Replace(route.Path)
 	changes := route.Method != http.MethodGet
 	if changes && (route.Admins && v.key.User.Admin || pattern == "/abmelden") {
 		return "" // they may, and the rest of the table could not go on
+	}
+	if changes && addsEntries.MatchString(pattern) {
+		return "" // they go to the visitor's own list
 	}
 	if !parameter.MatchString(pattern) {
 		ofOwnGroup := strings.Contains(route.Path, "{gruppe}") && v.owns(s.group)
