@@ -7,6 +7,8 @@ DIST ?= dist
 RELEASE = zaehlwerk_$(VERSION)
 # A Debian version starts with a digit. A build without a tag goes by its time, and sorts before any release.
 DEB_VERSION := $(shell echo '$(VERSION)' | sed -nE 's/^v?([0-9]+\.)/\1/p' | tr -- - + | grep . || date -u +0~%Y%m%d%H%M%S)
+# A package must name a contact. Whoever hands theirs out gives a real one.
+DEB_MAINTAINER ?= The Zählwerk authors <maintainers@zaehlwerk.invalid>
 
 BINARY ?= zaehlwerk
 
@@ -40,7 +42,7 @@ e2e/node_modules: e2e/package-lock.json
 	npm ci --prefix e2e --no-audit --no-fund --ignore-scripts
 	touch $@
 
-# It needs root, for dpkg and buildah, and changes nothing outside mounts of its own.
+# It needs lintian, and root for dpkg and buildah. It changes nothing outside mounts of its own.
 install-test:
 	go test -vet=off -tags e2e -count=1 -timeout 10m ./e2e/install
 
@@ -69,6 +71,10 @@ dist-%:
 	tar --owner=0 --group=0 --numeric-owner -czf "$(STAGE).tar.gz" -C "$(DIST)" $(RELEASE)_linux_$*
 	go run ./cmd/zaehlwerk/image "$(STAGE)/zaehlwerk" $* $(VERSION) > "$(DIST)/$(RELEASE)_image_$*.tar"
 	sed 's|/usr/local/bin/|/usr/bin/|' cmd/zaehlwerk/zaehlwerk.service > "$(STAGE)/debian.service"
-	STAGE="$(STAGE)" DEB_ARCH=$(*:armv7=armhf) DEB_VERSION=$(DEB_VERSION) $(NFPM) package --packager deb \
+	sed -e 's|@VERSION@|$(DEB_VERSION)|' -e 's|@MAINTAINER@|$(DEB_MAINTAINER)|' -e "s|@DATE@|$$(date -R)|" \
+		cmd/zaehlwerk/debian/changelog | gzip -9n > "$(STAGE)/changelog.gz"
+	gzip -9n < cmd/zaehlwerk/debian/zaehlwerk.1 > "$(STAGE)/zaehlwerk.1.gz"
+	STAGE="$(STAGE)" DEB_ARCH=$(*:armv7=armhf) DEB_VERSION=$(DEB_VERSION) DEB_MAINTAINER="$(DEB_MAINTAINER)" \
+		$(NFPM) package --packager deb \
 		--config cmd/zaehlwerk/debian/nfpm.yaml --target "$(DIST)/$(RELEASE)_$(*:armv7=armhf).deb"
 	rm -r "$(STAGE)"

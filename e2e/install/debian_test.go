@@ -35,8 +35,12 @@ func onScratchSystem(t *testing.T) {
 	t.Setenv("PATH", "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin")
 	sh(t, "mkdir -p /run/systemd/system /usr/local/sbin; cp "+testdata+"/systemctl /usr/local/sbin/")
 	sh(t, "ln -s systemctl /usr/local/sbin/journalctl")
+	sh(t, "rm -f "+policy) // the images of containers have one
 	t.Cleanup(func() { sh(t, "systemctl stop zaehlwerk") })
 }
+
+// policy is the script by which an admin keeps packages from starting and stopping services.
+const policy = "/usr/sbin/policy-rc.d"
 
 var testdata = harness.InRepo("e2e/install/testdata")
 
@@ -79,6 +83,27 @@ func TestThePackageInstallsUpgradesAndLeavesTheData(t *testing.T) {
 	equal(t, "the numbers after installing again", client.Call("GET ich/zaehler", "", nil), numbers)
 	sh(t, "dpkg --purge zaehlwerk; test ! -e /etc/zaehlwerk.env")
 	sh(t, "cd /var/lib/zaehlwerk; test -s zaehlwerk.db -a -s key.txt")
+}
+
+func TestThePackageStartsNoServiceThatTheAdminWantsStopped(t *testing.T) {
+	onScratchSystem(t)
+	state := func() string { return sh(t, "systemctl show --value -p ActiveState zaehlwerk") }
+	sh(t, `printf '#!/bin/sh\nexit 101\n' > `+policy+"; chmod +x "+policy)
+	install(t, "1.2.3")
+	equal(t, "under a policy that forbids it", state(), "inactive")
+	sh(t, "rm "+policy)
+
+	install(t, "1.2.4")
+	equal(t, "after an upgrade", state(), "inactive")
+	sh(t, "systemctl disable zaehlwerk; dpkg --remove zaehlwerk")
+	install(t, "1.2.4")
+	equal(t, "after installing again, while it is disabled", state(), "inactive")
+	equal(t, "at boot", sh(t, "systemctl is-enabled zaehlwerk || true"), "disabled")
+}
+
+func TestLintianFindsNoFault(t *testing.T) {
+	lintian := harness.Program(t, "lintian", "apt-get install lintian")
+	sh(t, lintian+" --allow-root --fail-on error,warning "+inDist("zaehlwerk_1.2.3_amd64.deb"))
 }
 
 func TestThePackageTakesOverAnInstallFromTheArchive(t *testing.T) {

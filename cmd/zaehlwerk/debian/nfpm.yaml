@@ -4,7 +4,8 @@ arch: ${DEB_ARCH}
 version: ${DEB_VERSION}
 version_schema: none
 section: net
-maintainer: The Zählwerk authors
+priority: optional
+maintainer: ${DEB_MAINTAINER}
 license: MIT
 description: |
   counter notifier for a household's document management
@@ -18,6 +19,10 @@ contents:
   - {src: "${STAGE}/debian.service", dst: /lib/systemd/system/zaehlwerk.service, expand: true, file_info: {mode: 0644}}
   - {src: cmd/zaehlwerk/debian/zaehlwerk.env, dst: /etc/zaehlwerk.env, type: config, file_info: {mode: 0600}}
   - {src: LICENSE, dst: /usr/share/doc/zaehlwerk/copyright, file_info: {mode: 0644}}
+  - {src: "${STAGE}/changelog.gz", dst: /usr/share/doc/zaehlwerk/changelog.gz, expand: true, file_info: {mode: 0644}}
+  - {src: "${STAGE}/zaehlwerk.1.gz", dst: /usr/share/man/man1/zaehlwerk.1.gz, expand: true, file_info: {mode: 0644}}
+  - {src: docs/changelog.md, dst: /usr/share/doc/zaehlwerk/upgrading.md, file_info: {mode: 0644}}
+  - {src: cmd/zaehlwerk/debian/lintian-overrides, dst: /usr/share/lintian/overrides/zaehlwerk, file_info: {mode: 0644}}
 scripts:
   preinstall: cmd/zaehlwerk/debian/preinst
   postinstall: cmd/zaehlwerk/debian/postinst
