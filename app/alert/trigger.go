@@ -25,7 +25,7 @@ func (s *Service) CountersChanged(tx *db.Tx, change counter.Change) error {
 		if a.Reached(change.Before) || !a.Reached(change.After) {
 			continue
 		}
-		if err := s.trigger(tx, a, change.After.Get(a.Counter), change.By); err != nil {
+		if err := s.trigger(tx, a, change); err != nil {
 			return err
 		}
 	}
@@ -33,21 +33,22 @@ func (s *Service) CountersChanged(tx *db.Tx, change counter.Change) error {
 }
 
 // trigger publishes a crossing at once. Its notice is held while the alert rests.
-// The person who caused it on the pages has seen it, and is not told.
-func (s *Service) trigger(tx *db.Tx, a Alert, value int64, by db.ID) error {
+// People are told only if news has caused it, and never the person who did that on the pages.
+func (s *Service) trigger(tx *db.Tx, a Alert, change counter.Change) error {
+	value := change.After.Get(a.Counter)
 	if a.Shared {
 		if err := s.publish(tx, a, value); err != nil {
 			return err
 		}
 	}
-	if by == a.owner {
+	if change.Arrived().Get(a.Counter) == 0 {
 		return nil
 	}
 	if tx.Now.Before(a.told.Add(rest)) {
 		tx.AfterCommit(s.lane.Wake)
 		return tx.Exec(`UPDATE alerts SET held = true WHERE id = ? AND NOT held`, a.ID)
 	}
-	return s.tell(tx, a, value, by)
+	return s.tell(tx, a, value, change.By)
 }
 
 func (s *Service) tell(tx *db.Tx, a Alert, value int64, except db.ID) error {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/household/account"
@@ -19,6 +20,7 @@ type Request struct {
 	Read  *bool   `json:"gelesen,omitempty" jsonschema:"true takes it out of the new mail; false undoes that"`
 	Done  *bool   `json:"erledigt,omitempty" jsonschema:"true ticks it off; false undoes that"`
 	Until *string `json:"faellig,omitempty" jsonschema:"its new date: 2027-02-15 or 15.2.2027"`
+	Rest  *string `json:"erinnern,omitempty" jsonschema:"the day until which it counts in no number; null ends that"`
 	Undo  *bool   `json:"rueckgaengig,omitempty" jsonschema:"true undoes the latest thing that was done to it"`
 }
 
@@ -39,6 +41,12 @@ func (s *Service) Change(ctx context.Context, actor account.Actor, id string, r 
 			return fault.Field(string(Postpone), "input.missing")
 		}
 		return s.do(ctx, actor, id, Deed{Action: Postpone, Due: until})
+	case Request{Rest: r.Rest}:
+		until, err := calendar.ParseDay(string(Rest), *r.Rest)
+		if err != nil {
+			return err
+		}
+		return s.do(ctx, actor, id, Deed{Action: Rest, Due: until})
 	case Request{Undo: r.Undo}:
 		if *r.Undo {
 			return s.Undo(ctx, actor, id, "")
@@ -73,7 +81,7 @@ func (s *Service) do(ctx context.Context, actor account.Actor, id string, deed D
 	if deed.AlsoRead {
 		deed.Action = cmp.Or(row.Tick(), MarkDone)
 	}
-	if !row.Offers(deed.Action) {
+	if !row.Offers(deed.Action) && (deed.Action != Rest || row.ItemID == 0) { // a rest names its own reasons
 		return s.refuse(l, id, deed, cmp.Or(err, error(fault.Field(string(deed.Action), "item.not_offered"))))
 	}
 	_, _, deed.Step = parseID(id)
@@ -86,8 +94,58 @@ func (s *Service) do(ctx context.Context, actor account.Actor, id string, deed D
 	if actor.OnPages {
 		deed.seen = row.seen()
 	}
+	if deed.Action == Rest {
+		return s.rest(actor, row, l.today, deed)
+	}
 	// A phone that loses its connection must not leave the deed half done and without its undo.
-	return s.backendOf(row.Origin).Do(context.WithoutCancel(ctx), actor, deed)
+	return s.carryOut(l, deed, func(b Backend) error { return b.Do(context.WithoutCancel(ctx), actor, deed) })
+}
+
+// carryOut has a backend do or undo a deed. Another of the viewer's sources may hold the same item and be out
+// of order. That one would go on counting what was just dealt with, so its item is changed in the same way.
+func (s *Service) carryOut(l listing, deed Deed, work func(Backend) error) error {
+	if deed.Source == List {
+		return work(s.lists)
+	}
+	before, err := findItem(s.db, deed.Origin, deed.ItemID)
+	if err != nil {
+		return err
+	}
+	if err := work(s.sources); err != nil {
+		return err
+	}
+	unread, err := s.unreadBeside(l.visible, l.share(deed.Source))
+	if err != nil || len(unread) == 0 {
+		return err
+	}
+	return s.db.Write(func(tx *db.Tx) error {
+		after, err := findItem(tx, deed.Origin, deed.ItemID)
+		if err != nil {
+			return err
+		}
+		var stale thing
+		if err := eachThingAt(tx, unread, deed.ItemID, func(t thing) { stale = t }); err != nil {
+			return err
+		}
+		return s.amend(tx, stale, func(item Item) Item { return item.following(before, after) })
+	})
+}
+
+// unreadBeside returns the view's other sources on the same server that cannot be read at present.
+func (s *Service) unreadBeside(v view, one storedShare) (unread []storedShare, _ error) {
+	for _, other := range v.shares {
+		if other.place != one.place || other.Origin == one.Origin {
+			continue
+		}
+		description, err := s.describe(other.Origin, nil)
+		if err != nil {
+			return nil, err
+		}
+		if description.Unsure {
+			unread = append(unread, other)
+		}
+	}
+	return unread, nil
 }
 
 // refuse returns the refusal, unless the same tick was made just now: by a second tap, or by a second person.
@@ -116,7 +174,17 @@ func (s *Service) Undo(ctx context.Context, actor account.Actor, id string, acti
 	if !found {
 		return s.nothingToUndo(l, id)
 	}
-	return s.backendOf(deed.Origin).Undo(context.WithoutCancel(ctx), actor, deed)
+	if deed.Action == Rest {
+		return s.undoRest(actor, l, deed)
+	}
+	err = s.carryOut(l, deed, func(b Backend) error { return b.Undo(context.WithoutCancel(ctx), actor, deed) })
+	if err != nil || !deed.IsTick() || deed.seen == nil || deed.seen.Rest == "" {
+		return err
+	}
+	return s.db.Write(func(tx *db.Tx) error { // the tick took the item's rest with it
+		_, err := s.setRest(tx, actor.Owner, deed, deed.seen.Rest)
+		return err
+	})
 }
 
 // latestDeed finds a deed in force on a row's item, among those that the listing may see. An ID
@@ -192,21 +260,12 @@ func (s *Service) find(l listing, text string) (Row, error) {
 	if id == 0 {
 		return s.findPlain(l, text)
 	}
-	var rows []Row
-	err := l.visible.eachThing(s.db, id, func(t thing) {
-		i := slices.IndexFunc(t, func(seen sighting) bool { return seen.Source == source })
-		if i >= 0 {
-			t[0], t[i] = t[i], t[0]
-			rows = append(rows, t.row(l.today))
-		}
-	})
+	t, err := l.visible.thing(s.db, source, id)
 	if err != nil {
 		return Row{}, err
 	}
-	if len(rows) == 0 {
-		return Row{}, ErrGone
-	}
-	err = s.label(rows)
+	rows := []Row{t.row(l.today)}
+	err = s.label(rows, l.today)
 	return rows[0], err
 }
 

@@ -28,12 +28,12 @@ type Counters struct {
 type Change struct {
 	UserID        db.ID
 	Before, After Numbers
-	// Arrivals are what newly counts. The first read after a source was added,
-	// edited or restored brings none, nor does joining a group.
+	// Arrivals are the news in it for this account. A number can rise without any.
 	Arrivals []Arrival
 	// By is the person who caused the change on the pages, or zero.
 	By db.ID
-	// Waited is true if the webhooks' wait has passed before the count, as after a poke.
+	// Waited is true if the source was read only at the end of a poke's wait. Webhooks
+	// wait as long for further changes, and need not do so a second time.
 	Waited bool
 }
 
@@ -50,6 +50,8 @@ type Service struct {
 	lists, sources      Backend
 	// busy has the items that a deed is under way on. Each channel closes when that is over.
 	busy memory.Map[Key, chan struct{}]
+	// files has the sorted fingerprints of each folder's last report.
+	files memory.Map[Origin, Fingerprints]
 }
 
 // New makes the service, and has the dispatcher move deadlines on at midnight.

@@ -60,7 +60,7 @@ type moves struct {
 }
 
 func (m *moves) note(item Item, today calendar.Day) {
-	m.dated = m.dated || item.Due != ""
+	m.dated = m.dated || item.Due != "" || item.Rest != ""
 	next := item.nextMove(today)
 	if next != "" && (m.next == "" || next < m.next) {
 		m.next = next

@@ -51,6 +51,7 @@ type Deed struct {
 	// Title is stored for an entry. A document's comes from memory, as Link does.
 	Title, Link string
 	// Reversal is the JSON with which the backend can undo the deed. It must hold no text from outside.
+	// It is empty for a rest, which changes nothing there.
 	Reversal string
 
 	// At is zero for a tick from before such times were kept. Who is a name.
@@ -92,7 +93,7 @@ func (d Deed) Undoing() Deed {
 	if d.Action == Postpone || d.Action == Rest {
 		d.Due, d.Previous = d.Previous, d.Due
 	}
-	d.Action, d.Reversal, d.seen = Undo, "", nil
+	d.Action, d.seen = Undo, nil
 	return d
 }
 

@@ -19,13 +19,7 @@ type edit struct {
 	// written are the items that are new or changed.
 	written []Item
 
-	// mayArrive says whether an item can be an arrival. Nil means that none can.
-	mayArrive func(id int64) bool
-	// plainArrivals are those among the plain counts of the share from.
-	plainArrivals Numbers
-	from          Origin
-
-	by     db.ID
+	news   newsFilter
 	waited bool
 }
 
@@ -107,8 +101,8 @@ func (s *Service) settle(tx *db.Tx, e edit, before tally) error {
 	if err != nil {
 		return err
 	}
-	change := Change{UserID: after.account, Before: counters.Numbers, By: e.by, Waited: e.waited}
-	change.Arrivals = e.arrivals(before, after)
+	change := Change{UserID: after.account, Before: counters.Numbers, By: e.news.By, Waited: e.waited}
+	change.Arrivals = e.news.arrivals(before, after)
 	if after.outdated { // midnight has passed, and its own turn is still to come
 		err = s.countAll(tx, after.view, &change)
 	} else {
@@ -119,24 +113,4 @@ func (s *Service) settle(tx *db.Tx, e edit, before tally) error {
 		return err
 	}
 	return s.publish(tx, change)
-}
-
-func (e edit) arrivals(before, after tally) (arrivals []Arrival) {
-	if i := slices.IndexFunc(after.shares, func(share storedShare) bool { return share.Origin == e.from }); i >= 0 {
-		if len(after.foldersAround(after.shares[i])) == 0 {
-			arrivals = withArrival(arrivals, "", Numbers{}, e.plainArrivals)
-		} else { // the folders around it tell of the files that they select
-			arrivals = withArrival(arrivals, "", before.plain.of[e.from], after.plain.of[e.from])
-		}
-	}
-	if e.mayArrive == nil {
-		return arrivals
-	}
-	for key, counts := range after.items {
-		_, id := key.split()
-		if e.mayArrive(id) {
-			arrivals = withArrival(arrivals, key, before.items[key], counts)
-		}
-	}
-	return arrivals
 }

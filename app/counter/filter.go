@@ -22,7 +22,7 @@ func (f Filter) keeps(counts Numbers) bool {
 // It must hold for every item that the filter keeps; [Item.Counts] still decides.
 func (f Filter) candidates() string {
 	const (
-		beyondLead = `due > date(?1, lead || ' days')`
+		beyondLead = `(due > ?1 AND due > date(?1, lead || ' days'))`
 		onlyByDate = `(repeats OR NOT (mail OR to_do))`
 	)
 	switch {
@@ -35,9 +35,9 @@ func (f Filter) candidates() string {
 	case f.Number == Overdue:
 		return `due != '' AND due < ?1`
 	case f.Later:
-		return onlyByDate + ` AND (due = '' OR ` + beyondLead + `)`
+		return `(rest > ?1 OR ` + onlyByDate + ` AND ` + beyondLead + `)`
 	case f.Counting:
-		return `NOT (` + onlyByDate + ` AND ` + beyondLead + `)`
+		return `rest <= ?1 AND NOT (` + onlyByDate + ` AND ` + beyondLead + `)`
 	}
 	return `TRUE`
 }

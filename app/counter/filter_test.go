@@ -18,6 +18,9 @@ func everyKindOfItem(today calendar.Day) (items []counter.Item) {
 	}
 	for flags := range 8 {
 		for _, due := range dates {
+			if due == "" && flags&3 == 0 { // that is nothing open
+				continue
+			}
 			for _, lead := range []int{0, 7, counter.MaxLead} {
 				items = append(items, counter.Item{
 					ID: int64(len(items) + 1), Due: due, Lead: lead,

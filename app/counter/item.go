@@ -36,16 +36,20 @@ type Item struct {
 	Lead int
 	// Repeats has the item count only within its lead time, since it is never done for good.
 	Repeats bool
+	// Rest is the day until which it counts in no number. Only this package sets it.
+	Rest calendar.Day
 }
 
 // Counts returns what the item adds to the four numbers on a day.
 func (i Item) Counts(today calendar.Day) (n Numbers) {
 	later := i.Due > today && i.upcomingFrom() > today
-	resting := i.Repeats && later
-	if i.Mail && !resting {
+	if i.Rest > today || i.Repeats && later {
+		return n
+	}
+	if i.Mail {
 		n.NewMail = 1
 	}
-	if i.ToDo && !resting {
+	if i.ToDo {
 		n.ToDo = 1
 	}
 	switch {
@@ -58,10 +62,16 @@ func (i Item) Counts(today calendar.Day) (n Numbers) {
 	return n
 }
 
+// isOpen is false for what is left of a finished item in a source that cannot be read.
+func (i Item) isOpen() bool { return i.Mail || i.ToDo || i.Due != "" }
+
 func (i Item) upcomingFrom() calendar.Day { return i.Due.Add(-i.Lead) }
 
 // nextMove returns the first day after today on which the item counts otherwise, if there is one.
 func (i Item) nextMove(today calendar.Day) calendar.Day {
+	if i.Rest > today {
+		return i.Rest
+	}
 	if i.Due == "" || i.Due < today {
 		return ""
 	}
@@ -72,6 +82,21 @@ func (i Item) nextMove(today calendar.Day) calendar.Day {
 	return i.Due.Add(1)
 }
 
+// following returns the item with the changes that another source has seen in it.
+func (i Item) following(before, after Item) Item {
+	old := i
+	if before.Mail != after.Mail {
+		i.Mail = after.Mail
+	}
+	if before.ToDo != after.ToDo {
+		i.ToDo = after.ToDo
+	}
+	if before.Due != after.Due {
+		i.Due = after.Due
+	}
+	return i.keeping(old)
+}
+
 // storedItem is a row of the table of items.
 type storedItem struct {
 	Item
@@ -79,10 +104,10 @@ type storedItem struct {
 	dated time.Time
 }
 
-const itemColumns = `id, mail, to_do, due, lead, repeats, stamp, dated_at`
+const itemColumns = `id, mail, to_do, due, lead, repeats, rest, stamp, dated_at`
 
 func (i *storedItem) fields() []any {
-	return []any{&i.ID, &i.Mail, &i.ToDo, &i.Due, &i.Lead, &i.Repeats, &i.Stamp, db.Time(&i.dated)}
+	return []any{&i.ID, &i.Mail, &i.ToDo, &i.Due, &i.Lead, &i.Repeats, &i.Rest, &i.Stamp, db.Time(&i.dated)}
 }
 
 // eachItem visits the items of a share, or with an id only that one.
@@ -96,12 +121,21 @@ func eachItem(q db.Querier, at Origin, id int64, visit func(storedItem) error) e
 		at.Owner, at.Source, first, last)
 }
 
+// findItem returns the zero Item if the source does not hold it.
+func findItem(q db.Querier, at Origin, id int64) (item Item, _ error) {
+	err := eachItem(q, at, id, func(stored storedItem) error {
+		item = stored.Item
+		return nil
+	})
+	return item, err
+}
+
 func saveItem(tx *db.Tx, at Origin, i Item) error {
-	return tx.Exec(`INSERT INTO items (user_id, source, `+itemColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+	return tx.Exec(`INSERT INTO items (user_id, source, `+itemColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT DO UPDATE SET mail = excluded.mail, to_do = excluded.to_do, due = excluded.due,
-			lead = excluded.lead, repeats = excluded.repeats, stamp = excluded.stamp,
+			lead = excluded.lead, repeats = excluded.repeats, rest = excluded.rest, stamp = excluded.stamp,
 			dated_at = iif(due = excluded.due AND lead = excluded.lead, dated_at, excluded.dated_at)`,
-		at.Owner, at.Source, i.ID, i.Mail, i.ToDo, string(i.Due), i.Lead, i.Repeats, i.Stamp, tx.Now)
+		at.Owner, at.Source, i.ID, i.Mail, i.ToDo, string(i.Due), i.Lead, i.Repeats, string(i.Rest), i.Stamp, tx.Now)
 }
 
 func deleteItem(tx *db.Tx, at Origin, id int64) error {

@@ -54,6 +54,15 @@ type model struct {
 	entries           map[string]modelEntry
 }
 
+func newModel(w *World, random *rand.Rand) *model {
+	m := &model{
+		World: w, random: random, anna: w.Admin("anna"), ben: w.User("ben"), benIsIn: true,
+		shares: map[string]counter.Share{}, entries: map[string]modelEntry{},
+	}
+	m.group = w.Group("Haushalt", m.anna, m.ben)
+	return m
+}
+
 type modelEntry struct {
 	owner db.ID
 	item  counter.Item
@@ -180,12 +189,7 @@ func (m *model) step() {
 func TestTheItemsAddUpToTheNumbersOfAModel(t *testing.T) {
 	for seed := range uint64(3) {
 		Run(t, func(t *testing.T, w *World) {
-			m := &model{
-				World: w, random: rand.New(rand.NewPCG(seed, 14)),
-				anna: w.Admin("anna"), ben: w.User("ben"), benIsIn: true,
-				shares: map[string]counter.Share{}, entries: map[string]modelEntry{},
-			}
-			m.group = w.Group("Haushalt", m.anna, m.ben)
+			m := newModel(w, rand.New(rand.NewPCG(seed, 14)))
 			for step := range 120 {
 				m.step()
 				for _, c := range []*Client{m.anna, m.ben, m.group} {

@@ -29,6 +29,11 @@ const (
 // Names lists them in their fixed order.
 var Names = []Name{NewMail, ToDo, Upcoming, Overdue}
 
+// Choices makes a Name a field with a fixed set of values.
+func (Name) Choices() []string {
+	return []string{string(NewMail), string(ToDo), string(Upcoming), string(Overdue)}
+}
+
 // Label words the name for people.
 func (n Name) Label() i18n.Message { return i18n.M("counter." + string(n)) }
 
@@ -63,10 +68,16 @@ func (n *Numbers) Fields() []any { return []any{&n.NewMail, &n.ToDo, &n.Upcoming
 // IsZero reports whether all four are 0.
 func (n Numbers) IsZero() bool { return n == Numbers{} }
 
-// atLeast has the larger of each pair of numbers.
-func (n Numbers) atLeast(other Numbers) Numbers {
+// AtLeast has the larger of each pair of numbers.
+func (n Numbers) AtLeast(other Numbers) Numbers {
 	for _, name := range Names {
 		*n.At(name) = max(n.Get(name), other.Get(name))
 	}
 	return n
 }
+
+// AtMost has the smaller of each pair of numbers.
+func (n Numbers) AtMost(other Numbers) Numbers { return n.Plus(-1, n.Over(other)) }
+
+// Over is by how much each number exceeds the other's, or 0.
+func (n Numbers) Over(other Numbers) Numbers { return n.Plus(-1, other).AtLeast(Numbers{}) }

@@ -17,6 +17,8 @@ type Outlook struct {
 	// Undated are the upcoming ones among the plain counts, and those that its
 	// members add to a group. Only their rise shows that some are new.
 	Undated int64
+	// Rested are the items whose rest has ended since the last summary. They may be in another count, too.
+	Rested int64
 }
 
 // Outlook returns an account's outlook at now. since is the time of the last
@@ -36,13 +38,20 @@ func (s *Service) Outlook(q db.Querier, id db.ID, now, since time.Time) (Outlook
 	}
 	plain, tomorrow, then := counts.sum(), v.today.Add(1), calendar.DayOf(since, v.zone)
 	o := Outlook{Overdue: plain.Overdue, Undated: plain.Upcoming}
+	if since.IsZero() {
+		then = v.today.Add(-1)
+	}
 	dueOn := func(t thing, day calendar.Day) bool {
-		return slices.ContainsFunc(t, func(seen sighting) bool { return seen.Due == day })
+		return slices.ContainsFunc(t, func(seen sighting) bool { return seen.Due == day && seen.Rest <= v.today })
 	}
 	wasUpcoming := func(seen sighting) bool { return !seen.dated.After(since) && seen.Counts(then).Upcoming > 0 }
 	err = v.eachThing(q, 0, func(t thing) {
 		counts := t.counts(v.today)
 		t = slices.DeleteFunc(t, func(seen sighting) bool { return !seen.visibleTo(viewer) })
+		rested := len(t) > 0 && t.restEnded(then, v.today)
+		if rested {
+			o.Rested++
+		}
 		switch {
 		case counts.Overdue > 0:
 			o.Overdue++
@@ -52,7 +61,7 @@ func (s *Service) Outlook(q db.Querier, id db.ID, now, since time.Time) (Outlook
 			o.Today++
 		case dueOn(t, tomorrow):
 			o.Tomorrow++
-		case counts.Upcoming > 0 && !slices.ContainsFunc(t, wasUpcoming):
+		case counts.Upcoming > 0 && !rested && !slices.ContainsFunc(t, wasUpcoming):
 			o.NewlyUpcoming++
 		}
 	})

@@ -29,7 +29,7 @@ func (s *Service) PageOf(viewer account.User, filter Filter, after Position, siz
 	if len(rows) > size {
 		rows, page.Next = rows[:size], rows[size-1].Position
 	}
-	if err := s.label(rows); err != nil {
+	if err := s.label(rows, l.today); err != nil {
 		return page, err
 	}
 	left, err := s.markJustDone(l, rows)
@@ -40,7 +40,7 @@ func (s *Service) PageOf(viewer account.User, filter Filter, after Position, siz
 		onLaterPage := page.Next != (Position{}) && row.Position.compare(page.Next) > 0
 		return !filter.keeps(row.Counts) || row.Position.compare(after) <= 0 || onLaterPage
 	})
-	if err := s.label(left); err != nil {
+	if err := s.label(left, l.today); err != nil {
 		return page, err
 	}
 	left = slices.DeleteFunc(left, func(row Row) bool { return row.Source == List && row.Title == "" }) // deleted since
@@ -54,21 +54,27 @@ func (s *Service) markJustDone(l listing, open []Row) (left []Row, _ error) {
 	now := s.db.Now()
 	deeds, err := db.All(s.db, (*Deed).fields, `SELECT `+deedColumns+` FROM deeds
 		WHERE seen_by = ? AND at BETWEEN ? AND ? AND NOT undone ORDER BY id DESC`, l.account, now.Add(-JustNow), now)
-	shown := map[string]bool{}
+	// A document is the same through any source.
+	idOf := func(source string, id int64, step calendar.Day) Key {
+		return keyOf(l.share(source).place, id) + Key(step)
+	}
+	shown := map[Key]bool{}
 	for _, deed := range deeds {
-		id := deed.RowID()
+		id := idOf(deed.Source, deed.ItemID, deed.Step)
 		if shown[id] || !l.visible.reaches(deed) {
 			continue
 		}
 		shown[id] = true
-		if i := slices.IndexFunc(open, func(row Row) bool { return row.ID() == id }); i >= 0 {
+		i := slices.IndexFunc(open, func(row Row) bool { return idOf(row.Source, row.ItemID, row.Step) == id })
+		if i >= 0 {
 			open[i].Deed = deed
 			continue
 		}
 		seen := deed.seen
 		left = append(left, Row{
-			Origin: deed.Origin, ItemID: deed.ItemID, Due: seen.Due, Earliest: seen.Earliest, Counts: seen.Counts,
-			Position: positionOf(deed.Source, deed.ItemID, seen.Earliest, seen.Mail), Deed: deed, Left: true,
+			Origin: deed.Origin, ItemID: deed.ItemID, Due: seen.Due, Earliest: seen.Earliest, Rest: seen.Rest,
+			Counts: seen.Counts, Position: positionOf(deed.Source, deed.ItemID, seen.Earliest, seen.Mail),
+			Deed: deed, Left: true,
 		})
 	}
 	return left, err
@@ -78,11 +84,14 @@ func (s *Service) markJustDone(l listing, open []Row) (left []Row, _ error) {
 type seenRow struct {
 	Due      calendar.Day `json:"due,omitempty"`
 	Earliest calendar.Day `json:"earliest,omitempty"`
+	Rest     calendar.Day `json:"rest,omitempty"`
 	Counts   Numbers      `json:"counts"`
 	Mail     bool         `json:"mail,omitempty"`
 }
 
-func (r Row) seen() *seenRow { return &seenRow{r.Due, r.Earliest, r.Counts, r.Position.order < 0} }
+func (r Row) seen() *seenRow {
+	return &seenRow{r.Due, r.Earliest, r.Rest, r.Counts, r.Position.order < 0}
+}
 
 // SourceState is what a list must know of a source beside its rows.
 type SourceState struct {

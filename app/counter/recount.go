@@ -45,7 +45,9 @@ func (s *Service) countAll(tx *db.Tx, v view, change *Change) error {
 		counts := t.counts(v.today)
 		change.After = change.After.Plus(1, counts)
 		if v.outdated {
-			change.Arrivals = withArrival(change.Arrivals, t.key(), t.counts(v.counted.day), counts)
+			if arrival, isNews := t.overnight(v.counted.day, v.today); isNews {
+				change.Arrivals = append(change.Arrivals, arrival)
+			}
 		}
 		for _, seen := range t {
 			totals[seen.Origin] = totals[seen.Origin].Plus(1, seen.Counts(v.today))
@@ -78,6 +80,7 @@ type midnight struct{ *Service }
 
 // Recover counts again, since the instance's time zone may have been changed.
 func (m midnight) Recover(tx *db.Tx) error {
+	m.files.Clear()
 	return m.recountWhere(tx, `true`)
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"time"
 
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
@@ -20,7 +21,7 @@ func (s *Service) Rows(viewer account.User, filter Filter, after Position, limit
 	if err != nil {
 		return nil, err
 	}
-	return rows, s.label(rows)
+	return rows, s.label(rows, l.today)
 }
 
 // listing is a view that is split by what its account may see.
@@ -32,7 +33,11 @@ type listing struct {
 }
 
 func (s *Service) listingFor(viewer account.User) (listing, error) {
-	v, err := s.viewOf(s.db, viewer.ID, s.db.Now())
+	return s.listingIn(s.db, viewer, s.db.Now())
+}
+
+func (s *Service) listingIn(q db.Querier, viewer account.User, now time.Time) (listing, error) {
+	v, err := s.viewOf(q, viewer.ID, now)
 	if v.outdated { // the rows must add up to the numbers as they stand
 		v.today = v.counted.day
 	}
@@ -55,7 +60,7 @@ func (l listing) rows(q db.Querier, filter Filter, after Position, limit int) ([
 		room := limit
 		take := func(t thing) bool {
 			row := t.row(l.today)
-			if wanted(row) {
+			if wanted(row) && slices.ContainsFunc(t, sighting.isOpen) {
 				rows = append(rows, row)
 				room--
 			}
@@ -82,8 +87,10 @@ func firstRows(rows []Row, limit int) []Row {
 func (t thing) row(today calendar.Day) Row {
 	first := t[0]
 	row := Row{Origin: first.Origin, ItemID: first.ID, Due: first.Due, Counts: t.counts(today)}
+	row.Rest = t.restsUntil(today)
 	mail := false
 	for _, seen := range t {
+		row.Owners = append(row.Owners, seen.Owner)
 		mail = mail || seen.Mail
 		if seen.Due != "" && (row.Earliest == "" || seen.Due < row.Earliest) {
 			row.Earliest = seen.Due
@@ -121,7 +128,7 @@ func (l listing) plainRows(q db.Querier) (rows []Row, _ error) {
 		return nil, err
 	}
 	err = l.visible.eachThing(q, 0, func(t thing) { shown = shown.Plus(1, t.counts(l.today)) })
-	add(Origin{}, all.Plus(-1, shown).atLeast(Numbers{}))
+	add(Origin{}, all.Over(shown))
 	return rows, err
 }
 
@@ -155,7 +162,7 @@ func (l listing) eachByPosition(
 }
 
 // label asks the backends what the rows are called.
-func (s *Service) label(rows []Row) error {
+func (s *Service) label(rows []Row, today calendar.Day) error {
 	wanted := map[Origin][]int64{}
 	for _, row := range rows {
 		if row.Source != "" {
@@ -178,6 +185,9 @@ func (s *Service) label(rows []Row) error {
 				rows[i].Link = description.Links[row.CountsIn()[0]]
 			default:
 				rows[i].Label = description.Labels[row.ItemID]
+				if row.mayRest(today) {
+					rows[i].Actions = append(slices.Clip(rows[i].Actions), Rest)
+				}
 			}
 		}
 	}

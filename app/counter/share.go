@@ -1,6 +1,8 @@
 package counter
 
 import (
+	"time"
+
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/household/account"
 )
@@ -26,13 +28,11 @@ type Share struct {
 
 	// Numbers are plain counts, for what is not among the items.
 	Numbers Numbers
-	// Arrived is how much of the plain counts is new, if the source can tell.
-	// Their rise always counts as arrived. A share with an Address goes by its items alone.
-	Arrived Numbers
 	// Folder and Files are set by a source that counts a folder's files. Where the folders
 	// that count for an account overlap, each file that any of them selects counts once.
-	Folder Folder
-	Files  Files
+	Folder       Folder
+	Files        Files
+	Fingerprints Fingerprints
 
 	// Items need the Address of their server. Items of one server with the same id are
 	// one thing, however many sources see it, and under whatever address.
@@ -42,7 +42,9 @@ type Share struct {
 	NotNew []int64
 
 	// Fresh marks the first read after the source was added or edited. It brings no arrivals.
-	Fresh  bool
+	Fresh bool
+	// Since is when the source was last read. What deeds have changed since then is no news.
+	Since  time.Time
 	By     db.ID // see [Change]
 	Waited bool  // see [Change]
 }
@@ -67,7 +69,9 @@ func (s *storedShare) fields() []any {
 	return append(append(fields, s.total.Fields()...), s.plain.Fields()...)
 }
 
-func (s storedShare) hasItems() bool { return s.place != "" || s.Source == List }
+func (s storedShare) isList() bool { return s.Source == List }
+
+func (s storedShare) hasItems() bool { return s.place != "" || s.isList() }
 
 // loadShare returns an empty share if none is stored.
 func loadShare(q db.Querier, at Origin) (storedShare, error) {

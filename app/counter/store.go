@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
 )
 
@@ -26,6 +25,7 @@ func (s *Service) Set(tx *db.Tx, share Share) error {
 	if err != nil {
 		return err
 	}
+	share.Items = diff.items
 	if share.Address != old.address {
 		diff.added = share.Items
 	}
@@ -43,22 +43,16 @@ func (s *Service) Set(tx *db.Tx, share Share) error {
 		Origin: at, total: old.total, plain: share.Numbers, address: share.Address, place: place,
 		folder: share.Folder, files: share.Files.stored(),
 	}
-	if next == old && diff.isEmpty() && share.Arrived.IsZero() {
-		return nil
+	news, err := s.filterFor(tx, old, share, diff)
+	if err != nil || next == old && diff.isEmpty() && news.newFiles.IsZero() {
+		return err
 	}
-	e := edit{owners: []db.ID{at.Owner}, by: share.By, waited: share.Waited, written: diff.changed, ids: diff.ids()}
+	e := edit{owners: []db.ID{at.Owner}, news: news, waited: share.Waited, written: diff.changed, ids: diff.ids()}
 	if place != old.place || len(e.ids) > maxLookedUp {
 		e.ids = []int64{0}
 	}
 	e.covers = func(other storedShare) bool {
 		return other.place != "" && (other.place == old.place || other.place == next.place)
-	}
-	switch {
-	case share.Fresh:
-	case share.Address == "":
-		e.from, e.plainArrivals = at, share.Arrived.atLeast(share.Numbers.Plus(-1, old.plain))
-	case share.Address == old.address && !old.restored:
-		e.mayArrive = func(id int64) bool { return !slices.Contains(share.NotNew, id) }
 	}
 	return s.apply(tx, e, func() error {
 		next.total, err = s.totalOf(tx, share)
@@ -86,6 +80,10 @@ func (s *Service) totalOf(tx *db.Tx, share Share) (Numbers, error) {
 
 // difference is what turns a share's stored items into its new ones.
 type difference struct {
+	// items are all the new ones, with the rests that they had.
+	items []Item
+	// newest is the highest id among the stored ones.
+	newest int64
 	// added are those of the changed whose id or stamp is new at this address.
 	changed, added []Item
 	gone           map[int64]Item
@@ -95,7 +93,7 @@ func compare(q db.Querier, old storedShare, share Share) (difference, error) {
 	d := difference{gone: map[int64]Item{}}
 	if old.hasItems() {
 		err := eachItem(q, old.Origin, 0, func(stored storedItem) error {
-			d.gone[stored.ID] = stored.Item
+			d.gone[stored.ID], d.newest = stored.Item, max(d.newest, stored.ID)
 			return nil
 		})
 		if err != nil {
@@ -103,6 +101,8 @@ func compare(q db.Querier, old storedShare, share Share) (difference, error) {
 		}
 	}
 	for _, item := range share.Items {
+		item = item.keeping(d.gone[item.ID])
+		d.items = append(d.items, item)
 		if d.gone[item.ID] != item {
 			d.changed = append(d.changed, item)
 		}
@@ -144,64 +144,96 @@ type Listed struct {
 	Item
 }
 
-// Cause says why an item of the lists changes, as far as that decides whom it is news to.
-type Cause struct {
-	// By is the person who made the change on the pages, and so needs no news of it. It may be zero.
-	By db.ID
-	// NoNews is true for a deed, an undo and an import, which are news to nobody.
-	NoNews bool
-}
-
 // Relist replaces one item of the lists, whose ids are unique across accounts.
 // Its cost does not grow with a list.
-func (s *Service) Relist(tx *db.Tx, old, next Listed, cause Cause) error {
+func (s *Service) Relist(tx *db.Tx, old, next Listed, cause Cause) (err error) {
 	if old == next {
 		return nil
 	}
-	e := edit{ids: []int64{max(old.ID, next.ID)}, by: cause.By, mayArrive: func(int64) bool { return !cause.NoNews }}
-	e.covers = func(share storedShare) bool { return share.Source == List }
+	from, to := Origin{old.Owner, List}, Origin{next.Owner, List}
+	e := edit{ids: []int64{max(old.ID, next.ID)}, news: newsFilter{Cause: cause}, covers: storedShare.isList}
 	if old.Owner != 0 {
 		e.owners = append(e.owners, old.Owner)
-	}
-	if next.Owner != 0 {
-		e.owners, e.written = append(e.owners, next.Owner), []Item{next.Item}
-	}
-	return s.apply(tx, e, func() error {
-		if err := s.addToList(tx, old, -1); err != nil {
-			return err
-		}
-		if old.Owner != 0 && old.Owner != next.Owner {
-			if err := deleteItem(tx, Origin{old.Owner, List}, old.ID); err != nil {
-				return err
-			}
-		}
-		if next.Owner == 0 {
-			return nil
-		}
-		if err := s.addToList(tx, next, 1); err != nil {
-			return err
-		}
-		return saveItem(tx, Origin{next.Owner, List}, next.Item)
-	})
-}
-
-// addToList moves the total of an item's list by what the item counts, times a factor.
-func (s *Service) addToList(tx *db.Tx, item Listed, factor int64) error {
-	if item.Owner == 0 {
-		return nil
-	}
-	var today calendar.Day
-	if item.Due != "" {
-		day, err := s.dayOf(tx, item.Owner, tx.Now)
+		old.Item, err = findItem(tx, from, old.ID) // with its rest
 		if err != nil {
 			return err
 		}
-		today = day.today
 	}
-	list, err := loadShare(tx, Origin{item.Owner, List})
+	if next.Owner != 0 {
+		next.Item = next.keeping(old.Item)
+		e.owners, e.written = append(e.owners, next.Owner), []Item{next.Item}
+	}
+	return s.apply(tx, e, func() error {
+		if from == to {
+			return s.replaceItem(tx, to, old.Item, next.Item)
+		}
+		if err := s.replaceItem(tx, from, old.Item, Item{}); err != nil {
+			return err
+		}
+		return s.replaceItem(tx, to, Item{}, next.Item)
+	})
+}
+
+// ListAll adds many new items to an account's list at once, as an import does. They are no news.
+func (s *Service) ListAll(tx *db.Tx, owner db.ID, items []Item) error {
+	at := Origin{owner, List}
+	e := edit{owners: []db.ID{owner}, ids: []int64{0}, written: items, news: newsFilter{Cause: Cause{NoNews: true}}}
+	e.covers = func(share storedShare) bool { return share.Origin == at }
+	return s.apply(tx, e, func() error {
+		list, err := loadShare(tx, at)
+		if err != nil {
+			return err
+		}
+		list.total, err = s.totalOf(tx, Share{UserID: owner, Numbers: list.total, Items: items})
+		if err != nil {
+			return err
+		}
+		if err := (difference{changed: items}).save(tx, at); err != nil {
+			return err
+		}
+		return list.save(tx)
+	})
+}
+
+// amend changes what some sources hold of one item, without a report from them. That is no news.
+func (s *Service) amend(tx *db.Tx, t thing, change func(Item) Item) error {
+	if len(t) == 0 {
+		return nil
+	}
+	e := edit{ids: []int64{t[0].ID}, news: newsFilter{Cause: Cause{NoNews: true}}}
+	e.covers = func(share storedShare) bool { return share.place == t[0].place }
+	for _, seen := range t {
+		e.owners, e.written = append(e.owners, seen.Owner), append(e.written, change(seen.Item))
+	}
+	return s.apply(tx, e, func() error {
+		for i, seen := range t {
+			if err := s.replaceItem(tx, seen.Origin, seen.Item, e.written[i]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// replaceItem writes one item, and moves its source's total along. The zero Item on either side adds or deletes.
+func (s *Service) replaceItem(tx *db.Tx, at Origin, old, next Item) error {
+	if at.Owner == 0 {
+		return nil
+	}
+	day, err := s.dayOf(tx, at.Owner, tx.Now)
 	if err != nil {
 		return err
 	}
-	list.total = list.total.Plus(factor, item.Counts(today))
-	return list.save(tx)
+	share, err := loadShare(tx, at)
+	if err != nil {
+		return err
+	}
+	share.total = share.total.Plus(-1, old.Counts(day.today)).Plus(1, next.Counts(day.today))
+	if err := share.save(tx); err != nil {
+		return err
+	}
+	if next.ID == 0 {
+		return deleteItem(tx, at, old.ID)
+	}
+	return saveItem(tx, at, next)
 }

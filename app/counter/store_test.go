@@ -50,10 +50,10 @@ func TestAnUnknownIDArrivesWhateverTheCountDoes(t *testing.T) {
 		set(w, letters(group, "102", 2, 3))
 		Equal(t, "once the group's source sees it too", forAnna().NewMail, 0)
 
-		slidIn, edited := letters(anna, "101", 2, 3, 4), letters(anna, "101", 2, 3, 4, 5)
-		slidIn.NotNew, edited.Fresh = []int64{4}, true
-		set(w, slidIn)
+		edited := letters(anna, "101", 2, 3, 5)
+		edited.Numbers.NewMail, edited.Fresh = 1, true
 		set(w, edited)
+		set(w, letters(anna, "101", 1, 2, 3))
 		w.Check(w.App.DB.Write(counter.Restored))
 		set(w, letters(anna, "101", 6))
 		Equal(t, "past the limit, after an edit and after a restore", forAnna().NewMail, 0)

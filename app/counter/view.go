@@ -64,9 +64,24 @@ func (t thing) key() Key { return keyOf(t[0].place, t[0].ID) }
 // counts has the thing once in each number in which any source counts it.
 func (t thing) counts(today calendar.Day) (n Numbers) {
 	for _, seen := range t {
-		n = n.atLeast(seen.Counts(today))
+		n = n.AtLeast(seen.Counts(today))
 	}
 	return n
+}
+
+// thing returns an item with that source's sighting first. It fails with [ErrGone] unless the source holds it.
+func (v view) thing(q db.Querier, source string, id int64) (found thing, _ error) {
+	err := v.eachThing(q, id, func(t thing) {
+		i := slices.IndexFunc(t, func(seen sighting) bool { return seen.Source == source && seen.isOpen() })
+		if i >= 0 {
+			t[0], t[i] = t[i], t[0]
+			found = t
+		}
+	})
+	if err == nil && found == nil {
+		return nil, ErrGone
+	}
+	return found, err
 }
 
 // eachThing visits every thing once, or with an id only the things that have it. visit must not query.

@@ -22,6 +22,8 @@ type Marks struct {
 	Fresh Untold `json:"fresh,omitzero"`
 	// Held says that they have waited for the end of the quiet hours.
 	Held bool `json:"held,omitempty"`
+	// Rested says that the rest of an item has ended, which the next summary tells.
+	Rested bool `json:"rested,omitempty"`
 	// Words are those of the message that is not confirmed yet.
 	Words string `json:"words,omitempty"`
 
@@ -51,7 +53,7 @@ func (u Untold) with(more Untold) Untold {
 	for key, added := range more.Items {
 		earlier, known := all.Items[key]
 		if known || len(all.Items) < maxItems {
-			all.Items[key] = larger(earlier, added)
+			all.Items[key] = earlier.AtLeast(added)
 		} else {
 			all.Plain = all.Plain.Plus(1, added)
 		}
@@ -69,21 +71,7 @@ func (u Untold) with(more Untold) Untold {
 func (u Untold) news(facts Facts) counter.Numbers {
 	sum := u.Plain
 	for key, added := range u.Items {
-		sum = sum.Plus(1, smaller(added, facts.Items[key]))
+		sum = sum.Plus(1, added.AtMost(facts.Items[key]))
 	}
-	return smaller(sum, facts.Numbers)
-}
-
-func smaller(a, b counter.Numbers) counter.Numbers {
-	for _, name := range counter.Names {
-		*a.At(name) = min(a.Get(name), b.Get(name))
-	}
-	return a
-}
-
-func larger(a, b counter.Numbers) counter.Numbers {
-	for _, name := range counter.Names {
-		*a.At(name) = max(a.Get(name), b.Get(name))
-	}
-	return a
+	return sum.AtMost(facts.Numbers)
 }

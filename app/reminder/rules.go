@@ -21,30 +21,34 @@ type Facts struct {
 	Stale   bool
 }
 
-// Changed marks what has arrived or risen, unless the phone's owner did it on the pages.
+// Changed marks the arrivals in the numbers that ring. The end of a rest waits for the morning.
 func (w Wishes) Changed(m Marks, change counter.Change) Marks {
-	if change.By != change.UserID {
-		m.Fresh = m.Fresh.with(w.newsOf(change))
+	news := Untold{Items: map[counter.Key]counter.Numbers{}}
+	for _, arrival := range change.Arrivals {
+		switch added := w.ringing(arrival.In); {
+		case arrival.Rested:
+			m.Rested = true
+		case arrival.Key == "":
+			news.Plain = news.Plain.Plus(1, added)
+		case !added.IsZero():
+			news.Items[arrival.Key] = news.Items[arrival.Key].AtLeast(added)
+		}
 	}
+	m.Fresh = m.Fresh.with(news)
 	// What has left since is no news, even if the number rises again.
-	m.Tried.Plain, m.Fresh.Plain = smaller(m.Tried.Plain, change.After), smaller(m.Fresh.Plain, change.After)
+	m.Tried.Plain, m.Fresh.Plain = m.Tried.Plain.AtMost(change.After), m.Fresh.Plain.AtMost(change.After)
 	return m
 }
 
-func (w Wishes) newsOf(change counter.Change) Untold {
-	rise := change.After.Plus(-1, change.Before)
-	news := Untold{
-		Items: map[counter.Key]counter.Numbers{},
-		Plain: w.ringing(larger(rise, change.Arrived())),
+// restsTold is when a phone without a daily summary is told that a rest has ended.
+const restsTold calendar.TimeOfDay = "07:30"
+
+// summaryTime is empty if no summary is wanted, and there is no rest to tell of.
+func (w Wishes) summaryTime(m Marks) calendar.TimeOfDay {
+	if w.Summary == "" && m.Rested {
+		return restsTold
 	}
-	for _, arrival := range change.Arrivals {
-		added := w.ringing(arrival.In)
-		if arrival.Key != "" && !added.IsZero() {
-			news.Items[arrival.Key] = news.Items[arrival.Key].Plus(1, added)
-			news.Plain = news.Plain.Plus(-1, added)
-		}
-	}
-	return news
+	return w.Summary
 }
 
 // Noticed marks a notice.
@@ -58,7 +62,7 @@ func (w Wishes) Noticed(m Marks, brief notice.Brief) Marks {
 // Next returns when the phone may have something to hear, or the zero time for
 // never. first says that it is owed a first message.
 func (w Wishes) Next(m Marks, first bool, now time.Time) time.Time {
-	next := m.Summaries.Next(w.Summary, now)
+	next := m.Summaries.Next(w.summaryTime(m), now)
 	switch untold := m.untold(); {
 	case first || len(untold.Notices) > 0:
 		next = now
@@ -85,10 +89,13 @@ func (w Wishes) Fired(m Marks, first bool, now time.Time, facts Facts) (Marks, S
 	speech := Speech{
 		Totals: facts.Numbers, First: first, News: w.ringing(untold.news(facts)), Notices: untold.Notices, made: now,
 	}
-	if m.Summaries.IsDue(w.Summary, now) {
+	if m.Summaries.IsDue(w.summaryTime(m), now) {
 		speech.Summary = m.Summaries.summary(now, facts)
+		if w.Summary == "" {
+			speech.Summary = speech.Summary.restsOnly()
+		}
 		if speech.Summary.IsEmpty() {
-			m.Summaries = m.Summaries.passed(speech.Summary)
+			m.Summaries, m.Rested = m.Summaries.passed(speech.Summary), false
 		}
 	}
 	if speech.IsSilent() {
@@ -107,7 +114,7 @@ func (w Wishes) Fired(m Marks, first bool, now time.Time, facts Facts) (Marks, S
 func (m Marks) Heard(speech Speech) Marks {
 	m.Tried, m.Held, m.Words = Untold{}, false, ""
 	if !speech.Summary.IsEmpty() {
-		m.Summaries = m.Summaries.sent(speech.Summary)
+		m.Summaries, m.Rested = m.Summaries.sent(speech.Summary), false
 	}
 	if speech.isMereNews() {
 		m.Pace = m.Pace.sent(speech.made)
@@ -116,4 +123,4 @@ func (m Marks) Heard(speech Speech) Marks {
 }
 
 // Dropped forgets news and notices, but not what was sent.
-func (m Marks) Dropped() Marks { return Marks{Summaries: m.Summaries, Pace: m.Pace} }
+func (m Marks) Dropped() Marks { return Marks{Summaries: m.Summaries, Pace: m.Pace, Rested: m.Rested} }

@@ -36,7 +36,9 @@ func inBerlin(text string) time.Time {
 func goTo(w *World, text string) { w.SetClock(inBerlin(text)) }
 
 func mailChange(before, after int64) counter.Change {
-	return counter.Change{UserID: 1, Before: counter.Numbers{NewMail: before}, After: counter.Numbers{NewMail: after}}
+	change := counter.Change{Before: counter.Numbers{NewMail: before}, After: counter.Numbers{NewMail: after}}
+	change.Arrivals = []counter.Arrival{{In: change.After.Over(change.Before)}}
+	return change
 }
 
 func TestNewsIsWhatRoseAndCanStillBeThere(t *testing.T) {

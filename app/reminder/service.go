@@ -65,7 +65,7 @@ func (s *Service) Facts(q db.Querier, owner db.ID, w Wishes, m Marks, now time.T
 			facts.Lapsed = append(facts.Lapsed, brief)
 		}
 	}
-	if !m.Summaries.IsDue(w.Summary, now) {
+	if !m.Summaries.IsDue(w.summaryTime(m), now) {
 		return facts, nil
 	}
 	facts.Outlook, facts.Stale, err = s.outlook(q, owner, now, m.Summaries.Since)

@@ -34,13 +34,13 @@ func TestAScanRingsThoughAnotherWasFiledButANewFolderDoesNot(t *testing.T) {
 	})
 }
 
-func TestAFolderThatAwaitedApprovalRingsOnlyForOthers(t *testing.T) {
+func TestAFolderThatAwaitedApprovalRingsOnlyForLaterFiles(t *testing.T) {
 	for _, shared := range []bool{false, true} {
 		Run(t, func(t *testing.T, w *World) {
 			anna, ben, folder := w.Admin("anna"), w.User("ben"), t.TempDir()
-			home, annaHears := ben.User.Home(), []string{}
+			home := ben.User.Home()
 			if shared {
-				home, annaHears = w.Group("Haushalt", anna, ben).User.Home(), []string{"1 neues Dokument."}
+				home = w.Group("Haushalt", anna, ben).User.Home()
 			}
 			w.Check(os.WriteFile(filepath.Join(folder, "a.pdf"), nil, 0o600))
 			annas, bens := anna.Phone(`"hinweise":false`), ben.Phone(`"hinweise":false`)
@@ -48,7 +48,7 @@ func TestAFolderThatAwaitedApprovalRingsOnlyForOthers(t *testing.T) {
 			w.Restart()
 			w.Check(w.App.Places.Answer("anna", 1, true))
 			bens.Says()
-			annas.Says(annaHears...)
+			annas.Says()
 			ben.Do("GET ich/zaehler", "").Has("neuePost", "1")
 
 			w.Check(os.WriteFile(filepath.Join(folder, "second.pdf"), []byte("%PDF"), 0o600))

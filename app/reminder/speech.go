@@ -104,6 +104,9 @@ func (w wording) summary(s Summary) string {
 		}
 		clauses = append(clauses, w.say(deadlines.key, number, subject))
 	}
+	if s.Rested > 0 {
+		clauses = append(clauses, w.say("reminder.rested", strconv.FormatInt(s.Rested, 10)))
+	}
 	if s.NewMail > 0 {
 		clauses = append(clauses, w.say("reminder.waiting", strconv.FormatInt(s.NewMail, 10)))
 	}

@@ -15,6 +15,8 @@ type Summary struct {
 	Overdue, Today, Tomorrow, NewlyUpcoming int64
 	NewMail                                 int64
 	Stale                                   bool
+	// Rested are the items that somebody asked to be reminded of today.
+	Rested int64
 
 	// made and undated are what the next summary starts from.
 	made    time.Time
@@ -23,7 +25,11 @@ type Summary struct {
 
 // IsEmpty reports whether there is nothing to say.
 func (s Summary) IsEmpty() bool {
-	return s.Overdue+s.Today+s.Tomorrow+s.NewlyUpcoming+s.NewMail == 0 && !s.Stale
+	return s.Overdue+s.Today+s.Tomorrow+s.NewlyUpcoming+s.NewMail+s.Rested == 0 && !s.Stale
+}
+
+func (s Summary) restsOnly() Summary {
+	return Summary{Rested: s.Rested, made: s.made, undated: s.undated}
 }
 
 // SummaryLog makes for one summary a day. It holds days and no due time, so a
@@ -84,7 +90,7 @@ func (l SummaryLog) summary(now time.Time, facts Facts) Summary {
 	return Summary{
 		Overdue: outlook.Overdue, Today: outlook.Today, Tomorrow: outlook.Tomorrow,
 		NewlyUpcoming: outlook.NewlyUpcoming + max(outlook.Undated-l.Undated, 0),
-		NewMail:       facts.Numbers.NewMail, Stale: facts.Stale,
+		NewMail:       facts.Numbers.NewMail, Stale: facts.Stale, Rested: outlook.Rested,
 		made: now, undated: outlook.Undated,
 	}
 }

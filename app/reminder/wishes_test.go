@@ -65,7 +65,7 @@ func TestWhatPeopleDoOnThePagesRingsOnlyForOthers(t *testing.T) {
 		annas.Says()
 		b.Post("/posten/e2/zurueck", "aktion", "erledigt").Want(200)
 		bens.Says()
-		annas.Says("1 neues Dokument.")
+		annas.Says()
 		putLetter(ben, "by-script", false)
 		bens.Says("1 new document – in all, you have 3 documents in your inbox.")
 	})

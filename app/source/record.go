@@ -43,7 +43,7 @@ func (s *Service) record(read Source, found Reading, failure error) error {
 
 // accept takes a good reading. One that finds nothing new writes nothing to disk.
 func (s *Service) accept(tx *db.Tx, source Source, found Reading) error {
-	found.UserID, found.Source = source.UserID, source.ID.String()
+	found.UserID, found.Source, found.Since = source.UserID, source.ID.String(), source.Read
 	before, err := counter.ShareOf(tx, found.UserID, found.Source)
 	if err != nil {
 		return err

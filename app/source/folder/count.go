@@ -3,15 +3,18 @@ package folder
 import (
 	"context"
 	"errors"
+	"hash/maphash"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"syscall"
 
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/mount"
+	"zaehlwerk/app/counter"
 )
 
 const (
@@ -27,7 +30,7 @@ var errRestless = fault.Field("pfad", "folder.restless")
 
 // tally is what a count found.
 type tally struct {
-	files    *files
+	files    counter.Fingerprints
 	byEnding map[string]int64
 	others   otherFiles
 	// watch has the first of the folders that were looked into.
@@ -65,7 +68,7 @@ func count(ctx context.Context, approved, path string, endings []string, othersE
 func countSteadily(ctx context.Context, blank walk, start string) (tally, error) {
 	for range maxCounts {
 		w := blank
-		w.tally = tally{files: new(files), byEnding: map[string]int64{}, others: otherFiles{}}
+		w.tally = tally{byEnding: map[string]int64{}, others: otherFiles{}}
 		if err := w.visit(ctx, start, 0); !errors.Is(err, errRestless) {
 			return w.tally, err
 		}
@@ -143,7 +146,7 @@ func (w *walk) take(ctx context.Context, dir string, entry fs.DirEntry, depth in
 	switch {
 	case err != nil || !info.Mode().IsRegular():
 	case hasEnding(entry.Name(), w.endings):
-		w.files.add(entry.Name(), info)
+		w.addFile(entry.Name(), info)
 		w.countEnding(entry.Name())
 	default:
 		w.others.add(entry.Name())
@@ -163,4 +166,19 @@ func diagnose(err error, path string) error {
 		return fault.Field("pfad", "folder.denied", path, strconv.Itoa(os.Getuid()))
 	}
 	return fault.Field("pfad", "folder.unreadable", path, failed.Err.Error())
+}
+
+var seed = maphash.MakeSeed()
+
+// addFile counts a file. Its stamp is all that stays the same when it is renamed.
+func (t *tally) addFile(name string, info fs.FileInfo) {
+	stamp := struct {
+		inode          uint64
+		size, modified int64
+	}{size: info.Size(), modified: info.ModTime().UnixNano()}
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
+		stamp.inode = stat.Ino
+	}
+	t.files.Names = append(t.files.Names, maphash.String(seed, name))
+	t.files.Stamps = append(t.files.Stamps, maphash.Comparable(seed, stamp))
 }

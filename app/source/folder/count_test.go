@@ -35,7 +35,7 @@ func wantFiles(t *testing.T, approved, path string, want int64) tally {
 	t.Helper()
 	found, err := count(t.Context(), approved, path, nil)
 	must(t, err)
-	if got := found.files.count(); got != want {
+	if got := int64(len(found.files.Names)); got != want {
 		t.Fatalf("got %d files, want %d", got, want)
 	}
 	return found
@@ -142,7 +142,7 @@ func TestAnUnreadableSubfolderIsNamed(t *testing.T) {
 func TestASubfolderThatVanishesHasTheFolderCountedAgain(t *testing.T) {
 	found, err := countSteadily(t.Context(), failingWalk(t, maxCounts-1, syscall.ENOENT), ".")
 	must(t, err)
-	if got := found.files.count(); got != 3 {
+	if got := int64(len(found.files.Names)); got != 3 {
 		t.Errorf("got %d files, want 3", got)
 	}
 	_, err = countSteadily(t.Context(), failingWalk(t, maxCounts, syscall.ENOENT), ".")

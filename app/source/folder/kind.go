@@ -41,7 +41,7 @@ func (s *Settings) Locate() (_ string, err error) {
 	return s.Path, err
 }
 
-// Read counts the files. Its memo is the folder's pin, and its memory the files that it has seen.
+// Read counts the files. Its memo is the folder's pin.
 func (s *Settings) Read(ctx context.Context, j source.Job) (found source.Reading, err error) {
 	t, err := count(ctx, j.Approved, s.Path, s.Endings, j.Endings...)
 	if err != nil {
@@ -53,11 +53,8 @@ func (s *Settings) Read(ctx context.Context, j source.Job) (found source.Reading
 	}
 	found.Folder = counter.FolderAt(t.realPath, litterSteps(t.realPath), s.Counter)
 	found.Files = counter.Files{Endings: s.Endings, ByEnding: t.byEnding}
-	*found.Numbers.At(s.Counter) = t.files.count()
-	if before, ok := j.Memory.(*files); ok {
-		*found.Arrived.At(s.Counter) = t.files.newSince(before)
-	}
-	found.Memory, found.Watch, found.Note = t.files.sorted(), t.watch, t.note()
+	*found.Numbers.At(s.Counter) = int64(len(t.files.Names))
+	found.Fingerprints, found.Watch, found.Note = t.files, t.watch, t.note()
 	return found, nil
 }
 

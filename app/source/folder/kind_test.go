@@ -1,13 +1,10 @@
 package folder
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"zaehlwerk/app/base/mount"
-	"zaehlwerk/app/counter"
 	"zaehlwerk/app/source"
 )
 
@@ -39,26 +36,4 @@ func TestAFolderFailsUnderAnotherPinUntilThatIsConfirmed(t *testing.T) {
 			must(t, err)
 		})
 	}
-}
-
-func TestOnlyAFileThatWasNotThereArrives(t *testing.T) {
-	dir := t.TempDir()
-	s, job := Settings{Path: dir, Counter: counter.Names[0]}, source.Job{Approved: dir}
-	read := func(what string, want int64) {
-		t.Helper()
-		found, err := s.Read(t.Context(), job)
-		must(t, err)
-		if found.Arrived.NewMail != want {
-			t.Errorf("%s: %d arrived, want %d", what, found.Arrived.NewMail, want)
-		}
-		job.Memory = found.Memory
-	}
-	touch(t, dir, "a.pdf", "b.pdf")
-	read("the first read", 0)
-	must(t, os.Rename(filepath.Join(dir, "a.pdf"), filepath.Join(dir, "Steuer.pdf")))
-	must(t, os.WriteFile(filepath.Join(dir, "b.pdf"), []byte("with text"), 0o600))
-	read("one renamed, one changed", 0)
-	touch(t, dir, "c.pdf")
-	must(t, os.Remove(filepath.Join(dir, "b.pdf")))
-	read("one came, one went", 1)
 }

@@ -42,3 +42,43 @@ func TestTheCircleMarksALetterReadAndDone(t *testing.T) {
 		})
 	}
 }
+
+func TestALetterThatComesWithATickIsNewsAndAnUndoIsNone(t *testing.T) {
+	inHousehold(t, V3, func(t *testing.T, h household) {
+		path := h.add(ticking)
+		ben := h
+		ben.client = h.Admin("ben")
+		ben.create("ben", "").Want(201)
+		letters, i := h.arrivals(), h.item(25)
+		h.archive.Change(func(d *Data) { d.Add(Document{Tags: []int{Inbox}}) })
+		h.client.Browser().Post("/posten/"+i.ID+"/abhaken", "aktion", "gelesen").Want(200)
+		h.later(path)
+		Equal(t, "arrivals for both", *letters, 2)
+		h.Sleep(time.Hour)
+		h.change(i, `{"rueckgaengig":true}`).Want(200)
+		h.later(path)
+		Equal(t, "Ben's new mail", ben.client.Counters().NewMail, 6)
+		Equal(t, "arrivals after the undo", *letters, 2)
+	})
+}
+
+func TestADeadSourceOfTheGroupDoesNotBringBackWhatWasTicked(t *testing.T) {
+	inHousehold(t, V3, func(t *testing.T, h household) {
+		h.archive.Change(func(d *Data) { d.Document(5).SharedWith = Ben })
+		h.add(ticking)
+		shared := h
+		shared.client = h.client.For(h.Group("Haushalt", h.client))
+		shared.create("ben", usual).Want(201)
+		h.archive.Change(func(d *Data) { d.Accounts[2].Inactive = true })
+		h.Sleep(10 * time.Minute)
+		i, before := h.item(5), h.client.Counters().Numbers
+		groups := shared.client.Counters().Overdue
+		h.change(i, `{"erledigt":true}`).Want(200)
+		h.Sleep(time.Hour)
+		Equal(t, "overdue", h.client.Counters().Overdue, before.Overdue-1)
+		Equal(t, "the group's", shared.client.Counters().Overdue, groups-1)
+		h.client.Do("GET ich/posten", "").Lacks(`"q1-5"`, `"q2-5"`)
+		h.change(i, `{"rueckgaengig":true}`).Want(200)
+		Equal(t, "the group's after the undo", shared.client.Counters().Overdue, groups)
+	})
+}

@@ -45,11 +45,12 @@ func (h household) items() (all []item) {
 	return all
 }
 
-// item finds a document among the items. It is zero if that is none.
+// item finds a document among the items. It is zero if that is none. Of its actions, it has those that write.
 func (h household) item(document int) item {
 	h.T.Helper()
 	for _, i := range h.items() {
 		if strings.HasSuffix(i.Link, fmt.Sprintf("/documents/%d/", document)) {
+			i.Actions = slices.DeleteFunc(i.Actions, func(action string) bool { return action == "erinnern" })
 			return i
 		}
 	}

@@ -1,0 +1,175 @@
+package counter
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/db"
+)
+
+// This file alone decides what is news. Sources report what is there, and phones and alerts take its word.
+//
+// News is whatever counts in a number in which it did not count before, except for
+//   - a deed, its undo, and an import,
+//   - what the viewer did themselves on the pages,
+//   - the first read after a source was added, edited or restored, and joining a group,
+//   - an item that was open all along, but lay beyond the limit of those that a source lists.
+
+// aftermath is how long a change to an item is put down to a deed on it, since a server's workflows take their time.
+const aftermath = time.Minute
+
+// Key names an item for as long as any source holds it.
+type Key string
+
+func keyOf(place string, id int64) Key { return Key(strconv.FormatInt(id, 10) + "@" + place) }
+
+func (k Key) split() (place string, id int64) {
+	number, place, _ := strings.Cut(string(k), "@")
+	return place, int64(db.ParseID(number))
+}
+
+// Arrival is one piece of news: an unknown item, a deadline that has moved on, or more of a plain count.
+type Arrival struct {
+	// Key is empty for plain counts.
+	Key Key
+	// In is how much it newly adds to each number.
+	In Numbers
+	// Rested is true if the item's rest has ended. In may then be zero.
+	Rested bool
+}
+
+// Arrived sums the change's arrivals. It can be more than the numbers' rise, as other things may have left.
+func (c Change) Arrived() (sum Numbers) {
+	for _, arrival := range c.Arrivals {
+		sum = sum.Plus(1, arrival.In)
+	}
+	return sum
+}
+
+// Cause says why something changes, as far as that decides whom it is news to.
+type Cause struct {
+	// By is the person who made the change on the pages, and so needs no news of it. It may be zero.
+	By db.ID
+	// NoNews is true for a deed, an undo and an import, which are news to nobody.
+	NoNews bool
+}
+
+// newsFilter tells the news in one write from the rest. The zero value takes every rise for news.
+type newsFilter struct {
+	Cause
+	// handled are the items that people have just done something to.
+	handled []int64
+	// unlisted is what the source had beyond its items. In those numbers, an
+	// id below newest has not arrived but moved up, as others made room.
+	unlisted Numbers
+	newest   int64
+	// newFiles counts those that the source folder did not have before, however many have left it.
+	newFiles Numbers
+	folder   Origin
+}
+
+// filterFor returns the filter for a source's report.
+func (s *Service) filterFor(tx *db.Tx, old storedShare, share Share, diff difference) (f newsFilter, err error) {
+	f.folder, f.newFiles = old.Origin, s.newFiles(tx, old.Origin, share)
+	f.NoNews = share.Fresh || old.restored || share.Address != old.address
+	if f.NoNews || len(diff.changed) == 0 {
+		return f, nil
+	}
+	f.unlisted, f.newest = old.plain, diff.newest
+	f.handled, err = db.All(tx, db.Column[int64], `SELECT item FROM deeds INDEXED BY deeds_by_item
+		WHERE item IN (SELECT value FROM json_each(?)) AND at > ? AND reversal != ''
+		AND address IN (SELECT address FROM shares WHERE place = ?)`,
+		db.JSON(new(diff.ids())), calendar.Sooner(share.Since, tx.Now.Add(-aftermath)), old.place)
+	for key := range s.busy.Snapshot() { // the server may show a deed before it is stored
+		if place, id := key.split(); place == old.place {
+			f.handled = append(f.handled, id)
+		}
+	}
+	return f, err
+}
+
+// arrivals compares what an account counted before a write with what it counts after it.
+func (f newsFilter) arrivals(before, after tally) (arrivals []Arrival) {
+	if f.NoNews || f.By == after.account {
+		return nil
+	}
+	nameless := after.sum.Plus(-1, before.sum)
+	for key, counts := range after.items {
+		earlier, wasKnown := before.items[key]
+		rise := counts.Over(earlier)
+		nameless = nameless.Plus(-1, rise)
+		_, id := key.split()
+		if !wasKnown && id < f.newest {
+			rise = rise.Over(f.unlisted)
+		}
+		if !rise.IsZero() && !slices.Contains(f.handled, id) {
+			arrivals = append(arrivals, Arrival{Key: key, In: rise})
+		}
+	}
+	nameless = nameless.AtLeast(Numbers{})
+	if len(after.foldersAround(after.share(f.folder.Source))) == 0 { // else those tell of the files
+		nameless = nameless.AtLeast(f.newFiles)
+	}
+	if !nameless.IsZero() {
+		arrivals = append(arrivals, Arrival{In: nameless})
+	}
+	return arrivals
+}
+
+// overnight returns what has become of a thing between two days, and whether that is news.
+func (t thing) overnight(then, today calendar.Day) (_ Arrival, isNews bool) {
+	rise, rested := t.counts(today).Over(t.counts(then)), t.restEnded(then, today)
+	if rise.IsZero() && !rested {
+		return Arrival{}, false
+	}
+	return Arrival{t.key(), rise, rested}, true
+}
+
+// Fingerprints recognise a folder's files without keeping their names. A file is known by the
+// hash of its name, which outlasts a change, or by that of its stamp, which outlasts renaming.
+type Fingerprints struct{ Names, Stamps []uint64 }
+
+// newFiles counts the files of a report that its source did not have the time before. It remembers
+// them in memory only, so after a start it finds none, and the rise of the count is all the news.
+func (s *Service) newFiles(tx *db.Tx, at Origin, share Share) (found Numbers) {
+	if share.Folder == "" {
+		s.files.Delete(at)
+		return found
+	}
+	now := share.Fingerprints
+	if before, wasRead := s.files.Load(at); wasRead {
+		for i := range now.Names {
+			_, knownName := slices.BinarySearch(before.Names, now.Names[i])
+			_, knownStamp := slices.BinarySearch(before.Stamps, now.Stamps[i])
+			if !knownName && !knownStamp {
+				*found.At(share.Folder.countsIn())++
+			}
+		}
+	}
+	sorted := Fingerprints{slices.Sorted(slices.Values(now.Names)), slices.Sorted(slices.Values(now.Stamps))}
+	tx.AfterCommit(func() { s.files.Store(at, sorted) })
+	return found
+}
+
+// Counting returns what items count for an account at now. One that is gone counts nothing.
+func (s *Service) Counting(q db.Querier, account db.ID, now time.Time, keys []Key) (map[Key]Numbers, error) {
+	v, err := s.viewOf(q, account, now)
+	if err != nil {
+		return nil, err
+	}
+	counts := map[Key]Numbers{}
+	for _, key := range keys {
+		place, id := key.split()
+		if id == 0 {
+			continue
+		}
+		there := v.only(func(share storedShare) bool { return share.place == place })
+		if err := there.eachThing(q, id, func(t thing) { counts[key] = t.counts(v.today) }); err != nil {
+			return nil, err
+		}
+	}
+	return counts, nil
+}
