@@ -44,6 +44,7 @@ func (s *handlers) entryRoutes() []route {
 	return append(routes,
 		op("GET"+all, read, http.StatusOK, "The entries, oldest first", s.listEntries).paged(ofGroup),
 		op("POST"+all, write, http.StatusCreated, "Add an entry", s.createEntry),
+		s.importRoute(),
 	)
 }
 

@@ -93,6 +93,8 @@ func (r route) describe() operation {
 	}
 	if r.in != reflect.TypeFor[none]() {
 		o.Body = r.contentOf("JSON, whatever the Content-Type", r.in, false)
+	} else if r.rawBody {
+		o.Body = r.contentOf("A file or a text, whatever the Content-Type", reflect.TypeFor[text](), false)
 	}
 	asText := map[string]string{"type": "string"}
 	for _, match := range pathParameter.FindAllStringSubmatch(r.path, -1) {

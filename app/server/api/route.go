@@ -32,6 +32,8 @@ type route struct {
 	in, out      reflect.Type
 	// kindFields are what body and reply go on with. See [withKinds].
 	kindFields field.List
+	// rawBody is true if the handler reads a body that is no JSON.
+	rawBody bool
 	// other is a second status that the handler may set, or 0.
 	other int
 	// query describes the query's parameters.

@@ -23,6 +23,11 @@ func (t tour) numbers() {
 	t.call(204, "DELETE ich/eintraege/a", "")
 	t.call(404, "GET ich/eintraege/a", "")
 	t.sharedRepeat()
+	t.call(201, "POST ich/eintraege", `{"zeile":"Kfz-Steuer 31.1. jährlich","notiz":"128 €"}`)
+	const table = "Titel;Fällig;Betrag\nKfz-Steuer;31.1.2027;128 €\nHausrat;30.9.2027;89 €"
+	t.call(200, "POST ich/eintraege/import?probe=true", table)
+	t.call(201, "POST ich/eintraege/import", table)
+	t.call(422, "POST ich/eintraege/import", "Titel;Fällig\nHausrat;31.9.2027")
 }
 
 func (t tour) sharedRepeat() {

@@ -19,6 +19,8 @@ func (s *handlers) entryRoutes() []route {
 		form(views.EntriesPath, members, createEntry, showOverview),
 		page(views.NewEntryPath, members, showNewEntry),
 		form(views.NewEntryPath, members, createEntry, showNewEntry),
+		page(views.ImportPath, members, showImport),
+		form(views.ImportPath, members, importTable, showImport).parsedBy(parseImportForm),
 		form(views.EntriesPath+"/aufraeumen", members, deleteDoneEntries, showOverview),
 		page(one, members, showEntry),
 		form(one, members, editEntry, showEntry),

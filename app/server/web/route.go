@@ -27,8 +27,8 @@ type route struct {
 	handle       handler
 	// again shows a refused form's page.
 	again handler
-	// streamed leaves the body, and its limit, to the handler.
-	streamed bool
+	// parse reads a form's body. Without it, the body and its limit are left to the handler.
+	parse handler
 }
 
 func page(path string, who access, show handler) route {
@@ -37,14 +37,25 @@ func page(path string, who access, show handler) route {
 
 // form is a route that takes a form. If do fails with a fault, again shows it.
 func form(path string, who access, do, again handler) route {
-	return route{method: http.MethodPost, path: path, access: who, handle: do, again: again}
+	return route{method: http.MethodPost, path: path, access: who, handle: do, again: again, parse: parseForm}
 }
 
 // upload is a form whose handler reads the body itself.
 func upload(path string, who access, do, again handler) route {
-	r := form(path, who, do, again)
-	r.streamed = true
+	return form(path, who, do, again).parsedBy(nil)
+}
+
+func (r route) parsedBy(parse handler) route {
+	r.parse = parse
 	return r
+}
+
+func parseForm(v *visit) error {
+	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, site.MaxBody)
+	if err := v.r.ParseForm(); err != nil {
+		return site.BodyFault(err, "64 KB")
+	}
+	return nil
 }
 
 // groupPattern starts the routes on which a member acts for a group.
@@ -109,10 +120,9 @@ func (v *visit) run(route route) error {
 	if route.again == nil {
 		return route.handle(v)
 	}
-	if !route.streamed {
-		v.r.Body = http.MaxBytesReader(v.w, v.r.Body, site.MaxBody)
-		if err := v.r.ParseForm(); err != nil {
-			return site.BodyFault(err, "64 KB")
+	if route.parse != nil {
+		if err := route.parse(v); err != nil {
+			return err
 		}
 	}
 	// The page is not shown again: what was typed into it is another person's.
