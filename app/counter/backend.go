@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/household/account"
 )
@@ -14,8 +15,6 @@ import (
 type Backend interface {
 	// Describe names some of a source's items. It makes no request.
 	Describe(at Origin, ids []int64) (Description, error)
-	// Recall fetches the titles of items that are no longer open, so that Describe knows them from then on.
-	Recall(ctx context.Context, at Origin, ids []int64) error
 	// Do carries out a deed, and passes it to [Record] if it has changed anything. That
 	// holds for a deed that fails half way, too. It returns once the change is counted.
 	Do(ctx context.Context, actor account.Actor, deed Deed) error
@@ -23,11 +22,25 @@ type Backend interface {
 	Undo(ctx context.Context, actor account.Actor, deed Deed) error
 }
 
+// Lists is the backend of the entries.
+type Lists interface {
+	Backend
+	// Find returns the ids of a list's entries whose title and note match, open or done, in rising order.
+	Find(owner db.ID, search Search) ([]int64, error)
+}
+
+// Sources is the backend of all other items.
+type Sources interface {
+	Backend
+	// Recall fetches the titles of items that are no longer open, so that Describe knows them from then on.
+	Recall(ctx context.Context, at Origin, ids []int64) error
+}
+
 // UseLists names the backend of the entries.
-func (s *Service) UseLists(lists Backend) { s.lists = lists }
+func (s *Service) UseLists(lists Lists) { s.lists = lists }
 
 // UseSources names the backend of all other items.
-func (s *Service) UseSources(sources Backend) { s.sources = sources }
+func (s *Service) UseSources(sources Sources) { s.sources = sources }
 
 func (s *Service) backendOf(at Origin) Backend {
 	if at.Source == List {

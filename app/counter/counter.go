@@ -47,7 +47,8 @@ type Service struct {
 	midnight *dispatch.Lane
 
 	onChange, onArrival []Listener
-	lists, sources      Backend
+	lists               Lists
+	sources             Sources
 	// busy has the items that a deed is under way on. Each channel closes when that is over.
 	busy memory.Map[Key, chan struct{}]
 	// files has the sorted fingerprints of each folder's last report.

@@ -127,7 +127,7 @@ func DeedsOn(q db.Querier, source string, id int64) ([]Deed, error) {
 
 // Deeds returns up to limit deeds on the items of an account and its groups, the latest first. They begin
 // after the deed with the id cursor, unless that is zero. It makes no request; see [Service.RecallTitles].
-func (s *Service) Deeds(viewer account.User, cursor db.ID, limit int) ([]Deed, error) {
+func (s *Service) Deeds(viewer account.User, search Search, cursor db.ID, limit int) ([]Deed, error) {
 	l, err := s.listingFor(viewer)
 	if err != nil {
 		return nil, err
@@ -137,8 +137,16 @@ func (s *Service) Deeds(viewer account.User, cursor db.ID, limit int) ([]Deed, e
 	}
 	var deeds []Deed
 	for _, owner := range l.visible.owners {
+		var found []db.ID
+		if search != "" {
+			found, err = s.searchDeeds(l.visible, owner, search)
+			if err != nil {
+				return nil, err
+			}
+		}
 		more, err := db.All(s.db, (*Deed).fields, `SELECT `+deedColumns+` FROM deeds
-			WHERE user_id = ? AND id < ? ORDER BY id DESC LIMIT ?`, owner, cursor, limit)
+			WHERE user_id = ? AND id < ? AND (? OR id IN (SELECT value FROM json_each(?))) ORDER BY id DESC LIMIT ?`,
+			owner, cursor, search == "", db.JSON(&found), limit)
 		if err != nil {
 			return nil, err
 		}
@@ -178,9 +186,9 @@ func (s *Service) RecallTitles(ctx context.Context, viewer account.User, deeds [
 	if err != nil {
 		return err
 	}
-	untitled := slices.DeleteFunc(slices.Clone(deeds), func(deed Deed) bool { return deed.Title != "" })
+	untitled := slices.DeleteFunc(slices.Clone(deeds), func(d Deed) bool { return d.Title != "" || d.Source == List })
 	for at, ids := range l.visible.itemsOf(untitled) {
-		err = errors.Join(err, s.backendOf(at).Recall(ctx, at, ids))
+		err = errors.Join(err, s.sources.Recall(ctx, at, ids))
 	}
 	return errors.Join(err, s.labelDeeds(l, deeds))
 }

@@ -6,6 +6,8 @@ type Filter struct {
 	Number Name
 	// Counting keeps those that count in any number, and Later those that count in none.
 	Counting, Later bool
+	// Search keeps the items whose title, sender or note it matches.
+	Search Search
 }
 
 func (f Filter) keeps(counts Numbers) bool {
@@ -19,7 +21,7 @@ func (f Filter) keeps(counts Numbers) bool {
 }
 
 // candidates is a condition in SQL, with today as ?1, that spares reading most of a long list.
-// It must hold for every item that the filter keeps; [Item.Counts] still decides.
+// It must hold for every item that the filter keeps; [Item.Counts] still decides. For Later it is exact.
 func (f Filter) candidates() string {
 	const (
 		beyondLead = `(due > ?1 AND due > date(?1, lead || ' days'))`

@@ -40,6 +40,11 @@ func TestAFilterFindsExactlyTheItemsThatCountSo(t *testing.T) {
 		share.Items = everyKindOfItem(today)
 		set(w, share)
 
+		later, err := w.App.Counters.LaterCount(anna.User)
+		w.Check(err)
+		counting := func(item counter.Item) bool { return !item.Counts(today).IsZero() }
+		Equal(t, "the count of the later ones", later, len(slices.DeleteFunc(slices.Clone(share.Items), counting)))
+
 		keeps := map[counter.Filter]func(counter.Numbers) bool{
 			{}:               func(counter.Numbers) bool { return true },
 			{Later: true}:    counter.Numbers.IsZero,

@@ -22,7 +22,7 @@ func (s *Service) PageOf(viewer account.User, filter Filter, after Position, siz
 	if err != nil {
 		return page, err
 	}
-	rows, err := l.rows(s.db, filter, after, size+1)
+	rows, err := s.rows(l, filter, after, size+1)
 	if err != nil {
 		return page, err
 	}
@@ -43,7 +43,10 @@ func (s *Service) PageOf(viewer account.User, filter Filter, after Position, siz
 	if err := s.label(left, l.today); err != nil {
 		return page, err
 	}
-	left = slices.DeleteFunc(left, func(row Row) bool { return row.Source == List && row.Title == "" }) // deleted since
+	left = slices.DeleteFunc(left, func(row Row) bool {
+		isDeleted := row.Source == List && row.Title == ""
+		return isDeleted || !filter.Search.Matches(row.text())
+	})
 	page.Rows = firstRows(append(left, rows...), len(left)+len(rows))
 	return page, nil
 }

@@ -36,7 +36,7 @@ func TestARestLowersTheNumbersAndLeavesTheDate(t *testing.T) {
 		ben.Do(item, undo).Want(200).Has("zuErledigen", "0")
 		ben.Do("PATCH ich/eintraege/a", `{"faellig":"2027-01-14"}`).Want(200)
 		w.Sleep(24 * time.Hour)
-		ben.Do("GET ich/posten", "").Has("0.zaehlt", "[]")
+		ben.Do("GET ich/posten", "").Has("0.zaehlt", "[]", "0.erinnern", "2027-01-14")
 		w.Sleep(24 * time.Hour)
 		ben.Do("GET ich/posten", "").
 			Has("0.zaehlt", `["zuErledigen","anstehend"]`, "0.aktionen", `["erledigt","faellig"]`)

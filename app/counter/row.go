@@ -22,6 +22,8 @@ type Row struct {
 	Label
 	// Due is the date that the origin gives the item. Earliest is the first that any source gives it.
 	Due, Earliest calendar.Day
+	// Lead is the longest lead time that any source gives its date.
+	Lead int
 	// Rest is the day until which it rests, if it does.
 	Rest calendar.Day
 	// Owners are the accounts whose sources hold it for the viewer. A rest holds for each of them.

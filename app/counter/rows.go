@@ -17,11 +17,38 @@ func (s *Service) Rows(viewer account.User, filter Filter, after Position, limit
 	if err != nil {
 		return nil, err
 	}
-	rows, err := l.rows(s.db, filter, after, limit)
+	rows, err := s.rows(l, filter, after, limit)
 	if err != nil {
 		return nil, err
 	}
 	return rows, s.label(rows, l.today)
+}
+
+// LaterCount returns how many of a viewer's rows count in no number.
+func (s *Service) LaterCount(viewer account.User) (count int, _ error) {
+	l, err := s.listingFor(viewer)
+	if err != nil {
+		return 0, err
+	}
+	for _, shares := range l.visible.byPlace() {
+		var more int
+		if len(shares) == 1 { // a list can be too long to read for each page
+			more, err = db.Value[int](s.db, `SELECT count(*) FROM items INDEXED BY items_by_position
+				WHERE user_id = ?2 AND source = ?3 AND `+Filter{Later: true}.candidates(),
+				string(l.today), shares[0].Owner, shares[0].Source)
+		} else {
+			err = eachThingAt(s.db, shares, 0, func(t thing) {
+				if t.counts(l.today).IsZero() && slices.ContainsFunc(t, sighting.isOpen) {
+					more++
+				}
+			})
+		}
+		if err != nil {
+			return 0, err
+		}
+		count += more
+	}
+	return count, nil
 }
 
 // listing is a view that is split by what its account may see.
@@ -49,27 +76,35 @@ func (s *Service) listingIn(q db.Querier, viewer account.User, now time.Time) (l
 }
 
 // rows returns rows without their labels.
-func (l listing) rows(q db.Querier, filter Filter, after Position, limit int) ([]Row, error) {
+func (s *Service) rows(l listing, filter Filter, after Position, limit int) (rows []Row, err error) {
 	wanted := func(row Row) bool { return filter.keeps(row.Counts) && row.Position.compare(after) > 0 }
-	rows, err := l.plainRows(q)
+	var found matches
+	if filter.Search == "" {
+		rows, err = l.plainRows(s.db)
+	} else {
+		found, err = s.searchItems(l.visible, filter.Search)
+	}
 	if err != nil {
 		return nil, err
+	}
+	isCandidate := func(seen sighting) bool {
+		return seen.isOpen() && (found == nil || found.has(seen.Origin, seen.ID))
 	}
 	rows = slices.DeleteFunc(rows, func(row Row) bool { return !wanted(row) })
 	for _, shares := range l.visible.byPlace() {
 		room := limit
 		take := func(t thing) bool {
 			row := t.row(l.today)
-			if wanted(row) && slices.ContainsFunc(t, sighting.isOpen) {
+			if wanted(row) && slices.ContainsFunc(t, isCandidate) {
 				rows = append(rows, row)
 				room--
 			}
 			return room > 0
 		}
 		if len(shares) == 1 {
-			err = l.eachByPosition(q, shares[0], filter, after, take)
+			err = l.eachByPosition(s.db, shares[0], filter, found, after, take)
 		} else { // they come in no order, so all are needed
-			err = eachThingAt(q, shares, 0, func(t thing) { take(t) })
+			err = eachThingAt(s.db, shares, 0, func(t thing) { take(t) })
 		}
 		if err != nil {
 			return nil, err
@@ -92,6 +127,9 @@ func (t thing) row(today calendar.Day) Row {
 	for _, seen := range t {
 		row.Owners = append(row.Owners, seen.Owner)
 		mail = mail || seen.Mail
+		if seen.Due != "" {
+			row.Lead = max(row.Lead, seen.Lead)
+		}
 		if seen.Due != "" && (row.Earliest == "" || seen.Due < row.Earliest) {
 			row.Earliest = seen.Due
 		}
@@ -136,17 +174,18 @@ var errEnough = errors.New("enough rows")
 
 // eachByPosition visits a share's candidates in their order, from about a position on, while visit returns true.
 func (l listing) eachByPosition(
-	q db.Querier, share storedShare, filter Filter, from Position, visit func(thing) bool,
+	q db.Querier, share storedShare, filter Filter, found matches, from Position, visit func(thing) bool,
 ) error {
-	each := func(condition string, args ...any) error {
+	each := func(condition string, start any) error {
 		return db.Each(q, (*storedItem).fields, func(item storedItem) error {
 			if !visit(thing{{share.Origin, share.place, item}}) {
 				return errEnough
 			}
 			return nil
 		}, `SELECT `+itemColumns+` FROM items INDEXED BY items_by_position
-			WHERE user_id = ?2 AND source = ?3 AND `+filter.candidates()+` AND `+condition,
-			append([]any{string(l.today), share.Owner, share.Source}, args...)...)
+			WHERE user_id = ?2 AND source = ?3 AND `+filter.candidates()+`
+				AND (?5 OR +id IN (SELECT value FROM json_each(?6))) AND `+condition,
+			string(l.today), share.Owner, share.Source, start, found == nil, db.JSON(new(found[share.Origin])))
 	}
 	err := each(`due >= ?4 ORDER BY due, `+orderInDay, string(max(from.day, "0")))
 	if from.day != undated {

@@ -38,8 +38,6 @@ type Share struct {
 	// one thing, however many sources see it, and under whatever address.
 	Items   []Item
 	Address string
-	// NotNew lists the ids of items that are no arrivals, even if they are unknown.
-	NotNew []int64
 
 	// Fresh marks the first read after the source was added or edited. It brings no arrivals.
 	Fresh bool

@@ -32,8 +32,20 @@ func (s *Service) Describe(at counter.Origin, ids []int64) (counter.Description,
 	return counter.Description{Labels: labels}, err
 }
 
-// Recall implements [counter.Backend]. It has nothing to fetch, since a deed keeps its entry's title.
-func (*Service) Recall(context.Context, counter.Origin, []int64) error { return nil }
+// Find implements [counter.Lists].
+func (s *Service) Find(owner db.ID, search counter.Search) (found []int64, _ error) {
+	type text struct {
+		seq   int64
+		words string
+	}
+	err := db.Each(s.db, func(t *text) []any { return []any{&t.seq, &t.words} }, func(t text) error {
+		if search.Matches(t.words) {
+			found = append(found, t.seq)
+		}
+		return nil
+	}, `SELECT seq, title || ' ' || note FROM entries WHERE user_id = ? ORDER BY seq`, owner)
+	return found, err
+}
 
 // actions does not let repeating mail be just read, since its next step would then be no mail.
 func (e Entry) actions() (actions []counter.Action) {

@@ -23,7 +23,9 @@ type deedJSON struct {
 }
 
 func (s *handlers) listDeeds(c *call, _ none) ([]deedJSON, error) {
-	fetch := func(cursor db.ID, limit int) ([]counter.Deed, error) { return s.Counters.Deeds(c.Owner, cursor, limit) }
+	fetch := func(cursor db.ID, limit int) ([]counter.Deed, error) {
+		return s.Counters.Deeds(c.Owner, counter.NewSearch(c.query("suche")), cursor, limit)
+	}
 	deeds, err := page(c, fetch, func(deed counter.Deed) db.ID { return deed.ID })
 	if err != nil {
 		return nil, err

@@ -18,6 +18,7 @@ type itemJSON struct {
 	From    *string          `json:"von"`
 	Note    *string          `json:"notiz"`
 	Due     *calendar.Day    `json:"faellig"`
+	Rest    *calendar.Day    `json:"erinnern" jsonschema:"the day until which it counts in no number"`
 	Counts  []counter.Name   `json:"zaehlt" jsonschema:"the numbers that it counts in; none beyond its lead time"`
 	Size    int64            `json:"anzahl" jsonschema:"how much it adds to each of them"`
 	Link    *string          `json:"url"`
@@ -26,18 +27,22 @@ type itemJSON struct {
 }
 
 func (s *handlers) itemRoutes() []route {
+	const search = "Only what has each of these words in its title, sender or note."
 	return []route{
 		op("GET /api/v1/ich/posten", read, http.StatusOK, "What is behind the numbers, the most urgent first",
 			s.listItems).
-			paged(map[string]string{"zahl": "Only what counts in this number, such as ueberfaellig."}),
-		op("PATCH /api/v1/ich/posten/{id}", write, http.StatusOK, "Tick an item off, change its date, or undo that",
+			paged(map[string]string{
+				"zahl": "Only what counts in this number, such as ueberfaellig.", "suche": search,
+			}),
+		op("PATCH /api/v1/ich/posten/{id}", write, http.StatusOK, "Tick an item off, rest or move it, or undo",
 			s.patchItem),
-		op("GET /api/v1/ich/verlauf", read, http.StatusOK, "What people did, the latest first", s.listDeeds).paged(nil),
+		op("GET /api/v1/ich/verlauf", read, http.StatusOK, "What people did, the latest first", s.listDeeds).
+			paged(map[string]string{"suche": search}),
 	}
 }
 
 func (s *handlers) listItems(c *call, _ none) (_ []itemJSON, err error) {
-	var filter counter.Filter
+	filter := counter.Filter{Search: counter.NewSearch(c.query("suche"))}
 	name := c.query("zahl")
 	if name != "" {
 		filter.Number, err = input.Choice("zahl", name, counter.Names...)
@@ -63,7 +68,7 @@ func (c *call) showItem(row counter.Row, source counter.SourceState) itemJSON {
 	item := itemJSON{
 		ID: row.ID(), Group: c.groupOf(row.Owner), Title: orNull(row.Title), From: orNull(row.From),
 		Due: orNull(row.Due), Counts: row.CountsIn(), Size: row.Size(), Link: orNull(row.Link),
-		Note: orNull(row.Note), Actions: append([]counter.Action{}, row.Actions...),
+		Rest: orNull(row.Rest), Note: orNull(row.Note), Actions: append([]counter.Action{}, row.Actions...),
 	}
 	if row.Source != counter.List {
 		item.Source = orNull(row.Source)

@@ -97,7 +97,7 @@ func (v *visit) list(choice views.ListChoice) (l views.List, err error) {
 }
 
 func (v *visit) withDeeds(l views.List) (_ views.List, err error) {
-	l.Deeds, err = v.Counters.Deeds(v.user, db.ParseID(l.After), pageSize+1)
+	l.Deeds, err = v.Counters.Deeds(v.user, "", db.ParseID(l.After), pageSize+1)
 	if len(l.Deeds) > pageSize {
 		l.Deeds, l.Next = l.Deeds[:pageSize], l.Deeds[pageSize-1].ID.String()
 	}

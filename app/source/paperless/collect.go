@@ -29,8 +29,6 @@ type collector struct {
 	filter
 	// fields is what is asked of each document.
 	fields string
-	// since is the newest change that the last read saw, if that left documents out.
-	since time.Time
 	// begun is when the read began.
 	begun time.Time
 
@@ -92,9 +90,7 @@ func (c *collector) fetch(ctx context.Context, query url.Values, ordering string
 	}
 	s := selection{filter: query, ordering: ordering, rows: c.pageSize(), fields: c.fields}
 	page, err := c.documents(ctx, s, func(r row) {
-		d := c.classify(r)
-		d.untouched = !c.since.IsZero() && !r.Modified.After(c.since)
-		list.first = append(list.first, d)
+		list.first = append(list.first, c.classify(r))
 	})
 	list.total = page.count
 	c.counts = append(c.counts, count{query, page.count})

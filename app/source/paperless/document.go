@@ -60,8 +60,6 @@ type document struct {
 	// due is empty unless the document is a deadline.
 	due        calendar.Day
 	mail, toDo bool
-	// untouched is true if it was open before, perhaps beyond the limit, and so has not just arrived.
-	untouched bool
 	// These say which of the writes would have an effect on it.
 	canRead, canFinish, canPostpone bool
 }

@@ -26,8 +26,6 @@ type memo struct {
 	SawInbox bool `json:"sawInbox,omitempty"`
 	// TagNames are the last names of the chosen tags, to say which one is gone.
 	TagNames map[ID]string `json:"tagNames,omitempty"`
-	// LastEdit is the newest change in Paperless, while not all open documents are held.
-	LastEdit time.Time `json:"lastEdit,omitzero"`
 }
 
 func parseMemo(text string) (m memo) {
@@ -149,7 +147,7 @@ func (s *Settings) fields() string {
 }
 
 func (s *Settings) collect(ctx context.Context, c client, next *snapshot) error {
-	open := collector{client: c, filter: next.filter, fields: s.fields(), since: next.memo.LastEdit, begun: next.listed}
+	open := collector{client: c, filter: next.filter, fields: s.fields(), begun: next.listed}
 	if err := open.collect(ctx, next.day, s.Lead); err != nil {
 		return err
 	}
@@ -158,10 +156,6 @@ func (s *Settings) collect(ctx context.Context, c client, next *snapshot) error 
 	next.beyond, next.partial, next.signs.counts = open.beyond, open.partial, open.counts
 	if next.signs.dashboard != nil && !next.filter.anyInbox && len(next.filter.mailTags) > 0 {
 		next.signs.counts = open.counts[1:] // the dashboard has the inbox's count
-	}
-	next.memo.LastEdit = time.Time{}
-	if next.partial {
-		next.memo.LastEdit = next.signs.archive.lastEdit
 	}
 	return nil
 }
@@ -174,9 +168,6 @@ func (s *Settings) reading(from *snapshot) (source.Reading, error) {
 	for i, d := range from.documents {
 		found.Items[i] = counter.Item{
 			ID: int64(d.id), Stamp: d.added, Mail: d.mail, ToDo: d.toDo, Due: d.due, Lead: s.Lead,
-		}
-		if d.untouched {
-			found.NotNew = append(found.NotNew, int64(d.id))
 		}
 	}
 	notes := s.limits(from.filter)
