@@ -15,6 +15,7 @@ import (
 	"time"
 
 	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/source/paperless/paperlesstest"
 	"zaehlwerk/app/transport/signature"
@@ -32,6 +33,8 @@ type releaseFacts struct {
 	MessageBody, EventBody string
 	// Group is nil for a release without groups.
 	Group *groupFacts `json:",omitempty"`
+	// ScriptKey is that of a user with pushed numbers, a done entry and a broker. The first release has none.
+	ScriptKey string `json:",omitempty"`
 }
 
 type groupFacts struct {
@@ -40,7 +43,11 @@ type groupFacts struct {
 }
 
 // neighbours are the servers that the kept household talks to.
-type neighbours struct{ webhook, events, source, archive, phone *Receiver }
+type neighbours struct {
+	webhook, events, source, archive, phone *Receiver
+
+	broker *Broker
+}
 
 func meetNeighbours(w *World) neighbours {
 	EventsAtHome(&w.Flags)
@@ -50,7 +57,9 @@ func meetNeighbours(w *World) neighbours {
 		source:  w.Receiver("http://dms.lan"),
 		archive: w.Receiver("http://paperless.lan"),
 		phone:   w.Receiver("http://ntfy.lan/kept-topic"),
+		broker:  w.Broker("mqtt://broker.lan"),
 	}
+	n.broker.Follow(BrokerRules{User: "cem", Password: "kept password"})
 	n.archive.Answer(paperlesstest.NewServer(paperlesstest.V3).ServeHTTP)
 	n.phone.Answer(ConfirmAsNtfy)
 	n.source.Answer(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, `{"zuErledigen":4}`) })
@@ -75,6 +84,7 @@ func writeRelease(t *testing.T, folder string) {
 	anna.Publish("document.added", `{"title":"Rechnung"}`)
 	facts.MessageBody, facts.EventBody = n.webhook.One().Body, n.events.One().Body
 	facts.Group = writeGroup(w, n)
+	facts.ScriptKey = writeScriptUser(w)
 
 	var file bytes.Buffer
 	w.Check(w.App.Backups.Create(context.Background(), "anna", &file,
@@ -82,10 +92,11 @@ func writeRelease(t *testing.T, folder string) {
 	w.Stop()
 	w.Check(os.MkdirAll(filepath.Join(folder, "data"), 0o755))
 	for name, content := range map[string][]byte{
-		"backup.tar.age":    file.Bytes(),
-		"facts.json":        append(must(json.MarshalIndent(facts, "", "  ")), '\n'),
-		"data/zaehlwerk.db": []byte(w.DataFiles()["zaehlwerk.db"]),
-		"data/key.txt":      []byte(w.DataFiles()["key.txt"]),
+		"backup.tar.age":     file.Bytes(),
+		"facts.json":         append(must(json.MarshalIndent(facts, "", "  ")), '\n'),
+		"data/zaehlwerk.db":  []byte(w.DataFiles()["zaehlwerk.db"]),
+		"data/key.txt":       []byte(w.DataFiles()["key.txt"]),
+		"data/instance.json": []byte(w.DataFiles()["instance.json"]),
 	} {
 		w.Check(os.WriteFile(filepath.Join(folder, name), content, 0o644))
 	}
@@ -103,6 +114,34 @@ func writeGroup(w *World, n neighbours) *groupFacts {
 		n.archive.URL, paperlesstest.Token("anna"))).Want(http.StatusCreated)
 	ben.WebhookFrom(fmt.Sprintf(`{"empfaenger":"ntfy","url":%q,"ruhezeit":{"von":"23:00","bis":"05:00"}}`, n.phone.URL))
 	return &groupFacts{Key: group.Key, MemberKey: ben.Key, Numbers: group.Counters().Numbers}
+}
+
+// writeScriptUser adds what the others lack, and sets up the daily backup.
+func writeScriptUser(w *World) (key string) {
+	cem := w.Admin("cem")
+	cem.WithLevel("lesen")
+	for _, key := range must(w.App.Accounts.Keys(cem.User.ID)) {
+		if key.Level == "lesen" {
+			w.Check(w.App.Accounts.RevokeKey(cem.User.Acting(), key.ID))
+		}
+	}
+	cem.Do("PUT ich/zahlen/briefkasten", `{"neuePost":2}`).Want(http.StatusOK)
+	cem.Do("PUT ich/eintraege/steuer", `{"art":"aufgabe","titel":"Steuer abgeben"}`).Want(http.StatusCreated)
+	cem.Do("PATCH ich/eintraege/steuer", `{"erledigt":true}`).Want(http.StatusOK)
+	cem.WebhookFrom(`{"empfaenger":"mqtt","url":"mqtt://broker.lan","praefix":"flur/cem",
+		"zugang":{"benutzer":"cem","passwort":"kept password"}}`)
+	w.Check(w.App.Backups.SetDaily("cem", sheet.Recipient().String(), "30"))
+	w.Sleep(time.Second)
+	return cem.Key
+}
+
+func checkScriptUser(t *testing.T, cem *Client, n neighbours) {
+	cem.Do("GET ich/zaehler", "").Want(http.StatusOK).Has("neuePost", "2", "zuErledigen", "0")
+	cem.Do("GET ich/eintraege", "").Want(http.StatusOK).Has("0.titel", "Steuer abgeben", "0.erledigt", "true")
+	wantIn(t, "the broker's numbers", n.broker.Retained("flur/cem"), `"neuePost":2`)
+	status := must(cem.World.App.Backups.Status())
+	Equal(t, "the daily backup's days", status.Keep, 30)
+	Equal(t, "revoked keys", must(db.Value[int](cem.World.App.DB, `SELECT count(*) FROM revoked_keys`)), 1)
 }
 
 func checkGroup(t *testing.T, w *World, n neighbours, facts groupFacts) {
@@ -169,5 +208,8 @@ func checkRelease(t *testing.T, folder string, open func(*World)) {
 	w.Browser().Post("/anmelden", "name", "anna", "passwort", Password).Want(http.StatusOK, "Signed in as")
 	if facts.Group != nil {
 		checkGroup(t, w, n, *facts.Group)
+	}
+	if facts.ScriptKey != "" {
+		checkScriptUser(t, &Client{World: w, Key: facts.ScriptKey}, n)
 	}
 }
