@@ -16,6 +16,7 @@ import (
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/vault"
 	"zaehlwerk/app/config"
+	"zaehlwerk/backup"
 )
 
 // lockPatience outlasts a command that holds the folder to migrate it.
@@ -106,7 +107,7 @@ func (a *App) openAndMigrate() error {
 	if err != nil {
 		return err
 	}
-	if err := a.DB.Migrate(); err != nil {
+	if err := a.migrate(version); err != nil {
 		return err
 	}
 	if err := a.openVault(); err != nil {
@@ -115,7 +116,17 @@ func (a *App) openAndMigrate() error {
 	if err := a.Vault.SealMigrated(); err != nil {
 		return err
 	}
-	return explainUnwritable(a.Config, finishFounding(a.Config, a.DB))
+	return explainUnwritable(a.Config, finishFounding(a.Config))
+}
+
+// migrate brings the data folder from a version to the latest.
+func (a *App) migrate(from int) error {
+	if 0 < from && from < db.LatestVersion() {
+		if err := backup.MigrateInstance(a.Config, a.DB); err != nil {
+			return explainUnwritable(a.Config, err)
+		}
+	}
+	return a.DB.Migrate()
 }
 
 // openDatabase opens and checks the database. A damaged one is left open, with an error that [db.IsDamage] knows.

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/durable"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/vault"
@@ -68,9 +67,9 @@ func beginFounding(cfg config.Config) error {
 }
 
 // finishFounding notes that the data folder has a database.
-func finishFounding(cfg config.Config, database *db.DB) error {
+func finishFounding(cfg config.Config) error {
 	if err := os.RemoveAll(foundingMark(cfg)); err != nil {
 		return err
 	}
-	return backup.Register(cfg.Data, database)
+	return backup.Register(cfg.Data)
 }

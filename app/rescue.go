@@ -73,7 +73,8 @@ func (s Stopped) ChangeKey(lost bool) (givenUp int, err error) {
 }
 
 func (s Stopped) openWithAnyKey(a *App) error {
-	if _, err := a.openDatabase(); err != nil {
+	version, err := a.openDatabase()
+	if err != nil {
 		return err
 	}
 	key, err := s.anyKey()
@@ -81,7 +82,7 @@ func (s Stopped) openWithAnyKey(a *App) error {
 		return err
 	}
 	a.Vault = vault.New(a.DB, key)
-	if err := a.DB.Migrate(); err != nil {
+	if err := a.migrate(version); err != nil {
 		return err
 	}
 	return a.Vault.SealMigrated()

@@ -1,7 +1,6 @@
 package backup
 
 import (
-	"cmp"
 	"strconv"
 	"time"
 
@@ -105,7 +104,7 @@ func (s *Service) Trouble(q db.Querier) (notice.Trouble, error) {
 	if err != nil || p.Cause.IsZero() {
 		return notice.Trouble{}, err
 	}
-	return notice.Trouble{Count: 1, Since: cmp.Or(p.FailingSince, p.LastTry)}, nil
+	return notice.Trouble{Count: 1, Since: p.FailingSince}, nil
 }
 
 // parseKeep reads how many days' daily backups to keep.

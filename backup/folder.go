@@ -73,15 +73,8 @@ func (s *Service) hold() mount.Hold {
 
 // expectsFolder reports whether an earlier backup has shown where the folder must be.
 func (s *Service) expectsFolder(own instance) bool {
-	isDefault := s.Config.Flags.BackupDir == ""
-	switch {
-	case own.Folder == "": // the backups so far are from a version that pinned nothing
-		return len(own.Written) > 0 && !isDefault
-	case own.Folder != s.Folder(): // the admin has chosen another
-		return false
-	}
-	// A plain folder among the data moves with them.
-	return !isDefault || !own.BesideData
+	movesWithData := s.Config.Flags.BackupDir == "" && own.BesideData
+	return own.Folder == s.Folder() && !movesWithData
 }
 
 // pinFolder takes the folder as it is now, and makes it if need be.

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/durable"
 	"zaehlwerk/app/base/mount"
 )
@@ -54,17 +53,9 @@ func (i instance) save(data string) error {
 }
 
 // Register gives a data folder its [InstanceFile], unless it has one.
-func Register(data string, q db.Querier) error {
+func Register(data string) error {
 	if _, err := os.Stat(filepath.Join(data, InstanceFile)); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	// Of a folder from before that file, the audit log tells what it wrote.
-	// The lines before the last restore may be another instance's.
-	written, err := db.All(q, db.Column[string], `SELECT subject FROM audit_log
-		WHERE action = ? AND subject != '' AND id > (SELECT coalesce(max(id), 0) FROM audit_log WHERE action = ?)
-		ORDER BY id`, string(actionCreated), string(actionRestored))
-	if err != nil {
-		return err
-	}
-	return instance{ID: rand.Text(), Written: written}.save(data)
+	return instance{ID: rand.Text()}.save(data)
 }

@@ -4,11 +4,10 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	. "zaehlwerk/app/apptest"
-	"zaehlwerk/app/base/db"
-	"zaehlwerk/app/household/audit"
 	"zaehlwerk/backup"
 )
 
@@ -73,20 +72,25 @@ func TestAnInstancePrunesOnlyWhatItWrote(t *testing.T) {
 	})
 }
 
-func TestAnUpgradedInstanceKnowsItsBackupsByTheAuditLog(t *testing.T) {
-	inHousehold(t, func(t *testing.T, h household) {
-		const others, own = "zaehlwerk-daily-2027-01-01T020000Z.tar.age", "zaehlwerk-daily-2027-01-02T020000Z.tar.age"
-		h.Check(os.Mkdir(h.App.Config.BackupDir, 0o700))
-		for _, line := range [][2]string{{"erstellt", others}, {"eingespielt", "then"}, {"erstellt", own}} {
-			h.Check(os.WriteFile(filepath.Join(h.App.Config.BackupDir, line[1]), nil, 0o600))
-			h.Check(h.App.DB.Write(func(tx *db.Tx) error {
-				return audit.Record(tx, audit.System, audit.Action("sicherung."+line[0]), line[1])
-			}))
+func TestAnInstanceOfTheFirstReleaseKnowsItsBackupsAndTheirFolder(t *testing.T) {
+	const others, own = "zaehlwerk-daily-2027-01-01T020000Z.tar.age", "zaehlwerk-daily-2027-01-02T020000Z.tar.age"
+	synctest.Test(t, func(t *testing.T) {
+		h := household{World: New(t, NewNetwork(), "http://zaehlwerk.lan:8420")}
+		h.Flags.BackupDir = filepath.Join(t.TempDir(), "stick")
+		h.Check(os.CopyFS(h.Flags.Data, os.DirFS("testdata/first/data")))
+		alter(h.databasePath(), `INSERT INTO audit_log (at, actor, action, subject) VALUES
+			(1, '', 'sicherung.erstellt', '`+others+`'), (2, '', 'sicherung.eingespielt', 'then'),
+			(3, '', 'sicherung.erstellt', '`+own+`')`)
+		meetNeighbours(h.World)
+		h.Start()
+		wantFault(t, h.App.Backups.CheckFolder(), "backup.folder_gone")
+
+		h.Check(os.Mkdir(h.Flags.BackupDir, 0o700))
+		for _, name := range []string{others, own} {
+			h.Check(os.WriteFile(filepath.Join(h.Flags.BackupDir, name), nil, 0o600))
 		}
-		h.Check(os.Remove(filepath.Join(h.Flags.Data, backup.InstanceFile)))
-		h.Restart()
 		h.setDaily("1")
-		Equal(t, "backups", h.made(), "12.1. 07:31, 12.1. 07:31, 1.1. 03:00")
+		Equal(t, "backups", h.made(), "12.1. 07:30, 1.1. 03:00")
 	})
 }
 

@@ -22,10 +22,9 @@ func apiKeys(q db.Querier) ([]apiKey, error) {
 
 // revokedIn reports whether the key was revoked in a database.
 func (k apiKey) revokedIn(q db.Querier) (bool, error) {
-	return db.Value[bool](q, `SELECT NOT EXISTS (SELECT 1 FROM api_keys WHERE token_hash = ?1) AND (
-		EXISTS (SELECT 1 FROM revoked_keys WHERE token_hash = ?1) OR
-		EXISTS (SELECT 1 FROM revoked_keys WHERE token_hash IS NULL AND label = ?2 AND revoked_at >= ?3))`,
-		k.hash, k.label, k.created)
+	return db.Value[bool](q, `SELECT NOT EXISTS (SELECT 1 FROM api_keys WHERE token_hash = ?1)
+		AND EXISTS (SELECT 1 FROM revoked_keys WHERE name IN (?1, ?2) AND revoked_at >= ?3)`,
+		k.hash, []byte(k.label), k.created)
 }
 
 // carryOverRevocations removes the keys that were revoked here from a database
@@ -45,14 +44,11 @@ func carryOverRevocations(here db.Querier, restored *db.Tx) error {
 		}
 	}
 	type revocation struct {
-		hash  []byte
-		label *string
-		at    *int64
+		name []byte
+		at   int64
 	}
-	fields := func(r *revocation) []any { return []any{&r.hash, &r.label, &r.at} }
-	return db.Each(here, fields, func(r revocation) error {
-		return restored.Exec(`INSERT OR IGNORE INTO revoked_keys SELECT nullif(?1, x''), ?2, ?3
-			WHERE ?2 IS NULL OR NOT EXISTS (SELECT 1 FROM revoked_keys WHERE label = ?2 AND revoked_at = ?3)`,
-			r.hash, r.label, r.at)
-	}, `SELECT token_hash, label, revoked_at FROM revoked_keys`)
+	return db.Each(here, func(r *revocation) []any { return []any{&r.name, &r.at} }, func(r revocation) error {
+		return restored.Exec(`INSERT INTO revoked_keys VALUES (?1, ?2)
+			ON CONFLICT DO UPDATE SET revoked_at = max(revoked_at, ?2)`, r.name, r.at)
+	}, `SELECT name, revoked_at FROM revoked_keys`)
 }

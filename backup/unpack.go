@@ -1,7 +1,6 @@
 package backup
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
@@ -72,12 +71,7 @@ func (u *Unpacked) describe(manifest Manifest, here config.Config) {
 	u.Created, u.Version = manifest.Created, manifest.Version
 	u.Settings = differences(manifest.Settings, here.Flags)
 	u.oldAddress, u.newAddress = manifest.Settings[addressSetting], here.Flags.URL
-	if manifest.Instance != "" {
-		u.Foreign = u.Foreign || manifest.Instance != loadInstance(here.Data).ID
-		return
-	}
-	key, _ := vault.ReadKey(here.KeyFile) // without one, it is another instance
-	u.Foreign = u.Foreign || !bytes.Equal(key.Text(), u.key.Text())
+	u.Foreign = u.Foreign || manifest.Instance == "" || manifest.Instance != loadInstance(here.Data).ID
 }
 
 // Verify checks a backup as a restore would. On a machine without a data

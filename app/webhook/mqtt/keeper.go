@@ -123,7 +123,7 @@ func (k *Keeper) Start() (stop func()) {
 	k.looked = false
 	k.mu.Unlock()
 
-	k.logFailure("note the topics in use", k.recallTraces(before))
+	k.logFailure("note the topics in use", k.renewTraces(before))
 	k.workers.Go(func() { k.follow(ctx) })
 	k.workers.Go(func() { k.sweepTraces(ctx) })
 	return func() {

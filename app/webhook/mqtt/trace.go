@@ -3,6 +3,7 @@ package mqtt
 import (
 	"encoding/json"
 	"errors"
+	"slices"
 	"time"
 
 	"zaehlwerk/app/base/db"
@@ -65,27 +66,28 @@ func deleteTrace(tx *db.Tx, id db.ID) error {
 func (k *Keeper) loginOf(q db.Querier, t trace) (broker.Login, error) {
 	var login broker.Login
 	text, err := k.Vault.Open(q, t.loginID)
-	if err != nil {
+	if err != nil || text == "" {
 		return login, err
 	}
 	err = json.Unmarshal([]byte(text), &login)
 	return login, err
 }
 
-// recallTraces saves those that the database may lack at a start: of the
-// webhooks that ran before a restore, and of those from format version 1,
-// whose device is their id.
-func (k *Keeper) recallTraces(before map[db.ID]Setup) error {
+// renewTraces follows a start or a restore. It saves the traces of the webhooks that ran
+// before, which a restored database may lack, and gives the others' their present login.
+func (k *Keeper) renewTraces(before map[db.ID]Setup) error {
 	publishers, err := k.Publishers(0)
+	traces, tracesErr := db.All(k.DB, (*trace).fields, selectTraces)
 	for _, s := range before {
 		if s.Mode == Kept {
 			err = errors.Join(err, k.saveTrace(s))
 		}
 	}
 	for _, p := range publishers {
-		if p.Topics.Device == p.Webhook.String() && (p.Mode == OnDemand || p.Mode == Kept) {
+		hasTrace := slices.ContainsFunc(traces, func(t trace) bool { return t.isOf(p.Setup) })
+		if hasTrace && (p.Mode == OnDemand || p.Mode == Kept) {
 			err = errors.Join(err, k.saveTrace(p.Setup))
 		}
 	}
-	return err
+	return errors.Join(err, tracesErr)
 }
