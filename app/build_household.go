@@ -28,6 +28,7 @@ func (a *App) buildHousehold() {
 	a.Accounts = account.New(a.DB, a.Outbox, cfg.Zone)
 	a.Notices = notice.New(a.Outbox)
 	a.Notices.WatchInstance(notice.Mail, notice.MailTrouble)
+	a.Accounts.OnTiesCut(a.Notices.TellOfLeaving)
 	a.buildApprovals()
 	a.Maintenance.OnResume(a.dispatcher.Wake)
 	a.hourly("prune sessions and links", a.Accounts.Prune)
@@ -41,9 +42,8 @@ func (a *App) buildApprovals() {
 	a.Targets = approval.Targets(parts, receiver.NeedsNaming())
 	a.Notices.WatchInstance(notice.SourceRequests, a.Places.Unanswered)
 	a.Notices.WatchInstance(notice.TargetRequests, a.Targets.Unanswered)
-	a.Notices.Recheck(notice.ApprovalAsked, approval.StillWaiting)
-	a.hourly("prune the requests for sources", a.Places.Prune)
-	a.hourly("prune the requests for targets", a.Targets.Prune)
+	a.Accounts.OnLeave(a.Places.MemberLeft)
+	a.Accounts.OnLeave(a.Targets.MemberLeft)
 }
 
 func (a *App) buildProvider(client *outbound.Client) {

@@ -25,9 +25,10 @@ func (a *App) buildSources(client *outbound.Client) {
 	a.Sources = source.New(parts)
 	a.Counters.UseSources(a.Sources)
 	a.Accounts.OnZoneChange(a.Sources.ZoneChanged)
+	a.Accounts.TiedBy(a.Sources.Ties)
 	a.Accounts.OnLeave(a.Sources.MemberLeft)
 	a.Accounts.OnDelete(a.Sources.AccountDeleted)
-	a.Places.OnChange(a.Sources.ApprovalsChanged)
+	a.Places.Governs(a.Sources)
 	a.Maintenance.OnResume(a.Sources.Resume)
 	a.Notices.Watch(notice.Sources, a.Sources.Trouble)
 }

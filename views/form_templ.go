@@ -239,7 +239,7 @@ func notes(f Form, field Field) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if f.Refusal.Approval == CanAsk {
+			if f.Refusal.CanAsk {
 				templ_7745c5c3_Err = askButton(f).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -273,7 +273,7 @@ func notes(f Form, field Field) templ.Component {
 	})
 }
 
-// Input is a one-line field. A password is sent back to the browser only while its form awaits an approval.
+// Input is a one-line field. A password is never sent back to the browser.
 func Input(f Form, field Field) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -345,7 +345,7 @@ func Input(f Form, field Field) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if field.Type != "password" || f.Refused && f.Refusal.Approval != 0 {
+				if field.Type != "password" {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, " value=\"")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

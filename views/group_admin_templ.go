@@ -190,7 +190,7 @@ func allGroups(p Page, d UsersData) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				for _, group := range d.Groups {
-					templ_7745c5c3_Err = groupCard(p, group, d.Everyone).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = groupCard(p, group, d).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -259,7 +259,7 @@ func allGroups(p Page, d UsersData) templ.Component {
 	})
 }
 
-func groupCard(p Page, group account.Group, everyone []account.User) templ.Component {
+func groupCard(p Page, group account.Group, d UsersData) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -426,6 +426,10 @@ func groupCard(p Page, group account.Group, everyone []account.User) templ.Compo
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
+				templ_7745c5c3_Err = tiesEnd(p, group.User, d.Ties.Of(group.ID, member.ID)).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "<input type=\"hidden\" name=\"mitglied\" value=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -433,7 +437,7 @@ func groupCard(p Page, group account.Group, everyone []account.User) templ.Compo
 				var templ_7745c5c3_Var21 string
 				templ_7745c5c3_Var21, templ_7745c5c3_Err = templruntime.NewAttributeExpression(member.ID.String()).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `group_admin.templ`, Line: 87, Col: 70}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `group_admin.templ`, Line: 88, Col: 70}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var21)
 				if templ_7745c5c3_Err != nil {
@@ -454,7 +458,7 @@ func groupCard(p Page, group account.Group, everyone []account.User) templ.Compo
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = memberForm(p.Form(path+"/aufnehmen"), group, everyone).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = memberForm(p.Form(path+"/aufnehmen"), group, d.Everyone).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

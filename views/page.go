@@ -69,7 +69,8 @@ type Refusal struct {
 	Action         string
 	Values         url.Values
 	Field, Problem string
-	Approval       Asking
+	// CanAsk says that an admin's approval is all that the form lacks.
+	CanAsk bool
 }
 
 // T renders a sentence of the catalog.

@@ -417,7 +417,7 @@ func webhookState(p Page, w webhook.Listing) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if !w.Approved && !w.Asked {
+		if w.Condition() == webhook.IsRevoked {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, "<span class=\"hint\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -449,7 +449,7 @@ func webhookState(p Page, w webhook.Listing) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if w.Due.After(p.Now) {
+		if w.NextTry.After(p.Now) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 28, "<span class=\"hint\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -463,7 +463,7 @@ func webhookState(p Page, w webhook.Listing) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = When(p, w.Due).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = When(p, w.NextTry).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -566,7 +566,7 @@ func webhookState(p Page, w webhook.Listing) templ.Component {
 	})
 }
 
-func probeable(w webhook.Listing) bool { return w.Approved && w.Switch != webhook.Locked }
+func probeable(w webhook.Listing) bool { return w.Approved() && w.Switch != webhook.Locked }
 
 // webhookActions are the buttons that depend on a webhook's state, but for the probe.
 func webhookActions(p Page, w webhook.Listing) templ.Component {
@@ -587,19 +587,22 @@ func webhookActions(p Page, w webhook.Listing) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		path := WebhookPath(w.ID)
-		if !w.Approved && !w.Asked && p.User.Admin {
-			question := p.T("webhookpage.approve_question", w.Need().String())
-			templ_7745c5c3_Err = Confirm(p, path+"/freigabe", p.T("webhookpage.approve"), question).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-		} else if !w.Approved && !w.Asked {
-			templ_7745c5c3_Err = Button(p, path+"/freigabe", p.T("webhookpage.ask")).Render(ctx, templ_7745c5c3_Buffer)
+		if w.Switch != webhook.Locked || p.User.Admin {
+			templ_7745c5c3_Err = approvalActions(p, path, w.Approval, w.Need()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		if w.Switch != webhook.On && (w.Switch != webhook.Locked || p.User.Admin) {
+		if w.Switch == webhook.Orphaned {
+			templ_7745c5c3_Err = Button(p, path+"/einschalten", p.T("webhookpage.take_over")).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = Button(p, path+"/ausschalten", p.T("webhookpage.leave_off")).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		} else if w.Switch != webhook.On && (w.Switch != webhook.Locked || p.User.Admin) {
 			templ_7745c5c3_Err = Button(p, path+"/einschalten", p.T("webhookpage.switch_on")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -613,6 +616,18 @@ func webhookActions(p Page, w webhook.Listing) templ.Component {
 		}
 		return nil
 	})
+}
+
+// deleteWebhookQuestion also says what becomes of a lock.
+func (p Page) deleteWebhookQuestion(w webhook.Listing) string {
+	question := p.T("webhookpage.delete_question", w.Name)
+	switch {
+	case w.Switch != webhook.Locked:
+		return question
+	case p.User.Admin:
+		return question + " " + p.T("lock.ends")
+	}
+	return question + " " + p.T("lock.outlives")
 }
 
 var _ = templruntime.GeneratedTemplate

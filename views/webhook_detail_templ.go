@@ -73,7 +73,7 @@ func Webhook(p Page, card WebhookCard, history []attempt.Attempt, more bool) tem
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if alwaysAnswers && card.Last != nil && card.Last.OK() {
+			if newest := card.Newest(); alwaysAnswers && newest != nil && newest.OK() && !card.Disturbed() {
 				templ_7745c5c3_Err = Notice(Plain, p.T("receiverpage.always_answers")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -199,7 +199,7 @@ func Webhook(p Page, card WebhookCard, history []attempt.Attempt, more bool) tem
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = Confirm(p, path+"/loeschen", p.T("form.delete"), p.T("webhookpage.delete_question", card.Name)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Confirm(p, path+"/loeschen", p.T("form.delete"), p.deleteWebhookQuestion(card.Listing)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

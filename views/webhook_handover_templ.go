@@ -323,7 +323,7 @@ func secretGone(p Page, w webhook.Listing) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if w.SetupUntil.IsZero() || w.Probe != nil && w.Probe.OK() {
+		if newest := w.Newest(); w.SetupUntil.IsZero() || newest != nil && newest.OK() {
 			templ_7745c5c3_Err = Confirm(p, action, label, p.T("webhookpage.new_secret_question")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

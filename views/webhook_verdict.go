@@ -35,40 +35,34 @@ func (v verdict) because(made *attempt.Attempt) verdict {
 	return v
 }
 
-// newest is the attempt that knows most of the receiver, be it a probe.
-func newest(w webhook.Listing) *attempt.Attempt {
-	if w.Probe != nil && w.Probe.At.After(w.Refreshed) {
-		return w.Probe
-	}
-	return w.Last
-}
-
 func (p Page) verdictOn(w webhook.Listing) verdict {
-	switch {
-	case w.Switch == webhook.Locked:
+	switch condition := w.Condition(); {
+	case condition == webhook.IsLocked:
 		return p.says(Bad, "gesperrt", p.T("webhook.locked"))
-	case w.Asked:
-		return p.says(Plain, "asked", p.T("webhookpage.asked"))
+	case condition == webhook.IsNotApproved:
+		return verdict{tone: Plain, badge: p.Say(w.Approval.Badge()), sentence: p.Say(w.WhyUnapproved())}
+	case condition == webhook.IsOrphaned:
+		return p.says(Bad, "orphaned", p.T("webhookpage.is_orphaned"))
 	case w.PausedUntil != "":
 		return p.says(Plain, "paused", p.T("webhookpage.is_paused", p.Date(w.PausedUntil)))
-	case w.Switch == webhook.Off:
+	case condition == webhook.IsOff:
 		return p.says(Plain, "aus", p.T("webhookpage.is_off"))
-	case !w.Approved:
-		return p.says(Bad, "ziel_fehlt", p.T("webhook.target_gone"))
+	case condition == webhook.IsRevoked:
+		return p.says(Bad, "ziel_fehlt", p.Say(w.WhyUnapproved()))
 	case w.PathLost:
 		return p.says(Bad, "failing", p.T("address.lost"))
 	case w.Lost:
 		return p.says(Bad, "failing", p.T("vault.lost"))
 	case w.Reviving():
-		return p.says(Bad, "abgeschaltet", p.Count("webhookpage.reviving", w.Failures)).because(newest(w))
-	case w.Switch == webhook.GivenUp:
-		return p.says(Bad, "abgeschaltet", p.Count("webhookpage.given_up", w.Failures)).because(newest(w))
+		return p.says(Bad, "abgeschaltet", p.Count("webhookpage.reviving", w.Failures)).because(w.Newest())
+	case condition == webhook.IsGivenUp:
+		return p.says(Bad, "abgeschaltet", p.Count("webhookpage.given_up", w.Failures)).because(w.Newest())
 	}
 	return p.verdictOnLive(w)
 }
 
 func (p Page) verdictOnLive(w webhook.Listing) verdict {
-	latest := newest(w)
+	latest := w.Newest()
 	probed := latest != nil && latest == w.Probe
 	switch {
 	case probed && latest.OK() && !latest.Unconfirmed && w.Failures > 0:
@@ -83,7 +77,7 @@ func (p Page) verdictOnLive(w webhook.Listing) verdict {
 		lapsed := p.says(Warning, "failing", p.T("webhookpage.lapsed")).since(w.LapseSince)
 		lapsed.cause = w.Lapse
 		return lapsed
-	case probed && !latest.OK():
+	case w.ProbeFailed():
 		return p.says(Warning, "failing", p.T("webhookpage.probe_failed")).because(latest)
 	case !w.HeldUntil.IsZero():
 		return p.says(Good, "aktiv", p.T("phonepage.held")).since(w.HeldUntil)

@@ -121,7 +121,7 @@ func TestAdminsHearOfARequestAndTheAskerOfItsAnswer(t *testing.T) {
 		ben.Browser().Post(notifications+"/neu", "url", lamp.URL, views.AskField, "1").Want(200, "Awaits approval")
 		annas.Says("Jemand bittet dich um eine Freigabe.")
 		bens.Says()
-		anna.Browser().Post("/werkbank/webhooks/anfragen/1/freigeben").Want(200)
+		anna.Browser().Post("/werkbank/webhooks/anfragen/1/freigeben", "fuer", "http://lamp.lan").Want(200)
 		bens.Says("Your request was approved.")
 		annas.Says()
 	})
@@ -135,7 +135,7 @@ func TestAPhoneThatAwaitedApprovalHearsOfIt(t *testing.T) {
 		ben.Browser().Post(notifications+"/neu", "empfaenger", "ntfy", "url", server.URL, "hinweise", "1",
 			views.AskField, "1").Want(200, "Awaits approval")
 		ben.Push(2)
-		anna.Browser().Post("/werkbank/webhooks/anfragen/1/freigeben").Want(200)
+		anna.Browser().Post("/werkbank/webhooks/anfragen/1/freigeben", "fuer", "http://ntfy.lan ntfy").Want(200)
 		w.Sleep(time.Minute)
 		Equal(t, "words", server.One().Body, "Your request was approved. You have 2 new documents.")
 	})

@@ -46,7 +46,7 @@ func TestAFolderThatAwaitedApprovalRingsOnlyForLaterFiles(t *testing.T) {
 			annas, bens := anna.Phone(`"hinweise":false`), ben.Phone(`"hinweise":false`)
 			ben.Browser().Post(home+"/quellen/neu", "art", "ordner", "pfad", folder, views.AskField, "1").Want(200)
 			w.Restart()
-			w.Check(w.App.Places.Answer("anna", 1, true))
+			w.Check(w.App.Places.Answer("anna", 1, folder, true))
 			bens.Says()
 			annas.Says()
 			ben.Do("GET ich/zaehler", "").Has("neuePost", "1")

@@ -27,8 +27,6 @@ type Draft struct {
 	Fields field.Values `json:"-"`
 	// Ticket stands for a token that was typed in an earlier step. See [Service.Hold].
 	Ticket string `json:"-"`
-	// Asks has a new source without a token wait for its approval, instead of being refused.
-	Asks bool `json:"-"`
 }
 
 // Version changes with anything that the source's form shows.
@@ -58,7 +56,7 @@ func (s *Service) newEdit(actor account.Actor, id db.ID, draft Draft) (edit, err
 	if err != nil {
 		return edit{}, err
 	}
-	if e.source.Place != before.Place {
+	if e.moves() {
 		e.source.memo = ""
 	}
 	if err := s.takeEnteredToken(e); err != nil {
@@ -85,6 +83,9 @@ func (s *Service) subjectOf(actor account.Actor, id db.ID, draft Draft) (Source,
 	source.UserID, source.pokeToken = actor.Owner.ID, rand.Text()
 	return source, checkRoom(s.DB, actor.Owner.ID)
 }
+
+// moves reports whether the edit needs another approval than before, as that of a new source does.
+func (e edit) moves() bool { return e.source.Place != e.before.Place }
 
 func (e edit) name() (string, error) {
 	name := input.Or(e.Name, e.before.Name)
@@ -146,13 +147,13 @@ func try[T any](
 
 // permit lets an admin's edit approve only a new place: one that was taken off the list stays off.
 func (s *Service) permit(e edit) (approval.Line, error) {
-	line, err := s.Approvals.Permit(s.DB, e.actor, e.source.placeField(), e.source.need())
-	if err != nil || e.source.Place != e.before.Place {
+	line, err := s.Approvals.Permit(s.DB, e.actor, e.source.placeField(), e.source.Need())
+	if err != nil || e.moves() {
 		return line, err
 	}
 	line, err = s.approvalOf(e.source)
 	if errors.Is(err, errUnapproved) {
-		return line, fault.At(e.source.placeField(), errUnapproved.Message)
+		return line, fault.At(e.source.placeField(), e.before.WhyUnapproved())
 	}
 	return line, err
 }

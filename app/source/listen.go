@@ -6,7 +6,6 @@ import (
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/household/account"
-	"zaehlwerk/app/household/approval"
 )
 
 // Resume has every source read after a time in which nothing was read or pushed.
@@ -48,12 +47,6 @@ func (s *Service) readNow(ctx context.Context, by db.ID, wanted func(*poller) bo
 		case <-ctx.Done():
 		}
 	}
-}
-
-// ApprovalsChanged has the sources find out whether they may still be read.
-func (s *Service) ApprovalsChanged(tx *db.Tx, _ approval.Lines) error {
-	tx.AfterCommit(s.readAllSoon)
-	return nil
 }
 
 // ZoneChanged has an account's sources read, since its today and its midnight have moved.

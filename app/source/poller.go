@@ -117,8 +117,11 @@ func (p *poller) refresh(ctx context.Context, why occasion) error {
 	if source.Kind == Pushed {
 		return p.awaitPush()
 	}
+	if source.heldBack() {
+		return nil
+	}
 	found, failure := p.readStored(ctx, source, !asked && !why.wakes)
-	if ctx.Err() != nil || source.Waits() && errors.Is(failure, errUnapproved) {
+	if ctx.Err() != nil {
 		return nil
 	}
 	found.Waited, found.By, found.Fresh = why.waited, by, source.Read.IsZero()

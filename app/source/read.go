@@ -57,7 +57,7 @@ func (s *Service) approvalOf(source Source) (approval.Line, error) {
 	if err != nil {
 		return approval.Line{}, err
 	}
-	line, ok := lines.Covering(source.need())
+	line, ok := lines.Covering(source.Need())
 	if !ok {
 		return line, errUnapproved
 	}

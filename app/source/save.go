@@ -2,7 +2,6 @@ package source
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strconv"
 	"time"
@@ -12,7 +11,6 @@ import (
 	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/household/account"
-	"zaehlwerk/app/household/approval"
 	"zaehlwerk/app/household/audit"
 )
 
@@ -29,12 +27,7 @@ func (s *Service) Create(ctx context.Context, actor account.Actor, draft Draft) 
 	if err != nil {
 		return 0, err
 	}
-	id, err := s.readAndSave(ctx, e)
-	_, unapproved := errors.AsType[*approval.MissingError](err)
-	if unapproved && draft.Asks && !e.source.HasToken() {
-		return s.saveWaiting(e)
-	}
-	return id, err
+	return s.readAndSave(ctx, e)
 }
 
 // Update changes the given fields of one of the account's sources, if it can be
@@ -73,7 +66,7 @@ func (s *Service) saveUnread(e edit) error {
 			return err
 		}
 		tx.AfterCommit(func() { s.pollers.with(e.source.ID, func(p *poller) { p.readSoon(s.Wait) }) })
-		return audit.Record(tx, e.actor.Person.Name, actionEdited, e.source.subject())
+		return e.source.record(tx, e.actor.Person.Name, actionEdited)
 	})
 }
 
@@ -90,6 +83,11 @@ func (s *Service) readAndSave(ctx context.Context, e edit) (db.ID, error) {
 		source, err := s.store(tx, e)
 		if err != nil {
 			return 0, err
+		}
+		if e.moves() {
+			if err := s.approveMove(tx, e.actor, source); err != nil {
+				return 0, err
+			}
 		}
 		found.Fresh, found.By = true, e.actor.Hand()
 		if err := s.accept(tx, source, found); err != nil {
@@ -122,11 +120,6 @@ func (s *Service) store(tx *db.Tx, e edit) (_ Source, err error) {
 	if err := s.refuseOutdated(tx, e); err != nil {
 		return Source{}, err
 	}
-	if e.source.Place != e.before.Place {
-		if err := s.Approvals.Require(tx, e.actor, e.source.placeField(), e.source.need()); err != nil {
-			return Source{}, err
-		}
-	}
 	action := actionEdited
 	if e.source.ID == 0 {
 		action = actionCreated
@@ -146,7 +139,7 @@ func (s *Service) store(tx *db.Tx, e edit) (_ Source, err error) {
 	if e.Confirmed && e.before.ID != 0 {
 		action = actionConfirmed
 	}
-	if err := audit.Record(tx, e.actor.Person.Name, action, e.source.subject()); err != nil {
+	if err := e.source.record(tx, e.actor.Person.Name, action); err != nil {
 		return Source{}, err
 	}
 	return s.load(tx, e.source.ID)
@@ -166,8 +159,9 @@ func (s *Service) refuseOutdated(tx *db.Tx, e edit) error {
 // storeSettings refuses to undo another edit that was saved while this one was tried.
 func storeSettings(tx *db.Tx, source Source) error {
 	settings, _ := field.Store(source.Settings)
-	stored, err := tx.Count(`UPDATE sources SET place = ?, settings = ?, revision = revision + 1
-		WHERE id = ? AND revision = ?`, source.Place, settings, source.ID, source.revision)
+	stored, err := tx.Count(`UPDATE sources SET place = ?, settings = ?, revision = revision + 1,
+		approval_at = iif(approval = 'waiting', approval_at, NULL) WHERE id = ? AND revision = ?`,
+		source.Place, settings, source.ID, source.revision)
 	if err == nil && stored == 0 {
 		return fault.New(fault.Conflict, "source.changed_meanwhile")
 	}
@@ -243,7 +237,7 @@ func (s *Service) Delete(actor account.Actor, id db.ID) error {
 		if source.Kind == Pushed { // scripts come and go, and would fill the log
 			return nil
 		}
-		return audit.Record(tx, actor.Person.Name, actionDeleted, source.subject())
+		return source.record(tx, actor.Person.Name, actionDeleted)
 	})
 }
 
@@ -262,4 +256,7 @@ func (s *Service) forget(id db.ID) {
 	s.unstored.Delete(id)
 }
 
-func (s Source) subject() string { return s.Name + " (" + s.Place + ")" }
+// record adds a line to the audit log.
+func (s Source) record(tx *db.Tx, actor string, action audit.Action) error {
+	return account.RecordFor(tx, s.UserID, actor, action, s.Name+" ("+s.Place+")")
+}

@@ -38,7 +38,8 @@ type Source struct {
 	Kind   string
 	Name   string
 	// Place is the origin or folder that needs approval.
-	Place string
+	Place    string
+	Approval approval.State
 	// Settings lack the token. TokenBy is the person who entered it.
 	Settings Settings
 	TokenBy  db.ID
@@ -70,14 +71,14 @@ type Source struct {
 }
 
 const columns = `id, user_id, kind, name, place, settings, token_by, read_at, cause, failing_since,
-	token_id, coalesce(poke_token, ''), revision, memo, owner_told, reported_stale, reported_parts, asked_by`
+	token_id, coalesce(poke_token, ''), revision, memo, owner_told, reported_stale, reported_parts, asked_by, approval`
 
 func (s *Source) fields() []any {
 	return []any{
 		&s.ID, &s.UserID, &s.Kind, &s.Name, &s.Place, &s.storedSettings, &s.TokenBy,
 		db.Time(&s.Read), db.JSON(&s.Cause), db.Time(&s.FailingSince),
 		&s.tokenID, &s.pokeToken, &s.revision, &s.memo, &s.ownerTold,
-		db.Time(&s.reportedStale), db.JSON(&s.reportedParts), &s.askedBy,
+		db.Time(&s.reportedStale), db.JSON(&s.reportedParts), &s.askedBy, &s.Approval,
 	}
 }
 
@@ -175,9 +176,15 @@ func (s *Service) show(condition string, args ...any) ([]Source, error) {
 }
 
 func (s *Service) complete(source *Source) (err error) {
-	if source.Waits() {
-		source.Note, err = s.waitingNote(*source)
-		return err
+	switch {
+	case source.Condition() == Unfinished:
+		source.Note = i18n.M("request.choose")
+		return nil
+	case source.heldBack():
+		source.Note = source.WhyUnapproved()
+		return nil
+	case source.Condition() == Unapproved: // the poller's cause does not say how a request stands
+		source.Cause = source.WhyUnapproved()
 	}
 	source.Note = s.pollers.lastOf(source.ID).note
 	source.Confirmable = slices.Contains(s.kindNamed(source.Kind).Confirmable, source.Cause.Key)

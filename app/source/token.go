@@ -57,9 +57,9 @@ func (s *Service) takeStoredToken(e edit) error {
 	switch {
 	case !e.source.HasToken() || tokenIn(e.source.Settings) != "":
 		return nil
-	case e.before.ID == 0:
+	case e.before.tokenID == 0 && !e.before.Started():
 		return fault.Field("token", "input.missing")
-	case e.before.Place != e.source.Place:
+	case e.moves():
 		return fault.Field("token", "source.token_again")
 	case e.before.tokenID != 0 && e.before.TokenBy != e.actor.Person.ID:
 		return fault.Field("token", "source.token_of_another")
@@ -118,10 +118,20 @@ func (s *Service) MemberLeft(tx *db.Tx, leaver account.Actor) error {
 		if err != nil {
 			return err
 		}
+		if source.heldBack() { // it has no numbers that could go stale
+			continue
+		}
 		if err := s.fail(tx, source, errTokenDropped.Message); err != nil {
 			return err
 		}
 		tx.AfterCommit(func() { s.poll(source, Reading{}, time.Now()) }) // this forgets the titles that it read
 	}
 	return nil
+}
+
+// Ties lists the groups' sources with the members whose tokens they read with.
+func (s *Service) Ties(q db.Querier) (account.Ties, error) {
+	return db.All(q, (*account.Tie).Fields,
+		`SELECT user_id, token_by, ?, name FROM sources WHERE token_by != user_id ORDER BY id`,
+		string(account.TiedSource))
 }

@@ -128,7 +128,7 @@ func (s *Service) brokerAccess(w Webhook, user account.User) (login broker.Login
 		return login, mqtt.Locked, nil
 	}
 	_, delivery, err := s.delivery(s.DB, w, user)
-	if !w.Approved || errors.Is(err, vault.ErrLost) || errors.Is(err, attempt.ErrPathLost) {
+	if !w.Approved() || errors.Is(err, vault.ErrLost) || errors.Is(err, attempt.ErrPathLost) {
 		return login, mqtt.Barred, nil
 	}
 	if err != nil {

@@ -25,13 +25,19 @@ func (s *Service) remove(person account.User, id db.ID) error {
 		if err != nil {
 			return err
 		}
-		if err := keepLock(tx, person, w); err != nil {
-			return err
+		endsLock := w.Switch == Locked && person.Admin
+		if endsLock {
+			if err := storeLock(tx, w, false); err != nil {
+				return err
+			}
 		}
 		tx.AfterCommit(s.brokers.Wake)
 		if err := tx.Exec(`DELETE FROM webhooks WHERE id = ?`, id); err != nil {
 			return err
 		}
-		return audit.Record(tx, person.Name, actionDeleted, w.subject())
+		if err := w.record(tx, person.Name, actionDeleted); err != nil || !endsLock {
+			return err
+		}
+		return s.Targets.Review(tx)
 	})
 }

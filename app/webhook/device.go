@@ -185,7 +185,7 @@ func (s *Service) endDevices(tx *db.Tx, why, condition string, args ...any) erro
 		if err != nil {
 			return err
 		}
-		if err := audit.Record(tx, audit.System, actionEnded, w.subject()); err != nil {
+		if err := w.record(tx, audit.System, actionEnded); err != nil {
 			return err
 		}
 	}

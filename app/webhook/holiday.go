@@ -27,7 +27,7 @@ func (s *Service) PauseAll(actor account.Actor, until calendar.Day) (int, error)
 			if err != nil {
 				return 0, err
 			}
-			if err := s.turn(tx, actor.Person.Name, w, state); err != nil {
+			if err := s.setState(tx, actor.Person.Name, w, state); err != nil {
 				return 0, err
 			}
 		}
@@ -78,7 +78,7 @@ func (s *Service) endPauses(tx *db.Tx) (next time.Time, err error) {
 		end := w.PausedUntil.Start(s.Zone(owner))
 		if end.After(tx.Now) {
 			next = calendar.Sooner(next, end)
-		} else if err := s.turn(tx, audit.System, w, s.Rules.Switched(w.State, tx.Now, true)); err != nil {
+		} else if err := s.setState(tx, audit.System, w, s.Rules.Switched(w.State, tx.Now, true)); err != nil {
 			return next, err
 		}
 	}

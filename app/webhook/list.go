@@ -14,9 +14,11 @@ import (
 )
 
 // needsAttention is the condition for the "!". ?1 is the time, and ?2 that less the grace time.
-// A new webhook raises none while it waits for approval or is being set up.
+// A new webhook raises none while it is being set up.
 const needsAttention = `(lapse_since IS NOT NULL AND lapse_since <= ?2 OR trouble_since IS NOT NULL
-	AND NOT (switch = 'aktiv' AND setup_until IS NOT NULL AND (setup_until > ?1 OR NOT approved)))`
+	AND NOT (switch = 'aktiv' AND setup_until IS NOT NULL AND setup_until > ?1))`
+
+const isLost = `EXISTS (SELECT 1 FROM secrets WHERE id IN (secret_id, login_id, path_id) AND sealed IS NULL)`
 
 // Listing is a webhook as pages and API show it.
 type Listing struct {
@@ -30,14 +32,32 @@ type Listing struct {
 	Refreshed time.Time
 	// HeldUntil is the end of a phone's quiet hours, if a message waits for that.
 	HeldUntil time.Time
-	// Asked says that it waits for an admin to approve its target.
-	Asked bool
+	// NextTry is when the next attempt is due, or the next refresh of those that fail. It may be zero.
+	NextTry time.Time
 	// Connection is how an MQTT webhook stands with its broker.
 	Connection mqtt.Status
 	// Troubled says that it raises the "!".
 	Troubled bool
 	// Lost says that its secret, login or address went with a lost instance key.
 	Lost bool
+}
+
+// Newest is the attempt that knows most of the receiver, be it a probe. It is nil if there was none.
+func (l Listing) Newest() *attempt.Attempt {
+	if l.Probe != nil && l.Probe.At.After(l.Refreshed) {
+		return l.Probe
+	}
+	return l.Last
+}
+
+// ProbeFailed reports whether the last word of a webhook that otherwise works is a probe that did not arrive.
+func (l Listing) ProbeFailed() bool {
+	return l.Condition() == IsWorking && l.Probe != nil && l.Newest() == l.Probe && !l.Probe.OK()
+}
+
+// Disturbed reports whether its card shows a fault. Not each of those raises the "!", or not at once.
+func (l Listing) Disturbed() bool {
+	return l.Troubled || l.ProbeFailed() || l.Live() && (l.Lost || !l.LapseSince.IsZero())
 }
 
 // Handover is what to paste on the receiver's side. It holds no secret.
@@ -72,17 +92,20 @@ func (s *Service) All(after db.ID, limit int) ([]Listing, error) {
 	return s.list(`webhooks.id > ?3 ORDER BY webhooks.id LIMIT ?4`, int64(after), limit)
 }
 
-// Troubled is All for the webhooks that raise the "!".
-func (s *Service) Troubled(after db.ID, limit int) ([]Listing, error) {
-	return s.list(needsAttention+` AND webhooks.id > ?3 ORDER BY webhooks.id LIMIT ?4`, int64(after), limit)
+// Disturbed is All for the webhooks of which [Listing.Disturbed] holds.
+func (s *Service) Disturbed(after db.ID, limit int) ([]Listing, error) {
+	suspects, err := s.list(`webhooks.id > ?3 AND (trouble_since IS NOT NULL OR lapse_since IS NOT NULL OR `+isLost+`
+		OR (SELECT cause FROM attempts WHERE webhook_id = webhooks.id ORDER BY id DESC LIMIT 1) IS NOT NULL)
+		ORDER BY webhooks.id`, int64(after))
+	disturbed := slices.DeleteFunc(suspects, func(l Listing) bool { return !l.Disturbed() })
+	return disturbed[:min(len(disturbed), limit)], err
 }
 
 // list takes a condition whose parameters start at ?3.
 func (s *Service) list(condition string, args ...any) ([]Listing, error) {
 	fields := func(l *Listing) []any { return append(l.fields(), &l.Owner, db.JSON(&l.Lapse), &l.Troubled, &l.Lost) }
 	listings, err := db.All(s.DB, fields,
-		`SELECT `+columns+`, users.name, lapse_cause, `+needsAttention+`,
-			EXISTS (SELECT 1 FROM secrets WHERE id IN (secret_id, login_id, path_id) AND sealed IS NULL)
+		`SELECT `+columns+`, users.name, lapse_cause, `+needsAttention+`, `+isLost+`
 		FROM webhooks JOIN users ON users.id = user_id WHERE `+condition, append(s.attentionTimes(), args...)...)
 	if err != nil {
 		return nil, err
@@ -109,11 +132,9 @@ func (s *Service) complete(l *Listing) (err error) {
 	if err != nil {
 		return err
 	}
-	if !l.Approved {
-		l.Asked, err = s.Targets.Asked(s.DB, l.UserID, l.Need())
-		if err != nil {
-			return err
-		}
+	l.NextTry = l.Due
+	if in, planned := s.refreshes.left(l.ID); planned && l.Due.IsZero() && !l.LapseSince.IsZero() {
+		l.NextTry = s.DB.Now().Add(in)
 	}
 	l.Connection = s.brokers.Status(l.ID)
 	latest, err := db.All(s.DB, (*attempt.Attempt).Fields, `SELECT `+attempt.Columns+` FROM attempts WHERE id IN (

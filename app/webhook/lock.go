@@ -1,38 +1,32 @@
 package webhook
 
 import (
-	"crypto/sha256"
-	"fmt"
-	"net/url"
-	"path"
-	"slices"
-	"strings"
+	"cmp"
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/approval"
+	"zaehlwerk/app/household/audit"
 )
 
-// An admin's lock holds for the place that the webhook delivers to, and for all
-// who act for its account. They get round it neither with a second webhook, nor
-// by deleting the first, nor from another of their accounts.
+// An admin's lock switches one webhook off. While it stands, whatever is newly pointed at
+// the same origin, for that account or by the person who set the webhook up, needs an
+// admin's approval. So a new webhook is no way round it, even after deleting the old one.
 
-// inAccounts is the condition for a row of one of the accounts that its parameter lists.
-const inAccounts = `user_id IN (SELECT value FROM json_each(?))`
-
-var errLocked = fault.New(fault.Forbidden, "webhook.locked")
-
-// place is the same for all spellings of an address that a receiver usually takes for one.
-// It is a hash, since it may be stored.
-func (r Route) place() string {
-	plain, _, _ := strings.Cut(r.Path(), "?")
-	if unescaped, err := url.PathUnescape(plain); err == nil {
-		plain = unescaped
+var (
+	errLocked     = fault.New(fault.Forbidden, "webhook.locked")
+	errLockStands = &approval.MissingError{
+		Refusal: &fault.Error{Kind: fault.Forbidden, Field: "url", Message: i18n.M("lock.stands")},
 	}
-	return fmt.Sprintf("%x", sha256.Sum256([]byte(r.Origin+strings.ToLower(path.Clean("/"+plain)))))
-}
+)
 
-func (w Webhook) sharesPlaceWith(other Webhook) bool { return w.place() == other.place() }
+// lockStands reports whether a lock concerns what a person points at an origin for an account.
+func lockStands(q db.Querier, owner, person db.ID, origin string) (bool, error) {
+	return db.Value[bool](q, `SELECT EXISTS (
+		SELECT 1 FROM locks WHERE origin IN (?, '') AND (user_id = ? OR person_id = ?))`, origin, owner, person)
+}
 
 // SwitchAsAdmin switches anyone's webhook. Off is a lock that only an admin lifts.
 // Lifting it leaves off what the owner has switched off.
@@ -43,77 +37,57 @@ func (s *Service) SwitchAsAdmin(admin account.User, id db.ID, on bool) error {
 		case err != nil:
 			return err
 		case !on:
-			return s.turn(tx, admin.Name, w, s.Rules.Locked(w.State, tx.Now))
+			return s.setState(tx, admin.Name, w, s.Rules.Locked(w.State, tx.Now))
 		case w.Switch == Locked:
-			return s.unlock(tx, admin, w, s.Rules.Unlocked(w.State, tx.Now))
+			err = s.setState(tx, admin.Name, w, s.Rules.Unlocked(w.State, tx.Now))
+			if err != nil {
+				return err
+			}
+			return s.Targets.Review(tx)
 		}
-		return s.unlock(tx, admin, w, s.Rules.Switched(w.State, tx.Now, true))
+		return s.setState(tx, admin.Name, w, s.Rules.Switched(w.State, tx.Now, true))
 	})
 }
 
-func (s *Service) unlock(tx *db.Tx, admin account.User, w Webhook, to State) error {
-	if err := forgetLocks(tx, w); err != nil {
-		return err
+// storeLock follows a webhook's switch into or out of the locked position.
+func storeLock(tx *db.Tx, w Webhook, locked bool) error {
+	if !locked {
+		return tx.Exec(`DELETE FROM locks WHERE webhook_id = ?`, w.ID)
 	}
-	return s.turn(tx, admin.Name, w, to)
+	return tx.Exec(`INSERT INTO locks (webhook_id, user_id, person_id, origin) VALUES (?, ?, ?, ?)`,
+		w.ID, w.UserID, w.SetUpBy, w.Origin)
 }
 
-// forgetLocks drops the kept locks that a webhook may have taken over.
-func forgetLocks(tx *db.Tx, w Webhook) error {
-	people, err := account.People(tx, w.UserID)
-	if err != nil {
-		return err
-	}
-	accounts := []db.ID{w.UserID}
-	for _, person := range people {
-		theirs, err := accountsOf(tx, person)
+// Lock is an admin's lock that has outlived its webhook.
+type Lock struct {
+	ID    db.ID
+	Owner string
+	// Origin is empty for a lock that holds everywhere.
+	Origin string
+}
+
+const locksLeft = `SELECT locks.id, name, origin FROM locks JOIN users ON users.id = user_id WHERE webhook_id IS NULL`
+
+func (l *Lock) fields() []any { return []any{&l.ID, &l.Owner, &l.Origin} }
+
+// LocksLeft returns the locks that have outlived their webhooks, oldest first.
+func (s *Service) LocksLeft() ([]Lock, error) {
+	return db.All(s.DB, (*Lock).fields, locksLeft+` ORDER BY locks.id`)
+}
+
+// LiftLock ends one of [Service.LocksLeft], and starts what waited for that alone.
+func (s *Service) LiftLock(admin account.User, id db.ID) error {
+	return s.DB.Write(func(tx *db.Tx) error {
+		lock, err := db.One(tx, (*Lock).fields, locksLeft+` AND locks.id = ?`, id)
 		if err != nil {
 			return err
 		}
-		accounts = append(accounts, theirs...)
-	}
-	return tx.Exec(`DELETE FROM locked_places WHERE `+inAccounts+` AND place = ?`, db.JSON(&accounts), w.place())
-}
-
-// accountsOf returns those that someone acts for. A key that no member made acts for its group alone.
-func accountsOf(q db.Querier, person account.User) ([]db.ID, error) {
-	if person.IsGroup {
-		return []db.ID{person.ID}, nil
-	}
-	return account.Parts(q, person.ID)
-}
-
-// keepLock remembers the place of a locked webhook that leaves it.
-func keepLock(tx *db.Tx, person account.User, w Webhook) error {
-	if w.Switch != Locked || person.Admin {
-		return nil
-	}
-	return tx.Exec(`INSERT OR IGNORE INTO locked_places (user_id, place) VALUES (?, ?)`, w.UserID, w.place())
-}
-
-// obeyLocks returns the state of a webhook that begins to deliver to its place. It refuses a place at which
-// another is locked. Where that one has gone, this one takes over the lock, so that an admin can lift it.
-func (s *Service) obeyLocks(tx *db.Tx, person account.User, w Webhook) (State, error) {
-	if person.Admin {
-		return w.State, nil
-	}
-	accounts, err := accountsOf(tx, person)
-	if err != nil {
-		return w.State, err
-	}
-	locked, err := s.loadAll(tx, inAccounts+` AND switch = 'gesperrt' AND id IS NOT ?`, db.JSON(&accounts), w.ID)
-	if err != nil {
-		return w.State, err
-	}
-	if slices.ContainsFunc(locked, w.sharesPlaceWith) {
-		refusal := fault.New(fault.Forbidden, "webhook.place_locked")
-		refusal.Field = "url"
-		return w.State, refusal
-	}
-	held, err := db.Value[bool](tx, `SELECT count(*) > 0 FROM locked_places WHERE `+inAccounts+` AND place = ?`,
-		db.JSON(&accounts), w.place())
-	if held {
-		return s.Rules.Locked(w.State, tx.Now), nil
-	}
-	return w.State, err
+		if err := tx.Exec(`DELETE FROM locks WHERE id = ?`, id); err != nil {
+			return err
+		}
+		if err := audit.Record(tx, admin.Name, actionUnlocked, lock.Owner+": "+cmp.Or(lock.Origin, "*")); err != nil {
+			return err
+		}
+		return s.Targets.Review(tx)
+	})
 }

@@ -19,7 +19,7 @@ func TestLiftingALockLeavesOffWhatTheOwnerSwitchedOff(t *testing.T) {
 	}
 }
 
-func TestALockHoldsForTheAddress(t *testing.T) {
+func TestALockHoldsForTheOrigin(t *testing.T) {
 	inHousehold(t, func(_ *testing.T, h household) {
 		ben := h.User("ben")
 		add := func(path string) Response {
@@ -28,20 +28,42 @@ func TestALockHoldsForTheAddress(t *testing.T) {
 		hook, other := ben.Webhook("http://nodered.lan:1880/ben"), ben.Webhook("http://nodered.lan:1880/lampe")
 		h.receiver.Want(2)
 		h.anna.Do("PATCH werkbank/webhooks/"+hook.ID, `{"aktiv":false}`).Want(200)
-		for _, path := range []string{"/ben", "/BEN/", "/ben?x=1", "//b%65n", "/x/../ben"} {
-			add(path).Want(403, "url", "has locked")
-		}
+		add("/anders").Want(403, "url", "has locked")
 		ben.Do("PATCH "+other.Path, `{"url":"http://nodered.lan:1880/ben"}`).Want(403)
+		ben.Do("PATCH "+other.Path, `{"name":"Lampe"}`).Has("zustand", "aktiv")
 
-		ben.Do("PATCH "+hook.Path, `{"url":"http://nodered.lan:1880/fort"}`).Has("zustand", "gesperrt")
+		ben.Browser().Get("/profil/benachrichtigungen/"+hook.ID).Want(200, "The lock stays")
 		ben.Do("DELETE "+hook.Path, "").Want(204)
-		add("/fort").Want(201).Has("zustand", "gesperrt")
-		again := add("/ben").Want(201).Has("zustand", "gesperrt").Get("id")
-		h.Sleep(time.Hour)
-		h.receiver.Want(0)
-
-		h.anna.Do("PATCH werkbank/webhooks/"+again, `{"aktiv":true}`).Has("zustand", "aktiv")
+		h.Restart()
+		add("/ben").Want(403)
+		h.anna.Browser().Post("/werkbank/webhooks/sperren/1/aufheben").Want(200, "The lock is lifted")
 		add("/ben").Want(201).Has("zustand", "aktiv")
+	})
+}
+
+func TestANewPhoneIsNoWayRoundALock(t *testing.T) {
+	Run(t, func(_ *testing.T, w *World) {
+		anna, ben, server := w.Admin("anna"), w.User("ben"), w.Receiver("http://ntfy.lan")
+		server.Answer(ConfirmAsNtfy)
+		anna.Do("PUT werkbank/ziele", `["http://ntfy.lan ntfy"]`).Want(200)
+		first := ben.WebhookFrom(`{"empfaenger":"ntfy","url":"http://ntfy.lan"}`)
+		server.Want(1)
+		anna.Do("PATCH werkbank/webhooks/"+first.ID, `{"aktiv":false}`).Want(200)
+		ben.Do("DELETE "+first.Path, "").Want(204)
+
+		const form = "/profil/benachrichtigungen/neu"
+		member, typed := ben.Browser(), []string{"empfaenger", "ntfy", "url", "http://ntfy.lan"}
+		member.Post(form, typed...).Want(403, "has locked", "Ask for approval")
+		member.Post(form, append(typed, "bitten", "1")...).Want(200, "Awaits approval")
+		anna.Do("PUT werkbank/ziele", `["http://ntfy.lan ntfy","http://other.lan"]`).Want(200)
+		w.Sleep(time.Hour)
+		server.Want(0)
+
+		admin := anna.Browser()
+		admin.Get("/").Want(200, "A lock stands")
+		admin.Post("/werkbank/webhooks/anfragen/2/freigeben", "fuer", "http://ntfy.lan ntfy").Want(200)
+		w.Sleep(time.Minute)
+		server.Want(1)
 	})
 }
 
@@ -53,17 +75,15 @@ func TestALockFollowsAMemberBetweenTheirAccounts(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			inHousehold(t, func(_ *testing.T, h household) {
 				ben, cleo := h.User("ben"), h.User("cleo")
-				bens := []*Client{ben, ben.For(h.Group("Haushalt", ben)), ben.For(h.Group("Verein", ben))}
+				bens := []*Client{ben, ben.For(h.Group("Haushalt", ben, cleo)), ben.For(h.Group("Verein", ben))}
 				here, there := bens[accounts[0]], bens[accounts[1]]
 				hook := here.WebhookFrom(draft)
 				h.anna.Do("PATCH werkbank/webhooks/"+hook.ID, `{"aktiv":false}`).Want(200)
 				there.Do("POST ich/webhooks", draft).Want(403, "has locked")
 				cleo.Do("POST ich/webhooks", draft).Want(201).Has("zustand", "aktiv")
 
-				here.Do("DELETE "+hook.Path, "").Want(204)
-				again := there.Do("POST ich/webhooks", draft).Want(201).Has("zustand", "gesperrt").Get("id")
-				h.anna.Do("PATCH werkbank/webhooks/"+again, `{"aktiv":true}`).Has("zustand", "aktiv")
-				here.Do("POST ich/webhooks", draft).Want(201).Has("zustand", "aktiv")
+				h.anna.Do("DELETE werkbank/webhooks/"+hook.ID, "").Want(204)
+				there.Do("POST ich/webhooks", draft).Want(201).Has("zustand", "aktiv")
 			})
 		})
 	}
@@ -73,14 +93,9 @@ func TestALockThatAnAdminLiftsOnTheGroupsPageIsGone(t *testing.T) {
 	inHousehold(t, func(_ *testing.T, h household) {
 		ben := h.User("ben")
 		group := h.Group("Haushalt", h.anna, ben)
-		bens := ben.For(group)
-		first := bens.Webhook(h.receiver.URL + "/flur")
-		h.anna.Do("PATCH werkbank/webhooks/"+first.ID, `{"aktiv":false}`).Want(200)
-		bens.Do("DELETE "+first.Path, "").Want(204)
-		second := bens.Webhook(h.receiver.URL + "/flur")
-
-		h.anna.Browser().Post(group.User.Home() + "/benachrichtigungen/" + second.ID + "/einschalten").Want(200)
-		bens.Do("PATCH "+second.Path, `{"aktiv":false}`).Has("zustand", "aus")
-		bens.Do("PATCH "+second.Path, `{"aktiv":true}`).Has("zustand", "aktiv")
+		hook := ben.For(group).Webhook(h.receiver.URL + "/flur")
+		h.anna.Do("PATCH werkbank/webhooks/"+hook.ID, `{"aktiv":false}`).Want(200)
+		h.anna.Browser().Post(group.User.Home() + "/benachrichtigungen/" + hook.ID + "/einschalten").Want(200)
+		ben.Webhook(h.receiver.URL + "/bad")
 	})
 }

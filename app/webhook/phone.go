@@ -74,7 +74,7 @@ func (p phone) next(now time.Time) time.Time {
 // markPhones runs a rule on the marks of an account's live phones, and starts
 // the wait for those that then have something to say.
 func (s *Service) markPhones(tx *db.Tx, owner db.ID, waited bool, rule func(phone) reminder.Marks) error {
-	phones, err := loadPhones(tx, `user_id = ? AND switch = 'aktiv' AND approved`, owner)
+	phones, err := loadPhones(tx, `user_id = ? AND switch = 'aktiv' AND approval = 'approved'`, owner)
 	if err != nil {
 		return err
 	}

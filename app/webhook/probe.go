@@ -76,8 +76,8 @@ func (s *Service) probeable(q db.Querier, user, id db.ID) (Webhook, error) {
 		return w, err
 	case w.Switch == Locked:
 		return w, fault.New(fault.Conflict, "webhook.locked")
-	case !w.Approved:
-		return w, fault.New(fault.Conflict, "webhook.target_gone")
+	case !w.Approved():
+		return w, &fault.Error{Kind: fault.Conflict, Message: w.WhyUnapproved()}
 	}
 	return w, nil
 }

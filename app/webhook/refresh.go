@@ -110,6 +110,7 @@ func (s *Service) noteLapse(tx *db.Tx, id db.ID, cause i18n.Message) error {
 		return tx.Exec(`UPDATE webhooks SET lapse_since = NULL WHERE id = ? AND lapse_since IS NOT NULL`, id)
 	}
 	return tx.Exec(`UPDATE webhooks SET lapse_since = coalesce(lapse_since, ?1), lapse_cause = ?2
-		WHERE id = ?3 AND switch = 'aktiv' AND approved AND (lapse_since IS NULL OR lapse_cause IS NOT ?2)`,
+		WHERE id = ?3 AND switch = 'aktiv' AND approval = 'approved'
+			AND (lapse_since IS NULL OR lapse_cause IS NOT ?2)`,
 		tx.Now, db.JSON(&cause), id)
 }

@@ -23,7 +23,7 @@ func (s *Service) report(tx *db.Tx, id db.ID, before Switch, cause i18n.Message)
 	switch {
 	case before == GivenUp:
 		log.Info("a webhook works again and has switched itself on")
-		return audit.Record(tx, audit.System, switchActions[On], w.subject())
+		return w.record(tx, audit.System, switchActions[On])
 	case w.Failures == 0:
 		log.Info("a webhook works again")
 		return nil
@@ -32,7 +32,7 @@ func (s *Service) report(tx *db.Tx, id db.ID, before Switch, cause i18n.Message)
 		return nil
 	}
 	log.Warn("a webhook was switched off after its last attempt", "cause", cause.In(i18n.English))
-	if err := audit.Record(tx, audit.System, actionGivenUp, w.subject()); err != nil {
+	if err := w.record(tx, audit.System, actionGivenUp); err != nil {
 		return err
 	}
 	if w.IsDevice() {

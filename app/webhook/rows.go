@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	stateColumns = `switch, approved, flight, paused_until, stays_off, due_at, last_start, failures,
+	stateColumns = `switch, approval, flight, paused_until, stays_off, due_at, last_start, failures,
 		webhooks.message_id, message_body, message_stand, resend, knowledge, refresh, confirmed_id, confirmed_body,
 		revive, revive_until, setup_until, trouble_since, lapse_since, new_mail, to_do, upcoming, overdue`
 	columns = `webhooks.id, user_id, webhooks.name, set_up_by, origin, path_id, receiver, settings,
@@ -18,7 +18,7 @@ const (
 
 func (s *State) fields() []any {
 	return append([]any{
-		&s.Switch, &s.Approved, &s.Flight, &s.PausedUntil, &s.StaysOff, db.Time(&s.Due), db.Time(&s.LastStart),
+		&s.Switch, &s.Approval, &s.Flight, &s.PausedUntil, &s.StaysOff, db.Time(&s.Due), db.Time(&s.LastStart),
 		&s.Failures, &s.Waiting.ID, &s.Waiting.Body, &s.Waiting.Stand, &s.Resend, &s.Knowledge,
 		&s.Refresh, &s.Repeat.ID, &s.Repeat.Body, &s.Revive, db.Time(&s.ReviveUntil),
 		db.Time(&s.SetupUntil), db.Time(&s.TroubleSince), db.Time(&s.LapseSince),
@@ -73,12 +73,12 @@ func findState(q db.Querier, id db.ID) (state State, found bool, err error) {
 
 func saveState(tx *db.Tx, id db.ID, s State) error {
 	s = s.dated(tx.Now)
-	return tx.Exec(`UPDATE webhooks SET switch = ?, approved = ?, flight = ?, paused_until = ?, stays_off = ?,
+	return tx.Exec(`UPDATE webhooks SET switch = ?, approval = ?, flight = ?, paused_until = ?, stays_off = ?,
 		due_at = ?, last_start = ?, failures = ?, message_id = ?, message_body = ?, message_stand = ?,
 		resend = ?, knowledge = ?, refresh = ?, confirmed_id = ?, confirmed_body = ?,
 		revive = ?, revive_until = ?, setup_until = ?, trouble_since = ?, lapse_since = ?,
 		new_mail = ?, to_do = ?, upcoming = ?, overdue = ? WHERE id = ?`,
-		string(s.Switch), s.Approved, int64(s.Flight), string(s.PausedUntil), s.StaysOff,
+		string(s.Switch), string(s.Approval), int64(s.Flight), string(s.PausedUntil), s.StaysOff,
 		s.Due, s.LastStart, s.Failures, s.Waiting.ID, s.Waiting.Body, s.Waiting.Stand,
 		s.Resend, int64(s.Knowledge), int64(s.Refresh), s.Repeat.ID, s.Repeat.Body,
 		s.Revive, s.ReviveUntil, s.SetupUntil, s.TroubleSince, s.LapseSince,

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/household/approval"
 )
 
 const (
@@ -39,12 +40,15 @@ func (r Rules) Paused(s State, now time.Time, until calendar.Day) State {
 	return s
 }
 
-// Locked follows an admin's switching off.
+// Locked follows an admin's switching off, which also answers a request that waits.
 func (r Rules) Locked(s State, now time.Time) State {
 	if s.Switch == Locked {
 		return s
 	}
-	s.Switch, s.StaysOff = Locked, s.Switch == Off
+	if s.Approval == approval.Waiting {
+		s.Approval = approval.Declined
+	}
+	s.Switch, s.StaysOff = Locked, s.Switch == Off || s.Switch == Orphaned
 	return r.Restarted(s, now)
 }
 
@@ -58,15 +62,28 @@ func (r Rules) Unlocked(s State, now time.Time) State {
 	return r.Restarted(s, now)
 }
 
-// Approved follows a change of the target's approval. A new webhook that had to wait for it is set up only now.
-func (r Rules) Approved(s State, now time.Time, approved bool) State {
-	if !approved {
+// Decided follows a change of the approval. A new webhook that had to wait for it is set up only now.
+func (r Rules) Decided(s State, now time.Time, to approval.State) State {
+	switch {
+	case to == s.Approval:
+		return s
+	case to == approval.Revoked:
 		s.SetupUntil = time.Time{}
-	} else if !s.SetupUntil.IsZero() {
-		s.SetupUntil, s.TroubleSince = now.Add(setupTime), time.Time{}
+	case !s.SetupUntil.IsZero():
+		s.SetupUntil = now.Add(setupTime)
 	}
-	s.Approved = approved
+	s.Approval = to
 	return r.Restarted(s, now)
+}
+
+// Orphaned follows the leaving of the member who set a group's webhook up.
+func (r Rules) Orphaned(s State, now time.Time) State {
+	inUse := s.Switch == On || s.Switch == GivenUp || s.Switch == Orphaned || s.PausedUntil != ""
+	s = r.Switched(s, now, false)
+	if inUse && s.Switch != Locked {
+		s.Switch = Orphaned
+	}
+	return s
 }
 
 // Revived follows the owner's choice whether a webhook that was given up tries again by itself.
@@ -89,7 +106,7 @@ func (r Rules) gaveUp(s State, now time.Time) State {
 // nextRevival is when a webhook that was given up is tried next, or zero for never.
 func (r Rules) nextRevival(s State, now time.Time) time.Time {
 	due := r.spaced(s, now.Add(r.ReviveInterval))
-	if s.Switch != GivenUp || !s.Approved || !s.Revive || due.After(s.ReviveUntil) {
+	if s.Switch != GivenUp || !s.Approved() || !s.Revive || due.After(s.ReviveUntil) {
 		return time.Time{}
 	}
 	return due

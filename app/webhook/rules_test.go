@@ -9,6 +9,7 @@ import (
 
 	. "zaehlwerk/app/apptest"
 	"zaehlwerk/app/counter"
+	"zaehlwerk/app/household/approval"
 	"zaehlwerk/app/webhook"
 )
 
@@ -152,7 +153,10 @@ func (m *model) actions() map[string]func(*rapid.T) {
 		"switch": func(t *rapid.T) {
 			positions := []webhook.Switch{webhook.On, webhook.On, webhook.On, webhook.Off, webhook.Locked}
 			m.state.Switch = rapid.SampledFrom(positions).Draw(t, "to")
-			m.state.Approved = rapid.IntRange(0, 4).Draw(t, "approved") < 4
+			m.state.Approval = approval.Approved
+			if rapid.IntRange(0, 4).Draw(t, "approved") == 4 {
+				m.state.Approval = approval.Revoked
+			}
 			m.restart()
 		},
 		"edit": func(*rapid.T) {
@@ -171,7 +175,7 @@ func TestRulesHoldForAnyOrderOfOccurrences(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		m := &model{T: t, now: Epoch, bodies: map[string]string{}}
-		m.state = rules.Edited(webhook.State{Switch: webhook.On, Approved: true}, m.now)
+		m.state = rules.Edited(webhook.State{Switch: webhook.On, Approval: approval.Approved}, m.now)
 		t.Repeat(m.actions())
 
 		// Once the receiver works, it ends on the current numbers and is left in peace.

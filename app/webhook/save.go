@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
@@ -11,6 +12,7 @@ import (
 	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/base/vault"
 	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/approval"
 	"zaehlwerk/app/household/audit"
 	"zaehlwerk/app/transport/signature"
 )
@@ -44,7 +46,11 @@ func (s *Service) Create(actor account.Actor, draft Draft) (db.ID, signature.Sec
 		if !s.creations.Allow(actor.Owner.ID) {
 			return 0, errTooManyProbes
 		}
-		return s.insert(tx, actor, w, secret)
+		w.ID, err = s.insert(tx, actor, w, secret)
+		if err != nil || w.Approved() {
+			return w.ID, err
+		}
+		return w.ID, s.Targets.AskWhileSaving(tx, actor, w.ID)
 	})
 	return id, secret, err
 }
@@ -55,10 +61,10 @@ func (s *Service) insert(tx *db.Tx, actor account.Actor, w Webhook, secret signa
 		return 0, err
 	}
 	id, err := tx.Insert(`INSERT INTO webhooks
-		(user_id, name, set_up_by, origin, path_id, receiver, settings, secret_id, login_id, switch, approved, device)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		(user_id, name, set_up_by, origin, path_id, receiver, settings, secret_id, login_id, switch, device)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		w.UserID, w.Name, w.SetUpBy, w.Origin, w.pathID, w.Receiver, w.settings, secretID, w.loginID,
-		string(w.Switch), w.Approved, newDevice())
+		string(w.Switch), newDevice())
 	if err != nil {
 		return 0, err
 	}
@@ -70,7 +76,7 @@ func (s *Service) insert(tx *db.Tx, actor account.Actor, w Webhook, secret signa
 		return 0, err
 	}
 	tx.AfterCommit(s.lane.Wake)
-	return id, audit.Record(tx, actor.Person.Name, actionCreated, w.subject())
+	return id, w.record(tx, actor.Person.Name, actionCreated)
 }
 
 // Update changes the given fields of one of an account's webhooks.
@@ -90,10 +96,19 @@ func (s *Service) Update(actor account.Actor, id db.ID, draft Draft) error {
 		if reroutes(old, w) && !s.probes.Allow(actor.Owner.ID) {
 			return errTooManyProbes
 		}
-		if err := s.turn(tx, actor.Person.Name, old, w.State); err != nil {
+		if err := s.setState(tx, actor.Person.Name, old, w.State); err != nil {
 			return err
 		}
-		return s.update(tx, actor, old, w)
+		if err := s.update(tx, actor, old, w); err != nil {
+			return err
+		}
+		if repoints(old, w) && w.Approval == approval.Unasked {
+			return s.Targets.AskWhileSaving(tx, actor, id)
+		}
+		if w.Switch != old.Switch && (old.Switch == Locked || !w.Approved()) { // a lock may have ceased to apply
+			return s.Targets.Review(tx)
+		}
+		return nil
 	})
 }
 
@@ -103,8 +118,10 @@ func (s *Service) update(tx *db.Tx, actor account.Actor, old, w Webhook) error {
 	if !reroutes(old, w) && !retimed && !relabelled && len(field.Changed(old.kind, w.kind)) == 0 {
 		return nil
 	}
-	err := tx.Exec(`UPDATE webhooks SET name = ?, set_up_by = ?, origin = ?, path_id = ?, receiver = ?, settings = ?,
-		login_id = ? WHERE id = ?`, w.Name, w.SetUpBy, w.Origin, w.pathID, w.Receiver, w.settings, w.loginID, w.ID)
+	err := tx.Exec(`UPDATE webhooks SET name = ?, set_up_by = iif(?, ?, set_up_by),
+		origin = ?, path_id = ?, receiver = ?, settings = ?, login_id = ?,
+		approval_at = iif(approval = 'waiting', approval_at, NULL) WHERE id = ?`,
+		w.Name, repoints(old, w), w.SetUpBy, w.Origin, w.pathID, w.Receiver, w.settings, w.loginID, w.ID)
 	if err != nil {
 		return err
 	}
@@ -115,7 +132,7 @@ func (s *Service) update(tx *db.Tx, actor account.Actor, old, w Webhook) error {
 		s.refreshes.plan(w.ID, max(w.LastStart.Add(w.Refresh).Sub(tx.Now), 0))
 	}
 	tx.AfterCommit(s.lane.Wake)
-	return audit.Record(tx, actor.Person.Name, actionEdited, w.subject())
+	return w.record(tx, actor.Person.Name, actionEdited)
 }
 
 // revise returns a webhook as a draft leaves it, with its secrets sealed and its target approved.
@@ -131,9 +148,12 @@ func (s *Service) revise(tx *db.Tx, actor account.Actor, old Webhook, draft Draf
 	if err != nil {
 		return w, err
 	}
-	w.Approved, err = s.approve(tx, actor, old, w, draft)
-	if err != nil {
-		return w, err
+	if repoints(old, w) {
+		to, err := s.approvalAfter(tx, actor, old, w, draft.Ask)
+		if err != nil {
+			return w, err
+		}
+		w.State, w.SetUpBy = s.Rules.Decided(w.State, tx.Now, to), actor.Person.ID
 	}
 	if err := s.refuseTakenPrefix(tx, old, w); err != nil {
 		return w, err
@@ -142,14 +162,10 @@ func (s *Service) revise(tx *db.Tx, actor account.Actor, old Webhook, draft Draf
 	if err != nil {
 		return w, err
 	}
-	if !w.sharesPlaceWith(old) {
-		w.State, err = s.move(tx, actor, old, w, draft)
-		if err != nil {
+	if draft.WarnOfTwin && w.flowAddress() != old.flowAddress() {
+		if err := s.refuseTwin(tx, w); err != nil {
 			return w, err
 		}
-	}
-	if w.Address != old.Address {
-		w.SetUpBy = actor.Person.ID
 	}
 	w.State, err = s.nextState(tx, actor, old, w, draft)
 	return w, err
@@ -165,25 +181,10 @@ func (s *Service) nextState(tx *db.Tx, actor account.Actor, old, w Webhook, draf
 	if err != nil {
 		return state, err
 	}
-	if reroutes(old, w) || w.Approved != old.Approved {
+	if reroutes(old, w) {
 		state = s.Rules.Edited(state, tx.Now)
 	}
 	return state, nil
-}
-
-// approve reports whether a webhook's target is approved. Only a new target is put to the
-// list, so that an admin who renames a webhook does not approve a removed one again.
-func (s *Service) approve(tx *db.Tx, actor account.Actor, old, w Webhook, draft Draft) (bool, error) {
-	switch {
-	case draft.Ask:
-		return s.Targets.Ask(tx, actor, "url", w.Need())
-	case old.ID == 0 || w.Need().String() != old.Need().String():
-		return true, s.Targets.Require(tx, actor, "url", w.Need())
-	case w.Address == old.Address:
-		return old.Approved, nil
-	}
-	_, err := s.Targets.Permit(tx, actor, "url", w.Need())
-	return old.Approved, err
 }
 
 // seal stores path and login if they have changed, and leaves no login in the kind's settings.
@@ -209,20 +210,21 @@ func (s *Service) seal(tx *db.Tx, old, w Webhook, draft Draft) (_ Webhook, err e
 	return w, err
 }
 
-// move returns the state of a webhook that delivers to another place than before.
-func (s *Service) move(tx *db.Tx, actor account.Actor, old, w Webhook, draft Draft) (State, error) {
-	if err := keepLock(tx, actor.Person, old); err != nil {
-		return w.State, err
-	}
-	state, err := s.obeyLocks(tx, actor.Person, w)
-	if err != nil || !draft.WarnOfTwin || w.kind.Traits().Path == nil {
-		return state, err
+// flowAddress is the same for the spellings of an address that Node-RED takes for one.
+func (r Route) flowAddress() string {
+	plain, _, _ := strings.Cut(r.Path(), "?")
+	return r.Origin + strings.ToLower(strings.TrimRight(plain, "/"))
+}
+
+func (s *Service) refuseTwin(tx *db.Tx, w Webhook) error {
+	if w.kind.Traits().Path == nil {
+		return nil
 	}
 	others, err := s.loadAll(tx, `origin = ? AND receiver = ? AND id IS NOT ?`, w.Origin, w.Receiver, w.ID)
-	if slices.ContainsFunc(others, w.sharesPlaceWith) {
-		return state, ErrTwin
+	if slices.ContainsFunc(others, func(other Webhook) bool { return other.flowAddress() == w.flowAddress() }) {
+		return ErrTwin
 	}
-	return state, err
+	return err
 }
 
 // NewSecret ends a webhook's secret at once, for waiting retries too, and returns the next.
@@ -234,7 +236,7 @@ func (s *Service) NewSecret(actor account.Actor, id db.ID) (signature.Secret, er
 			return err
 		}
 		if _, err := s.Vault.Open(tx, w.secretID); errors.Is(err, vault.ErrLost) { // it could send nothing until now
-			if err := s.turn(tx, actor.Person.Name, w, s.Rules.Restarted(w.State, tx.Now)); err != nil {
+			if err := s.setState(tx, actor.Person.Name, w, s.Rules.Restarted(w.State, tx.Now)); err != nil {
 				return err
 			}
 		}
@@ -245,6 +247,6 @@ func (s *Service) NewSecret(actor account.Actor, id db.ID) (signature.Secret, er
 		if err := tx.Exec(`UPDATE webhooks SET secret_id = ? WHERE id = ?`, w.secretID, id); err != nil {
 			return err
 		}
-		return audit.Record(tx, actor.Person.Name, actionNewSecret, w.subject())
+		return w.record(tx, actor.Person.Name, actionNewSecret)
 	})
 }

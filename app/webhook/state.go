@@ -5,12 +5,13 @@ import (
 
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/counter"
+	"zaehlwerk/app/household/approval"
 )
 
 // State is all that decides when a webhook sends what. Only [Rules] change it.
 type State struct {
 	Switch   Switch
-	Approved bool
+	Approval approval.State
 	Flight   Flight
 	// PausedUntil is the day on which a webhook that is off for a holiday switches itself on.
 	PausedUntil calendar.Day
@@ -40,7 +41,7 @@ type State struct {
 
 	// SetupUntil ends the time in which failures are expected, as the receiver is still being set up.
 	SetupUntil time.Time
-	// TroubleSince is since when it is failing, locked, given up or without its target.
+	// TroubleSince is since when it has been in a [Condition] that needs someone.
 	TroubleSince time.Time
 	// LapseSince is since when the receiver cannot be kept up to date between messages.
 	LapseSince time.Time
@@ -70,6 +71,8 @@ const (
 	Off     Switch = "aus"          // by its owner
 	Locked  Switch = "gesperrt"     // by an admin
 	GivenUp Switch = "abgeschaltet" // by the ladder
+	// Orphaned is off because whoever set it up has left the group, until a member decides. The API calls it Off.
+	Orphaned Switch = "verwaist"
 )
 
 // Flight is what request is under way. Its values are stored.
@@ -93,7 +96,10 @@ const (
 )
 
 // Live reports whether messages go out.
-func (s State) Live() bool { return s.Switch == On && s.Approved }
+func (s State) Live() bool { return s.Switch == On && s.Approved() }
+
+// Approved reports whether anything may go to its target.
+func (s State) Approved() bool { return s.Approval == approval.Approved }
 
 // SettingUp reports whether a new webhook still waits for its first success.
 func (s State) SettingUp(now time.Time) bool { return s.Live() && now.Before(s.SetupUntil) }
@@ -105,16 +111,55 @@ func (s State) Reviving() bool {
 
 // Status is the API's "zustand".
 func (s State) Status() string {
-	if s.Switch == On && !s.Approved {
+	switch {
+	case s.Switch == On && !s.Approved():
 		return "ziel_fehlt"
+	case s.Switch == Orphaned:
+		return string(Off)
 	}
 	return string(s.Switch)
 }
 
-// dated notes when trouble began, or that it is over. A webhook that its owner switched off has none.
-func (s State) dated(now time.Time) State {
+// Condition is how a webhook is doing. Its card, the admin's list and the "!" all go by this.
+type Condition int
+
+// The conditions, of which the first that applies counts.
+const (
+	IsLocked      Condition = iota
+	IsNotApproved           // its request waits, was declined or was withdrawn
+	IsOrphaned
+	IsOff // by its owner, perhaps for a holiday
+	IsRevoked
+	IsGivenUp
+	IsFailing
+	IsWorking
+)
+
+// Condition says how the webhook is doing.
+func (s State) Condition() Condition {
 	switch {
-	case s.Switch == Off, s.Live() && s.Failures == 0:
+	case s.Switch == Locked:
+		return IsLocked
+	case !s.Approved() && s.Approval != approval.Revoked:
+		return IsNotApproved
+	case s.Switch == Orphaned:
+		return IsOrphaned
+	case s.Switch == Off:
+		return IsOff
+	case !s.Approved():
+		return IsRevoked
+	case s.Switch == GivenUp:
+		return IsGivenUp
+	case s.Failures > 0:
+		return IsFailing
+	}
+	return IsWorking
+}
+
+// dated notes when trouble began, or that it is over. What someone has chosen or asked for is no trouble.
+func (s State) dated(now time.Time) State {
+	switch condition := s.Condition(); {
+	case condition == IsWorking, condition == IsOff, condition == IsNotApproved:
 		s.TroubleSince = time.Time{}
 	case s.TroubleSince.IsZero():
 		s.TroubleSince = now

@@ -1,6 +1,8 @@
 package webhook
 
 import (
+	"slices"
+
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/audit"
@@ -8,6 +10,7 @@ import (
 
 var switchActions = map[Switch]audit.Action{
 	On: "webhook.eingeschaltet", Off: "webhook.ausgeschaltet", Locked: "webhook.gesperrt",
+	Orphaned: "webhook.ausgeschaltet",
 }
 
 const actionUnlocked audit.Action = "webhook.entsperrt"
@@ -18,7 +21,7 @@ func (s *Service) switched(tx *db.Tx, actor account.Actor, w Webhook, draft Draf
 	switch {
 	case draft.Active == nil:
 	case *draft.Active:
-		w.State, err = s.switchedOn(tx, actor.Person, w)
+		w.State, err = s.switchedOn(tx, actor, w)
 		if err != nil {
 			return w.State, err
 		}
@@ -34,24 +37,32 @@ func (s *Service) switched(tx *db.Tx, actor account.Actor, w Webhook, draft Draf
 	return s.withPause(tx, w.State, *draft.PausedUntil)
 }
 
-func (s *Service) switchedOn(tx *db.Tx, person account.User, w Webhook) (State, error) {
+func (s *Service) switchedOn(tx *db.Tx, actor account.Actor, w Webhook) (State, error) {
 	switch {
 	case w.Switch == On:
 		return w.State, nil
-	case w.Switch == Locked && !person.Admin:
+	case w.Switch == Locked && !actor.Person.Admin:
 		return w.State, errLocked
 	case w.Switch == Locked:
-		if err := forgetLocks(tx, w); err != nil {
-			return w.State, err
-		}
 		w.State = s.Rules.Unlocked(w.State, tx.Now)
 	}
-	w.State = s.Rules.Switched(w.State, tx.Now, true)
-	return s.obeyLocks(tx, person, w)
+	return s.Rules.Switched(w.State, tx.Now, true), takeOver(tx, actor, w)
 }
 
-// turn stores a webhook's next state, and logs it if the switch has moved.
-func (s *Service) turn(tx *db.Tx, actor string, w Webhook, to State) error {
+// takeOver ties a group's webhook to the member who switches it on, if whoever set it up is no member any more.
+func takeOver(tx *db.Tx, actor account.Actor, w Webhook) error {
+	if !actor.Owner.IsGroup || w.SetUpBy == w.UserID {
+		return nil
+	}
+	members, err := account.People(tx, w.UserID)
+	if err != nil || slices.ContainsFunc(members, func(member account.User) bool { return member.ID == w.SetUpBy }) {
+		return err
+	}
+	return tx.Exec(`UPDATE webhooks SET set_up_by = ? WHERE id = ?`, actor.Person.ID, w.ID)
+}
+
+// setState stores a webhook's next state. If the switch has moved, lock and audit log follow it.
+func (s *Service) setState(tx *db.Tx, actor string, w Webhook, to State) error {
 	if to == w.State {
 		return nil
 	}
@@ -60,13 +71,16 @@ func (s *Service) turn(tx *db.Tx, actor string, w Webhook, to State) error {
 	}
 	tx.AfterCommit(s.lane.Wake)
 	tx.AfterCommit(s.phoneClock.Wake)
-	switch {
-	case to.Switch == w.Switch:
+	if to.Switch == w.Switch {
 		return nil
-	case to.Switch == Off && w.Switch == Locked:
-		return audit.Record(tx, actor, actionUnlocked, w.subject())
 	}
-	return audit.Record(tx, actor, switchActions[to.Switch], w.subject())
+	if err := storeLock(tx, w, to.Switch == Locked); err != nil {
+		return err
+	}
+	if to.Switch == Off && w.Switch == Locked {
+		return w.record(tx, actor, actionUnlocked)
+	}
+	return w.record(tx, actor, switchActions[to.Switch])
 }
 
 // MemberLeft switches off the webhooks that someone set up for a group, so that its numbers no longer reach them.
@@ -76,9 +90,16 @@ func (s *Service) MemberLeft(tx *db.Tx, leaver account.Actor) error {
 		return err
 	}
 	for _, w := range webhooks {
-		if err := s.turn(tx, audit.System, w, s.Rules.Switched(w.State, tx.Now, false)); err != nil {
+		if err := s.setState(tx, audit.System, w, s.Rules.Orphaned(w.State, tx.Now)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// Ties lists the groups' webhooks that are in use, with the members who set them up.
+func (s *Service) Ties(q db.Querier) (account.Ties, error) {
+	return db.All(q, (*account.Tie).Fields, `SELECT user_id, set_up_by, ?, name FROM webhooks
+		WHERE user_id IN (SELECT id FROM users WHERE is_group) AND (switch != 'aus' OR paused_until != '')
+		ORDER BY id`, string(account.TiedWebhook))
 }

@@ -34,6 +34,14 @@ func (t *timetable) plan(id db.ID, in time.Duration) {
 	t.first = calendar.Sooner(t.first, t.times[id])
 }
 
+// left is the time until a webhook's next refresh.
+func (t *timetable) left(id db.ID) (_ time.Duration, planned bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	at, planned := t.times[id]
+	return time.Until(at), planned
+}
+
 func (t *timetable) drop(id db.ID) {
 	t.mu.Lock()
 	defer t.mu.Unlock()

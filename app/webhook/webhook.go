@@ -16,6 +16,7 @@ import (
 	"zaehlwerk/app/base/vault"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/approval"
+	"zaehlwerk/app/household/audit"
 	"zaehlwerk/app/household/notice"
 	"zaehlwerk/app/reminder"
 	"zaehlwerk/app/transport/attempt"
@@ -91,8 +92,10 @@ func (w Webhook) target(owner receiver.Owner, language i18n.Language) receiver.T
 	return receiver.Target{WebhookID: w.ID.String(), URL: w.URL, Owner: owner, Language: language}
 }
 
-// subject names the webhook in the audit log, without path or query.
-func (w Webhook) subject() string { return w.Name + " (" + w.Origin + ")" }
+// record adds a line to the audit log. It names the origin, but neither path nor query.
+func (w Webhook) record(tx *db.Tx, actor string, action audit.Action) error {
+	return account.RecordFor(tx, w.UserID, actor, action, w.Name+" ("+w.Origin+")")
+}
 
 // Parts are what the service works with.
 type Parts struct {

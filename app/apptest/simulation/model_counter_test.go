@@ -53,6 +53,9 @@ type hook struct {
 	unsent bool
 	// staysOff says that beneath a lock, its owner has switched it off.
 	staysOff bool
+	// lockedOrigin and lockedPerson are what a lock holds for: its origin and setUpBy at that time.
+	lockedOrigin string
+	lockedPerson int
 	// looked is when it last found no news.
 	looked  time.Time
 	refresh refresh

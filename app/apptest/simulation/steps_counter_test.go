@@ -64,6 +64,10 @@ func (h *household) addWebhook(d dice) {
 		call().Want(http.StatusUnprocessableEntity)
 		return
 	}
+	if h.lockStands(owner, setUpBy, added.origin) {
+		call().Want(http.StatusForbidden)
+		return
+	}
 	reply := call().Want(http.StatusCreated)
 	added.id, added.secret = reply.Get("id"), reply.Get("geheimnis")
 	h.hooks = append(h.hooks, added)
@@ -77,17 +81,38 @@ func (h *household) editWebhook(d dice) {
 		reply.Want(http.StatusUnprocessableEntity)
 		return
 	}
+	staysLocked := edited.position == locked && h.approved[edited.origin]
+	if !staysLocked && h.lockStands(edited.owner, edited.owner, to.origin) {
+		reply.Want(http.StatusForbidden)
+		return
+	}
 	reply.Want(http.StatusOK)
 	edited.beginAnew(time.Now())
 	edited.origin, edited.path, edited.unspaced = to.origin, to.path, true
 	edited.setUpBy = edited.owner
 }
 
+// lockStands reports whether a lock concerns what a person points at an origin for an account.
+func (h *household) lockStands(owner, person int, origin string) bool {
+	return slices.ContainsFunc(h.hooks, func(other hook) bool {
+		return other.position == locked && other.lockedOrigin == origin &&
+			(other.owner == owner || other.lockedPerson == person)
+	})
+}
+
+// deleteWebhook leaves a locked one to the admin. Else its lock would stay, and locks would soon end all traffic.
 func (h *household) deleteWebhook(d dice) {
-	if i := d.which % len(h.hooks); len(h.hooks) > 1 {
+	i := d.which % len(h.hooks)
+	switch {
+	case len(h.hooks) == 1:
+		return
+	case h.hooks[i].position == locked:
+		h.say("the admin deletes %s", h.hooks[i].url())
+		h.admin.Do("DELETE werkbank/webhooks/"+h.hooks[i].id, "").Want(http.StatusNoContent)
+	default:
 		h.asOwner(&h.hooks[i], "DELETE", "", "").Want(http.StatusNoContent)
-		h.hooks = slices.Delete(h.hooks, i, i+1)
 	}
+	h.hooks = slices.Delete(h.hooks, i, i+1)
 }
 
 func (h *household) renewSecret(d dice) {
@@ -115,6 +140,10 @@ func (h *household) switchAsOwner(d dice) {
 		reply.Want(http.StatusForbidden)
 		return
 	case turnOn:
+		leftBehind := hook.setUpBy != hook.owner && h.standings[hook.owner][hook.setUpBy] == outside
+		if leftBehind && hook.position != on { // it is taken over
+			hook.setUpBy = hook.owner
+		}
 		hook.switchOn(time.Now())
 	case hook.position == locked:
 		hook.staysOff = true
@@ -134,7 +163,7 @@ func (h *household) switchAsAdmin(d dice) {
 	case turnOn:
 		hook.switchOn(time.Now())
 	case hook.position != locked:
-		hook.staysOff = hook.position == off
+		hook.staysOff, hook.lockedOrigin, hook.lockedPerson = hook.position == off, hook.origin, hook.setUpBy
 		hook.switchOff(locked)
 	}
 }

@@ -83,6 +83,9 @@ type Service struct {
 	keyRevoked                          listeners[db.ID]
 	left                                listeners[Actor]
 
+	tieLists []func(db.Querier) (Ties, error)
+	tiesCut  func(*db.Tx, Actor, Ties) error
+
 	passwordTries *tries
 	badKeys       *limit.PerMinute[netip.Addr]
 	resetRequests *limit.PerMinute[db.ID]

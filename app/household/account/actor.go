@@ -1,6 +1,9 @@
 package account
 
-import "zaehlwerk/app/base/db"
+import (
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/household/audit"
+)
 
 // Actor is a person at work on an account's data.
 type Actor struct {
@@ -42,4 +45,16 @@ func (a Actor) Check(q db.Querier) error {
 	}
 	_, err := ActingFor(q, a.Person, a.Owner.ID)
 	return err
+}
+
+// RecordFor is [audit.Record] for something that an account owns. If that is a group, the line names it.
+func RecordFor(tx *db.Tx, ownerID db.ID, actor string, action audit.Action, subject string) error {
+	owner, err := Get(tx, ownerID)
+	if err != nil {
+		return err
+	}
+	if owner.IsGroup {
+		subject = owner.Name + ": " + subject
+	}
+	return audit.Record(tx, actor, action, subject)
 }

@@ -129,11 +129,17 @@ func (s *Service) setMembers(tx *db.Tx, actor string, id db.ID, wanted []User) (
 	if err != nil {
 		return Group{}, err
 	}
-	for _, member := range group.Members {
-		if slices.ContainsFunc(wanted, func(u User) bool { return u.ID == member.ID }) {
-			continue
+	leavers := slices.DeleteFunc(group.Members, func(member Member) bool {
+		return slices.ContainsFunc(wanted, func(u User) bool { return u.ID == member.ID })
+	})
+	// All are out before anything ends, so that only those who stay are told of it.
+	for _, member := range leavers {
+		if err := endMembership(tx, actor, group.User, member.User); err != nil {
+			return Group{}, err
 		}
-		if err := s.leave(tx, actor, group.User, member.User); err != nil {
+	}
+	for _, member := range leavers {
+		if err := s.cutTies(tx, actor, Actor{Owner: group.User, Person: member.User}); err != nil {
 			return Group{}, err
 		}
 	}
@@ -159,6 +165,13 @@ func (s *Service) join(tx *db.Tx, actor string, group, person User) error {
 }
 
 func (s *Service) leave(tx *db.Tx, actor string, group, member User) error {
+	if err := endMembership(tx, actor, group, member); err != nil {
+		return err
+	}
+	return s.cutTies(tx, actor, Actor{Owner: group, Person: member})
+}
+
+func endMembership(tx *db.Tx, actor string, group, member User) error {
 	removed, err := tx.Count(`DELETE FROM memberships WHERE group_id = ? AND member_id = ?`, group.ID, member.ID)
 	if err != nil {
 		return err
@@ -166,18 +179,28 @@ func (s *Service) leave(tx *db.Tx, actor string, group, member User) error {
 	if removed == 0 {
 		return fault.New(fault.Conflict, "group.no_member", member.Name, group.Name)
 	}
-	if err := audit.Record(tx, actor, actionLeft, group.Name+": "+member.Name); err != nil {
+	return audit.Record(tx, actor, actionLeft, group.Name+": "+member.Name)
+}
+
+// cutTies ends what a former member has left with a group, and has both counted anew.
+func (s *Service) cutTies(tx *db.Tx, actor string, leaver Actor) error {
+	ties, err := s.Ties(tx)
+	if err != nil {
 		return err
 	}
-	leaver := Actor{Owner: group, Person: member}
 	if err := revokeKeysMadeBy(tx, actor, leaver); err != nil {
 		return err
 	}
 	if err := s.left.call(tx, leaver); err != nil {
 		return err
 	}
-	if err := s.partsChanged.call(tx, member); err != nil {
+	if cut := ties.Of(leaver.Owner.ID, leaver.Person.ID); len(cut) > 0 && s.tiesCut != nil {
+		if err := s.tiesCut(tx, leaver, cut); err != nil {
+			return err
+		}
+	}
+	if err := s.partsChanged.call(tx, leaver.Person); err != nil {
 		return err
 	}
-	return s.partsChanged.call(tx, group)
+	return s.partsChanged.call(tx, leaver.Owner)
 }

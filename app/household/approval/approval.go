@@ -2,7 +2,8 @@
 // webhooks, and origins and folders for sources.
 //
 // A line of a [List] is for everybody. A folder may also be approved for one
-// account alone. Whoever lacks an approval can ask the admins for it.
+// account alone. Whoever lacks an approval can ask the admins for it. Such a
+// request has no life of its own: it is a [State] of the webhook or source that waits.
 package approval
 
 import (
@@ -44,9 +45,8 @@ type List struct {
 	added, removed         audit.Action
 	refusal                string
 
-	asks      *limit.PerMinute[db.ID]
-	listeners []func(*db.Tx, Lines) error
-	declined  []func(*db.Tx, Request) error
+	asks   *limit.PerMinute[db.ID]
+	things Things
 }
 
 // Targets opens the list for webhooks. kinds has every kind of receiver, and
@@ -69,10 +69,6 @@ func Sources(parts Parts) *List {
 		added: "quelle.freigegeben", removed: "quelle.entzogen", refusal: "approval.ask_source",
 	}
 }
-
-// OnChange has fn called with the lines, in the transaction that changes them or
-// a private folder. [List.For] tells what an account may use then.
-func (l *List) OnChange(fn func(*db.Tx, Lines) error) { l.listeners = append(l.listeners, fn) }
 
 // Lines returns the list.
 func (l *List) Lines() (Lines, error) { return l.Read(l.db) }
@@ -119,29 +115,14 @@ func (l *List) store(tx *db.Tx, actor string, lines Lines) error {
 			return err
 		}
 	}
-	if err := record(tx, actor, l.removed, old.without(lines, Line.covers)); err != nil {
+	if err := recordLines(tx, actor, l.removed, old.without(lines, Line.covers)); err != nil {
 		return err
 	}
 	// A line that has lost a kind is logged as approved again, or its place would seem gone.
-	if err := record(tx, actor, l.added, lines.without(old, Line.sameKinds)); err != nil {
+	if err := recordLines(tx, actor, l.added, lines.without(old, Line.sameKinds)); err != nil {
 		return err
 	}
-	return l.changed(tx)
-}
-
-// changed tells the listeners, and answers the requests that are now covered. In
-// that order, a phone that was itself waiting hears the answer.
-func (l *List) changed(tx *db.Tx) error {
-	lines, err := l.Read(tx)
-	if err != nil {
-		return err
-	}
-	for _, listener := range l.listeners {
-		if err := listener(tx, lines); err != nil {
-			return err
-		}
-	}
-	return l.settle(tx)
+	return l.Review(tx)
 }
 
 // without returns the lines for which no other of the same place stands in.
@@ -151,7 +132,7 @@ func (lines Lines) without(others Lines, standsIn func(other, line Line) bool) L
 	})
 }
 
-func record(tx *db.Tx, actor string, action audit.Action, lines Lines) error {
+func recordLines(tx *db.Tx, actor string, action audit.Action, lines Lines) error {
 	for _, line := range lines {
 		if err := audit.Record(tx, actor, action, line.String()); err != nil {
 			return err

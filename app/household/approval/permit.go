@@ -1,27 +1,23 @@
 package approval
 
 import (
+	"errors"
+
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/household/account"
 )
 
 // MissingError refuses a place that an admin could approve.
-type MissingError struct {
-	refusal *fault.Error
-	list    *List
-	need    Line
-}
+type MissingError struct{ Refusal *fault.Error }
 
-func (e *MissingError) Error() string { return e.refusal.Error() }
-func (e *MissingError) Unwrap() error { return e.refusal }
+func (e *MissingError) Error() string { return e.Refusal.Error() }
+func (e *MissingError) Unwrap() error { return e.Refusal }
 
-// Ask asks the admins for what was refused.
-func (e *MissingError) Ask(actor account.Actor) error {
-	return e.list.db.Write(func(tx *db.Tx) error {
-		_, err := e.list.Ask(tx, actor, e.refusal.Field, e.need)
-		return err
-	})
+// IsMissing reports whether asking an admin could overcome a refusal.
+func IsMissing(refusal error) bool {
+	_, missing := errors.AsType[*MissingError](refusal)
+	return missing
 }
 
 // Permit returns the line under which actor may use need. For an admin that is
@@ -53,7 +49,7 @@ func (l *List) permit(q db.Querier, actor account.Actor, field string, need Line
 		return Line{}, false, fault.At(field, fault.Of(err).Message)
 	}
 	if !actor.Person.Admin {
-		return Line{}, false, &MissingError{refusal: fault.Field(field, l.refusal, need.String()), list: l, need: need}
+		return Line{}, false, &MissingError{fault.Field(field, l.refusal, need.String())}
 	}
 	return need, true, nil
 }

@@ -49,7 +49,7 @@ func (l *List) approvePrivately(tx *db.Tx, admin string, owner account.User, fol
 	if err := audit.Record(tx, admin, l.added, owner.Name+": "+folder); err != nil {
 		return err
 	}
-	return l.changed(tx)
+	return l.Review(tx)
 }
 
 // RemovePrivateFolder ends a folder's approval for its one account.
@@ -65,6 +65,6 @@ func (l *List) RemovePrivateFolder(admin string, id db.ID) error {
 		if err := audit.Record(tx, admin, l.removed, folder.Owner+": "+folder.Place); err != nil {
 			return err
 		}
-		return l.changed(tx)
+		return l.Review(tx)
 	})
 }

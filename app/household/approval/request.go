@@ -1,10 +1,6 @@
 package approval
 
 import (
-	"context"
-	"errors"
-	"slices"
-	"strconv"
 	"time"
 
 	"zaehlwerk/app/base/db"
@@ -17,211 +13,201 @@ import (
 )
 
 const (
-	// Each request rings the admins' phones.
-	maxWaiting    = 10
+	// asksPerMinute is low, since each request rings the admins' phones.
 	asksPerMinute = 10
 	// answerLife is how long an answer is shown to an asker who does not close it.
 	answerLife = 7 * 24 * time.Hour
 
-	actionAsked    audit.Action = "freigabe.erbeten"
-	actionDeclined audit.Action = "freigabe.abgelehnt"
+	actionAsked     audit.Action = "freigabe.erbeten"
+	actionDeclined  audit.Action = "freigabe.abgelehnt"
+	actionException audit.Action = "freigabe.trotz_sperre"
+
+	// isWaiting names approval_at, by which the few rows with a request are indexed.
+	isWaiting = `approval_at IS NOT NULL AND approval = 'waiting'`
 )
 
 var (
-	errTooManyWaiting = fault.New(fault.Conflict, "request.limit", strconv.Itoa(maxWaiting))
-	errAskedTooOften  = fault.New(fault.TooOften, "request.too_often")
-	errAnswered       = fault.New(fault.Conflict, "request.answered")
+	errAskedTooOften = fault.New(fault.TooOften, "request.too_often")
+	errAnswered      = fault.New(fault.Conflict, "request.answered")
 )
 
-// State is how a request stands.
-type State string
+// Waiting returns what waits for an admin's answer.
+func (l *List) Waiting(q db.Querier) ([]Use, error) { return l.things.Uses(q, isWaiting) }
 
-// The states.
-const (
-	Waiting  State = "waiting"
-	Granted  State = "granted"
-	Declined State = "declined"
-)
-
-// Request is a member's wish for an approval.
-type Request struct {
-	ID   db.ID
-	Need Line
-	// OwnerID is the account that needs it: the asker's own, or a group of theirs.
-	OwnerID      db.ID
-	Owner, Asker string
-	State        State
-	Since        time.Time
-}
-
-func (r *Request) fields() []any {
-	return []any{
-		&r.ID, &r.Need.Place, db.JSON(&r.Need.Kinds), &r.OwnerID, &r.Owner, &r.Asker, &r.State, db.Time(&r.Since),
-	}
-}
-
-const requestQuery = `SELECT r.id, place, kinds, user_id, owner.name, asker.name, state, changed_at
-	FROM approval_requests r JOIN users owner ON owner.id = user_id JOIN users asker ON asker.id = asked_by
-	WHERE list = ? AND `
-
-// Waiting returns the requests that no admin has answered, oldest first.
-func (l *List) Waiting(q db.Querier) ([]Request, error) {
-	return db.All(q, (*Request).fields, requestQuery+`state = 'waiting' ORDER BY r.id`, l.name)
-}
-
-// AskedBy returns a person's requests, answered or not, oldest first.
-func (l *List) AskedBy(person db.ID) ([]Request, error) {
-	return db.All(l.db, (*Request).fields, requestQuery+`asked_by = ? ORDER BY r.id`, l.name, person)
-}
-
-// Asked reports whether a request for an account's need is waiting.
-func (l *List) Asked(q db.Querier, owner db.ID, need Line) (bool, error) {
-	waiting, err := l.Waiting(q)
-	return slices.ContainsFunc(waiting, func(r Request) bool { return r.OwnerID == owner && r.Need.covers(need) }), err
+// AskedBy returns what a person waits for, and the recent answers that they have not closed.
+func (l *List) AskedBy(person db.ID) ([]Use, error) {
+	return l.things.Uses(l.db, `approval_at IS NOT NULL AND asked_by = ? AND (approval = 'waiting' OR approval_at > ?)`,
+		person, l.db.Now().Add(-answerLife))
 }
 
 // Unanswered counts the requests that raise the admins' "!".
 func (l *List) Unanswered(q db.Querier) (notice.Trouble, error) {
-	return db.One(q, (*notice.Trouble).Fields,
-		`SELECT count(*), min(changed_at) FROM approval_requests WHERE list = ? AND state = 'waiting'`, l.name)
+	waiting, err := l.Waiting(q)
+	return notice.Trouble{Count: len(waiting)}, err
 }
 
-// Ask is [List.Require] for someone who would rather wait than be refused. If
-// need is not approved, the admins are asked, and [List.OnChange] tells of a yes.
-func (l *List) Ask(tx *db.Tx, actor account.Actor, field string, need Line) (approved bool, err error) {
-	err = l.Require(tx, actor, field, need)
-	if _, missing := errors.AsType[*MissingError](err); !missing {
-		return err == nil, err
-	}
-	asked, err := l.Asked(tx, actor.Owner.ID, need)
-	if err != nil || asked {
-		return false, err
-	}
-	return false, l.file(tx, actor, need)
+// Ask asks the admins to approve one of an account's things. If an admin asks, that approves it.
+func (l *List) Ask(actor account.Actor, id db.ID) error {
+	return l.db.Write(func(tx *db.Tx) error { return l.AskWhileSaving(tx, actor, id) })
 }
 
-func (l *List) file(tx *db.Tx, actor account.Actor, need Line) error {
+// AskWhileSaving is Ask in the transaction that saves the thing.
+func (l *List) AskWhileSaving(tx *db.Tx, actor account.Actor, id db.ID) error {
+	use, err := l.own(tx, actor, id)
 	asker := actor.Person
-	waiting, err := db.Value[int](tx, `SELECT count(*) FROM approval_requests WHERE asked_by = ? AND state = 'waiting'`,
-		asker.ID)
 	switch {
-	case err != nil:
+	case err != nil || use.State == Approved:
 		return err
-	case waiting >= maxWaiting:
-		return errTooManyWaiting
+	case asker.Admin:
+		return l.grant(tx, asker.Name, use)
+	case use.State == Waiting:
+		return nil
 	case !l.asks.Allow(asker.ID):
 		return errAskedTooOften
 	}
-	err = tx.Exec(`DELETE FROM approval_requests WHERE list = ? AND asked_by = ? AND place = ? AND state != 'waiting'`,
-		l.name, asker.ID, need.Place)
-	if err != nil {
+	use.State, use.AskedBy, use.Since = Waiting, asker.ID, tx.Now
+	if err := l.things.SetApproval(tx, use); err != nil {
 		return err
 	}
-	id, err := tx.Insert(`INSERT INTO approval_requests (list, user_id, asked_by, place, kinds, state, changed_at)
-		VALUES (?, ?, ?, ?, ?, 'waiting', ?)`,
-		l.name, actor.Owner.ID, asker.ID, need.Place, db.JSON(&need.Kinds), tx.Now)
-	if err != nil {
+	if err := record(tx, asker.Name, actionAsked, use); err != nil {
 		return err
 	}
-	if err := audit.Record(tx, asker.Name, actionAsked, actor.Owner.Name+": "+need.String()); err != nil {
-		return err
-	}
-	return l.notices.TellAdmins(tx, 0, notice.Notice{Kind: notice.ApprovalAsked, About: id, Letter: mail.Letter{
+	return l.notices.TellAdmins(tx, 0, notice.Notice{Kind: notice.ApprovalAsked, Letter: mail.Letter{
 		Subject:    i18n.M("request.mail.asked", asker.Name),
-		Paragraphs: []i18n.Message{i18n.M("request.asks", asker.Name).Then(i18n.M("request.place", need.String()))},
+		Paragraphs: []i18n.Message{i18n.M("request.asks", asker.Name).Then(i18n.M("request.place", use.Need.String()))},
 		Path:       l.adminsPage,
 	}})
 }
 
-// StillWaiting reports whether the request that a notice tells of is unanswered.
-func StillWaiting(q db.Querier, brief notice.Brief) (bool, error) {
-	return db.Value[bool](q, `SELECT count(*) FROM approval_requests WHERE id = ? AND state = 'waiting'`, brief.About)
+func (l *List) own(tx *db.Tx, actor account.Actor, id db.ID) (Use, error) {
+	if err := actor.Check(tx); err != nil {
+		return Use{}, err
+	}
+	return db.First(l.things.Uses(tx, `id = ? AND user_id = ?`, id, actor.Owner.ID))
 }
 
-// OnDecline has fn called in the transaction that declines a request.
-func (l *List) OnDecline(fn func(*db.Tx, Request) error) { l.declined = append(l.declined, fn) }
-
-// Answer grants or declines a request.
-func (l *List) Answer(admin string, id db.ID, grant bool) error {
+// Withdraw ends the request of one of an account's things. The thing itself stays.
+func (l *List) Withdraw(actor account.Actor, id db.ID) error {
 	return l.db.Write(func(tx *db.Tx) error {
-		request, found, err := db.Find(tx, (*Request).fields, requestQuery+`r.id = ? AND state = 'waiting'`, l.name, id)
+		use, err := l.own(tx, actor, id)
 		switch {
 		case err != nil:
 			return err
-		case !found:
+		case use.State != Waiting:
 			return errAnswered
-		case !grant:
-			return l.decline(tx, admin, request)
 		}
-		owner, err := account.Get(tx, request.OwnerID)
-		if err != nil {
-			return err
-		}
-		return l.approve(tx, admin, owner, request.Need)
+		return l.forget(tx, use)
 	})
 }
 
-func (l *List) decline(tx *db.Tx, admin string, request Request) error {
-	if err := audit.Record(tx, admin, actionDeclined, request.Owner+": "+request.Need.String()); err != nil {
-		return err
-	}
-	for _, listener := range l.declined {
-		if err := listener(tx, request); err != nil {
+// CloseAnswer takes an answer off its asker's overview.
+func (l *List) CloseAnswer(actor account.Actor, id db.ID) error {
+	return l.db.Write(func(tx *db.Tx) error {
+		use, err := l.own(tx, actor, id)
+		if err != nil || use.State == Waiting {
 			return err
 		}
-	}
-	return l.tell(tx, request, Declined, notice.ApprovalDeclined)
+		return l.forget(tx, use)
+	})
 }
 
-// settle grants the requests that are covered, whether or not an admin has seen them.
-func (l *List) settle(tx *db.Tx) error {
-	waiting, err := l.Waiting(tx)
+// MemberLeft ends the requests that someone made for a group.
+func (l *List) MemberLeft(tx *db.Tx, leaver account.Actor) error {
+	uses, err := l.things.Uses(tx, `user_id = ? AND asked_by = ?`, leaver.Owner.ID, leaver.Person.ID)
 	if err != nil {
 		return err
 	}
-	for _, request := range waiting {
-		usable, err := l.For(tx, request.OwnerID)
-		if err != nil {
-			return err
-		}
-		if _, covered := usable.Covering(request.Need); !covered {
-			continue
-		}
-		if err := l.tell(tx, request, Granted, notice.ApprovalGranted); err != nil {
+	for _, use := range uses {
+		if err := l.forget(tx, use); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// tell records the answer to a request, and gives notice of it.
-func (l *List) tell(tx *db.Tx, request Request, answer State, kind notice.Kind) error {
-	err := tx.Change(`UPDATE approval_requests SET state = ?, changed_at = ? WHERE id = ?`,
-		string(answer), tx.Now, request.ID)
+// forget ends a request, answered or not.
+func (l *List) forget(tx *db.Tx, use Use) error {
+	use.Since = time.Time{}
+	if use.State == Waiting {
+		use.State = Unasked
+	}
+	return l.things.SetApproval(tx, use)
+}
+
+// Answer grants or declines what waits. seen is the line that the admin was shown:
+// if the thing has been edited since, the answer was meant for another place.
+func (l *List) Answer(admin string, id db.ID, seen string, grant bool) error {
+	return l.db.Write(func(tx *db.Tx) error {
+		waiting, err := l.things.Uses(tx, isWaiting+` AND id = ?`, id)
+		switch {
+		case err != nil:
+			return err
+		case len(waiting) == 0 || waiting[0].Need.String() != seen:
+			return errAnswered
+		case grant:
+			return l.grant(tx, admin, waiting[0])
+		}
+		if err := record(tx, admin, actionDeclined, waiting[0]); err != nil {
+			return err
+		}
+		return l.decide(tx, waiting[0], Declined)
+	})
+}
+
+// grant approves one thing, even against a lock, and adds what it needs to the list.
+func (l *List) grant(tx *db.Tx, admin string, use Use) error {
+	if use.Locked {
+		if err := record(tx, admin, actionException, use); err != nil {
+			return err
+		}
+	}
+	if err := l.decide(tx, use, Approved); err != nil {
+		return err
+	}
+	usable, err := l.For(tx, use.OwnerID)
+	if _, covered := usable.Covering(use.Need); err != nil || covered {
+		return err
+	}
+	owner, err := account.Get(tx, use.OwnerID)
 	if err != nil {
 		return err
 	}
-	owner, err := account.Get(tx, request.OwnerID)
+	return l.approve(tx, admin, owner, use.Need)
+}
+
+// decide gives a thing another state. If it was waiting, that is the answer, and its owner is told.
+// The state comes first, so that a phone which was itself waiting hears of it.
+func (l *List) decide(tx *db.Tx, use Use, to State) error {
+	answers := use.State == Waiting
+	use.State, use.Since = to, time.Time{}
+	if answers {
+		use.Since = tx.Now
+	}
+	if err := l.things.SetApproval(tx, use); err != nil || !answers {
+		return err
+	}
+	owner, err := account.Get(tx, use.OwnerID)
 	if err != nil {
 		return err
 	}
-	outcome := i18n.M("request.state." + string(answer)).Then(i18n.M("request.place", request.Need.String()))
+	kind := notice.ApprovalGranted
+	if to == Declined {
+		kind = notice.ApprovalDeclined
+	}
 	return l.notices.Tell(tx, owner.ID, notice.Notice{Kind: kind, Letter: mail.Letter{
-		Subject:    i18n.M("request.mail." + string(answer)),
-		Paragraphs: []i18n.Message{outcome},
+		Subject:    i18n.M("request.mail." + string(to)),
+		Paragraphs: []i18n.Message{use.News().Then(i18n.M("request.place", use.Need.Place))},
 		Path:       owner.Home() + l.ownersPage,
 	}})
 }
 
-// Close takes a person's request away: it withdraws one that waits, and hides an answer.
-func Close(database *db.DB, person, id db.ID) error {
-	return database.Write(func(tx *db.Tx) error {
-		return tx.Change(`DELETE FROM approval_requests WHERE id = ? AND asked_by = ?`, id, person)
-	})
-}
+// News tells the asker how a request stands. The place follows it.
+func (u Use) News() i18n.Message { return i18n.M("request.news."+string(u.State), u.Name) }
 
-// Prune drops old answers.
-func (l *List) Prune(ctx context.Context, now time.Time) error {
-	return l.db.Prune(ctx, `DELETE FROM approval_requests WHERE id IN (SELECT id FROM approval_requests
-		WHERE list = ? AND state != 'waiting' AND changed_at < ? LIMIT ?)`, l.name, now.Add(-answerLife))
+func record(tx *db.Tx, actor string, action audit.Action, use Use) error {
+	owner, err := account.Get(tx, use.OwnerID)
+	if err != nil {
+		return err
+	}
+	return audit.Record(tx, actor, action, owner.Name+": "+use.Need.String())
 }

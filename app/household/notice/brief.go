@@ -1,6 +1,7 @@
 package notice
 
 import (
+	"slices"
 	"strconv"
 
 	"zaehlwerk/app/base/db"
@@ -49,13 +50,13 @@ func (s *Service) carry(tx *db.Tx, to db.ID, n Notice) error {
 	return nil
 }
 
-// lastsWith has the kinds of notice that hold for as long as a topic raises the "!".
-var lastsWith = map[Kind]Topic{
-	SourceFailing:       Sources,
-	WebhookGivenUp:      Webhooks,
-	EventWebhookGivenUp: EventWebhooks,
-	DeviceUnreachable:   Webhooks,
-	BackupFailed:        Backup,
+// lastsWith has the kinds of notice that hold for as long as one of their topics raises the "!".
+var lastsWith = map[Kind][]Topic{
+	SourceFailing:       {Sources},
+	WebhookGivenUp:      {Webhooks},
+	EventWebhookGivenUp: {EventWebhooks},
+	BackupFailed:        {Backup},
+	ApprovalAsked:       {TargetRequests, SourceRequests},
 }
 
 // Recheck says how to tell whether a notice of a kind still holds.
@@ -68,10 +69,10 @@ func (s *Service) Holds(q db.Querier, brief Brief) (bool, error) {
 	if holds, ok := s.rechecks[brief.Kind]; ok {
 		return holds(q, brief)
 	}
-	topic, ok := lastsWith[brief.Kind]
+	topics, ok := lastsWith[brief.Kind]
 	if !ok {
 		return true, nil
 	}
 	report, err := s.Attention(q, brief.Owner)
-	return report.Raises(topic), err
+	return slices.ContainsFunc(topics, report.Raises), err
 }

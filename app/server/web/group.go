@@ -26,7 +26,7 @@ func showGroup(v *visit) error {
 	if err != nil {
 		return err
 	}
-	ties, err := v.tiesTo(group, keys)
+	ties, err := v.Accounts.Ties(v.DB)
 	if err != nil {
 		return err
 	}
@@ -35,35 +35,9 @@ func showGroup(v *visit) error {
 		return err
 	}
 	return v.render(views.GroupPage(v.page(), views.GroupData{
-		Group: group, Numbers: counters.Numbers, Zone: v.Accounts.Zone(group.User), Keys: keys, Ties: ties,
-		Stale: stale, CounterURL: v.counterURL(),
+		Group: group, Numbers: counters.Numbers, Zone: v.Accounts.Zone(group.User), Keys: keys,
+		Ties: ties.Of(group.ID, v.user.ID), Stale: stale, CounterURL: v.counterURL(),
 	}))
-}
-
-// tiesTo names what of a group's would end if the visitor left it.
-func (v *visit) tiesTo(group account.Group, keys []account.Key) (views.Ties, error) {
-	var ties views.Ties
-	for _, key := range keys {
-		if key.MadeBy == v.user.ID {
-			ties.Keys = append(ties.Keys, key.Name)
-		}
-	}
-	sources, err := v.Sources.Of(group.ID)
-	if err != nil {
-		return ties, err
-	}
-	for _, s := range sources {
-		if s.TokenBy == v.user.ID {
-			ties.Sources = append(ties.Sources, s.Name)
-		}
-	}
-	webhooks, err := v.Webhooks.Of(group.ID)
-	for _, w := range webhooks {
-		if w.SetUpBy == v.user.ID {
-			ties.Webhooks = append(ties.Webhooks, w.Name)
-		}
-	}
-	return ties, err
 }
 
 func saveGroupProfile(v *visit) error {
@@ -77,11 +51,7 @@ func setCounting(v *visit) error {
 	if _, err := v.Accounts.SetCounting(v.user, v.group.ID, v.ticked("mitzaehlen")); err != nil {
 		return err
 	}
-	back := v.group.Home()
-	if v.ticked("weiter") {
-		back = v.onward()
-	}
-	return v.done(back, "form.saved")
+	return v.done(v.backOr(v.group.Home()), "form.saved")
 }
 
 func leaveGroup(v *visit) error {

@@ -103,8 +103,8 @@ func TestTheGroupsPageSaysWhatLeavingEnds(t *testing.T) {
 		})
 		script.Do("POST ich/quellen", `{"art":"dms","name":"Akten","url":"http://dms.lan","token":"dms_x"}`).Want(201)
 
-		bens.Get(home).Want(200, "which will end: Skript", "need a new one: Akten", "will be switched off: Flur")
-		annas.Get(home).Want(200, "Skript").Lacks("which will end", "need a new one", "will be switched off")
+		bens.Get(home).Want(200, "no longer work: Skript", "a new token: Akten", "takes them over: Flur")
+		annas.Get(home).Want(200, "Skript").Lacks("That affects")
 		bens.Post(home+"/verlassen").Want(200, "no longer a member")
 		bens.Get(home).Want(404)
 		script.Do("GET ich", "").Want(401)

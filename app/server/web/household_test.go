@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -55,4 +56,45 @@ func TestAnInvitationThatNoOtherDeviceCanOpenSaysSo(t *testing.T) {
 		w.Start()
 		w.Admin("anna").Browser().Post("/werkbank/benutzer", "name", "ben").Want(200, "on this computer only")
 	})
+}
+
+func TestWhatEndsWithAMemberIsNamedToldAndTakenOver(t *testing.T) {
+	for _, how := range []string{"/werkbank/benutzer/2/loeschen", "/werkbank/benutzer/gruppen/4/entfernen"} {
+		Run(t, func(t *testing.T, w *World) {
+			box, lamp := w.Mailbox(), w.Receiver("http://lamp.lan/flur")
+			anna, ben, cleo := w.Admin("anna"), w.User("ben"), w.User("cleo").WithEmail("en")
+			group := w.Group("Haushalt", ben, cleo)
+			home, admin, bens, cleos := group.User.Home(), anna.Browser(), ben.Browser(), cleo.Browser()
+			anna.Do("PUT werkbank/ziele", `["http://lamp.lan"]`).Want(200)
+			bens.Post(home+"/anzeige", "name", "Küche").Want(200)
+			bens.Post(home+"/benachrichtigungen/neu", "name", "Lampe", "url", lamp.URL).Want(200)
+			named := []string{"need a new link: Küche", "takes them over: Lampe"}
+			bens.Get(home).Want(200, named...)
+			questions := admin.Get("/werkbank/benutzer").Want(200, named...).Body
+			Equal(t, "questions that name the lamp", strings.Count(questions, named[1]), 2)
+			w.Sleep(time.Minute)
+			lamp.Take()
+
+			admin.Post(how, "mitglied", "2").Want(200)
+			group.Push(7)
+			w.Sleep(time.Hour)
+			lamp.Want(0)
+			told := box.One()
+			Equal(t, "who is told", told.To, "cleo@example.org")
+			Equal(t, "whether the mail names both", strings.Contains(told.Text, named[0]) &&
+				strings.Contains(told.Text, named[1]), true)
+			cleos.Get(home+"/benachrichtigungen").Want(200, attention, "Take over", "Leave it off")
+			group.Do("GET ich/webhooks/1", "").Has("zustand", "aus")
+
+			cleos.Post(home + "/benachrichtigungen/1/einschalten").Want(200).Lacks(attention)
+			w.Sleep(time.Minute)
+			Equal(t, "what the lamp shows", lamp.One().Counters.NewMail, 7)
+			cleos.Get(home).Want(200, named[1])
+			anna.Do("GET werkbank/protokoll", "").Has("0.gegenstand", "Haushalt: Lampe (http://lamp.lan)")
+
+			anna.Do("DELETE werkbank/gruppen/4", "").Want(204)
+			w.Sleep(time.Minute)
+			box.Want(0)
+		})
+	}
 }

@@ -1,99 +1,121 @@
 package web
 
 import (
-	"errors"
-	"net/http"
-
+	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/approval"
-	"zaehlwerk/app/server/site"
 	"zaehlwerk/views"
 )
 
-func (s *handlers) requestRoutes() []route {
-	routes := []route{form(views.OwnRequestsPath+"/{id}/schliessen", members, closeRequest, showRefusal)}
+// approvalList is a list with the pages on which admins keep it, and on which owners keep what depends on it.
+type approvalList struct {
+	*approval.List
+	adminsPage, ownersPage string
+}
+
+func (s *handlers) approvalLists() []approvalList {
+	return []approvalList{
+		{s.Targets, views.AllWebhooksPath, views.NotificationsPath},
+		{s.Places, views.PlacesPath, views.SourcesPath},
+	}
+}
+
+// requestRoutes name a request by the id of the webhook or source that waits.
+func (s *handlers) requestRoutes() (routes []route) {
 	for _, list := range s.approvalLists() {
-		one := views.RequestsPath(list.page) + "/{id}"
+		own, anyones := list.ownersPage+"/{id}", views.RequestsPath(list.adminsPage)+"/{id}"
 		routes = append(routes,
-			form(one+"/freigeben", admins, answerRequest(list.List, true, "request.you_granted"), showRefusal),
-			form(one+"/ablehnen", admins, answerRequest(list.List, false, "request.you_declined"), showRefusal),
+			form(own+"/freigabe", members, list.ask, showRefusal),
+			form(own+"/zurueckziehen", members, list.withdraw, showRefusal),
+			form(own+"/verstanden", members, list.closeAnswer, showRefusal),
+			form(anyones+"/freigeben", admins, list.answer(true, "request.you_granted"), showRefusal),
+			form(anyones+"/ablehnen", admins, list.answer(false, "request.you_declined"), showRefusal),
 		)
 	}
 	return routes
 }
 
-// approvalList is a list with the page on which admins keep it.
-type approvalList struct {
-	*approval.List
-	page string
+func (l approvalList) ask(v *visit) error {
+	if err := l.Ask(v.actor(), v.id()); err != nil {
+		return err
+	}
+	if v.user.Admin {
+		return v.done(v.backOr(l.ownersPage), "request.you_granted")
+	}
+	return v.redirect(v.backOr(l.ownersPage))
 }
 
-func (s *handlers) approvalLists() []approvalList {
-	return []approvalList{{s.Targets, views.AllWebhooksPath}, {s.Places, views.PlacesPath}}
+func (l approvalList) withdraw(v *visit) error {
+	if err := l.Withdraw(v.actor(), v.id()); err != nil {
+		return err
+	}
+	return v.done(v.backOr(l.ownersPage), "request.withdrawn")
 }
 
-// asks reports whether the form was sent with the button that asks for approval.
-func (v *visit) asks() bool { return v.r.PostForm.Has(views.AskField) }
-
-// offerToAsk lets a form that lacks an approval ask for it. One that did ask, and
-// has nothing that could wait, stays on the page as it was typed.
-func (v *visit) offerToAsk(refused error) {
-	missing, ok := errors.AsType[*approval.MissingError](refused)
-	if !ok {
-		return
-	}
-	// The refusal's own words, with a line for the admin to paste, are for callers that have no button.
-	v.refusal.Approval, v.refusal.Problem = views.CanAsk, i18n.M("request.needed").In(v.language())
-	if !v.asks() {
-		return
-	}
-	if err := missing.Ask(v.actor()); err != nil {
-		status, f := site.Refusal(v.w, v.r, v.Log, err)
-		v.status, v.refusal.Problem = status, f.Message.In(v.language())
-		return
-	}
-	v.status, v.refusal.Approval, v.refusal.Problem = http.StatusAccepted, views.HasAsked, ""
-}
-
-// requests gathers what the visitor has asked for, and what an admin is asked.
-func (v *visit) requests() ([]views.Request, error) {
-	var shown []views.Request
-	for _, list := range v.approvalLists() {
-		own, err := list.AskedBy(v.user.ID)
-		if err != nil {
-			return nil, err
-		}
-		for _, request := range own {
-			shown = append(shown, views.Request{Request: request})
-		}
-		if !v.user.Admin {
-			continue
-		}
-		waiting, err := list.Waiting(v.DB)
-		if err != nil {
-			return nil, err
-		}
-		for _, request := range waiting {
-			shown = append(shown, views.Request{Request: request, AnsweredOn: list.page})
-		}
-	}
-	return shown, nil
-}
-
-func answerRequest(list *approval.List, grant bool, confirmation string) handler {
-	return func(v *visit) error {
-		if err := list.Answer(v.user.Name, v.id(), grant); err != nil {
-			return err
-		}
-		return v.done(v.onward(), confirmation)
-	}
-}
-
-func closeRequest(v *visit) error {
-	if err := approval.Close(v.DB, v.user.ID, v.id()); err != nil {
+func (l approvalList) closeAnswer(v *visit) error {
+	if err := l.CloseAnswer(v.actor(), v.id()); err != nil {
 		return err
 	}
 	return v.redirect(v.onward())
+}
+
+func (l approvalList) answer(grant bool, confirmation string) handler {
+	return func(v *visit) error {
+		if err := l.Answer(v.user.Name, v.id(), v.value(views.AskedForField), grant); err != nil {
+			return err
+		}
+		return v.done(v.backOr(l.adminsPage), confirmation)
+	}
+}
+
+// backOr is the page that a button stood on, or else the given one.
+func (v *visit) backOr(page string) string {
+	if v.ticked("weiter") {
+		return v.onward()
+	}
+	return page
+}
+
+// asks reports whether a form is to ask for a missing approval. It is if it was sent
+// with the button for that, or if it changes something whose request is waiting.
+func (v *visit) asks(stored approval.State) bool {
+	return v.r.PostForm.Has(views.AskField) || stored == approval.Waiting
+}
+
+// offerToAsk lets a form that lacks an approval ask for it.
+func (v *visit) offerToAsk(refused error) {
+	v.refusal.CanAsk = approval.IsMissing(refused)
+	// The refusal's own words, with a line for the admin to paste, are for callers that have no button.
+	if v.refusal.CanAsk && fault.Is(refused, fault.Invalid) {
+		v.refusal.Problem = i18n.M("request.needed").In(v.language())
+	}
+}
+
+// requests gathers what an admin is asked, or what a member has asked for.
+func (v *visit) requests() (shown []views.Request, err error) {
+	for _, list := range v.approvalLists() {
+		var uses []approval.Use
+		if v.user.Admin {
+			uses, err = list.Waiting(v.DB)
+		} else {
+			uses, err = list.AskedBy(v.user.ID)
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, use := range uses {
+			request := views.Request{Use: use, AdminsPage: list.adminsPage, OwnersPage: list.ownersPage}
+			if request.Owner, err = account.Get(v.DB, use.OwnerID); err != nil {
+				return nil, err
+			}
+			if request.Asker, err = account.Get(v.DB, use.AskedBy); err != nil {
+				return nil, err
+			}
+			shown = append(shown, request)
+		}
+	}
+	return shown, nil
 }
 
 // showRefusal is the page of a refused button that may stand on any page.

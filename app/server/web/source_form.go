@@ -7,6 +7,7 @@ import (
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/field"
+	"zaehlwerk/app/household/approval"
 	"zaehlwerk/app/source"
 	"zaehlwerk/app/source/folder"
 	"zaehlwerk/views"
@@ -64,7 +65,7 @@ func showRefusedSource(v *visit) error {
 func (v *visit) sourceDraft() source.Draft {
 	return source.Draft{
 		Kind: v.given("art"), Name: v.given("name"), Fields: v.withPaperlessPicks(field.FromForm(v.r.PostForm)),
-		Ticket: v.r.PostForm.Get(views.TicketField), Confirmed: v.ticked(views.ConfirmedField), Asks: v.asks(),
+		Ticket: v.r.PostForm.Get(views.TicketField), Confirmed: v.ticked(views.ConfirmedField),
 		Seen: v.seen(),
 	}
 }
@@ -79,8 +80,20 @@ func saveSource(v *visit) error {
 	ticket := v.Sources.Hold(v.actor().Person.ID, sent.Get("url"), sent.Get("token"), sent.Get(views.TicketField))
 	sent.Set(views.TicketField, ticket)
 	if step := v.value(views.StepField); step != "" {
-		return takePaperlessStep(v, s, step)
+		err = takePaperlessStep(v, s, step)
+	} else {
+		err = readAndSaveSource(v, s)
 	}
+	if !approval.IsMissing(err) || !v.asks(s.Approval) {
+		return err
+	}
+	if err := v.Sources.SaveAndAsk(v.actor(), s.ID, v.sourceDraft()); err != nil {
+		return err
+	}
+	return v.done(views.SourcesPath, "form.saved")
+}
+
+func readAndSaveSource(v *visit, s source.Source) (err error) {
 	id, outcome := s.ID, "form.saved"
 	if id != 0 {
 		err = v.Sources.Update(v.r.Context(), v.actor(), id, v.sourceDraft())
@@ -103,9 +116,6 @@ func saveSource(v *visit) error {
 
 // sourceSaved ignores its own errors: the source is saved, whatever else can be told.
 func (v *visit) sourceSaved(id db.ID, outcome string) error {
-	if saved, err := v.Sources.Get(v.owner().ID, id); err == nil && saved.Waits() {
-		return v.done(views.SourcesPath, "form.saved")
-	}
 	if twin, _ := v.Sources.Twin(v.owner().ID, id); twin != "" {
 		return v.done(views.SourcesPath, "sourcepage.counts_twice", twin)
 	}

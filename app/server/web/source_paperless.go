@@ -96,7 +96,7 @@ func showPaperlessPicks(v *visit, s source.Source, offer *paperless.Offer) error
 		offer = &asked
 	}
 	picks := views.PaperlessPicks{Source: s, Offer: *offer, Sent: v.r.PostForm}
-	if s.ID == 0 && !v.r.PostForm.Has(views.PickedField) {
+	if !s.Started() && !v.r.PostForm.Has(views.PickedField) {
 		others, err := v.Sources.Outside()
 		if err != nil {
 			return err

@@ -50,6 +50,10 @@ func showUsers(v *visit) error {
 	if len(d.Shown) > pageSize {
 		d.Shown, d.Next = d.Shown[:pageSize], views.UsersPath+"?seite="+strconv.Itoa(n+2)
 	}
+	d.Ties, err = v.Accounts.Ties(v.DB)
+	if err != nil {
+		return err
+	}
 	d.LinkHolders, err = v.Accounts.LinkHolders()
 	if err != nil {
 		return err

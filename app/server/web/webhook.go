@@ -21,7 +21,6 @@ func (s *handlers) webhookRoutes() []route {
 		form(one+"/probe", members, probeWebhook, showWebhook),
 		form(one+"/einschalten", members, switchWebhook(true), showWebhook),
 		form(one+"/ausschalten", members, switchWebhook(false), showWebhook),
-		form(one+"/freigabe", members, askForTarget, showWebhook),
 		form(one+"/geheimnis", members, renewWebhookSecret, showWebhook),
 		form(one+"/loeschen", members, deleteWebhook, showWebhook),
 	}
@@ -133,16 +132,13 @@ func switchedKey(w webhook.Listing, on bool) string {
 		return "webhook.locked"
 	case w.Switch == webhook.Off:
 		return "webhookpage.unlocked_off"
-	case !w.Approved:
+	case !w.Approved():
 		return "webhookpage.switched_on_unapproved"
 	case w.Lost:
 		return "webhookpage.switched_on_lost"
 	}
 	return "webhookpage.switched_on"
 }
-
-// askForTarget approves a removed target again if an admin asks, and else asks the admins.
-func askForTarget(v *visit) error { return v.saveWebhook(v.id(), webhook.Draft{Ask: true}) }
 
 func renewWebhookSecret(v *visit) error {
 	secret, err := v.Webhooks.NewSecret(v.actor(), v.id())

@@ -15,13 +15,14 @@ func (s *handlers) allWebhookRoutes() []route {
 		form(one+"/einschalten", admins, switchAnyWebhook(true), showAllWebhooks),
 		form(one+"/ausschalten", admins, switchAnyWebhook(false), showAllWebhooks),
 		form(one+"/loeschen", admins, deleteAnyWebhook, showAllWebhooks),
+		form(views.LocksPath+"/{id}/aufheben", admins, liftLock, showAllWebhooks),
 	}
 }
 
 func showAllWebhooks(v *visit) (err error) {
 	d, fetch := views.AllWebhooksData{OnlyTroubled: v.ticked("gestoert")}, v.Webhooks.All
 	if d.OnlyTroubled {
-		fetch = v.Webhooks.Troubled
+		fetch = v.Webhooks.Disturbed
 	}
 	idOf := func(w webhook.Listing) db.ID { return w.ID }
 	d.Webhooks, d.First, d.Next, err = paged(v, views.AllWebhooksPath, fetch, idOf)
@@ -29,6 +30,10 @@ func showAllWebhooks(v *visit) (err error) {
 		return err
 	}
 	d.Targets, err = v.Targets.Lines()
+	if err != nil {
+		return err
+	}
+	d.LocksLeft, err = v.Webhooks.LocksLeft()
 	if err != nil {
 		return err
 	}
@@ -56,4 +61,11 @@ func deleteAnyWebhook(v *visit) error {
 		return err
 	}
 	return v.done(views.AllWebhooksPath, "form.deleted")
+}
+
+func liftLock(v *visit) error {
+	if err := v.Webhooks.LiftLock(v.user, v.id()); err != nil {
+		return err
+	}
+	return v.done(views.AllWebhooksPath, "lock.lifted")
 }

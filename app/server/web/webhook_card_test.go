@@ -63,10 +63,10 @@ func TestThePagesSayWhatIsApproved(t *testing.T) {
 		b.Post(newWebhook, "url", url).Want(200, "http://nodered.lan is thereby approved for everyone")
 		b.Post(webhooks+"/1/bearbeiten", "url", url, "name", "Flur").Want(200).Lacks("thereby approved")
 		anna.Do("PUT werkbank/ziele", `[]`).Want(200)
-		b.Post(webhooks+"/1/bearbeiten", "url", url, "name", "Diele").Want(200, "still not approved")
+		b.Post(webhooks+"/1/bearbeiten", "url", url, "name", "Diele").Want(200, "Saved. The target is no")
 		b.Post(webhooks + "/1/ausschalten").Want(200)
 		b.Post(webhooks+"/1/einschalten").Want(200, "Nothing is sent until").Lacks("current numbers shortly")
-		b.Post(webhooks+"/1/freigabe").Want(200, "thereby approved")
+		b.Post(webhooks+"/1/freigabe").Want(200, "Approved.", "Active")
 	})
 }
 

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/base/i18n"
@@ -69,7 +68,7 @@ func (v *visit) twinAccepted() bool {
 func (v *visit) webhookDraft() (webhook.Draft, error) {
 	draft := webhook.Draft{
 		Name: v.given("name"), URL: v.given("url"), Receiver: v.given("empfaenger"), Seen: v.seen(),
-		Fields: field.FromForm(v.r.PostForm), Ask: v.asks(), WarnOfTwin: !v.twinAccepted(), AddPath: true,
+		Fields: field.FromForm(v.r.PostForm), WarnOfTwin: !v.twinAccepted(), AddPath: true,
 	}
 	if slices.Contains(v.r.PostForm[field.Asked], "selbstEinschalten") || v.ticked("selbstEinschalten") {
 		draft.Revive = new(v.ticked("selbstEinschalten"))
@@ -96,6 +95,7 @@ func createWebhook(v *visit) error {
 	if err != nil {
 		return err
 	}
+	draft.Ask = v.asks(approval.Unasked)
 	before, err := v.Targets.Lines()
 	if err != nil {
 		return err
@@ -121,10 +121,12 @@ func editWebhook(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.saveWebhook(v.id(), draft)
-}
-
-func (v *visit) saveWebhook(id db.ID, draft webhook.Draft) error {
+	id := v.id()
+	stored, err := v.Webhooks.Get(v.owner().ID, id)
+	if err != nil {
+		return err
+	}
+	draft.Ask = v.asks(stored.Approval)
 	before, err := v.Targets.Lines()
 	if err != nil {
 		return err
@@ -142,10 +144,8 @@ func (v *visit) saveWebhook(id db.ID, draft webhook.Draft) error {
 // withApproval adds what saving a webhook has done to the approved targets, or has not.
 func withApproval(saved i18n.Message, w webhook.Listing, before approval.Lines) i18n.Message {
 	switch _, wasApproved := before.Covering(w.Need()); {
-	case w.Asked:
-		return saved.Then(i18n.M("webhookpage.asked"))
-	case !w.Approved:
-		return saved.Then(i18n.M("webhookpage.still_unapproved"))
+	case !w.Approved():
+		return saved.Then(w.WhyUnapproved())
 	case !wasApproved:
 		return saved.Then(i18n.M("webhookpage.now_approved", w.Need().Place))
 	}
