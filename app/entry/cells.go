@@ -23,6 +23,8 @@ var (
 	timeOfDay = regexp.MustCompile(`(?i)(,? +|T)\d{1,2}:\d\d(:\d\d)?( ?(uhr|am|pm))?$`)
 	// digitsOfDate is a date in digits, even one that is impossible or ambiguous.
 	digitsOfDate = regexp.MustCompile(`^\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}$`)
+	// eitherFirst is a date that begins with its day or with its month.
+	eitherFirst = regexp.MustCompile(`^(\d{1,2})[-/](\d{1,2})[-/](\d\d|\d{4})$`)
 	// guardedFormula is how an export keeps a spreadsheet from running a text.
 	guardedFormula = regexp.MustCompile(`^'[=+\-@\t\r\n＝＋－＠]`)
 	bullet         = regexp.MustCompile(`^([-*•–] +)?(\[ ?\] +|☐ *)?`)
@@ -56,14 +58,16 @@ func isPeriod(cell string) bool {
 	return ok
 }
 
-func looksLikeDate(cell string) bool { return digitsOfDate.MatchString(cell) }
+func withoutTime(cell string) string { return timeOfDay.ReplaceAllString(cell, "") }
+
+func looksLikeDate(cell string) bool { return digitsOfDate.MatchString(withoutTime(cell)) }
 
 // cellDate reads a cell as a date field does, except that "3 Monate" in a table does not count from today.
 func cellDate(cell string, today calendar.Day) (calendar.Day, error) {
 	if isVoid(cell) {
 		return "", nil
 	}
-	cell = timeOfDay.ReplaceAllString(cell, "")
+	cell = withoutTime(cell)
 	day, err := calendar.ParseDay("faellig", cell)
 	if err == nil {
 		return day, nil
@@ -169,7 +173,11 @@ func (l *layout) draft(row table.Row) (Draft, error) {
 	if title == "" {
 		return Draft{}, fault.Field("titel", "import.no_title")
 	}
-	due, err := cellDate(l.cell(row, dateRole), l.today)
+	date := withoutTime(l.cell(row, dateRole))
+	if l.dateOrder != "" {
+		date = eitherFirst.ReplaceAllString(date, l.dateOrder)
+	}
+	due, err := cellDate(date, l.today)
 	if err != nil {
 		return Draft{}, err
 	}

@@ -125,6 +125,8 @@ type layout struct {
 	width int
 	// columns has the roles that a column was found for.
 	columns map[role]int
+	// dateOrder turns a match of eitherFirst into day.month.year. It is empty unless the dates themselves show it.
+	dateOrder string
 }
 
 func layoutOf(t table.Table, today calendar.Day) layout {
@@ -144,6 +146,7 @@ func layoutOf(t table.Table, today calendar.Day) layout {
 		return layoutOf(table.Table{Rows: t.Lines}, today) // the commas are those of sentences
 	}
 	l.takeUnknownHeadings()
+	l.findDateOrder()
 	l.findOthers()
 	return l
 }
@@ -262,6 +265,24 @@ func (l *layout) takeUnknownHeadings() {
 		l.head, l.rows = first, l.rows[1:]
 		clear(l.columns)
 		l.findDate()
+	}
+}
+
+// findDateOrder lets 1/31/2027 show that 2/3/2027 in the same column is in February.
+func (l *layout) findDateOrder() {
+	var dayFirst, monthFirst bool
+	for _, row := range l.rows {
+		if parts := eitherFirst.FindStringSubmatch(withoutTime(l.cell(row, dateRole))); parts != nil {
+			first, _ := input.Whole(parts[1])
+			second, _ := input.Whole(parts[2])
+			dayFirst, monthFirst = dayFirst || first > 12, monthFirst || second > 12
+		}
+	}
+	switch {
+	case dayFirst && !monthFirst:
+		l.dateOrder = "$1.$2.$3"
+	case monthFirst && !dayFirst:
+		l.dateOrder = "$2.$1.$3"
 	}
 }
 

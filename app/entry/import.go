@@ -1,6 +1,8 @@
 package entry
 
 import (
+	"cmp"
+
 	"github.com/google/uuid"
 
 	"zaehlwerk/app/base/calendar"
@@ -53,19 +55,27 @@ func (s *Service) Import(actor account.Actor, data []byte, group string) (Import
 		}
 		var open []counter.Item
 		for i := range found.New {
-			e := &found.New[i]
-			if e.ID == "" {
-				e.ID = uuid.NewString()
-			}
-			if e.Seq, err = store(tx, *e); err != nil {
+			if found.New[i], err = storeImported(tx, actor, found.New[i]); err != nil {
 				return Import{}, err
 			}
-			if !e.Done {
+			if e := found.New[i]; !e.Done {
 				open = append(open, e.item())
 			}
 		}
 		return found, s.counters.ListAll(tx, list, open)
 	})
+}
+
+// storeImported records a tick for a row that is done, since the pages find done entries by their deeds.
+func storeImported(tx *db.Tx, actor account.Actor, e Entry) (_ Entry, err error) {
+	e.ID = cmp.Or(e.ID, uuid.NewString())
+	if e.Done {
+		e.DoneBy = actor.Person.Name
+	}
+	if e.Seq, err = store(tx, e); err == nil && e.Done {
+		_, err = recordDeeds(tx, actor, counter.Deed{Action: counter.MarkDone}, Entry{}, e)
+	}
+	return e, err
 }
 
 // readTable returns all rows as new. It runs before the write begins, so that no other write waits for it.

@@ -72,6 +72,8 @@ func TestColumnsAreKnownByHeadingsOrContents(t *testing.T) {
 			{"a repeat without a date", "Name;Turnus\nGas;monatlich", "Gas|||Turnus: monatlich"},
 			{"a household's own Art and ID", "ID;Art;Name;Status\n7;Energie;Gas;bezahlt\n8;Energie;Strom;offen",
 				"✓Gas|||ID: 7\nArt: Energie / Strom|||ID: 8\nArt: Energie"},
+			{"the month comes first", "Task,Due\nA,2/3/2027\nB,1/31/27 9:00 AM", "A|2027-02-03 / B|2027-01-31"},
+			{"the day comes first", "Task,Due\nA,02/03/2027\nB,31/01/2027", "A|2027-03-02 / B|2027-01-31"},
 			{"lines", "Versicherung\n- TÜV 03/2028\n\n[ ] Gelbe Tonne Freitag alle 2 Wochen",
 				"Versicherung / TÜV|2028-03-31 / Gelbe Tonne|2027-01-15|2 woche"},
 			{"lines with commas", "Milch, Eier morgen\nRechnung 12,50 € an Müller",
@@ -95,6 +97,7 @@ func TestARefusedImportNamesRowAndCauseAndStoresNothing(t *testing.T) {
 			contracts + ";;1.3.2027":                     "Row 4, column “Vertrag”: The title is missing",
 			"Titel;Fällig\nGas;46418":                    "Row 2, column “Fällig”: “46418” is not a readable date",
 			"Gas\t03/11/2027\nStrom\t04/11/2027":         "Row 1: “03/11/2027” is ambiguous",
+			"A\t13/1/2027\nB\t1/13/2027\nC\t2/3/2027":    "Row 3: “2/3/2027” is ambiguous",
 			"Gas\n" + strings.Repeat("x", 201):           "Row 2: This is too long",
 			"Titel;A\nGas;" + strings.Repeat("x", 2000):  "Row 2: The other columns make a note",
 			"benutzer;titel;erledigtVon\nben;a;\ncem;b;": "several accounts",
@@ -163,8 +166,9 @@ func TestTheExportImports(t *testing.T) {
 		w.Check(w.App.Backups.ExportAll(context.Background(), "anna", &export))
 
 		ben.Do(importTable, export.String()).Want(201).Has("neu", "5")
-		want := strings.ReplaceAll(anna.Do("GET ich/eintraege", "").Body, `"anna"`, "null") // who ticked it
+		want := strings.ReplaceAll(anna.Do("GET ich/eintraege", "").Body, `"anna"`, `"ben"`) // who ticked it
 		Equal(t, "the entries", ben.Do("GET ich/eintraege", "").Body, want)
+		ben.Do("GET ich/verlauf", "").Has("#", "1", "0.titel", "=1+1")
 		ben.Do("PATCH "+rent, tick).Has("faellig", "2027-03-31")
 	})
 }

@@ -57,15 +57,15 @@ func zipped(t *testing.T, name, content string) []byte {
 
 func TestTextIsSplitAsItWasMeant(t *testing.T) {
 	for text, want := range map[string][]string{
-		"a;1,50\r\nb;2,50\r\n":             {"1:a|1,50", "2:b|2,50"},
-		"a, \"x; y, z\"\rb, c":             {"1:a|x; y, z", "2:b|c"},
-		"a\t\t1,5; 2\n\n \nb\tc\t\n":       {"1:a||1,5; 2", "4:b|c|"},
-		"sep=|\na|b, c\n||\n":              {"2:a|b, c"},
-		"Verträge\n\na;b\n":                {"1:Verträge", "3:a|b"},
-		"a;\"x\r\ny\"\nb;c":                {"1:a|x\ny", "3:b|c"},
-		"27\" Monitor\tx\n\"Zeit\" Abo\ty": {"1:27\" Monitor|x", "2:\"Zeit\" Abo|y"},
-		"```\n\"Zeit\" Abo\n\"a, b\"\n```": {"2:\"Zeit\" Abo", "3:a, b"},
-		"":                                 nil,
+		"a;1,50\r\nb;2,50\r\n":                {"1:a|1,50", "2:b|2,50"},
+		"a, \"x; y, z\"\rb, c":                {"1:a|x; y, z", "2:b|c"},
+		"a\t\t1,5; 2\n\n \nb\tc\t\n":          {"1:a||1,5; 2", "4:b|c|"},
+		"sep=|\na|b, c\n||\n":                 {"2:a|b, c"},
+		"Verträge\n\na;b\n":                   {"1:Verträge", "3:a|b"},
+		"a;\"x\r\ny\"\nb;c":                   {"1:a|x\ny", "3:b|c"},
+		"27\" Monitor\tx\n\"Zeit\" Abo\ty":    {"1:27\" Monitor|x", "2:\"Zeit\" Abo|y"},
+		"```csv\n\"Zeit\" Abo\n\"a, b\"\n```": {"2:\"Zeit\" Abo", "3:a, b"},
+		"":                                    nil,
 	} {
 		wantRows(t, []byte(text), want...)
 	}

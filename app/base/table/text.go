@@ -24,7 +24,9 @@ var (
 	separatorLine = regexp.MustCompile(`^"?sep=([\t;,|])"?\n`)
 	// otherFormat is how a PDF, a web page and JSON begin, or the bytes that no text holds.
 	otherFormat = regexp.MustCompile(`^\s*(%PDF|<[?!]|<html|(\[\s*)?\{\s*")|\x00\x00`)
-	quoted      = regexp.MustCompile(`"[^"]*"`)
+	// codeFence comes along when a table is copied from a chat.
+	codeFence = regexp.MustCompile("^```\\w+")
+	quoted    = regexp.MustCompile(`"[^"]*"`)
 )
 
 func readText(data []byte) (Table, error) {
@@ -32,7 +34,7 @@ func readText(data []byte) (Table, error) {
 	if err != nil || otherFormat.MatchString(text[:min(len(text), 1024)]) {
 		return Table{}, errFormat
 	}
-	text = lineEnds.Replace(text)
+	text = codeFence.ReplaceAllString(lineEnds.Replace(text), "")
 	separator := separatorOf(text)
 	if named := separatorLine.FindStringSubmatch(text); named != nil {
 		separator, text = named[1], "\n"+text[len(named[0]):]
