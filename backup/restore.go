@@ -20,6 +20,7 @@ import (
 	"zaehlwerk/app/household/maintenance"
 	"zaehlwerk/app/source"
 	"zaehlwerk/app/transport/mail"
+	"zaehlwerk/app/webhook"
 )
 
 const (
@@ -162,12 +163,12 @@ func (s *Service) replace(actor string, u *Unpacked, database string, how Choice
 }
 
 // CarryOver gives the database that replaces the one here what no restore
-// changes: maintenance mode, the nightly backup, and which API keys are revoked.
+// changes: maintenance mode, the nightly backup, and which API keys and devices are revoked.
 // What damage has made unreadable here is left as the other database has it.
 func CarryOver(here db.Querier, next *db.Tx, log *slog.Logger) error {
 	for what, carry := range map[string]func(db.Querier, *db.Tx) error{
 		"maintenance mode": maintenance.CarryOver, "the nightly backup": carryOverPlan,
-		"revoked API keys": carryOverRevocations,
+		"revoked API keys": carryOverRevocations, "ended devices": webhook.CarryOver,
 	} {
 		err := carry(here, next)
 		if db.IsDamage(err) {

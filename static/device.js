@@ -1,4 +1,5 @@
 // Has this browser remind its owner, and keeps its subscription in step with the server.
+// Used only where the browser has them: Notification, permission, requestPermission, getSubscription, unsubscribe
 {
   const base = new URL("..", document.currentScript.src);
   const offer = document.getElementById("this-device");

@@ -1,5 +1,6 @@
 // The service worker shows what is pushed, and stands in for the server while that is out of reach.
 // It stores nothing. The server puts the constants AWAY_PAGE and ICON before this text.
+// Used only where the browser has them: notification, showNotification
 
 // A server in the home network gives no answer at all from outside, so a slow page raises the question.
 const PATIENCE = 3000;

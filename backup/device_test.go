@@ -1,0 +1,57 @@
+package backup_test
+
+import (
+	"testing"
+	"time"
+)
+
+func TestARestoreKeepsDevicesButRevivesNoneThatHasEnded(t *testing.T) {
+	for name, restore := range map[string]func(household, []byte){
+		"on the page": func(h household, file []byte) { h.restore(file, true) },
+		"twice": func(h household, file []byte) {
+			h.restore(file, false)
+			h.restore(file, true)
+		},
+		"by a command": func(h household, file []byte) {
+			h.Stop()
+			h.restoreStopped(file)
+			h.Start()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inHousehold(t, func(_ *testing.T, h household) {
+				ben := h.User("ben")
+				b := ben.Browser()
+				signedOut := b.RemindHere()
+				deleted, hook := ben.Device("")
+				kept, _ := ben.Device(`"hinweise":false`)
+				file := h.backUp()
+				ben.Do("DELETE "+hook.Path, "").Want(204)
+				b.Post("/abmelden")
+
+				restore(h, file)
+				h.Sleep(time.Minute)
+				kept.Take()
+				ben.Push(1)
+				kept.Shows("1 new document.")
+				signedOut.Want(0)
+				deleted.Want(0)
+				ben.Do("GET ich/webhooks", "").Has("#", "1")
+			})
+		})
+	}
+}
+
+func TestThePushKeySurvivesAKeyChangeAndAMove(t *testing.T) {
+	inHousehold(t, func(_ *testing.T, h household) {
+		device, _ := h.anna.Device("")
+		key := h.anna.Do("GET ich/push-schluessel", "").Get("schluessel")
+		h.Check(h.App.Backups.ChangeKey("anna"))
+		h.Restart()
+		h.anna.Do("GET ich/push-schluessel", "").Has("schluessel", key)
+		h.onNewMachineWith(h.backUp())
+		h.anna.Do("GET ich/push-schluessel", "").Has("schluessel", key)
+		h.anna.Push(1)
+		device.Shows("1 neues Dokument.")
+	})
+}
