@@ -22,6 +22,9 @@ func (a *App) buildWebhooks(client *outbound.Client) {
 	a.Targets.Governs(a.Webhooks)
 	a.Accounts.TiedBy(a.Webhooks.Ties)
 	a.Accounts.OnLeave(a.Webhooks.MemberLeft)
+	a.Accounts.OnSignOutEverywhere(a.Webhooks.SignedOutEverywhere)
+	a.Accounts.OnRevoke(a.Webhooks.KeyRevoked)
+	a.hourly("prune the endings of devices", a.Webhooks.PruneEndings)
 	a.Notices.Watch(notice.Webhooks, a.Webhooks.Trouble)
 	a.hourly("prune the webhooks' history", a.Webhooks.Prune)
 }

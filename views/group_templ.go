@@ -42,7 +42,7 @@ func (p Page) forOwner(ofPerson, ofGroup string) string {
 }
 
 func (p Page) groupNeedsAttention(group db.ID) bool {
-	pages := []string{ProfilePath, SourcesPath, NotificationsPath}
+	pages := []string{ProfilePath, RemindersPath, SourcesPath, NotificationsPath}
 	return slices.ContainsFunc(pages, func(path string) bool { return p.Attention[PathFor(group, path)] })
 }
 

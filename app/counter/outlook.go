@@ -24,6 +24,13 @@ type Outlook struct {
 // Outlook returns an account's outlook at now. since is the time of the last
 // summary; with the zero time, all upcoming deadlines are new.
 func (s *Service) Outlook(q db.Querier, id db.ID, now, since time.Time) (Outlook, error) {
+	return s.outlook(q, id, now, since, func(thing, calendar.Day, bool) {})
+}
+
+// outlook also visits each item that it counts, as far as the account may see it.
+func (s *Service) outlook(
+	q db.Querier, id db.ID, now, since time.Time, counted func(t thing, today calendar.Day, rested bool),
+) (Outlook, error) {
 	viewer, err := account.Get(q, id)
 	if err != nil {
 		return Outlook{}, err
@@ -63,6 +70,11 @@ func (s *Service) Outlook(q db.Querier, id db.ID, now, since time.Time) (Outlook
 			o.Tomorrow++
 		case counts.Upcoming > 0 && !rested && !slices.ContainsFunc(t, wasUpcoming):
 			o.NewlyUpcoming++
+		case !rested:
+			return
+		}
+		if len(t) > 0 {
+			counted(t, v.today, rested)
 		}
 	})
 	return o, err

@@ -47,7 +47,8 @@ func TestAnArrivalRingsThoughTheNumberIsTheSame(t *testing.T) {
 		lamp.One()
 		putLetter(anna, "a", true)
 		putLetter(anna, "b", false)
-		Equal(t, "the link without a public address", phone.Says("1 neues Dokument.")[0].Header.Get("Click"), "")
+		link := phone.Says("1 neues Dokument.")[0].Header.Get("Click")
+		Equal(t, "the link without a public address", link, w.Base+"/?zahl=neuePost")
 		lamp.Want(0)
 	})
 }
@@ -77,7 +78,7 @@ func TestTheNightComesAsOneMessageOfWhatStillHolds(t *testing.T) {
 		putLetter(ben, "b", true)
 		ben.Do("POST "+phone.Path+"/probe", "").Has("ok", "true")
 		phone.Says("You have 3 new documents.")
-		ben.Browser().Get("/profil/benachrichtigungen").Want(200, "Quiet hours: a message is waiting")
+		ben.Browser().Get("/profil/benachrichtigungen").Want(200, "A message is waiting")
 		w.Crash()
 		w.Start()
 
@@ -102,7 +103,7 @@ func TestQuietHoursHoldTheFirstMessageAndUseUpNoAttempts(t *testing.T) {
 		goTo(w, "2027-01-13 06:00")
 		phone := ben.Phone(Suggested)
 		ben.Do("GET "+phone.Path+"/zustellungen", "").Has("#", "0")
-		ben.Browser().Get("/profil/benachrichtigungen").Want(200, "Quiet hours").Lacks("on its way")
+		ben.Browser().Get("/profil/benachrichtigungen").Want(200, "A message is waiting").Lacks("on its way")
 		goTo(w, "2027-01-13 06:59")
 		w.Sleep(time.Minute)
 		phone.Says("You have nothing open.")

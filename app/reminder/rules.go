@@ -87,7 +87,8 @@ func (w Wishes) Fired(m Marks, first bool, now time.Time, facts Facts) (Marks, S
 		return !w.Notices || m.Held && slices.Contains(facts.Lapsed, brief)
 	})
 	speech := Speech{
-		Totals: facts.Numbers, First: first, News: w.ringing(untold.news(facts)), Notices: untold.Notices, made: now,
+		Totals: facts.Numbers, First: first, News: w.ringing(untold.news(facts)), Notices: untold.Notices,
+		made: now, arrived: untold.Items,
 	}
 	if m.Summaries.IsDue(w.summaryTime(m), now) {
 		speech.Summary = m.Summaries.summary(now, facts)

@@ -68,14 +68,11 @@ func (s *Service) Facts(q db.Querier, owner db.ID, w Wishes, m Marks, now time.T
 	if !m.Summaries.IsDue(w.summaryTime(m), now) {
 		return facts, nil
 	}
-	facts.Outlook, facts.Stale, err = s.outlook(q, owner, now, m.Summaries.Since)
+	facts.Outlook, facts.Stale, err = s.outlook(q, owner, now, m.Summaries.since(now))
 	return facts, err
 }
 
 func (s *Service) outlook(q db.Querier, owner db.ID, now, since time.Time) (_ counter.Outlook, stale bool, err error) {
-	if since.After(now) { // the clock was wrong, and saying a deadline twice beats never saying it
-		since = time.Time{}
-	}
 	outlook, err := s.Counters.Outlook(q, owner, now, since)
 	if err != nil {
 		return outlook, false, err

@@ -23,6 +23,8 @@ type Speech struct {
 
 	// made is in the owner's zone.
 	made time.Time
+	// arrived has what each item has added to the news, for [Service.WithTitles].
+	arrived map[counter.Key]counter.Numbers
 }
 
 // IsSilent reports whether there is nothing to say.
@@ -47,19 +49,21 @@ func (s Speech) Path() string {
 
 // In words the speech: its notices, and then one sentence about the numbers.
 func (s Speech) In(language i18n.Language) string {
-	var sentences []string
-	saysNumbers := len(s.Notices) == 0 || s.First || !s.News.IsZero() || !s.Summary.IsEmpty()
-	for _, brief := range s.Notices {
-		sentence := brief.Sentence().In(language)
-		if !slices.Contains(sentences, sentence) {
-			sentences = append(sentences, sentence)
-		}
-		saysNumbers = saysNumbers || brief.Kind == notice.AlertReached
-	}
-	if saysNumbers {
+	sentences := s.notices(language)
+	ofAlert := slices.ContainsFunc(s.Notices, func(b notice.Brief) bool { return b.Kind == notice.AlertReached })
+	if len(s.Notices) == 0 || ofAlert || s.First || !s.News.IsZero() || !s.Summary.IsEmpty() {
 		sentences = append(sentences, wording(language).numbers(s))
 	}
 	return strings.Join(sentences, " ")
+}
+
+func (s Speech) notices(language i18n.Language) (sentences []string) {
+	for _, brief := range s.Notices {
+		if sentence := brief.Sentence().In(language); !slices.Contains(sentences, sentence) {
+			sentences = append(sentences, sentence)
+		}
+	}
+	return sentences
 }
 
 // In words the summary.

@@ -21,6 +21,8 @@ type Summary struct {
 	// made and undated are what the next summary starts from.
 	made    time.Time
 	undated int64
+	// since is when the last one was made.
+	since time.Time
 }
 
 // IsEmpty reports whether there is nothing to say.
@@ -29,7 +31,7 @@ func (s Summary) IsEmpty() bool {
 }
 
 func (s Summary) restsOnly() Summary {
-	return Summary{Rested: s.Rested, made: s.made, undated: s.undated}
+	return Summary{Rested: s.Rested, made: s.made, undated: s.undated, since: s.since}
 }
 
 // SummaryLog makes for one summary a day. It holds days and no due time, so a
@@ -85,13 +87,21 @@ func (l SummaryLog) Saved(at calendar.TimeOfDay, now time.Time) SummaryLog {
 	return l
 }
 
+// since is the zero time if the clock was ahead: saying a deadline twice beats never saying it.
+func (l SummaryLog) since(now time.Time) time.Time {
+	if l.Since.After(now) {
+		return time.Time{}
+	}
+	return l.Since
+}
+
 func (l SummaryLog) summary(now time.Time, facts Facts) Summary {
 	outlook := facts.Outlook
 	return Summary{
 		Overdue: outlook.Overdue, Today: outlook.Today, Tomorrow: outlook.Tomorrow,
 		NewlyUpcoming: outlook.NewlyUpcoming + max(outlook.Undated-l.Undated, 0),
 		NewMail:       facts.Numbers.NewMail, Stale: facts.Stale, Rested: outlook.Rested,
-		made: now, undated: outlook.Undated,
+		made: now, undated: outlook.Undated, since: l.since(now),
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"zaehlwerk/app/base/vault"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/reminder"
 	"zaehlwerk/app/transport/attempt"
 	"zaehlwerk/app/transport/outbound"
 	"zaehlwerk/app/transport/signature"
@@ -88,6 +89,7 @@ func (s *Service) delivery(q db.Querier, w Webhook, user account.User) (receiver
 	kind, err := s.unsealed(q, w)
 	delivery.Secret, delivery.Login = signature.Secret(secret), *kind.Access()
 	if err == nil && w.IsDevice() {
+		delivery.WithTitles = func(speech reminder.Speech) reminder.Titled { return s.withTitles(user, speech) }
 		delivery.PushKey, err = s.pushKey(q)
 	}
 	return kind, delivery, err
@@ -101,4 +103,13 @@ func (s *Service) unsealed(q db.Querier, w Webhook) (receiver.Kind, error) {
 	}
 	kind := field.Copy(w.kind)
 	return kind, field.SetCredential(kind, credential)
+}
+
+// withTitles runs during an attempt, outside any transaction.
+func (s *Service) withTitles(owner account.User, speech reminder.Speech) reminder.Titled {
+	titled, err := s.Reminders.WithTitles(owner, speech)
+	if err != nil {
+		s.Log.Error("could not look up the titles, so a reminder has numbers alone", "error", err)
+	}
+	return titled
 }

@@ -145,9 +145,12 @@ func List(text string) []string {
 }
 
 // Excerpt shortens a value for quoting in an error.
-func Excerpt(s string) string {
-	if runes := []rune(s); len(runes) > MaxName {
-		return string(runes[:MaxName]) + "…"
+func Excerpt(s string) string { return Cut(s, MaxName) }
+
+// Cut ends a text that has more than limit characters with an ellipsis.
+func Cut(s string, limit int) string {
+	if runes := []rune(s); len(runes) > limit {
+		return string(runes[:limit]) + "…"
 	}
 	return s
 }

@@ -126,22 +126,19 @@ func (b *browser) notification(d Delivery) []byte {
 	}
 	speech := speechOf(d.Message)
 	body, path := speech.In(d.Language), speech.Path()
+	if b.Titles {
+		titled := d.WithTitles(speech)
+		body, path = titled.In(d.Language), titled.Path()
+	}
 	message, _ := json.Marshal(struct { // strings and numbers always marshal
 		Version      int          `json:"web_push"`
 		Notification notification `json:"notification"`
-	}{8030, notification{d.heading(), cutTo(maxBody, body), d.Link(path), d.Language, d.Message.ID}})
+	}{8030, notification{d.heading(), input.Cut(body, maxBody), d.Link(path), d.Language, d.Message.ID}})
 	return message
 }
 
 // maxBody is more characters than a lock screen shows, and few enough for one push however JSON spells them.
 const maxBody = 500
-
-func cutTo(limit int, text string) string {
-	if characters := []rune(text); len(characters) > limit {
-		return string(characters[:limit-1]) + "…"
-	}
-	return text
-}
 
 // contact is who the push service is told sends. Apple refuses an address that only
 // the home network knows, so a server without a public one names the domain for examples.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"zaehlwerk/app/counter"
+	"zaehlwerk/app/reminder"
 	"zaehlwerk/app/transport/outbound"
 	"zaehlwerk/app/transport/signature"
 	"zaehlwerk/app/transport/webpush"
@@ -29,8 +30,9 @@ type Delivery struct {
 	StaleSince time.Time
 	// Link gives a phone the address of one of our pages, or "" if none is known.
 	Link func(path string) string
-	// PushKey is set for a device.
-	PushKey webpush.Key
+	// PushKey and WithTitles are set for a device.
+	PushKey    webpush.Key
+	WithTitles func(reminder.Speech) reminder.Titled
 }
 
 // request makes an HTTP request with the login, signed over the body that it carries.

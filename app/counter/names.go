@@ -1,0 +1,67 @@
+package counter
+
+import (
+	"slices"
+	"time"
+
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/household/account"
+)
+
+// NamedRow is the row of an item that has a title.
+type NamedRow struct {
+	Key Key
+	Row
+}
+
+// Named looks items up as a viewer's list shows them now, in its order. Those that it does not name are left out.
+func (s *Service) Named(viewer account.User, keys []Key) ([]NamedRow, error) {
+	l, err := s.listingFor(viewer)
+	if err != nil {
+		return nil, err
+	}
+	var rows []Row
+	var found []Key
+	for _, key := range keys {
+		place, id := key.split()
+		if id == 0 || slices.Contains(found, key) {
+			continue
+		}
+		there := l.visible.only(func(share storedShare) bool { return share.place == place })
+		err := there.eachThing(s.db, id, func(t thing) {
+			rows, found = append(rows, t.row(l.today)), append(found, key)
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	if err := s.label(rows, l.today); err != nil {
+		return nil, err
+	}
+	var named []NamedRow
+	for i, row := range rows {
+		if row.Title != "" {
+			named = append(named, NamedRow{found[i], row})
+		}
+	}
+	slices.SortFunc(named, func(a, b NamedRow) int { return a.Position.compare(b.Position) })
+	return named, nil
+}
+
+// Urgent is an item that an outlook counts. Rested says that its rest has ended.
+type Urgent struct {
+	Key    Key
+	Rested bool
+}
+
+// Urgent returns up to limit of the items that [Service.Outlook] counts, in the list's order.
+func (s *Service) Urgent(id db.ID, now, since time.Time, limit int) ([]Urgent, error) {
+	var urgent []Urgent
+	positions := map[Key]Position{}
+	_, err := s.outlook(s.db, id, now, since, func(t thing, today calendar.Day, rested bool) {
+		urgent, positions[t.key()] = append(urgent, Urgent{t.key(), rested}), t.row(today).Position
+	})
+	slices.SortFunc(urgent, func(a, b Urgent) int { return positions[a.Key].compare(positions[b.Key]) })
+	return urgent[:min(len(urgent), limit)], err
+}
