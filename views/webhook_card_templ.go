@@ -608,6 +608,12 @@ func webhookActions(p Page, w webhook.Listing) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
+		if w.Live() && w.Unconfirmed() && !w.Accepted {
+			templ_7745c5c3_Err = Button(p, path+"/unbestaetigt", p.T("mqtt.accept")).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
 		if w.Switch == webhook.On || w.Reviving() || w.PausedUntil != "" {
 			templ_7745c5c3_Err = Button(p, path+"/ausschalten", p.T("webhookpage.switch_off")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {

@@ -83,6 +83,8 @@ func (p Page) verdictOnLive(w webhook.Listing) verdict {
 		return p.says(Good, "aktiv", p.T("phonepage.held")).since(w.HeldUntil)
 	case probed && w.Knowledge != webhook.Unknown && w.Last != nil && !w.Last.OK(): // a phone that had no retry
 		return p.says(Good, "aktiv", p.T("webhookpage.delivered")).since(latest.At)
+	case w.Unconfirmed() && w.Accepted:
+		return p.says(Plain, "unconfirmed", p.T("mqtt.accepted"))
 	case w.Unconfirmed():
 		return p.says(Warning, "unconfirmed", p.T("mqtt.unconfirmed"))
 	case w.Last == nil || !w.Last.OK():

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"zaehlwerk/app/base/db"
@@ -29,6 +28,7 @@ func (s *Service) newKeeper() *mqtt.Keeper {
 	return mqtt.New(mqtt.Parts{
 		DB: s.DB, Vault: s.Vault, Client: s.Client, Log: s.Log,
 		Publishers: s.publishers, MayReach: s.mayReach, Reached: s.brokerReached, Lapsed: s.brokerLapsed,
+		ReadBack: s.noteReadBack,
 	})
 }
 
@@ -42,15 +42,6 @@ func (w Webhook) Topics() (mqtt.Topics, bool) {
 		return mqtt.Topics{}, false
 	}
 	return mqtt.Topics{Prefix: kind.Prefix, Discovery: kind.Discovery, Device: w.device}, true
-}
-
-// Unconfirmed reports that the numbers at a webhook's broker could not be read back.
-func (l Listing) Unconfirmed() bool {
-	topics, _ := l.Topics()
-	if slices.Contains(l.Connection.Unconfirmed, topics.Prefix) {
-		return true
-	}
-	return !l.Connection.NumbersConfirmed && l.Last != nil && l.Last.Unconfirmed // they may not be out yet
 }
 
 // newDevice makes the name that Home Assistant knows a webhook's sensors by.

@@ -37,6 +37,8 @@ type Draft struct {
 	Fields field.Values `json:"-"`
 	// Ask asks the admins for a target that is not approved, and saves the webhook to wait for them.
 	Ask bool `json:"-"`
+	// KeepPassword takes an empty password for the stored one, which a form never shows.
+	KeepPassword bool `json:"-"`
 	// AddPath gives the address of a new server alone the [SuggestedPath].
 	AddPath bool `json:"-"`
 	// WarnOfTwin refuses an address to which another Node-RED webhook delivers. See [ErrTwin].

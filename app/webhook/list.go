@@ -15,7 +15,8 @@ import (
 
 // needsAttention is the condition for the "!". ?1 is the time, and ?2 that less the grace time.
 // A new webhook raises none while it is being set up.
-const needsAttention = `(lapse_since IS NOT NULL AND lapse_since <= ?2 OR trouble_since IS NOT NULL
+const needsAttention = `(` + longUnconfirmed + ` OR
+	lapse_since IS NOT NULL AND lapse_since <= ?2 OR trouble_since IS NOT NULL
 	AND NOT (switch = 'aktiv' AND setup_until IS NOT NULL AND setup_until > ?1))`
 
 const isLost = `EXISTS (SELECT 1 FROM secrets WHERE id IN (secret_id, login_id, path_id) AND sealed IS NULL)`
@@ -36,6 +37,8 @@ type Listing struct {
 	NextTry time.Time
 	// Connection is how an MQTT webhook stands with its broker.
 	Connection mqtt.Status
+	// Accepted says that its owner takes unconfirmed numbers as they are.
+	Accepted bool
 	// Troubled says that it raises the "!".
 	Troubled bool
 	// Lost says that its secret, login or address went with a lost instance key.
@@ -94,7 +97,7 @@ func (s *Service) All(after db.ID, limit int) ([]Listing, error) {
 
 // Disturbed is All for the webhooks of which [Listing.Disturbed] holds.
 func (s *Service) Disturbed(after db.ID, limit int) ([]Listing, error) {
-	suspects, err := s.list(`webhooks.id > ?3 AND (trouble_since IS NOT NULL OR lapse_since IS NOT NULL OR `+isLost+`
+	suspects, err := s.list(`webhooks.id > ?3 AND (coalesce(trouble_since, lapse_since, unconfirmed_since) OR `+isLost+`
 		OR (SELECT cause FROM attempts WHERE webhook_id = webhooks.id ORDER BY id DESC LIMIT 1) IS NOT NULL)
 		ORDER BY webhooks.id`, int64(after))
 	disturbed := slices.DeleteFunc(suspects, func(l Listing) bool { return !l.Disturbed() })
@@ -103,9 +106,11 @@ func (s *Service) Disturbed(after db.ID, limit int) ([]Listing, error) {
 
 // list takes a condition whose parameters start at ?3.
 func (s *Service) list(condition string, args ...any) ([]Listing, error) {
-	fields := func(l *Listing) []any { return append(l.fields(), &l.Owner, db.JSON(&l.Lapse), &l.Troubled, &l.Lost) }
+	fields := func(l *Listing) []any {
+		return append(l.fields(), &l.Owner, db.JSON(&l.Lapse), &l.Accepted, &l.Troubled, &l.Lost)
+	}
 	listings, err := db.All(s.DB, fields,
-		`SELECT `+columns+`, users.name, lapse_cause, `+needsAttention+`, `+isLost+`
+		`SELECT `+columns+`, users.name, lapse_cause, unconfirmed_accepted, `+needsAttention+`, `+isLost+`
 		FROM webhooks JOIN users ON users.id = user_id WHERE `+condition, append(s.attentionTimes(), args...)...)
 	if err != nil {
 		return nil, err
@@ -154,7 +159,7 @@ func (s *Service) complete(l *Listing) (err error) {
 // Trouble counts an account's webhooks that raise the "!".
 func (s *Service) Trouble(q db.Querier, owner db.ID) (notice.Trouble, error) {
 	return db.One(q, (*notice.Trouble).Fields,
-		`SELECT count(*), min(coalesce(lapse_since, trouble_since)) FROM webhooks
+		`SELECT count(*), min(coalesce(lapse_since, trouble_since, unconfirmed_since)) FROM webhooks
 		WHERE `+needsAttention+` AND (?3 IS NULL OR user_id = ?3)`, append(s.attentionTimes(), owner)...)
 }
 

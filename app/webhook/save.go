@@ -128,6 +128,11 @@ func (s *Service) update(tx *db.Tx, actor account.Actor, old, w Webhook) error {
 	if err := s.phoneSaved(tx, w, old.kind); err != nil {
 		return err
 	}
+	if reroutes(old, w) {
+		if err := forgetUnconfirmed(tx, w.ID); err != nil {
+			return err
+		}
+	}
 	if w.Refresh != old.Refresh {
 		s.refreshes.plan(w.ID, max(w.LastStart.Add(w.Refresh).Sub(tx.Now), 0))
 	}
@@ -195,6 +200,9 @@ func (s *Service) seal(tx *db.Tx, old, w Webhook, draft Draft) (_ Webhook, err e
 			return w, err
 		}
 	}
+	if err := s.keepPassword(tx, old, w, draft); err != nil {
+		return w, err
+	}
 	var login string
 	w.settings, login = field.Store(w.kind)
 	if err := field.SetCredential(w.kind, ""); err != nil {
@@ -225,6 +233,24 @@ func (s *Service) refuseTwin(tx *db.Tx, w Webhook) error {
 		return ErrTwin
 	}
 	return err
+}
+
+// keepPassword adds the stored password to a user's name that was typed without one.
+func (s *Service) keepPassword(tx *db.Tx, old, w Webhook, draft Draft) error {
+	typed := w.kind.Access()
+	if !draft.KeepPassword || !old.HasLogin() || typed.User == "" || typed.Password != "" {
+		return nil
+	}
+	kind, err := s.unsealed(tx, old)
+	if err != nil {
+		return err
+	}
+	stored := kind.Access()
+	if stored.Password != "" && w.Origin != old.Origin {
+		return fault.Field("zugang", "login.password_again")
+	}
+	typed.Password = stored.Password
+	return nil
 }
 
 // NewSecret ends a webhook's secret at once, for waiting retries too, and returns the next.

@@ -89,7 +89,7 @@ func ownerOf(user account.User) receiver.Owner {
 }
 
 func (w Webhook) target(owner receiver.Owner, language i18n.Language) receiver.Target {
-	return receiver.Target{WebhookID: w.ID.String(), URL: w.URL, Owner: owner, Language: language}
+	return receiver.Target{WebhookID: w.ID.String(), Device: w.device, URL: w.URL, Owner: owner, Language: language}
 }
 
 // record adds a line to the audit log. It names the origin, but neither path nor query.

@@ -63,7 +63,7 @@ func TestADeliveryWithoutAReplySaysSo(t *testing.T) {
 		hook := anna.EventWebhook(receiver.URL, "a.b")
 		anna.Publish("a.b", `{}`)
 		w.Sleep(10 * time.Second)
-		anna.Browser().Get("/"+hook.Path).Want(200, "1 attempt · no reply")
+		anna.Browser().Get("/"+hook.Path).Want(200, "1 attempt · not delivered")
 	}, EventsAtHome)
 }
 

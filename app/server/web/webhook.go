@@ -21,6 +21,7 @@ func (s *handlers) webhookRoutes() []route {
 		form(one+"/probe", members, probeWebhook, showWebhook),
 		form(one+"/einschalten", members, switchWebhook(true), showWebhook),
 		form(one+"/ausschalten", members, switchWebhook(false), showWebhook),
+		form(one+"/unbestaetigt", members, acceptUnconfirmed, showWebhook),
 		form(one+"/geheimnis", members, renewWebhookSecret, showWebhook),
 		form(one+"/loeschen", members, deleteWebhook, showWebhook),
 	}
@@ -172,4 +173,11 @@ func deleteWebhook(v *visit) error {
 		return err
 	}
 	return v.done(views.NotificationsPath, "form.deleted")
+}
+
+func acceptUnconfirmed(v *visit) error {
+	if err := v.Webhooks.AcceptUnconfirmed(v.actor(), v.id()); err != nil {
+		return err
+	}
+	return v.done(views.WebhookPath(v.id()), "form.saved")
 }

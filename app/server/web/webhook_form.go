@@ -85,7 +85,7 @@ func (v *visit) webhookDraft() (webhook.Draft, error) {
 		return draft, fault.Field("zugang", "receiverpage.login_expired")
 	}
 	if login != (receiver.Login{}) || v.ticked("ohneZugang") { // a stored login is never shown, so empty fields keep it
-		draft.Fields = draft.Fields.With("zugang", login)
+		draft.Fields, draft.KeepPassword = draft.Fields.With("zugang", login), !v.ticked("ohneZugang")
 	}
 	return draft, nil
 }

@@ -201,3 +201,16 @@ func TestASilentBrokerDelaysNoStop(t *testing.T) {
 		h.wantOffline()
 	})
 }
+
+func TestTypingOnlyTheUserKeepsThePassword(t *testing.T) {
+	inHome(t, func(_ *testing.T, h home) {
+		b, form := h.anna.Browser(), "/profil/benachrichtigungen/"+h.hook.ID+"/bearbeiten"
+		b.Post(form, "url", brokerURL, "zugang.benutzer", user, "zugang.passwort", "").Want(200)
+		h.probe().Has("ok", "true")
+		b.Post(form, "url", "mqtt://other.lan", "zugang.benutzer", user).Want(422, "Enter it again")
+
+		b.Post(form, "url", brokerURL, "zugang.benutzer", user, "ohneZugang", "1").Want(200)
+		h.probe().Has("ok", "false")
+		h.page().Want(200, "not delivered").Lacks("no reply")
+	})
+}

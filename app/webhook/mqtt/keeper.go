@@ -86,6 +86,8 @@ type Parts struct {
 	Reached func(webhook db.ID) error
 	// Lapsed says why a webhook's broker cannot be kept up to date, or with a zero cause that it can.
 	Lapsed func(webhook db.ID, cause i18n.Message) error
+	// ReadBack says whether a webhook's numbers came back from its broker.
+	ReadBack func(webhook db.ID, cameBack bool) error
 }
 
 // Keeper holds the connections.

@@ -55,6 +55,8 @@ type link struct {
 	failure failure
 	// healthy says that the keeper's owner has been told of a success.
 	healthy bool
+	// toldCameBack is what that owner last heard of the numbers' read-back, if anything.
+	toldCameBack *bool
 }
 
 // failure is a run of failed exchanges.
@@ -188,6 +190,9 @@ func (l *link) note(err error) {
 		return
 	}
 	l.status.Store(l.currentStatus())
+	if err == nil {
+		l.tellReadBack()
+	}
 	if err == nil && l.healthy {
 		return
 	}

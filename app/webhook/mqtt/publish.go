@@ -77,6 +77,7 @@ func (l *link) connect(ctx context.Context) error {
 	}
 	// The trace goes to disk before the topics are written, so that it outlives a crash.
 	l.keeper.logFailure("note the topics in use", l.keeper.saveTrace(l.Setup))
+	l.keeper.traced.raise() // an older trace of these topics may go now
 	if err := conn.Subscribe(ctx, l.Topics.startCues()...); err != nil {
 		return err
 	}
@@ -111,4 +112,17 @@ func (l *link) currentStatus() *Status {
 		return l.conn.Retained(topic) == "" || confirmed(topic)
 	})
 	return &Status{Connected: true, NumbersConfirmed: confirmed(l.Topics.Prefix), Unconfirmed: unconfirmed}
+}
+
+func (l *link) tellReadBack() {
+	if l.conn.Retained(l.Topics.Prefix) == "" { // the numbers are not out yet
+		return
+	}
+	cameBack := l.conn.Verdict(l.Topics.Prefix) == broker.Confirmed
+	if l.toldCameBack != nil && *l.toldCameBack == cameBack {
+		return
+	}
+	if l.keeper.ReadBack(l.Webhook, cameBack) == nil { // otherwise the next exchange tries again
+		l.toldCameBack = &cameBack
+	}
 }

@@ -67,3 +67,28 @@ func TestOlderNumbersThatComeBackAreAFailure(t *testing.T) {
 		h.state().Has("fehlschlaege", "0", "verbindung.fehler", "null")
 	})
 }
+
+func TestUnconfirmedNumbersRaiseTheMarkUntilTheOwnerAcceptsThem(t *testing.T) {
+	withRules(t, BrokerRules{MayWrite: never}, func(_ *testing.T, h home) {
+		wantState := func(status int) { h.anna.Do("GET ich/zustand", "").Want(status) }
+		wantState(http.StatusOK)
+		h.Sleep(5 * time.Minute)
+		h.anna.Push(5)
+		h.Restart()
+		h.Sleep(5 * time.Minute)
+		wantState(http.StatusServiceUnavailable)
+
+		h.page().Want(http.StatusOK, "The numbers arrive all the same")
+		h.anna.Browser().Post("/profil/benachrichtigungen/"+h.hook.ID+"/unbestaetigt").Want(200, "You have confirmed")
+		h.Restart()
+		h.Sleep(time.Hour)
+		wantState(http.StatusOK)
+
+		h.edit(`{"praefix":"haus"}`)
+		h.Sleep(11 * time.Minute)
+		wantState(http.StatusServiceUnavailable)
+		h.follow(BrokerRules{})
+		h.probe()
+		wantState(http.StatusOK)
+	})
+}

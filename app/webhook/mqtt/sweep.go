@@ -86,6 +86,9 @@ func (k *Keeper) settle(ctx context.Context, t *trace, setups []Setup) (over boo
 
 	err = k.clear(ctx, *t, setups)
 	switch {
+	case errors.Is(err, errAllInUse):
+		// Until their new user has connected, this is the only record of them.
+		return true, k.DB.Write(func(tx *db.Tx) error { return deleteTraceWithTwin(tx, t.id) })
 	case err == nil, errors.Is(err, vault.ErrLost):
 		return true, k.DB.Write(forget)
 	case fault.Is(err, fault.Internal):
@@ -104,31 +107,28 @@ func (k *Keeper) settle(ctx context.Context, t *trace, setups []Setup) (over boo
 	return false, nil
 }
 
+var errAllInUse = errors.New("all of the topics are in use")
+
 // clear empties those of a trace's topics that no webhook uses.
 func (k *Keeper) clear(ctx context.Context, t trace, setups []Setup) error {
 	address, err := outbound.ParseAddress("url", t.origin)
 	if err != nil {
 		return err
 	}
-	if err := k.MayReach(address.Origin); err != nil {
-		return err
-	}
-	login, err := k.loginOf(k.DB, t)
+	ctx, cancel := outbound.Within(ctx, timeLimit)
+	defer cancel()
+	way, err := k.wayTo(ctx, address.Origin, t, setups)
 	if err != nil {
 		return err
 	}
-	ctx, cancel := outbound.Within(ctx, timeLimit)
-	defer cancel()
 	var empty []broker.Message
 	for _, topic := range k.unused(ctx, address.Origin, t.topics.all(), setups) {
 		empty = append(empty, broker.Message{Topic: topic})
 	}
 	if len(empty) == 0 {
-		return nil
+		return errAllInUse
 	}
-	conn, err := broker.Connect(ctx, k.Client, broker.Options{
-		Broker: address.Origin, Login: login, ClientID: broker.NewClientID(),
-	})
+	conn, err := broker.Connect(ctx, k.Client, way)
 	if err != nil {
 		return err
 	}
@@ -137,6 +137,22 @@ func (k *Keeper) clear(ctx context.Context, t trace, setups []Setup) error {
 	}
 	conn.Close()
 	return nil
+}
+
+// wayTo returns how to reach a trace's broker. If the old spelling of its address is no longer
+// approved, the trace's webhook may still be there under another.
+func (k *Keeper) wayTo(ctx context.Context, at outbound.Origin, t trace, setups []Setup) (broker.Options, error) {
+	refusal := k.MayReach(at)
+	if refusal == nil {
+		login, err := k.loginOf(k.DB, t)
+		return broker.Options{Broker: at, Login: login, ClientID: broker.NewClientID()}, err
+	}
+	for _, s := range setups {
+		if s.Mode == Kept && s.Topics.Device == t.topics.Device && k.leadToOneBroker(ctx, at, s.Broker) {
+			return broker.Options{Broker: s.Broker, Login: s.Login, ClientID: broker.NewClientID()}, nil
+		}
+	}
+	return broker.Options{}, refusal
 }
 
 func (k *Keeper) unused(ctx context.Context, at outbound.Origin, topics []string, setups []Setup) []string {

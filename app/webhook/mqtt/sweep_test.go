@@ -123,3 +123,27 @@ func TestABrokerThatNeverReturnsIsGivenUpWithItsLogin(t *testing.T) {
 		Equal(t, "traces", h.traces(), 0)
 	})
 }
+
+func TestANewSpellingAndANewPrefixLeaveNoOldTopics(t *testing.T) {
+	for name, move := range map[string]func(h home, url string){
+		"at once": func(h home, url string) { h.edit(`{"url":"` + url + `","praefix":"haus",` + login + `}`) },
+		"the login only with the prefix": func(h home, url string) {
+			h.edit(`{"url":"` + url + `"}`)
+			h.edit(`{"praefix":"haus",` + login + `}`)
+		},
+		"the old spelling is no longer approved": func(h home, url string) {
+			h.anna.Do("PUT werkbank/ziele", `["`+url+` mqtt"]`).Want(http.StatusOK)
+			h.edit(`{"url":"` + url + `","praefix":"haus",` + login + `}`)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inHome(t, func(t *testing.T, h home) {
+				move(h, "mqtt://"+h.Net.Dialled()[0].String())
+				h.Sleep(time.Minute)
+				h.wantCurrent("haus")
+				Equal(t, "what is left of the old prefix", strings.Count(h.broker.Topics(), numbersTopic), 0)
+				Equal(t, "traces", h.traces(), 1)
+			})
+		})
+	}
+}

@@ -63,6 +63,11 @@ func deleteTrace(tx *db.Tx, id db.ID) error {
 	return tx.Exec(`DELETE FROM mqtt_traces WHERE id = ?`, id)
 }
 
+func deleteTraceWithTwin(tx *db.Tx, id db.ID) error {
+	return tx.Exec(`DELETE FROM mqtt_traces AS t WHERE id = ?
+		AND EXISTS (SELECT 1 FROM mqtt_traces WHERE id > t.id AND prefix = t.prefix)`, id)
+}
+
 func (k *Keeper) loginOf(q db.Querier, t trace) (broker.Login, error) {
 	var login broker.Login
 	text, err := k.Vault.Open(q, t.loginID)

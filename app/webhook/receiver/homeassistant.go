@@ -53,7 +53,7 @@ func (*homeAssistant) Deliver(ctx context.Context, d Delivery) outbound.Outcome 
 
 // sensorID lets Home Assistant recognise a sensor whatever it is called.
 func (t Target) sensorID(name counter.Name) string {
-	return "zaehlwerk_" + t.WebhookID + "_" + string(name)
+	return "zaehlwerk_" + t.Device + "_" + string(name)
 }
 
 // YAML reads what %q writes.
@@ -79,7 +79,7 @@ func (*homeAssistant) Handover(t Target) Handover {
 	// Only https can come from outside the home network.
 	text := fmt.Appendf(nil, triggerYAML, t.lastSegment(), t.location().Scheme == "http")
 	for _, name := range counter.Names {
-		label := "Zählwerk " + name.Label().In(t.Language)
+		label := "Zählwerk " + t.Owner.Name + " " + name.Label().In(t.Language)
 		text = fmt.Appendf(text, sensorYAML, label, t.sensorID(name), name, mqtt.Icons[name])
 	}
 	return Handover{ContentType: "application/yaml", FileName: "zaehlwerk.yaml", Text: string(text)}

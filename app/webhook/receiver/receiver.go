@@ -73,9 +73,11 @@ type Owner struct{ ID, Name string }
 // Target is what a kind knows of its webhook, beside its own settings.
 type Target struct {
 	WebhookID string
-	URL       string
-	Owner     Owner
-	Language  i18n.Language
+	// Device names the webhook across instances and restores, where its id would repeat.
+	Device   string
+	URL      string
+	Owner    Owner
+	Language i18n.Language
 	// ShownSecret is set only for the page that shows a new secret.
 	ShownSecret signature.Secret
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -218,4 +219,17 @@ func (h home) wantFailure(texts ...string) {
 			h.T.Errorf("the cause %q lacks %q", cause, text)
 		}
 	}
+}
+
+func TestHomeAssistantsSensorsDifferBetweenAccountsAndInstances(t *testing.T) {
+	ids := map[string]bool{}
+	for _, name := range []string{"anna", "ben"} {
+		Run(t, func(_ *testing.T, w *World) {
+			owner := w.Admin(name)
+			hook := owner.WebhookFrom(`{"empfaenger":"homeassistant","url":"http://ha.lan:8123","aktiv":false}`)
+			text := owner.Browser().Get("/profil/benachrichtigungen/"+hook.ID+"/vorlage").Want(200, "Zählwerk "+name)
+			ids[regexp.MustCompile(`unique_id: .*`).FindString(text.Body)] = true
+		})
+	}
+	Equal(t, "different ids of two instances' first webhooks", len(ids), 2)
 }
