@@ -47,7 +47,7 @@ var recipes = map[string]recipe{
 	},
 	"homeassistant": {
 		"http://ha.lan:8123", token, func() system { return &homeAssistant{} },
-		labelled("Zählwerk %s", i18n.English), 1,
+		labelled("Zählwerk anna %s", i18n.English), 1,
 	},
 	"homey": {
 		"http://homey.lan/webhook?event=post", token, func() system { return &homeyFlows{} },
