@@ -69,12 +69,12 @@ func (s *Service) Tick(ctx context.Context, actor account.Actor, id string) erro
 
 func (s *Service) do(ctx context.Context, actor account.Actor, id string, deed Deed) error {
 	id = input.Trim(id)
-	l, release, err := s.lockItem(ctx, actor.Owner, id)
+	v, release, err := s.lockItem(ctx, actor.Owner, id)
 	if err != nil {
 		return err
 	}
 	defer release()
-	row, err := s.find(l, id)
+	row, err := s.find(v, id)
 	if err != nil && !fault.Is(err, fault.NotFound) {
 		return err
 	}
@@ -82,10 +82,10 @@ func (s *Service) do(ctx context.Context, actor account.Actor, id string, deed D
 		deed.Action = cmp.Or(row.Tick(), MarkDone)
 	}
 	if !row.Offers(deed.Action) && (deed.Action != Rest || row.ItemID == 0) { // a rest names its own reasons
-		return s.refuse(l, id, deed, cmp.Or(err, error(fault.Field(string(deed.Action), "item.not_offered"))))
+		return s.refuse(v, id, deed, cmp.Or(err, error(fault.Field(string(deed.Action), "item.not_offered"))))
 	}
 	_, _, deed.Step = parseID(id)
-	deed.Origin, deed.ItemID, deed.address = row.Origin, row.ItemID, l.share(row.Source).address
+	deed.Origin, deed.ItemID, deed.address = row.Origin, row.ItemID, v.source(row.Source).address
 	if deed.IsTick() {
 		deed.Due = row.Due
 	} else {
@@ -95,15 +95,15 @@ func (s *Service) do(ctx context.Context, actor account.Actor, id string, deed D
 		deed.seen = row.seen()
 	}
 	if deed.Action == Rest {
-		return s.rest(actor, row, l.today, deed)
+		return s.rest(actor, row, v.today, deed)
 	}
 	// A phone that loses its connection must not leave the deed half done and without its undo.
-	return s.carryOut(l, deed, func(b Backend) error { return b.Do(context.WithoutCancel(ctx), actor, deed) })
+	return s.carryOut(v, deed, func(b Backend) error { return b.Do(context.WithoutCancel(ctx), actor, deed) })
 }
 
 // carryOut has a backend do or undo a deed. Another of the viewer's sources may hold the same item and be out
 // of order. That one would go on counting what was just dealt with, so its item is changed in the same way.
-func (s *Service) carryOut(l listing, deed Deed, work func(Backend) error) error {
+func (s *Service) carryOut(v view, deed Deed, work func(Backend) error) error {
 	if deed.Source == List {
 		return work(s.lists)
 	}
@@ -111,10 +111,10 @@ func (s *Service) carryOut(l listing, deed Deed, work func(Backend) error) error
 	if err != nil {
 		return err
 	}
-	if err := work(s.sources); err != nil {
+	if err := work(s.outside); err != nil {
 		return err
 	}
-	unread, err := s.unreadBeside(l.visible, l.share(deed.Source))
+	unread, err := s.unreadBeside(v, v.source(deed.Source))
 	if err != nil || len(unread) == 0 {
 		return err
 	}
@@ -123,8 +123,8 @@ func (s *Service) carryOut(l listing, deed Deed, work func(Backend) error) error
 		if err != nil {
 			return err
 		}
-		var stale thing
-		if err := eachThingAt(tx, unread, deed.ItemID, func(t thing) { stale = t }); err != nil {
+		var stale copies
+		if err := eachItemAt(tx, unread, deed.ItemID, func(c copies) { stale = c }); err != nil {
 			return err
 		}
 		return s.amend(tx, stale, func(item Item) Item { return item.following(before, after) })
@@ -132,9 +132,9 @@ func (s *Service) carryOut(l listing, deed Deed, work func(Backend) error) error
 }
 
 // unreadBeside returns the view's other sources on the same server that cannot be read at present.
-func (s *Service) unreadBeside(v view, one storedShare) (unread []storedShare, _ error) {
-	for _, other := range v.shares {
-		if other.place != one.place || other.Origin == one.Origin {
+func (s *Service) unreadBeside(v view, one storedSource) (unread []storedSource, _ error) {
+	for _, other := range v.sources {
+		if other.server != one.server || other.Origin == one.Origin {
 			continue
 		}
 		description, err := s.describe(other.Origin, nil)
@@ -149,8 +149,8 @@ func (s *Service) unreadBeside(v view, one storedShare) (unread []storedShare, _
 }
 
 // refuse returns the refusal, unless the same tick was made just now: by a second tap, or by a second person.
-func (s *Service) refuse(l listing, id string, deed Deed, refusal error) error {
-	earlier, found, err := s.latestDeed(l, id, func(earlier Deed) bool {
+func (s *Service) refuse(v view, id string, deed Deed, refusal error) error {
+	earlier, found, err := s.latestDeed(v, id, func(earlier Deed) bool {
 		return earlier.IsTick() && (earlier.Action == deed.Action || deed.AlsoRead)
 	})
 	if err != nil || found && s.db.Now().Sub(earlier.At) <= JustNow {
@@ -162,22 +162,22 @@ func (s *Service) refuse(l listing, id string, deed Deed, refusal error) error {
 // Undo takes back the latest deed on the row with that ID, or with an action the latest deed of that kind.
 func (s *Service) Undo(ctx context.Context, actor account.Actor, id string, action Action) error {
 	id = input.Trim(id)
-	l, release, err := s.lockItem(ctx, actor.Owner, id)
+	v, release, err := s.lockItem(ctx, actor.Owner, id)
 	if err != nil {
 		return err
 	}
 	defer release()
-	deed, found, err := s.latestDeed(l, id, func(deed Deed) bool { return action == "" || deed.Action == action })
+	deed, found, err := s.latestDeed(v, id, func(deed Deed) bool { return action == "" || deed.Action == action })
 	if err != nil {
 		return err
 	}
 	if !found {
-		return s.nothingToUndo(l, id)
+		return s.nothingToUndo(v, id)
 	}
 	if deed.Action == Rest {
-		return s.undoRest(actor, l, deed)
+		return s.undoRest(actor, v, deed)
 	}
-	err = s.carryOut(l, deed, func(b Backend) error { return b.Undo(context.WithoutCancel(ctx), actor, deed) })
+	err = s.carryOut(v, deed, func(b Backend) error { return b.Undo(context.WithoutCancel(ctx), actor, deed) })
 	if err != nil || !deed.IsTick() || deed.seen == nil || deed.seen.Rest == "" {
 		return err
 	}
@@ -187,31 +187,31 @@ func (s *Service) Undo(ctx context.Context, actor account.Actor, id string, acti
 	})
 }
 
-// latestDeed finds a deed in force on a row's item, among those that the listing may see. An ID
+// latestDeed finds a deed in force on a row's item, among those that the view may see. An ID
 // with a step finds only that step's deeds, so that a second tap cannot undo the month before.
-func (s *Service) latestDeed(l listing, text string, matches func(Deed) bool) (_ Deed, found bool, _ error) {
-	source, id, step := parseID(text)
-	deeds, err := DeedsOn(s.db, source, id)
+func (s *Service) latestDeed(v view, text string, matches func(Deed) bool) (_ Deed, found bool, _ error) {
+	sourceID, id, step := parseID(text)
+	deeds, err := DeedsOn(s.db, sourceID, id)
 	for _, deed := range deeds {
-		if l.visible.reaches(deed) && (step == "" || deed.Step == step) && matches(deed) {
+		if v.reaches(deed) && (step == "" || deed.Step == step) && matches(deed) {
 			return deed, true, nil
 		}
 	}
 	return Deed{}, false, err
 }
 
-// nothingToUndo says so, but only of an item that the listing may know of.
-func (s *Service) nothingToUndo(l listing, text string) error {
-	source, id, _ := parseID(text)
-	for _, share := range l.visible.shares {
-		if share.Source != source {
+// nothingToUndo says so, but only of an item that the view may know of.
+func (s *Service) nothingToUndo(v view, text string) error {
+	sourceID, id, _ := parseID(text)
+	for _, source := range v.sources {
+		if source.Source != sourceID {
 			continue
 		}
-		description, err := s.describe(share.Origin, []int64{id})
+		description, err := s.describe(source.Origin, []int64{id})
 		if err != nil {
 			return err
 		}
-		if source != List || len(description.Labels) > 0 {
+		if sourceID != List || len(description.Labels) > 0 {
 			return fault.New(fault.Conflict, "item.nothing_to_undo")
 		}
 	}
@@ -219,35 +219,35 @@ func (s *Service) nothingToUndo(l listing, text string) error {
 }
 
 // lockItem has one deed on an item wait for another, through whichever source it comes. So the
-// second finds the first one stored. The listing is the viewer's, as it is once the wait is over.
-func (s *Service) lockItem(ctx context.Context, viewer account.User, text string) (listing, func(), error) {
-	source, id, _ := parseID(text)
+// second finds the first one stored. The view is the viewer's, as it is once the wait is over.
+func (s *Service) lockItem(ctx context.Context, viewer account.User, text string) (view, func(), error) {
+	sourceID, id, _ := parseID(text)
 	mine := make(chan struct{})
 	for {
-		l, err := s.listingFor(viewer)
+		v, err := s.shownTo(s.db, viewer, s.db.Now())
 		if err != nil {
-			return l, nil, err
+			return v, nil, err
 		}
-		key := keyOf(l.share(source).place, id)
+		key := keyOf(v.source(sourceID).server, id)
 		other, isBusy := s.busy.LoadOrStore(key, mine)
 		if !isBusy {
-			return l, func() { s.busy.Delete(key); close(mine) }, nil
+			return v, func() { s.busy.Delete(key); close(mine) }, nil
 		}
 		select {
 		case <-other:
 		case <-ctx.Done():
-			return l, nil, ctx.Err()
+			return v, nil, ctx.Err()
 		}
 	}
 }
 
 // Row returns one of a viewer's rows by its ID.
 func (s *Service) Row(viewer account.User, id string) (Row, error) {
-	l, err := s.listingFor(viewer)
+	v, err := s.shownTo(s.db, viewer, s.db.Now())
 	if err != nil {
 		return Row{}, err
 	}
-	row, err := s.find(l, id)
+	row, err := s.find(v, id)
 	if err == nil && row.ID() != id {
 		return Row{}, ErrGone
 	}
@@ -255,22 +255,22 @@ func (s *Service) Row(viewer account.User, id string) (Row, error) {
 }
 
 // find returns the row of an item as the source in its ID has it, whatever step it has reached.
-func (s *Service) find(l listing, text string) (Row, error) {
-	source, id, _ := parseID(text)
+func (s *Service) find(v view, text string) (Row, error) {
+	sourceID, id, _ := parseID(text)
 	if id == 0 {
-		return s.findPlain(l, text)
+		return s.findPlain(v, text)
 	}
-	t, err := l.visible.thing(s.db, source, id)
+	c, err := v.find(s.db, sourceID, id)
 	if err != nil {
 		return Row{}, err
 	}
-	rows := []Row{t.row(l.today)}
-	err = s.label(rows, l.today)
+	rows := []Row{c.row(v.today)}
+	err = s.label(rows, v.today)
 	return rows[0], err
 }
 
-func (s *Service) findPlain(l listing, id string) (Row, error) {
-	rows, err := l.plainRows(s.db)
+func (s *Service) findPlain(v view, id string) (Row, error) {
+	rows, err := v.plainRows(s.db)
 	if err != nil {
 		return Row{}, err
 	}

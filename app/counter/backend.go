@@ -40,13 +40,13 @@ type Sources interface {
 func (s *Service) UseLists(lists Lists) { s.lists = lists }
 
 // UseSources names the backend of all other items.
-func (s *Service) UseSources(sources Sources) { s.sources = sources }
+func (s *Service) UseSources(outside Sources) { s.outside = outside }
 
 func (s *Service) backendOf(at Origin) Backend {
 	if at.Source == List {
 		return s.lists
 	}
-	return s.sources
+	return s.outside
 }
 
 // describe knows nothing of a source that has just been deleted.
@@ -85,4 +85,14 @@ type Label struct {
 	Step calendar.Day
 	// AnotherOpen is true if the day of the following step has come too, so that one tick will not be enough.
 	AnotherOpen bool
+}
+
+// Suggestion is a deadline that was found in a letter's text. It counts in no number until somebody gives the item
+// that date. The zero value is none.
+type Suggestion struct {
+	Due calendar.Day
+	// Reason is the letter's own words. It is as private as a title.
+	Reason string
+	// Early is true if the date was counted from the letter's own date, so that the real deadline may be later.
+	Early bool
 }

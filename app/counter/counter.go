@@ -1,10 +1,14 @@
 // Package counter turns what sources know into an account's four numbers.
 //
-// A source hands over a [Share]: items, which have an identity and perhaps a
-// date, and plain counts for the rest. An account's own list and sources are
-// its part, and its numbers are those of all parts that count for it, on its
-// own day. Midnight, counting once and arrivals are therefore decided here and
-// in no kind of source. The package knows neither the sources nor who listens.
+// Each source hands over a [Share]: its items, which have an id and perhaps a
+// date, and plain counts for what it does not list. The built-in list is a source
+// too. An account's numbers come from its own sources and its groups', on its own
+// day. Where several sources read one server, each holds a copy of an item, and
+// the copies count once. A [Row] shows an item to a person, and a [Deed] is what
+// they do to it.
+//
+// Midnight, counting once, rests and what is news are decided here and in no kind
+// of source. The package knows neither the kinds nor who listens.
 package counter
 
 import (
@@ -48,7 +52,7 @@ type Service struct {
 
 	onChange, onArrival []Listener
 	lists               Lists
-	sources             Sources
+	outside             Sources
 	// busy has the items that a deed is under way on. Each channel closes when that is over.
 	busy memory.Map[Key, chan struct{}]
 	// files has the sorted fingerprints of each folder's last report.

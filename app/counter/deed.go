@@ -119,16 +119,16 @@ func Record(tx *db.Tx, actor account.Actor, d Deed) error {
 }
 
 // DeedsOn returns the deeds on one item that are still in force, the latest first. It does not ask who may see them.
-func DeedsOn(q db.Querier, source string, id int64) ([]Deed, error) {
+func DeedsOn(q db.Querier, sourceID string, id int64) ([]Deed, error) {
 	const enough = 20
 	return db.All(q, (*Deed).fields, `SELECT `+deedColumns+` FROM deeds
-		WHERE item = ? AND source = ? AND `+stands+` ORDER BY id DESC LIMIT ?`, id, source, enough)
+		WHERE item = ? AND source = ? AND `+stands+` ORDER BY id DESC LIMIT ?`, id, sourceID, enough)
 }
 
 // Deeds returns up to limit deeds on the items of an account and its groups, the latest first. They begin
 // after the deed with the id cursor, unless that is zero. It makes no request; see [Service.RecallTitles].
 func (s *Service) Deeds(viewer account.User, search Search, cursor db.ID, limit int) ([]Deed, error) {
-	l, err := s.listingFor(viewer)
+	v, err := s.shownTo(s.db, viewer, s.db.Now())
 	if err != nil {
 		return nil, err
 	}
@@ -136,10 +136,10 @@ func (s *Service) Deeds(viewer account.User, search Search, cursor db.ID, limit 
 		cursor = math.MaxInt64
 	}
 	var deeds []Deed
-	for _, owner := range l.visible.owners {
+	for _, owner := range v.owners {
 		var found []db.ID
 		if search != "" {
-			found, err = s.searchDeeds(l.visible, owner, search)
+			found, err = s.searchDeeds(v, owner, search)
 			if err != nil {
 				return nil, err
 			}
@@ -154,13 +154,13 @@ func (s *Service) Deeds(viewer account.User, search Search, cursor db.ID, limit 
 	}
 	slices.SortFunc(deeds, func(a, b Deed) int { return int(b.ID - a.ID) })
 	deeds = deeds[:min(len(deeds), limit)]
-	return deeds, s.labelDeeds(l, deeds)
+	return deeds, s.labelDeeds(v, viewer, deeds)
 }
 
 // labelDeeds adds what the backends know of the items by now.
-func (s *Service) labelDeeds(l listing, deeds []Deed) error {
+func (s *Service) labelDeeds(v view, viewer account.User, deeds []Deed) error {
 	labels := map[Origin]map[int64]Label{}
-	for at, ids := range l.visible.itemsOf(deeds) {
+	for at, ids := range v.itemsOf(deeds) {
 		description, err := s.describe(at, ids)
 		if err != nil {
 			return err
@@ -169,9 +169,9 @@ func (s *Service) labelDeeds(l listing, deeds []Deed) error {
 	}
 	for i, deed := range deeds {
 		label, exists := labels[deed.Origin][deed.ItemID]
-		exists = exists && l.visible.reaches(deed)
+		exists = exists && v.reaches(deed)
 		// An entry that was taken is on another list, and only whoever has that list can give it back.
-		deeds[i].Undoable = deed.Undoable && (exists || deed.Action == Take && l.viewer.Name == deed.Who)
+		deeds[i].Undoable = deed.Undoable && (exists || deed.Action == Take && viewer.Name == deed.Who)
 		if exists && deed.Source != List {
 			deeds[i].Title, deeds[i].Link = label.Title, label.Link
 		}
@@ -182,15 +182,15 @@ func (s *Service) labelDeeds(l listing, deeds []Deed) error {
 // RecallTitles fills in the titles that deeds on documents lack. That may take a request to each source.
 // If it fails or ctx ends, the deeds have those titles that have come so far.
 func (s *Service) RecallTitles(ctx context.Context, viewer account.User, deeds []Deed) error {
-	l, err := s.listingFor(viewer)
+	v, err := s.shownTo(s.db, viewer, s.db.Now())
 	if err != nil {
 		return err
 	}
 	untitled := slices.DeleteFunc(slices.Clone(deeds), func(d Deed) bool { return d.Title != "" || d.Source == List })
-	for at, ids := range l.visible.itemsOf(untitled) {
-		err = errors.Join(err, s.sources.Recall(ctx, at, ids))
+	for at, ids := range v.itemsOf(untitled) {
+		err = errors.Join(err, s.outside.Recall(ctx, at, ids))
 	}
-	return errors.Join(err, s.labelDeeds(l, deeds))
+	return errors.Join(err, s.labelDeeds(v, viewer, deeds))
 }
 
 // reaches reports whether a deed's source is in the view, and still reads the server that it read then.
@@ -198,8 +198,8 @@ func (v view) reaches(deed Deed) bool {
 	if deed.Source == List {
 		return slices.Contains(v.owners, deed.Owner)
 	}
-	return slices.ContainsFunc(v.shares, func(share storedShare) bool {
-		return share.Origin == deed.Origin && share.address == deed.address
+	return slices.ContainsFunc(v.sources, func(source storedSource) bool {
+		return source.Origin == deed.Origin && source.address == deed.address
 	})
 }
 

@@ -24,9 +24,9 @@ func CheckLead(field string, days float64) (int, error) {
 	return int(days), nil
 }
 
-// Item is one open thing, as far as counting needs to know it.
+// Item is a letter, to-do or deadline that is open, as far as counting needs to know it.
 type Item struct {
-	// ID is positive, and unique within the share's place.
+	// ID is positive, and unique within the source's server.
 	ID int64
 	// Stamp tells the item from another server's with the same id. It is when the server got it, or zero.
 	Stamp      int64
@@ -110,8 +110,8 @@ func (i *storedItem) fields() []any {
 	return []any{&i.ID, &i.Mail, &i.ToDo, &i.Due, &i.Lead, &i.Repeats, &i.Rest, &i.Stamp, db.Time(&i.dated)}
 }
 
-// eachItem visits the items of a share, or with an id only that one.
-func eachItem(q db.Querier, at Origin, id int64, visit func(storedItem) error) error {
+// eachItem visits the items of a source, or with an id only that one.
+func eachStored(q db.Querier, at Origin, id int64, visit func(storedItem) error) error {
 	first, last := id, id
 	if id == 0 {
 		last = math.MaxInt64
@@ -123,7 +123,7 @@ func eachItem(q db.Querier, at Origin, id int64, visit func(storedItem) error) e
 
 // findItem returns the zero Item if the source does not hold it.
 func findItem(q db.Querier, at Origin, id int64) (item Item, _ error) {
-	err := eachItem(q, at, id, func(stored storedItem) error {
+	err := eachStored(q, at, id, func(stored storedItem) error {
 		item = stored.Item
 		return nil
 	})

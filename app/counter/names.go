@@ -17,26 +17,26 @@ type NamedRow struct {
 
 // Named looks items up as a viewer's list shows them now, in its order. Those that it does not name are left out.
 func (s *Service) Named(viewer account.User, keys []Key) ([]NamedRow, error) {
-	l, err := s.listingFor(viewer)
+	v, err := s.shownTo(s.db, viewer, s.db.Now())
 	if err != nil {
 		return nil, err
 	}
 	var rows []Row
 	var found []Key
 	for _, key := range keys {
-		place, id := key.split()
+		server, id := key.split()
 		if id == 0 || slices.Contains(found, key) {
 			continue
 		}
-		there := l.visible.only(func(share storedShare) bool { return share.place == place })
-		err := there.eachThing(s.db, id, func(t thing) {
-			rows, found = append(rows, t.row(l.today)), append(found, key)
+		there := v.only(func(source storedSource) bool { return source.server == server })
+		err := there.eachItem(s.db, id, func(c copies) {
+			rows, found = append(rows, c.row(v.today)), append(found, key)
 		})
 		if err != nil {
 			return nil, err
 		}
 	}
-	if err := s.label(rows, l.today); err != nil {
+	if err := s.label(rows, v.today); err != nil {
 		return nil, err
 	}
 	var named []NamedRow
@@ -59,8 +59,8 @@ type Urgent struct {
 func (s *Service) Urgent(id db.ID, now, since time.Time, limit int) ([]Urgent, error) {
 	var urgent []Urgent
 	positions := map[Key]Position{}
-	_, err := s.outlook(s.db, id, now, since, func(t thing, today calendar.Day, rested bool) {
-		urgent, positions[t.key()] = append(urgent, Urgent{t.key(), rested}), t.row(today).Position
+	_, err := s.outlook(s.db, id, now, since, func(c copies, today calendar.Day, rested bool) {
+		urgent, positions[c.key()] = append(urgent, Urgent{c.key(), rested}), c.row(today).Position
 	})
 	slices.SortFunc(urgent, func(a, b Urgent) int { return positions[a.Key].compare(positions[b.Key]) })
 	return urgent[:min(len(urgent), limit)], err

@@ -24,11 +24,11 @@ const aftermath = time.Minute
 // Key names an item for as long as any source holds it.
 type Key string
 
-func keyOf(place string, id int64) Key { return Key(strconv.FormatInt(id, 10) + "@" + place) }
+func keyOf(server string, id int64) Key { return Key(strconv.FormatInt(id, 10) + "@" + server) }
 
-func (k Key) split() (place string, id int64) {
-	number, place, _ := strings.Cut(string(k), "@")
-	return place, int64(db.ParseID(number))
+func (k Key) split() (server string, id int64) {
+	number, server, _ := strings.Cut(string(k), "@")
+	return server, int64(db.ParseID(number))
 }
 
 // Arrival is one piece of news: an unknown item, a deadline that has moved on, or more of a plain count.
@@ -72,9 +72,9 @@ type newsFilter struct {
 }
 
 // filterFor returns the filter for a source's report.
-func (s *Service) filterFor(tx *db.Tx, old storedShare, share Share, diff difference) (f newsFilter, err error) {
-	f.folder, f.newFiles = old.Origin, s.newFiles(tx, old.Origin, share)
-	f.NoNews = share.Fresh || old.restored || share.Address != old.address
+func (s *Service) filterFor(tx *db.Tx, old storedSource, report Share, diff difference) (f newsFilter, err error) {
+	f.folder, f.newFiles = old.Origin, s.newFiles(tx, old.Origin, report)
+	f.NoNews = report.Fresh || old.restored || report.Address != old.address
 	if f.NoNews || len(diff.changed) == 0 {
 		return f, nil
 	}
@@ -82,9 +82,9 @@ func (s *Service) filterFor(tx *db.Tx, old storedShare, share Share, diff differ
 	f.handled, err = db.All(tx, db.Column[int64], `SELECT item FROM deeds INDEXED BY deeds_by_item
 		WHERE item IN (SELECT value FROM json_each(?)) AND at > ? AND reversal != ''
 		AND address IN (SELECT address FROM shares WHERE place = ?)`,
-		db.JSON(new(diff.ids())), calendar.Sooner(share.Since, tx.Now.Add(-aftermath)), old.place)
+		db.JSON(new(diff.ids())), calendar.Sooner(report.Since, tx.Now.Add(-aftermath)), old.server)
 	for key := range s.busy.Snapshot() { // the server may show a deed before it is stored
-		if place, id := key.split(); place == old.place {
+		if server, id := key.split(); server == old.server {
 			f.handled = append(f.handled, id)
 		}
 	}
@@ -92,7 +92,7 @@ func (s *Service) filterFor(tx *db.Tx, old storedShare, share Share, diff differ
 }
 
 // arrivals compares what an account counted before a write with what it counts after it.
-func (f newsFilter) arrivals(before, after tally) (arrivals []Arrival) {
+func (f newsFilter) arrivals(before, after subtotal) (arrivals []Arrival) {
 	if f.NoNews || f.By == after.account {
 		return nil
 	}
@@ -110,7 +110,7 @@ func (f newsFilter) arrivals(before, after tally) (arrivals []Arrival) {
 		}
 	}
 	nameless = nameless.AtLeast(Numbers{})
-	if len(after.foldersAround(after.share(f.folder.Source))) == 0 { // else those tell of the files
+	if len(after.foldersAround(after.source(f.folder.Source))) == 0 { // else those tell of the files
 		nameless = nameless.AtLeast(f.newFiles)
 	}
 	if !nameless.IsZero() {
@@ -119,13 +119,13 @@ func (f newsFilter) arrivals(before, after tally) (arrivals []Arrival) {
 	return arrivals
 }
 
-// overnight returns what has become of a thing between two days, and whether that is news.
-func (t thing) overnight(then, today calendar.Day) (_ Arrival, isNews bool) {
-	rise, rested := t.counts(today).Over(t.counts(then)), t.restEnded(then, today)
+// overnight returns what has become of an item between two days, and whether that is news.
+func (c copies) overnight(then, today calendar.Day) (_ Arrival, isNews bool) {
+	rise, rested := c.counts(today).Over(c.counts(then)), c.restEnded(then, today)
 	if rise.IsZero() && !rested {
 		return Arrival{}, false
 	}
-	return Arrival{t.key(), rise, rested}, true
+	return Arrival{c.key(), rise, rested}, true
 }
 
 // Fingerprints recognise a folder's files without keeping their names. A file is known by the
@@ -134,18 +134,18 @@ type Fingerprints struct{ Names, Stamps []uint64 }
 
 // newFiles counts the files of a report that its source did not have the time before. It remembers
 // them in memory only, so after a start it finds none, and the rise of the count is all the news.
-func (s *Service) newFiles(tx *db.Tx, at Origin, share Share) (found Numbers) {
-	if share.Folder == "" {
+func (s *Service) newFiles(tx *db.Tx, at Origin, report Share) (found Numbers) {
+	if report.Folder == "" {
 		s.files.Delete(at)
 		return found
 	}
-	now := share.Fingerprints
+	now := report.Fingerprints
 	if before, wasRead := s.files.Load(at); wasRead {
 		for i := range now.Names {
 			_, knownName := slices.BinarySearch(before.Names, now.Names[i])
 			_, knownStamp := slices.BinarySearch(before.Stamps, now.Stamps[i])
 			if !knownName && !knownStamp {
-				*found.At(share.Folder.countsIn())++
+				*found.At(report.Folder.countsIn())++
 			}
 		}
 	}
@@ -162,12 +162,12 @@ func (s *Service) Counting(q db.Querier, account db.ID, now time.Time, keys []Ke
 	}
 	counts := map[Key]Numbers{}
 	for _, key := range keys {
-		place, id := key.split()
+		server, id := key.split()
 		if id == 0 {
 			continue
 		}
-		there := v.only(func(share storedShare) bool { return share.place == place })
-		if err := there.eachThing(q, id, func(t thing) { counts[key] = t.counts(v.today) }); err != nil {
+		there := v.only(func(source storedSource) bool { return source.server == server })
+		if err := there.eachItem(q, id, func(c copies) { counts[key] = c.counts(v.today) }); err != nil {
 			return nil, err
 		}
 	}

@@ -24,12 +24,12 @@ type Outlook struct {
 // Outlook returns an account's outlook at now. since is the time of the last
 // summary; with the zero time, all upcoming deadlines are new.
 func (s *Service) Outlook(q db.Querier, id db.ID, now, since time.Time) (Outlook, error) {
-	return s.outlook(q, id, now, since, func(thing, calendar.Day, bool) {})
+	return s.outlook(q, id, now, since, func(copies, calendar.Day, bool) {})
 }
 
 // outlook also visits each item that it counts, as far as the account may see it.
 func (s *Service) outlook(
-	q db.Querier, id db.ID, now, since time.Time, counted func(t thing, today calendar.Day, rested bool),
+	q db.Querier, id db.ID, now, since time.Time, counted func(c copies, today calendar.Day, rested bool),
 ) (Outlook, error) {
 	viewer, err := account.Get(q, id)
 	if err != nil {
@@ -48,33 +48,33 @@ func (s *Service) outlook(
 	if since.IsZero() {
 		then = v.today.Add(-1)
 	}
-	dueOn := func(t thing, day calendar.Day) bool {
-		return slices.ContainsFunc(t, func(seen sighting) bool { return seen.Due == day && seen.Rest <= v.today })
+	dueOn := func(c copies, day calendar.Day) bool {
+		return slices.ContainsFunc(c, func(held itemCopy) bool { return held.Due == day && held.Rest <= v.today })
 	}
-	wasUpcoming := func(seen sighting) bool { return !seen.dated.After(since) && seen.Counts(then).Upcoming > 0 }
-	err = v.eachThing(q, 0, func(t thing) {
-		counts := t.counts(v.today)
-		t = slices.DeleteFunc(t, func(seen sighting) bool { return !seen.visibleTo(viewer) })
-		rested := len(t) > 0 && t.restEnded(then, v.today)
+	wasUpcoming := func(held itemCopy) bool { return !held.dated.After(since) && held.Counts(then).Upcoming > 0 }
+	err = v.eachItem(q, 0, func(c copies) {
+		counts := c.counts(v.today)
+		c = slices.DeleteFunc(c, func(held itemCopy) bool { return !held.visibleTo(viewer) })
+		rested := len(c) > 0 && c.restEnded(then, v.today)
 		if rested {
 			o.Rested++
 		}
 		switch {
 		case counts.Overdue > 0:
 			o.Overdue++
-		case counts.Upcoming > t.counts(v.today).Upcoming:
+		case counts.Upcoming > c.counts(v.today).Upcoming:
 			o.Undated++
-		case dueOn(t, v.today):
+		case dueOn(c, v.today):
 			o.Today++
-		case dueOn(t, tomorrow):
+		case dueOn(c, tomorrow):
 			o.Tomorrow++
-		case counts.Upcoming > 0 && !rested && !slices.ContainsFunc(t, wasUpcoming):
+		case counts.Upcoming > 0 && !rested && !slices.ContainsFunc(c, wasUpcoming):
 			o.NewlyUpcoming++
 		case !rested:
 			return
 		}
-		if len(t) > 0 {
-			counted(t, v.today, rested)
+		if len(c) > 0 {
+			counted(c, v.today, rested)
 		}
 	})
 	return o, err

@@ -7,10 +7,10 @@ import (
 	"zaehlwerk/app/base/db"
 )
 
-// plainCounts are what the shares of a view add besides their items, with nothing counted twice.
+// plainCounts are what the sources of a view add besides their items, with nothing counted twice.
 type plainCounts struct {
 	of map[Origin]Numbers
-	// uncertain are the shares whose plain counts may or may not hold what another share counts too.
+	// uncertain are the sources whose plain counts may or may not hold what another source counts too.
 	uncertain []Origin
 }
 
@@ -21,79 +21,81 @@ func (p plainCounts) sum() (sum Numbers) {
 	return sum
 }
 
-// plainCounts reads items only where a share that has more than it lists is not alone at its place.
+// plainCounts reads items only where a source that has more than it lists is not alone on its server.
 func (v view) plainCounts(q db.Querier) (plainCounts, error) {
 	p := plainCounts{of: map[Origin]Numbers{}}
-	for _, share := range v.shares {
-		p.of[share.Origin] = v.outsideOtherFolders(share)
+	v.sources = slices.Concat(v.sources, v.hidden)
+	for _, source := range v.sources {
+		p.of[source.Origin] = v.outsideOtherFolders(source)
 	}
-	hasRemainder := func(share storedShare) bool { return !share.plain.IsZero() }
-	for _, shares := range v.byPlace() {
-		if len(shares) == 1 || !slices.ContainsFunc(shares, hasRemainder) {
+	hasRemainder := func(source storedSource) bool { return !source.plain.IsZero() }
+	for _, sources := range v.byServer() {
+		if len(sources) == 1 || !slices.ContainsFunc(sources, hasRemainder) {
 			continue
 		}
-		var things []thing
-		if err := eachThingAt(q, shares, 0, func(t thing) { things = append(things, t) }); err != nil {
+		var items []copies
+		if err := eachItemAt(q, sources, 0, func(c copies) { items = append(items, c) }); err != nil {
 			return p, err
 		}
 		for _, name := range Names {
-			v.joinRemainders(&p, name, shares, things)
+			v.joinRemainders(&p, name, sources, items)
 		}
 	}
 	return p, nil
 }
 
-// joinRemainders decides what the shares of one place add to a number beyond their items.
+// joinRemainders decides what the sources of one server add to a number beyond their items.
 //
-// A remainder has no ids. Shares that list the same items and have equally many more are taken to see the same.
-// In any other case the number is uncertain, and the best guess is that the largest share holds the other
-// remainders, or, if the shares have no item in common, that they hold nothing of each other.
-func (v view) joinRemainders(p *plainCounts, name Name, shares []storedShare, things []thing) {
-	listsAll := func(share storedShare) bool { return share.plain.Get(name) == 0 }
-	partial := slices.DeleteFunc(slices.Clone(shares), listsAll)
+// A remainder has no ids. Sources that list the same items and have equally many more are taken to see the same.
+// In any other case the number is uncertain, and the best guess is that the largest source holds the other
+// remainders, or, if the sources have no item in common, that they hold nothing of each other.
+func (v view) joinRemainders(p *plainCounts, name Name, sources []storedSource, items []copies) {
+	listsAll := func(source storedSource) bool { return source.plain.Get(name) == 0 }
+	partial := slices.DeleteFunc(slices.Clone(sources), listsAll)
 	if len(partial) == 0 {
 		return
 	}
-	listed, listedByAny, listedAtAll, overlap := v.listedBy(partial, name, things)
+	listed, listedByAny, listedAtAll, overlap := v.listedBy(partial, name, items)
 	var largest int64
 	certain := true
-	for _, share := range partial {
-		largest = max(largest, listed[share.Origin]+share.plain.Get(name))
-		certain = certain && listed[share.Origin] == listedAtAll && share.plain.Get(name) == partial[0].plain.Get(name)
+	for _, source := range partial {
+		largest = max(largest, listed[source.Origin]+source.plain.Get(name))
+		certain = certain && listed[source.Origin] == listedAtAll &&
+			source.plain.Get(name) == partial[0].plain.Get(name)
 	}
 	remainder := max(largest-listedByAny, 0)
-	for _, share := range partial {
+	for _, source := range partial {
 		if !certain || !overlap && len(partial) > 1 {
-			p.uncertain = append(p.uncertain, share.Origin)
+			p.uncertain = append(p.uncertain, source.Origin)
 		}
 		if overlap { // the first of them stands for all
-			counts := p.of[share.Origin]
+			counts := p.of[source.Origin]
 			*counts.At(name), remainder = remainder, 0
-			p.of[share.Origin] = counts
+			p.of[source.Origin] = counts
 		}
 	}
 }
 
-// listedBy counts the things in a number: those that each of some shares lists, those that any of them lists, and
-// all. overlap is true if two of these shares list the same thing, in whatever number.
+// listedBy counts the items in a number: those that each of some sources lists, those that any of them lists, and
+// all. overlap is true if two of these sources list the same item, in whatever number.
 func (v view) listedBy(
-	shares []storedShare, name Name, things []thing,
+	sources []storedSource, name Name, items []copies,
 ) (byEach map[Origin]int64, byAny, all int64, overlap bool) {
 	byEach = map[Origin]int64{}
-	for _, share := range shares {
-		byEach[share.Origin] = 0
+	for _, source := range sources {
+		byEach[source.Origin] = 0
 	}
-	for _, t := range things {
-		all += t.counts(v.today).Get(name)
-		var sightings, counted int64
-		for _, seen := range t {
-			if _, among := byEach[seen.Origin]; among {
-				counts := seen.Counts(v.today).Get(name)
-				byEach[seen.Origin] += counts
-				sightings, counted = sightings+1, max(counted, counts)
+	for _, c := range items {
+		all += c.counts(v.today).Get(name)
+		var holders, counted int64
+		for _, held := range c {
+			if _, among := byEach[held.Origin]; among {
+				counts := held.Counts(v.today).Get(name)
+				byEach[held.Origin] += counts
+				holders, counted = holders+1, max(counted, counts)
 			}
 		}
-		byAny, overlap = byAny+counted, overlap || sightings > 1
+		byAny, overlap = byAny+counted, overlap || holders > 1
 	}
 	return byEach, byAny, all, overlap
 }

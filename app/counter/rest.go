@@ -22,11 +22,11 @@ func (i Item) keeping(old Item) Item {
 	return i
 }
 
-// restsUntil returns the day on which the thing counts again, or none if it does not rest in all its sources.
-func (t thing) restsUntil(today calendar.Day) calendar.Day {
-	until := t[0].Rest
-	for _, seen := range t {
-		until = min(until, seen.Rest)
+// restsUntil returns the day on which the item counts again, or none if it does not rest in all its sources.
+func (c copies) restsUntil(today calendar.Day) calendar.Day {
+	until := c[0].Rest
+	for _, held := range c {
+		until = min(until, held.Rest)
 	}
 	if until <= today {
 		return ""
@@ -34,9 +34,9 @@ func (t thing) restsUntil(today calendar.Day) calendar.Day {
 	return until
 }
 
-// restEnded reports whether the thing rested on one day and is back on a later one.
-func (t thing) restEnded(then, today calendar.Day) bool {
-	return t.restsUntil(then) != "" && t.restsUntil(today) == ""
+// restEnded reports whether the item rested on one day and is back on a later one.
+func (c copies) restEnded(then, today calendar.Day) bool {
+	return c.restsUntil(then) != "" && c.restsUntil(today) == ""
 }
 
 // mayRest reports whether there is a day that the row could rest until.
@@ -66,8 +66,8 @@ func (s *Service) rest(actor account.Actor, row Row, today calendar.Day, deed De
 }
 
 // undoRest brings back the rest that a deed replaced, unless the item has another by now.
-func (s *Service) undoRest(actor account.Actor, l listing, deed Deed) error {
-	row, err := s.find(l, deed.RowID())
+func (s *Service) undoRest(actor account.Actor, v view, deed Deed) error {
+	row, err := s.find(v, deed.RowID())
 	if err != nil {
 		return err
 	}
@@ -84,18 +84,18 @@ func (s *Service) undoRest(actor account.Actor, l listing, deed Deed) error {
 
 // setRest lets a deed's item rest in each source that holds it for the viewer, but never past its date there.
 func (s *Service) setRest(tx *db.Tx, viewer account.User, deed Deed, until calendar.Day) (changed bool, _ error) {
-	l, err := s.listingIn(tx, viewer, tx.Now)
+	v, err := s.shownTo(tx, viewer, tx.Now)
 	if err != nil {
 		return false, err
 	}
-	t, err := l.visible.thing(tx, deed.Source, deed.ItemID)
+	c, err := v.find(tx, deed.Source, deed.ItemID)
 	if err != nil {
 		return false, err
 	}
-	t = slices.DeleteFunc(t, func(seen sighting) bool { return max(seen.Rest, l.today) == max(until, l.today) })
-	return len(t) > 0, s.amend(tx, t, func(item Item) Item {
+	c = slices.DeleteFunc(c, func(held itemCopy) bool { return max(held.Rest, v.today) == max(until, v.today) })
+	return len(c) > 0, s.amend(tx, c, func(item Item) Item {
 		item.Rest = ""
-		if until > l.today && (item.Due == "" || item.Due >= until) {
+		if until > v.today && (item.Due == "" || item.Due >= until) {
 			item.Rest = until
 		}
 		return item

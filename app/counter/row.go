@@ -15,12 +15,12 @@ import (
 
 // Row is one line of what is behind an account's numbers: an item, or a plain count.
 type Row struct {
-	// Origin is zero for what its members' parts add to a group.
+	// Origin is zero for what its members' sources add to a group.
 	Origin
 	// ItemID is zero for a plain count.
 	ItemID int64
 	Label
-	// Due is the date that the origin gives the item. Earliest is the first that any source gives it.
+	// Due is the date that its source gives the item. Earliest is the first that any source gives it.
 	Due, Earliest calendar.Day
 	// Lead is the longest lead time that any source gives its date.
 	Lead int
@@ -30,7 +30,7 @@ type Row struct {
 	Owners []db.ID
 	// Counts is what the row adds to each number.
 	Counts Numbers
-	// Position is its place in the list.
+	// Position sorts it into the list.
 	Position Position
 	// Deed is what the viewer has just done to the row on the pages, if anything. Only [Service.PageOf] sets it.
 	Deed Deed
@@ -43,7 +43,7 @@ func (r Row) CountsIn() []Name {
 	return slices.DeleteFunc(slices.Clone(Names), func(name Name) bool { return r.Counts.Get(name) == 0 })
 }
 
-// Size is how many things the row stands for.
+// Size is how many items the row stands for.
 func (r Row) Size() int64 {
 	return max(1, r.Counts.NewMail, r.Counts.ToDo, r.Counts.Upcoming, r.Counts.Overdue)
 }
@@ -148,4 +148,48 @@ func ParsePosition(text string) (_ Position, ok bool) {
 	}
 	order, err := strconv.ParseInt(parts[1], 10, 64)
 	return Position{calendar.Day(parts[0]), order, parts[2]}, err == nil
+}
+
+// Filter chooses rows. The zero value chooses all.
+type Filter struct {
+	// Number keeps the rows that count in it.
+	Number Name
+	// Counting keeps those that count in any number, and Later those that count in none.
+	Counting, Later bool
+	// Search keeps the items whose title, sender or note it matches.
+	Search Search
+}
+
+func (f Filter) keeps(counts Numbers) bool {
+	switch {
+	case f.Number != "":
+		return counts.Get(f.Number) > 0
+	case f.Later:
+		return counts.IsZero()
+	}
+	return !f.Counting || !counts.IsZero()
+}
+
+// candidates is a condition in SQL, with today as ?1, that spares reading most of a long list.
+// It must hold for every item that the filter keeps; [Item.Counts] still decides. For Later it is exact.
+func (f Filter) candidates() string {
+	const (
+		beyondLead = `(due > ?1 AND due > date(?1, lead || ' days'))`
+		onlyByDate = `(repeats OR NOT (mail OR to_do))`
+	)
+	switch {
+	case f.Number == NewMail:
+		return `mail`
+	case f.Number == ToDo:
+		return `to_do`
+	case f.Number == Upcoming:
+		return `due >= ?1 AND NOT ` + beyondLead
+	case f.Number == Overdue:
+		return `due != '' AND due < ?1`
+	case f.Later:
+		return `(rest > ?1 OR ` + onlyByDate + ` AND ` + beyondLead + `)`
+	case f.Counting:
+		return `rest <= ?1 AND NOT (` + onlyByDate + ` AND ` + beyondLead + `)`
+	}
+	return `TRUE`
 }

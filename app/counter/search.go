@@ -65,16 +65,16 @@ func (m matches) has(at Origin, id int64) bool {
 // searchItems searches the open items of a view.
 func (s *Service) searchItems(v view, search Search) (_ matches, err error) {
 	found := matches{}
-	for _, share := range v.shares {
+	for _, source := range v.sources {
 		var open []int64
-		if !share.isList() {
+		if !source.isList() {
 			open, err = db.All(s.db, db.Column[int64],
-				`SELECT id FROM items WHERE user_id = ? AND source = ?`, share.Owner, share.Source)
+				`SELECT id FROM items WHERE user_id = ? AND source = ?`, source.Owner, source.Source)
 			if err != nil {
 				return nil, err
 			}
 		}
-		found[share.Origin], err = s.matching(share.Origin, open, search)
+		found[source.Origin], err = s.matching(source.Origin, open, search)
 		if err != nil {
 			return nil, err
 		}

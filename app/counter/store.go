@@ -12,50 +12,50 @@ import (
 const maxLookedUp = 200
 
 // Set stores what a source knows, in place of what it knew. If that is the same, it writes nothing.
-func (s *Service) Set(tx *db.Tx, share Share) error {
-	if len(share.Items) > 0 && share.Address == "" {
-		return fmt.Errorf("the items of source %s have no address", share.Source)
+func (s *Service) Set(tx *db.Tx, report Share) error {
+	if len(report.Items) > 0 && report.Address == "" {
+		return fmt.Errorf("the items of source %s have no address", report.Source)
 	}
-	at := Origin{share.UserID, share.Source}
-	old, err := loadShare(tx, at)
+	at := Origin{report.UserID, report.Source}
+	old, err := loadSource(tx, at)
 	if err != nil {
 		return err
 	}
-	diff, err := compare(tx, old, share)
+	diff, err := compare(tx, old, report)
 	if err != nil {
 		return err
 	}
-	share.Items = diff.items
-	if share.Address != old.address {
-		diff.added = share.Items
+	report.Items = diff.items
+	if report.Address != old.address {
+		diff.added = report.Items
 	}
-	place, err := s.locate(tx, share, diff.added)
+	server, err := s.locate(tx, report, diff.added)
 	if err != nil {
 		return err
 	}
-	if place != old.place { // it may have moved there just now
-		old, err = loadShare(tx, at)
+	if server != old.server { // it may have moved there just now
+		old, err = loadSource(tx, at)
 		if err != nil {
 			return err
 		}
 	}
-	next := storedShare{
-		Origin: at, total: old.total, plain: share.Numbers, address: share.Address, place: place,
-		folder: share.Folder, files: share.Files.stored(),
+	next := storedSource{
+		Origin: at, total: old.total, plain: report.Numbers, address: report.Address, server: server,
+		folder: report.Folder, files: report.Files.stored(),
 	}
-	news, err := s.filterFor(tx, old, share, diff)
+	news, err := s.filterFor(tx, old, report, diff)
 	if err != nil || next == old && diff.isEmpty() && news.newFiles.IsZero() {
 		return err
 	}
-	e := edit{owners: []db.ID{at.Owner}, news: news, waited: share.Waited, written: diff.changed, ids: diff.ids()}
-	if place != old.place || len(e.ids) > maxLookedUp {
-		e.ids = []int64{0}
+	u := update{owners: []db.ID{at.Owner}, news: news, waited: report.Waited, written: diff.changed, ids: diff.ids()}
+	if server != old.server || len(u.ids) > maxLookedUp {
+		u.ids = []int64{0}
 	}
-	e.covers = func(other storedShare) bool {
-		return other.place != "" && (other.place == old.place || other.place == next.place)
+	u.covers = func(other storedSource) bool {
+		return other.server != "" && (other.server == old.server || other.server == next.server)
 	}
-	return s.apply(tx, e, func() error {
-		next.total, err = s.totalOf(tx, share)
+	return s.apply(tx, u, func() error {
+		next.total, err = s.totalOf(tx, report)
 		if err != nil {
 			return err
 		}
@@ -66,19 +66,19 @@ func (s *Service) Set(tx *db.Tx, share Share) error {
 	})
 }
 
-func (s *Service) totalOf(tx *db.Tx, share Share) (Numbers, error) {
-	total := share.Numbers
-	if len(share.Items) == 0 {
+func (s *Service) totalOf(tx *db.Tx, report Share) (Numbers, error) {
+	total := report.Numbers
+	if len(report.Items) == 0 {
 		return total, nil
 	}
-	day, err := s.dayOf(tx, share.UserID, tx.Now)
-	for _, item := range share.Items {
+	day, err := s.dayOf(tx, report.UserID, tx.Now)
+	for _, item := range report.Items {
 		total = total.Plus(1, item.Counts(day.today))
 	}
 	return total, err
 }
 
-// difference is what turns a share's stored items into its new ones.
+// difference is what turns a source's stored items into its new ones.
 type difference struct {
 	// items are all the new ones, with the rests that they had.
 	items []Item
@@ -89,10 +89,10 @@ type difference struct {
 	gone           map[int64]Item
 }
 
-func compare(q db.Querier, old storedShare, share Share) (difference, error) {
+func compare(q db.Querier, old storedSource, report Share) (difference, error) {
 	d := difference{gone: map[int64]Item{}}
 	if old.hasItems() {
-		err := eachItem(q, old.Origin, 0, func(stored storedItem) error {
+		err := eachStored(q, old.Origin, 0, func(stored storedItem) error {
 			d.gone[stored.ID], d.newest = stored.Item, max(d.newest, stored.ID)
 			return nil
 		})
@@ -100,7 +100,7 @@ func compare(q db.Querier, old storedShare, share Share) (difference, error) {
 			return d, err
 		}
 	}
-	for _, item := range share.Items {
+	for _, item := range report.Items {
 		item = item.keeping(d.gone[item.ID])
 		d.items = append(d.items, item)
 		if d.gone[item.ID] != item {
@@ -151,9 +151,9 @@ func (s *Service) Relist(tx *db.Tx, old, next Listed, cause Cause) (err error) {
 		return nil
 	}
 	from, to := Origin{old.Owner, List}, Origin{next.Owner, List}
-	e := edit{ids: []int64{max(old.ID, next.ID)}, news: newsFilter{Cause: cause}, covers: storedShare.isList}
+	u := update{ids: []int64{max(old.ID, next.ID)}, news: newsFilter{Cause: cause}, covers: storedSource.isList}
 	if old.Owner != 0 {
-		e.owners = append(e.owners, old.Owner)
+		u.owners = append(u.owners, old.Owner)
 		old.Item, err = findItem(tx, from, old.ID) // with its rest
 		if err != nil {
 			return err
@@ -161,9 +161,9 @@ func (s *Service) Relist(tx *db.Tx, old, next Listed, cause Cause) (err error) {
 	}
 	if next.Owner != 0 {
 		next.Item = next.keeping(old.Item)
-		e.owners, e.written = append(e.owners, next.Owner), []Item{next.Item}
+		u.owners, u.written = append(u.owners, next.Owner), []Item{next.Item}
 	}
-	return s.apply(tx, e, func() error {
+	return s.apply(tx, u, func() error {
 		if from == to {
 			return s.replaceItem(tx, to, old.Item, next.Item)
 		}
@@ -177,10 +177,10 @@ func (s *Service) Relist(tx *db.Tx, old, next Listed, cause Cause) (err error) {
 // ListAll adds many new items to an account's list at once, as an import does. They are no news.
 func (s *Service) ListAll(tx *db.Tx, owner db.ID, items []Item) error {
 	at := Origin{owner, List}
-	e := edit{owners: []db.ID{owner}, ids: []int64{0}, written: items, news: newsFilter{Cause: Cause{NoNews: true}}}
-	e.covers = func(share storedShare) bool { return share.Origin == at }
-	return s.apply(tx, e, func() error {
-		list, err := loadShare(tx, at)
+	u := update{owners: []db.ID{owner}, ids: []int64{0}, written: items, news: newsFilter{Cause: Cause{NoNews: true}}}
+	u.covers = func(source storedSource) bool { return source.Origin == at }
+	return s.apply(tx, u, func() error {
+		list, err := loadSource(tx, at)
 		if err != nil {
 			return err
 		}
@@ -196,18 +196,18 @@ func (s *Service) ListAll(tx *db.Tx, owner db.ID, items []Item) error {
 }
 
 // amend changes what some sources hold of one item, without a report from them. That is no news.
-func (s *Service) amend(tx *db.Tx, t thing, change func(Item) Item) error {
-	if len(t) == 0 {
+func (s *Service) amend(tx *db.Tx, c copies, change func(Item) Item) error {
+	if len(c) == 0 {
 		return nil
 	}
-	e := edit{ids: []int64{t[0].ID}, news: newsFilter{Cause: Cause{NoNews: true}}}
-	e.covers = func(share storedShare) bool { return share.place == t[0].place }
-	for _, seen := range t {
-		e.owners, e.written = append(e.owners, seen.Owner), append(e.written, change(seen.Item))
+	u := update{ids: []int64{c[0].ID}, news: newsFilter{Cause: Cause{NoNews: true}}}
+	u.covers = func(source storedSource) bool { return source.server == c[0].server }
+	for _, held := range c {
+		u.owners, u.written = append(u.owners, held.Owner), append(u.written, change(held.Item))
 	}
-	return s.apply(tx, e, func() error {
-		for i, seen := range t {
-			if err := s.replaceItem(tx, seen.Origin, seen.Item, e.written[i]); err != nil {
+	return s.apply(tx, u, func() error {
+		for i, held := range c {
+			if err := s.replaceItem(tx, held.Origin, held.Item, u.written[i]); err != nil {
 				return err
 			}
 		}
@@ -224,12 +224,12 @@ func (s *Service) replaceItem(tx *db.Tx, at Origin, old, next Item) error {
 	if err != nil {
 		return err
 	}
-	share, err := loadShare(tx, at)
+	source, err := loadSource(tx, at)
 	if err != nil {
 		return err
 	}
-	share.total = share.total.Plus(-1, old.Counts(day.today)).Plus(1, next.Counts(day.today))
-	if err := share.save(tx); err != nil {
+	source.total = source.total.Plus(-1, old.Counts(day.today)).Plus(1, next.Counts(day.today))
+	if err := source.save(tx); err != nil {
 		return err
 	}
 	if next.ID == 0 {

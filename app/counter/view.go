@@ -14,8 +14,11 @@ type view struct {
 	day
 	// owners are the accounts whose sources count.
 	owners []db.ID
-	// shares come in the order in which they name a thing: the account's own first.
-	shares []storedShare
+	// sources has the account's own first, since the first that holds an item gives it its title and link.
+	sources []storedSource
+	// hidden are the sources of a group's members, of which the group sees only sums.
+	// Only [Service.shownTo] sets them apart.
+	hidden []storedSource
 }
 
 func (s *Service) viewOf(q db.Querier, id db.ID, now time.Time) (v view, err error) {
@@ -23,59 +26,73 @@ func (s *Service) viewOf(q db.Querier, id db.ID, now time.Time) (v view, err err
 	if err != nil {
 		return v, err
 	}
-	for _, part := range v.owners {
-		shares, err := db.All(q, (*storedShare).fields,
-			`SELECT `+shareColumns+` FROM shares WHERE user_id = ? ORDER BY CAST(source AS INTEGER)`, part)
+	for _, owner := range v.owners {
+		sources, err := db.All(q, (*storedSource).fields,
+			`SELECT `+sourceColumns+` FROM shares WHERE user_id = ? ORDER BY CAST(source AS INTEGER)`, owner)
 		if err != nil {
 			return v, err
 		}
-		v.shares = append(v.shares, shares...)
+		v.sources = append(v.sources, sources...)
 	}
 	v.day, err = s.dayOf(q, id, now)
 	return v, err
 }
 
-// only narrows the view to some shares.
-func (v view) only(keep func(storedShare) bool) view {
-	v.shares = slices.DeleteFunc(slices.Clone(v.shares), func(share storedShare) bool { return !keep(share) })
+// shownTo returns the view that a viewer's rows come from.
+func (s *Service) shownTo(q db.Querier, viewer account.User, now time.Time) (view, error) {
+	all, err := s.viewOf(q, viewer.ID, now)
+	v := all.only(func(source storedSource) bool { return source.visibleTo(viewer) })
+	v.hidden = all.only(func(source storedSource) bool { return !source.visibleTo(viewer) }).sources
+	if viewer.IsGroup {
+		v.owners = []db.ID{viewer.ID}
+	}
+	if v.outdated { // the rows must add up to the numbers as they stand
+		v.today = v.counted.day
+	}
+	return v, err
+}
+
+// only narrows the view to some sources.
+func (v view) only(keep func(storedSource) bool) view {
+	v.sources = slices.DeleteFunc(slices.Clone(v.sources), func(source storedSource) bool { return !keep(source) })
 	return v
 }
 
-// share returns the share of an outside source, or the zero value.
-func (v view) share(source string) storedShare {
-	if i := slices.IndexFunc(v.shares, func(share storedShare) bool { return share.Source == source }); i >= 0 {
-		return v.shares[i]
+// source finds an outside source by its id. For any other id it returns the zero value.
+func (v view) source(sourceID string) storedSource {
+	if i := slices.IndexFunc(v.sources, func(source storedSource) bool { return source.Source == sourceID }); i >= 0 {
+		return v.sources[i]
 	}
-	return storedShare{}
+	return storedSource{}
 }
 
-// sighting is an item as one source sees it.
-type sighting struct {
+// itemCopy is an item as one source holds it.
+type itemCopy struct {
 	Origin
-	place string
+	server string
 	storedItem
 }
 
-// thing is an item with all its sightings, in the order of the view's shares.
-type thing []sighting
+// copies are one item as each of its sources holds it, in the order of the view's sources.
+type copies []itemCopy
 
-func (t thing) key() Key { return keyOf(t[0].place, t[0].ID) }
+func (c copies) key() Key { return keyOf(c[0].server, c[0].ID) }
 
-// counts has the thing once in each number in which any source counts it.
-func (t thing) counts(today calendar.Day) (n Numbers) {
-	for _, seen := range t {
-		n = n.AtLeast(seen.Counts(today))
+// counts has the item once in each number in which any source counts it.
+func (c copies) counts(today calendar.Day) (n Numbers) {
+	for _, held := range c {
+		n = n.AtLeast(held.Counts(today))
 	}
 	return n
 }
 
-// thing returns an item with that source's sighting first. It fails with [ErrGone] unless the source holds it.
-func (v view) thing(q db.Querier, source string, id int64) (found thing, _ error) {
-	err := v.eachThing(q, id, func(t thing) {
-		i := slices.IndexFunc(t, func(seen sighting) bool { return seen.Source == source && seen.isOpen() })
+// find returns an item with that source's copy first. It fails with [ErrGone] unless the source holds it.
+func (v view) find(q db.Querier, sourceID string, id int64) (found copies, _ error) {
+	err := v.eachItem(q, id, func(c copies) {
+		i := slices.IndexFunc(c, func(held itemCopy) bool { return held.Source == sourceID && held.isOpen() })
 		if i >= 0 {
-			t[0], t[i] = t[i], t[0]
-			found = t
+			c[0], c[i] = c[i], c[0]
+			found = c
 		}
 	})
 	if err == nil && found == nil {
@@ -84,50 +101,100 @@ func (v view) thing(q db.Querier, source string, id int64) (found thing, _ error
 	return found, err
 }
 
-// eachThing visits every thing once, or with an id only the things that have it. visit must not query.
-func (v view) eachThing(q db.Querier, id int64, visit func(thing)) error {
-	for _, shares := range v.byPlace() {
-		if err := eachThingAt(q, shares, id, visit); err != nil {
+// eachItem visits every item once, or with an id only the items that have it. visit must not query.
+func (v view) eachItem(q db.Querier, id int64, visit func(copies)) error {
+	for _, sources := range v.byServer() {
+		if err := eachItemAt(q, sources, id, visit); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// byPlace groups the shares whose items may be the same things. Each list is a group of its own.
-func (v view) byPlace() (groups [][]storedShare) {
-	for _, share := range v.shares {
-		if !share.hasItems() {
+// byServer groups the sources that may hold the same items. Each list is a group of its own.
+func (v view) byServer() (groups [][]storedSource) {
+	for _, source := range v.sources {
+		if !source.hasItems() {
 			continue
 		}
-		i := slices.IndexFunc(groups, func(group []storedShare) bool { return group[0].place == share.place })
-		if i < 0 || share.Source == List {
+		i := slices.IndexFunc(groups, func(group []storedSource) bool { return group[0].server == source.server })
+		if i < 0 || source.Source == List {
 			i, groups = len(groups), append(groups, nil)
 		}
-		groups[i] = append(groups[i], share)
+		groups[i] = append(groups[i], source)
 	}
 	return groups
 }
 
-func eachThingAt(q db.Querier, shares []storedShare, id int64, visit func(thing)) error {
-	if len(shares) == 1 { // a list can be too long to hold
-		return eachItem(q, shares[0].Origin, id, func(item storedItem) error {
-			visit(thing{{shares[0].Origin, shares[0].place, item}})
+func eachItemAt(q db.Querier, sources []storedSource, id int64, visit func(copies)) error {
+	if len(sources) == 1 { // a list can be too long to hold
+		return eachStored(q, sources[0].Origin, id, func(item storedItem) error {
+			visit(copies{{sources[0].Origin, sources[0].server, item}})
 			return nil
 		})
 	}
-	things := map[int64]thing{}
-	for _, share := range shares {
-		err := eachItem(q, share.Origin, id, func(item storedItem) error {
-			things[item.ID] = append(things[item.ID], sighting{share.Origin, share.place, item})
+	items := map[int64]copies{}
+	for _, source := range sources {
+		err := eachStored(q, source.Origin, id, func(item storedItem) error {
+			items[item.ID] = append(items[item.ID], itemCopy{source.Origin, source.server, item})
 			return nil
 		})
 		if err != nil {
 			return err
 		}
 	}
-	for _, thing := range things {
-		visit(thing)
+	for _, c := range items {
+		visit(c)
 	}
 	return nil
+}
+
+// Member is a person who counts in a group, with the numbers of their own sources.
+type Member struct {
+	Name string
+	Numbers
+}
+
+// Members returns the members who count in a group, by name. A person has none.
+func (s *Service) Members(group db.ID) ([]Member, error) {
+	members, err := account.Members(s.db, group)
+	if err != nil {
+		return nil, err
+	}
+	var counting []Member
+	for _, member := range members {
+		if !member.Counts {
+			continue
+		}
+		numbers, err := s.ownNumbers(member.ID)
+		if err != nil {
+			return nil, err
+		}
+		counting = append(counting, Member{member.Name, numbers})
+	}
+	return counting, nil
+}
+
+// ownNumbers counts an account's own list and sources. It reads only the items that two of them may both hold.
+func (s *Service) ownNumbers(id db.ID) (Numbers, error) {
+	v, err := s.viewOf(s.db, id, s.db.Now())
+	if err != nil {
+		return Numbers{}, err
+	}
+	v = v.only(func(source storedSource) bool { return source.Owner == id })
+	plain, err := v.plainCounts(s.db)
+	if err != nil {
+		return Numbers{}, err
+	}
+	sum := plain.sum()
+	for _, sources := range v.byServer() {
+		if len(sources) == 1 {
+			sum = sum.Plus(1, sources[0].total).Plus(-1, sources[0].plain)
+			continue
+		}
+		if err := eachItemAt(s.db, sources, 0, func(c copies) { sum = sum.Plus(1, c.counts(v.today)) }); err != nil {
+			return Numbers{}, err
+		}
+	}
+	return sum, nil
 }

@@ -130,7 +130,7 @@ func BenchmarkGrowthOfEntries(b *testing.B) {
 		}
 		spent := cpuTime(b, server.Process) - before
 		reportPages(b, server.URL, "anna")
-		b.ReportMetric(milliseconds(signIn(b, server.URL, "anna").median("/?seite=1000", 5)), "last-page-ms")
+		b.ReportMetric(milliseconds(signIn(b, server.URL, "anna").median("/?nach=x_0_entries", 5)), "past-the-end-ms")
 		return float64(spent.Microseconds()) / writes
 	}
 	reportGrowth(b, "cpu-µs/write", cost(5000), cost(50_000))

@@ -17,8 +17,8 @@ type Origin struct {
 	Source string
 }
 
-// visibleTo reports whether an account for which the origin counts may see its
-// items. Of its members' parts a group sees only the sums.
+// visibleTo reports whether an account for which the source counts may see its
+// items. Of its members' sources a group sees only the sums.
 func (o Origin) visibleTo(viewer account.User) bool { return !viewer.IsGroup || o.Owner == viewer.ID }
 
 // Share is all that one source knows. One with nothing in it removes the source.
@@ -35,7 +35,7 @@ type Share struct {
 	Fingerprints Fingerprints
 
 	// Items need the Address of their server. Items of one server with the same id are
-	// one thing, however many sources see it, and under whatever address.
+	// one item, however many sources hold it, and under whatever address.
 	Items   []Item
 	Address string
 
@@ -47,53 +47,53 @@ type Share struct {
 	Waited bool  // see [Change]
 }
 
-// storedShare is a row of the table of shares.
-type storedShare struct {
+// storedSource is what is kept of a source's last report, besides its items.
+type storedSource struct {
 	Origin
 	// total is what the source gives by itself, on its owner's day.
 	total, plain Numbers
-	// address is where its items are read, and place the server that this leads to.
-	address, place string
-	folder         Folder
-	files          storedFiles
-	restored       bool
+	// address is where its items are read, and server names the one that this leads to.
+	address, server string
+	folder          Folder
+	files           storedFiles
+	restored        bool
 }
 
-const shareColumns = `user_id, source, address, place, folder, files, restored, new_mail, to_do, upcoming, overdue,
+const sourceColumns = `user_id, source, address, place, folder, files, restored, new_mail, to_do, upcoming, overdue,
 	plain_new_mail, plain_to_do, plain_upcoming, plain_overdue`
 
-func (s *storedShare) fields() []any {
-	fields := []any{&s.Owner, &s.Source, &s.address, &s.place, &s.folder, &s.files, &s.restored}
+func (s *storedSource) fields() []any {
+	fields := []any{&s.Owner, &s.Source, &s.address, &s.server, &s.folder, &s.files, &s.restored}
 	return append(append(fields, s.total.Fields()...), s.plain.Fields()...)
 }
 
-func (s storedShare) isList() bool { return s.Source == List }
+func (s storedSource) isList() bool { return s.Source == List }
 
-func (s storedShare) hasItems() bool { return s.place != "" || s.isList() }
+func (s storedSource) hasItems() bool { return s.server != "" || s.isList() }
 
-// loadShare returns an empty share if none is stored.
-func loadShare(q db.Querier, at Origin) (storedShare, error) {
-	share, _, err := db.Find(q, (*storedShare).fields,
-		`SELECT `+shareColumns+` FROM shares WHERE user_id = ? AND source = ?`, at.Owner, at.Source)
-	share.Origin = at
-	return share, err
+// loadSource returns an empty source if none is stored.
+func loadSource(q db.Querier, at Origin) (storedSource, error) {
+	source, _, err := db.Find(q, (*storedSource).fields,
+		`SELECT `+sourceColumns+` FROM shares WHERE user_id = ? AND source = ?`, at.Owner, at.Source)
+	source.Origin = at
+	return source, err
 }
 
-func (s storedShare) save(tx *db.Tx) error {
-	if s.Source != List && s == (storedShare{Origin: s.Origin}) {
+func (s storedSource) save(tx *db.Tx) error {
+	if s.Source != List && s == (storedSource{Origin: s.Origin}) {
 		return tx.Exec(`DELETE FROM shares WHERE user_id = ? AND source = ?`, s.Owner, s.Source)
 	}
-	return tx.Exec(`INSERT OR REPLACE INTO shares (`+shareColumns+`)
+	return tx.Exec(`INSERT OR REPLACE INTO shares (`+sourceColumns+`)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		s.Owner, s.Source, s.address, s.place, string(s.folder), string(s.files), s.restored,
+		s.Owner, s.Source, s.address, s.server, string(s.folder), string(s.files), s.restored,
 		s.total.NewMail, s.total.ToDo, s.total.Upcoming, s.total.Overdue,
 		s.plain.NewMail, s.plain.ToDo, s.plain.Upcoming, s.plain.Overdue)
 }
 
 // ShareOf returns what one source gives by itself, items and plain counts together.
-func ShareOf(q db.Querier, user db.ID, source string) (Numbers, error) {
-	share, err := loadShare(q, Origin{user, source})
-	return share.total, err
+func ShareOf(q db.Querier, user db.ID, sourceID string) (Numbers, error) {
+	source, err := loadSource(q, Origin{user, sourceID})
+	return source.total, err
 }
 
 // Restored readies a database that is being restored. Its items are as old as

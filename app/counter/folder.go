@@ -10,7 +10,7 @@ import (
 	"zaehlwerk/app/base/db"
 )
 
-// Folder says whose files a share counts, and in which number.
+// Folder says whose files a source counts, and in which number.
 type Folder string
 
 // FolderAt names a folder by its path, with all links resolved. skipped is how
@@ -28,7 +28,7 @@ func (f Folder) countsIn() Name {
 	return Name(name)
 }
 
-// Files says which of a folder's files a share counts. The zero value is all of them.
+// Files says which of a folder's files a source counts. The zero value is all of them.
 type Files struct {
 	// Endings are those that it selects, or none for all.
 	Endings []string `json:"endings,omitempty"`
@@ -63,28 +63,28 @@ func FolderEndings(q db.Querier) ([]string, error) {
 		`SELECT DISTINCT ending.value FROM shares, json_each(nullif(files, ''), '$.endings') ending`)
 }
 
-// foldersAround returns the shares that come first in counting this one's files: those
+// foldersAround returns the sources that come first in counting this one's files: those
 // of the folders around it, and earlier ones of the same folder.
-func (v view) foldersAround(share storedShare) (around []storedShare) {
+func (v view) foldersAround(source storedSource) (around []storedSource) {
 	earlier := true
-	for _, other := range v.shares {
+	for _, other := range v.sources {
 		switch {
-		case other.Origin == share.Origin:
+		case other.Origin == source.Origin:
 			earlier = false
-		case other.folder.holds(share.folder) && (earlier || other.folder != share.folder):
+		case other.folder.holds(source.folder) && (earlier || other.folder != source.folder):
 			around = append(around, other)
 		}
 	}
 	return around
 }
 
-// outsideOtherFolders returns a share's plain counts, less the files that a folder around it selects.
-func (v view) outsideOtherFolders(share storedShare) Numbers {
-	around := v.foldersAround(share)
+// outsideOtherFolders returns a source's plain counts, less the files that a folder around it selects.
+func (v view) outsideOtherFolders(source storedSource) Numbers {
+	around := v.foldersAround(source)
 	if len(around) == 0 {
-		return share.plain
+		return source.plain
 	}
-	left, counted := share.plain, share.files.parse().ByEnding
+	left, counted := source.plain, source.files.parse().ByEnding
 	for _, outer := range around {
 		files := outer.files.parse()
 		if len(files.Endings) == 0 {
@@ -92,7 +92,7 @@ func (v view) outsideOtherFolders(share storedShare) Numbers {
 		}
 		for ending, count := range counted {
 			if files.selects(ending) {
-				*left.At(share.folder.countsIn()) -= count
+				*left.At(source.folder.countsIn()) -= count
 				delete(counted, ending)
 			}
 		}
@@ -102,14 +102,14 @@ func (v view) outsideOtherFolders(share storedShare) Numbers {
 
 // FolderAround returns the source of the same account that counts all of a source's files in its place, or "".
 func FolderAround(q db.Querier, at Origin) (string, error) {
-	inner, err := loadShare(q, at)
+	inner, err := loadSource(q, at)
 	if err != nil || inner.folder == "" {
 		return "", err
 	}
-	return otherFolder(q, at, func(other storedShare) bool {
-		both := view{shares: []storedShare{other, inner}}
+	return otherFolder(q, at, func(other storedSource) bool {
+		both := view{sources: []storedSource{other, inner}}
 		if db.ParseID(other.Source) > db.ParseID(at.Source) {
-			slices.Reverse(both.shares)
+			slices.Reverse(both.sources)
 		}
 		return len(both.foldersAround(inner)) > 0 && both.outsideOtherFolders(inner).IsZero()
 	})
@@ -118,17 +118,17 @@ func FolderAround(q db.Querier, at Origin) (string, error) {
 // NewOverlap returns a source of the same account whose folder is, holds or lies
 // in the given one, or "". It finds none if the source has that folder already.
 func NewOverlap(q db.Querier, at Origin, folder Folder) (string, error) {
-	own, err := loadShare(q, at)
+	own, err := loadSource(q, at)
 	if err != nil || folder == "" || own.folder == folder {
 		return "", err
 	}
-	return otherFolder(q, at, func(other storedShare) bool {
+	return otherFolder(q, at, func(other storedSource) bool {
 		return other.folder.holds(folder) || folder.holds(other.folder)
 	})
 }
 
-func otherFolder(q db.Querier, at Origin, matches func(storedShare) bool) (string, error) {
-	others, err := db.All(q, (*storedShare).fields, `SELECT `+shareColumns+` FROM shares
+func otherFolder(q db.Querier, at Origin, matches func(storedSource) bool) (string, error) {
+	others, err := db.All(q, (*storedSource).fields, `SELECT `+sourceColumns+` FROM shares
 		WHERE user_id = ? AND source != ? AND folder != '' ORDER BY length(folder)`, at.Owner, at.Source)
 	for _, other := range others {
 		if matches(other) {

@@ -1,0 +1,341 @@
+package counter
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/household/account"
+)
+
+// Rows returns up to limit rows after a position. For each number, all rows together add up to it.
+func (s *Service) Rows(viewer account.User, filter Filter, after Position, limit int) ([]Row, error) {
+	v, err := s.shownTo(s.db, viewer, s.db.Now())
+	if err != nil {
+		return nil, err
+	}
+	rows, err := s.rows(v, filter, after, limit)
+	if err != nil {
+		return nil, err
+	}
+	return rows, s.label(rows, v.today)
+}
+
+// LaterCount returns how many of a viewer's rows count in no number.
+func (s *Service) LaterCount(viewer account.User) (count int, _ error) {
+	v, err := s.shownTo(s.db, viewer, s.db.Now())
+	if err != nil {
+		return 0, err
+	}
+	for _, sources := range v.byServer() {
+		var more int
+		if len(sources) == 1 { // a list can be too long to read for each page
+			more, err = db.Value[int](s.db, `SELECT count(*) FROM items INDEXED BY items_by_position
+				WHERE user_id = ?2 AND source = ?3 AND `+Filter{Later: true}.candidates(),
+				string(v.today), sources[0].Owner, sources[0].Source)
+		} else {
+			err = eachItemAt(s.db, sources, 0, func(c copies) {
+				if c.counts(v.today).IsZero() && slices.ContainsFunc(c, itemCopy.isOpen) {
+					more++
+				}
+			})
+		}
+		if err != nil {
+			return 0, err
+		}
+		count += more
+	}
+	return count, nil
+}
+
+// rows returns rows without their labels.
+func (s *Service) rows(v view, filter Filter, after Position, limit int) (rows []Row, err error) {
+	wanted := func(row Row) bool { return filter.keeps(row.Counts) && row.Position.compare(after) > 0 }
+	var found matches
+	if filter.Search == "" {
+		rows, err = v.plainRows(s.db)
+	} else {
+		found, err = s.searchItems(v, filter.Search)
+	}
+	if err != nil {
+		return nil, err
+	}
+	isCandidate := func(held itemCopy) bool {
+		return held.isOpen() && (found == nil || found.has(held.Origin, held.ID))
+	}
+	rows = slices.DeleteFunc(rows, func(row Row) bool { return !wanted(row) })
+	for _, sources := range v.byServer() {
+		room := limit
+		take := func(c copies) bool {
+			row := c.row(v.today)
+			if wanted(row) && slices.ContainsFunc(c, isCandidate) {
+				rows = append(rows, row)
+				room--
+			}
+			return room > 0
+		}
+		if len(sources) == 1 {
+			err = v.eachByPosition(s.db, sources[0], filter, found, after, take)
+		} else { // they come in no order, so all are needed
+			err = eachItemAt(s.db, sources, 0, func(c copies) { take(c) })
+		}
+		if err != nil {
+			return nil, err
+		}
+		rows = firstRows(rows, limit)
+	}
+	return firstRows(rows, limit), nil
+}
+
+func firstRows(rows []Row, limit int) []Row {
+	slices.SortStableFunc(rows, func(a, b Row) int { return a.Position.compare(b.Position) })
+	return rows[:min(len(rows), limit)]
+}
+
+func (c copies) row(today calendar.Day) Row {
+	first := c[0]
+	row := Row{Origin: first.Origin, ItemID: first.ID, Due: first.Due, Counts: c.counts(today)}
+	row.Rest = c.restsUntil(today)
+	mail := false
+	for _, held := range c {
+		row.Owners = append(row.Owners, held.Owner)
+		mail = mail || held.Mail
+		if held.Due != "" {
+			row.Lead = max(row.Lead, held.Lead)
+		}
+		if held.Due != "" && (row.Earliest == "" || held.Due < row.Earliest) {
+			row.Earliest = held.Due
+		}
+	}
+	row.Position = positionOf(first.Source, first.ID, row.Earliest, mail)
+	return row
+}
+
+// plainRows has a row for each plain count, and for each number that a group's members add to.
+func (v view) plainRows(q db.Querier) (rows []Row, _ error) {
+	add := func(at Origin, numbers Numbers) {
+		for _, name := range Names {
+			row := Row{Origin: at, Position: plainPosition(at.Source, name, v.today)}
+			*row.Counts.At(name) = numbers.Get(name)
+			if !row.Counts.IsZero() {
+				rows = append(rows, row)
+			}
+		}
+	}
+	plain, err := v.plainCounts(q)
+	if err != nil {
+		return nil, err
+	}
+	var shown Numbers
+	for _, source := range v.sources {
+		add(source.Origin, plain.of[source.Origin])
+		shown = shown.Plus(1, plain.of[source.Origin])
+	}
+	if len(v.hidden) == 0 {
+		return rows, nil
+	}
+	all, err := Read(q, v.account)
+	if err != nil {
+		return nil, err
+	}
+	err = v.eachItem(q, 0, func(c copies) { shown = shown.Plus(1, c.counts(v.today)) })
+	add(Origin{}, all.Over(shown))
+	return rows, err
+}
+
+var errEnough = errors.New("enough rows")
+
+// eachByPosition visits a source's candidates in their order, from about a position on, while visit returns true.
+func (v view) eachByPosition(
+	q db.Querier, source storedSource, filter Filter, found matches, from Position, visit func(copies) bool,
+) error {
+	each := func(condition string, start any) error {
+		return db.Each(q, (*storedItem).fields, func(item storedItem) error {
+			if !visit(copies{{source.Origin, source.server, item}}) {
+				return errEnough
+			}
+			return nil
+		}, `SELECT `+itemColumns+` FROM items INDEXED BY items_by_position
+			WHERE user_id = ?2 AND source = ?3 AND `+filter.candidates()+`
+				AND (?5 OR +id IN (SELECT value FROM json_each(?6))) AND `+condition,
+			string(v.today), source.Owner, source.Source, start, found == nil, db.JSON(new(found[source.Origin])))
+	}
+	err := each(`due >= ?4 ORDER BY due, `+orderInDay, string(max(from.day, "0")))
+	if from.day != undated {
+		from.order = math.MinInt64
+	}
+	if err == nil {
+		err = each(`due = '' AND `+orderInDay+` >= ?4 ORDER BY `+orderInDay, from.order)
+	}
+	if errors.Is(err, errEnough) {
+		return nil
+	}
+	return err
+}
+
+// label asks the backends what the rows are called.
+func (s *Service) label(rows []Row, today calendar.Day) error {
+	wanted := map[Origin][]int64{}
+	for _, row := range rows {
+		if row.Source != "" {
+			wanted[row.Origin] = append(wanted[row.Origin], row.ItemID)
+		}
+	}
+	for at, ids := range wanted {
+		ids = slices.DeleteFunc(ids, func(id int64) bool { return id == 0 })
+		description, err := s.describe(at, ids)
+		if err != nil {
+			return err
+		}
+		for i, row := range rows {
+			switch {
+			case row.Origin != at:
+			case row.Left:
+				rows[i].Label = description.Labels[row.ItemID]
+				rows[i].Actions, rows[i].Step = nil, row.Deed.Step
+			case row.ItemID == 0:
+				rows[i].Link = description.Links[row.CountsIn()[0]]
+			default:
+				rows[i].Label = description.Labels[row.ItemID]
+				if row.mayRest(today) {
+					rows[i].Actions = append(slices.Clip(rows[i].Actions), Rest)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// Page is one page of rows for a person to work through.
+type Page struct {
+	// Rows include those that the person has just dealt with, each in the place that it had.
+	Rows []Row
+	// Next is where the following page begins. It is zero on the last one.
+	Next Position
+}
+
+// PageOf returns the page of a person's rows that begins after a position.
+func (s *Service) PageOf(viewer account.User, filter Filter, after Position, size int) (page Page, _ error) {
+	v, err := s.shownTo(s.db, viewer, s.db.Now())
+	if err != nil {
+		return page, err
+	}
+	rows, err := s.rows(v, filter, after, size+1)
+	if err != nil {
+		return page, err
+	}
+	if len(rows) > size {
+		rows, page.Next = rows[:size], rows[size-1].Position
+	}
+	if err := s.label(rows, v.today); err != nil {
+		return page, err
+	}
+	left, err := s.markJustDone(v, rows)
+	if err != nil {
+		return page, err
+	}
+	left = slices.DeleteFunc(left, func(row Row) bool {
+		onLaterPage := page.Next != (Position{}) && row.Position.compare(page.Next) > 0
+		return !filter.keeps(row.Counts) || row.Position.compare(after) <= 0 || onLaterPage
+	})
+	if err := s.label(left, v.today); err != nil {
+		return page, err
+	}
+	left = slices.DeleteFunc(left, func(row Row) bool {
+		isDeleted := row.Source == List && row.Title == ""
+		return isDeleted || !filter.Search.Matches(row.text())
+	})
+	page.Rows = firstRows(append(left, rows...), len(left)+len(rows))
+	return page, nil
+}
+
+// markJustDone gives the open rows the viewer's latest deeds on the pages. For
+// each such deed that has no open row, it returns the row that was acted on.
+func (s *Service) markJustDone(v view, open []Row) (left []Row, _ error) {
+	now := s.db.Now()
+	deeds, err := db.All(s.db, (*Deed).fields, `SELECT `+deedColumns+` FROM deeds
+		WHERE seen_by = ? AND at BETWEEN ? AND ? AND NOT undone ORDER BY id DESC`, v.account, now.Add(-JustNow), now)
+	// A document is the same through any source.
+	idOf := func(sourceID string, id int64, step calendar.Day) Key {
+		return keyOf(v.source(sourceID).server, id) + Key(step)
+	}
+	shown := map[Key]bool{}
+	for _, deed := range deeds {
+		id := idOf(deed.Source, deed.ItemID, deed.Step)
+		if shown[id] || !v.reaches(deed) {
+			continue
+		}
+		shown[id] = true
+		i := slices.IndexFunc(open, func(row Row) bool { return idOf(row.Source, row.ItemID, row.Step) == id })
+		if i >= 0 {
+			open[i].Deed = deed
+			continue
+		}
+		held := deed.seen
+		left = append(left, Row{
+			Origin: deed.Origin, ItemID: deed.ItemID, Due: held.Due, Earliest: held.Earliest, Rest: held.Rest,
+			Counts: held.Counts, Position: positionOf(deed.Source, deed.ItemID, held.Earliest, held.Mail),
+			Deed: deed, Left: true,
+		})
+	}
+	return left, err
+}
+
+// seenRow is what a deed stores of a row, to show it in its old place.
+type seenRow struct {
+	Due      calendar.Day `json:"due,omitempty"`
+	Earliest calendar.Day `json:"earliest,omitempty"`
+	Rest     calendar.Day `json:"rest,omitempty"`
+	Counts   Numbers      `json:"counts"`
+	Mail     bool         `json:"mail,omitempty"`
+}
+
+func (r Row) seen() *seenRow {
+	return &seenRow{r.Due, r.Earliest, r.Rest, r.Counts, r.Position.order < 0}
+}
+
+// SourceState is what a list must know of a source beside its rows.
+type SourceState struct {
+	Origin
+	Description
+	// MayCountTwice is true if the source has more than it lists, and it is not known whether another counts that too.
+	MayCountTwice bool
+}
+
+// SourceStates are those of the sources whose rows a viewer may see.
+type SourceStates []SourceState
+
+// Of returns one source's state. A list has none.
+func (states SourceStates) Of(at Origin) SourceState {
+	i := slices.IndexFunc(states, func(state SourceState) bool { return state.Origin == at })
+	if i >= 0 {
+		return states[i]
+	}
+	return SourceState{}
+}
+
+// States describes a viewer's sources.
+func (s *Service) States(viewer account.User) (states SourceStates, _ error) {
+	v, err := s.shownTo(s.db, viewer, s.db.Now())
+	if err != nil {
+		return nil, err
+	}
+	plain, err := v.plainCounts(s.db)
+	if err != nil {
+		return nil, err
+	}
+	for _, source := range v.sources {
+		if source.Source == List {
+			continue
+		}
+		description, err := s.describe(source.Origin, nil)
+		if err != nil {
+			return nil, err
+		}
+		isUncertain := slices.Contains(plain.uncertain, source.Origin)
+		states = append(states, SourceState{source.Origin, description, isUncertain})
+	}
+	return states, nil
+}
