@@ -79,7 +79,7 @@ func BenchmarkLargeDatabase(b *testing.B) {
 
 // fill grows the database to a size, in rows of 1 KB with an index.
 func fill(a *app.App, size int) {
-	const rows = 10_000
+	const rows = 500
 	insert := fmt.Sprintf(`INSERT INTO audit_log (at, actor, action, subject)
 		WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d)
 		SELECT ?, 'ben', 'ziel.freigegeben', hex(randomblob(480)) FROM n`, rows)

@@ -33,7 +33,7 @@ func (h household) useForAWhile() {
 			Want(http.StatusCreated)
 		h.Sleep(20 * time.Second)
 	}
-	h.Sleep(24 * time.Hour)
+	h.passNights(1)
 	h.receiver.Take()
 }
 
@@ -110,7 +110,7 @@ func TestADamagedDatabaseIsReportedSendsNothingAndIsRestored(t *testing.T) {
 			h.anna.Do("PUT ich/zahlen/skript", `{"neuePost":1}`).Want(503, "database is damaged")
 			Equal(t, "a link in the log", h.App.Accounts.RescueLink(), "")
 
-			h.Sleep(8 * 24 * time.Hour)
+			h.passNights(8)
 			h.receiver.Want(0)
 			box.Want(0)
 			Equal(t, "the backups are as they were", maps.Equal(h.storedFiles(), good), true)
@@ -177,7 +177,7 @@ func TestABackupThatWouldNotRestoreFailsAndPrunesNothing(t *testing.T) {
 		h.useForAWhile()
 		good := h.storedFiles()
 		h.Check(h.App.DB.Write(func(tx *db.Tx) error { return tx.Exec(`CREATE TABLE added_by_hand (n INTEGER)`) }))
-		h.Sleep(9 * 24 * time.Hour)
+		h.passNights(9)
 		h.anna.Do("GET werkbank/zustand", "").Want(503).Has("sicherung", "1")
 		Equal(t, "the backups are as they were", maps.Equal(h.storedFiles(), good), true)
 	})
@@ -284,5 +284,17 @@ func TestAnAdminsPhoneHearsOfDamageOnceItsQuietHoursEnd(t *testing.T) {
 		phone.Want(0)
 		h.Sleep(24 * time.Hour)
 		wantIn(t, "the message", phone.One().Body, "restore a backup")
+	})
+}
+
+func TestANightWithoutChangesReplacesABackupThatHasRotted(t *testing.T) {
+	inHousehold(t, func(t *testing.T, h household) {
+		h.Sleep(day)
+		rotten := h.newest()
+		h.Sleep(day)
+		Equal(t, "the newest backup while it is whole", h.newest().Name, rotten.Name)
+		h.Check(os.Truncate(filepath.Join(h.App.Backups.Folder(), rotten.Name), pageSize))
+		h.Sleep(day)
+		h.Check(h.App.Backups.CheckFile(t.Context(), h.newest()))
 	})
 }

@@ -131,9 +131,12 @@ func (s *schedule) isUnchanged(ctx context.Context, p plan) bool {
 		return empty
 	}
 	last, err := s.File(p.Last.Name)
-	if err != nil || !p.Cause.IsZero() || s.DB.CheckIntegrity(ctx) != nil || s.CheckFile(ctx, last) != nil {
+	if err != nil || !p.Cause.IsZero() {
 		return false
 	}
 	now, err := s.fingerprint(ctx)
-	return err == nil && now == p.Last.Fingerprint
+	if err != nil || now != p.Last.Fingerprint {
+		return false
+	}
+	return s.DB.CheckIntegrity(ctx) == nil && s.CheckFile(ctx, last) == nil
 }

@@ -15,6 +15,7 @@ import (
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/durable"
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/memory"
 	"zaehlwerk/app/base/vault"
 	"zaehlwerk/app/config"
 )
@@ -157,8 +158,14 @@ func blameBackup(err error) error {
 	return err
 }
 
+// schemas spares each backup's check the migrations of a reference database, and the disk their writes.
+var schemas memory.Map[int, map[string]string]
+
 // schemaAt returns what the migrations up to a version make.
 func schemaAt(version int, path string) (_ map[string]string, err error) {
+	if schema, known := schemas.Load(version); known {
+		return schema, nil
+	}
 	reference, err := db.Open(path, time.Now)
 	if err != nil {
 		return nil, err
@@ -167,5 +174,9 @@ func schemaAt(version int, path string) (_ map[string]string, err error) {
 	if err := reference.MigrateTo(version); err != nil {
 		return nil, err
 	}
-	return reference.Schema()
+	schema, err := reference.Schema()
+	if err == nil {
+		schemas.Store(version, schema)
+	}
+	return schema, err
 }

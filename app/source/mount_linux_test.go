@@ -29,8 +29,10 @@ func TestAnUnmountedDiskKeepsItsNumberUntilItIsBackOrConfirmed(t *testing.T) {
 			anna := w.Admin("anna")
 			s := add(anna, folderAt(at))
 			mounttest.Unmount(t, at)
-			touch(t, at, "stray.pdf")
 			w.Sleep(time.Minute)
+			anna.Browser().Get("/profil/quellen").Want(200, unmounted, ":ro,rslave").Lacks("/bestaetigen")
+			touch(t, at, "stray.pdf")
+			w.Sleep(8 * time.Minute)
 			s.get().Want(200, unmounted).Has("zahlen.neuePost", "2")
 
 			s.patch(`{"name":"Keller"}`).Want(200, unmounted)

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"zaehlwerk/app/base/fault"
@@ -16,7 +17,12 @@ import (
 	"zaehlwerk/app/source"
 )
 
-const moved = "folder.moved"
+// The card offers to accept a folder that has moved, but not one that is then empty:
+// that is nearly always the bare mount point, and accepting it would count 0 for good.
+const (
+	moved     = "folder.moved"
+	unmounted = "folder.unmounted"
+)
 
 // Kind is "ordner".
 var Kind = source.Kind{
@@ -68,7 +74,11 @@ func (s *Settings) followPin(j source.Job, now mount.Pin) (string, error) {
 	}
 	pin, err := pin.Follow(now)
 	if elsewhere, ok := errors.AsType[*mount.MovedError](err); ok {
-		return "", fault.Field("pfad", moved, filepath.Join(s.Path, elsewhere.Path))
+		path := filepath.Join(s.Path, elsewhere.Path)
+		if entries, err := os.ReadDir(path); err == nil && len(entries) == 0 {
+			return "", fault.Field("pfad", unmounted, path)
+		}
+		return "", fault.Field("pfad", moved, path)
 	}
 	if err != nil {
 		return "", err
