@@ -19,6 +19,7 @@ import (
 
 // listScene is a fresh tab of someone whose list is empty.
 type listScene struct {
+	T *testing.T
 	*harness.Browser
 	anna   listUser
 	server *harness.Server
@@ -39,7 +40,7 @@ func (scenes listScenes) play(t *testing.T, language string) {
 	b.Open("about:blank")
 	for name, scene := range scenes {
 		anna.deleteAll()
-		t.Run(name, func(t *testing.T) { scene(t, listScene{b.NewTab(t), anna, server}) })
+		t.Run(name, func(t *testing.T) { scene(t, listScene{t, b.NewTab(t), anna, server}) })
 	}
 }
 
@@ -151,7 +152,7 @@ func lastOfPageTwo(t *testing.T, s listScene) {
 	s.visit("/?seite=2")
 	s.Tap("„Aufgabe 51“ abhaken")
 	s.awaitToDo("50")
-	wantSame(t, "struck through", s.Text(".dealt-with .title"), "Aufgabe 51")
+	wantSame(t, "struck through", s.Text("[data-state=done] .title"), "Aufgabe 51")
 	s.anna.Call("DELETE ich/eintraege/51", "", nil)
 	s.visit("/?seite=2")
 	s.See("Aufgabe 50")

@@ -97,7 +97,7 @@ func TestTwoTapsLeadFromTheRedTileToANewNumberInNodeRED(t *testing.T) {
 	}
 	b.Tap("„Kfz-Steuer“ abhaken")
 	b.See("Überfällig 1")
-	wantSame(t, "struck through", b.Text(".dealt-with .title"), "Kfz-Steuer")
+	wantSame(t, "struck through", b.Text("[data-state=done] .title"), "Kfz-Steuer")
 	nodeREDGot("2", "1")
 	b.Inspect("list-ticked")
 
@@ -105,8 +105,11 @@ func TestTwoTapsLeadFromTheRedTileToANewNumberInNodeRED(t *testing.T) {
 	b.See("Überfällig 2")
 	nodeREDGot("2", "1", "2")
 
-	b.Click("„Stromabschlag“ verschieben")
-	b.Click("Morgen")
+	b.Tap("Mehr zu „Stromabschlag“")
+	b.Click("Frist ändern")
+	b.Type("Neue Frist", "morgen")
+	b.Enter()
+	b.Click("Ja: Frist ändern")
 	b.See("Anstehend 1 Überfällig 1")
 	nodeREDGot("2", "1", "2", "1")
 }

@@ -1,10 +1,8 @@
 package views
 
 import (
-	"cmp"
 	"net/url"
-	"strconv"
-	"strings"
+	"slices"
 
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
@@ -22,6 +20,8 @@ const (
 type ListChoice struct {
 	Number      counter.Name
 	Later, Done bool
+	// Search looks through what is open and what is done, or with Done through that alone.
+	Search string
 	// After is the cursor of a later page.
 	After string
 }
@@ -37,6 +37,9 @@ func (c ListChoice) Path() string {
 	case c.Number != "":
 		query.Set("zahl", string(c.Number))
 	}
+	if c.Search != "" {
+		query.Set("suche", c.Search)
+	}
 	if c.After != "" {
 		query.Set("nach", c.After)
 	}
@@ -44,72 +47,13 @@ func (c ListChoice) Path() string {
 }
 
 // IsAll reports whether nothing narrows the list.
-func (c ListChoice) IsAll() bool { return c.Number == "" && !c.Later && !c.Done }
+func (c ListChoice) IsAll() bool { return c == ListChoice{After: c.After} }
 
-// List is the overview's list.
-type List struct {
-	ListChoice
-	Rows []counter.Row
-	// Deeds stand in for the rows where the done ones are chosen.
-	Deeds []counter.Deed
-	// Next is the cursor of the following page, if there is one.
-	Next string
-	// Upfront is the start of what is beyond its lead time, which is folded away below the rest.
-	Upfront counter.Page
-	Sources counter.SourceStates
-	Groups  []account.User
+// from is the address of the page that begins at a cursor.
+func (c ListChoice) from(cursor string) string {
+	c.After = cursor
+	return c.Path()
 }
-
-func (l List) title(p Page) string {
-	switch {
-	case l.Done:
-		return p.T("list.done")
-	case l.Later:
-		return p.T("list.later")
-	case l.Number != "":
-		return p.Say(l.Number.Label())
-	}
-	return p.T("list.open")
-}
-
-func (l List) emptyText(p Page) string {
-	switch {
-	case l.Done:
-		return p.T("list.none_done")
-	case l.Later:
-		return p.T("list.none_later")
-	case l.Number != "":
-		return p.T("list.none." + string(l.Number))
-	case len(l.Upfront.Rows) > 0:
-		return p.T("list.none_yet")
-	}
-	return p.T("list.none_open")
-}
-
-// otherPage is the address of the page that begins at a cursor. It is empty unless the page exists.
-func (l List) otherPage(exists bool, cursor string) string {
-	if !exists {
-		return ""
-	}
-	l.After = cursor
-	return l.Path() + "#liste"
-}
-
-// groupName is empty for the visitor's own part.
-func (l List) groupName(owner db.ID) string {
-	for _, group := range l.Groups {
-		if group.ID == owner {
-			return group.Name
-		}
-	}
-	return ""
-}
-
-// ItemPath is the page that postpones a row.
-func ItemPath(row counter.Row) string { return ItemsPath + "/" + row.ID() }
-
-// EntryPath is the page that edits an entry. It goes by Seq, since a program's own ids may hold anything.
-func EntryPath(seq db.ID) string { return EntriesPath + "/" + seq.String() }
 
 // withReturn has a page lead back to the list as it was.
 func withReturn(path string, to ListChoice) string {
@@ -119,68 +63,116 @@ func withReturn(path string, to ListChoice) string {
 	return path + "?weiter=" + url.QueryEscape(to.Path())
 }
 
-// rowAnchor is the same before and after a tick. A document that is done but
-// still in the inbox has a struck row and an open one, so what it counts is part of it.
-func rowAnchor(row counter.Row) string {
-	parts := []string{"posten", row.ID(), string(row.Earliest)}
-	for _, name := range row.CountsIn() {
-		parts = append(parts, string(name[:1]))
-	}
-	return strings.Join(parts, "-")
+// List is a page of open rows, of deeds, or of both for a search.
+type List struct {
+	ListChoice
+	Open counter.Page
+	// Waiting is the start of what counts in no number yet, which is folded away below the rest.
+	Waiting      counter.Page
+	WaitingCount int
+	Deeds        []counter.Deed
+	// NextDeeds is the cursor of the deeds that follow, if any do.
+	NextDeeds string
+
+	Sources counter.SourceStates
+	Groups  []account.User
 }
 
-// rowTitle names a row. sourceName stands in for the title of a plain count.
-func (p Page) rowTitle(row counter.Row, sourceName string) string {
+func (l List) emptyText(p Page) string {
 	switch {
-	case row.Title != "":
-		return row.Title
-	case row.ItemID != 0:
-		return p.T("item.untitled", strconv.FormatInt(row.ItemID, 10))
+	case l.Search != "":
+		return p.T("list.none_found", l.Search)
+	case l.Done:
+		return p.T("list.none_done")
+	case l.Later:
+		return p.T("list.none_later")
+	case l.Number != "":
+		return p.T("list.none." + string(l.Number))
+	case l.WaitingCount > 0:
+		return p.T("list.none_yet")
 	}
-	return cmp.Or(sourceName, p.T("item.unnamed"))
+	return p.T("list.none_open")
 }
 
-// leadingNumber is the most urgent number that a row counts in, or none.
-func leadingNumber(row counter.Row) counter.Name {
-	for _, name := range []counter.Name{counter.Overdue, counter.Upcoming, counter.NewMail, counter.ToDo} {
-		if row.Counts.Get(name) > 0 {
-			return name
+// groupName is empty for the visitor's own part.
+func groupName(groups []account.User, owner db.ID) string {
+	for _, group := range groups {
+		if group.ID == owner {
+			return group.Name
 		}
 	}
 	return ""
 }
 
-// urgency says in a few words why a row is on the list.
-func (p Page) urgency(row counter.Row) string {
+// heading stands above some rows, in the colour of a number if it names one.
+type heading struct {
+	text   string
+	colour counter.Name
+}
+
+type section[T any] struct {
+	heading
+	rows []T
+}
+
+// sections puts each row under its heading. The headings come in the order of their first rows.
+func sections[T any](rows []T, headingOf func(T) heading) (all []section[T]) {
+	for _, row := range rows {
+		h := headingOf(row)
+		i := slices.IndexFunc(all, func(s section[T]) bool { return s.heading == h })
+		if i < 0 {
+			i, all = len(all), append(all, section[T]{heading: h})
+		}
+		all[i].rows = append(all[i].rows, row)
+	}
+	return all
+}
+
+// openHeadings says how the list's open rows are divided.
+func (l List) openHeadings(p Page) func(counter.Row) heading {
 	switch {
-	case row.ItemID == 0:
-		return p.T("item.count", p.Number(row.Size()), p.Say(leadingNumber(row).Label()))
-	case row.Earliest == "":
-		return p.Say(leadingNumber(row).Label())
+	case l.Search != "":
+		return func(counter.Row) heading { return heading{text: p.T("list.open")} }
+	case l.Later:
+		return p.monthHeading
 	}
-	return p.dueIn(row.Earliest)
+	return p.urgencyHeading
 }
 
-// dueIn says how long a date is overdue or how soon it comes. Far from today, the date itself says more.
-func (p Page) dueIn(due calendar.Day) string {
-	const near = 60
-	switch days := due.Since(p.Today()); {
-	case days < -near:
-		return p.T("item.overdue_since", p.Date(due))
-	case days < 0:
-		return p.Count("item.overdue_for", -days)
-	case days == 0:
-		return p.T("item.due_today")
-	case days <= near:
-		return p.Count("item.due_in", days)
+func (p Page) urgencyHeading(row counter.Row) heading {
+	today, dated := p.Today(), row.Earliest != ""
+	switch {
+	case row.Counts.Overdue > 0:
+		return heading{p.Say(counter.Overdue.Label()), counter.Overdue}
+	case dated && row.Earliest <= today:
+		return heading{p.T("list.today"), counter.Upcoming}
+	case dated && row.Earliest <= today.Add(7):
+		return heading{text: p.T("list.next_days")}
+	case dated || row.Counts.Upcoming > 0:
+		return heading{text: p.T("list.further_deadlines")}
+	case row.Counts.NewMail > 0:
+		return heading{p.Say(counter.NewMail.Label()), counter.NewMail}
 	}
-	return p.T("item.due_on", p.Date(due))
+	return heading{text: p.T("list.undated")}
 }
 
-// outcome says what was done to a row.
-func (p Page) outcome(deed counter.Deed) string {
-	if deed.Action == counter.Postpone && deed.Due != "" {
-		return p.T("item.postponed", p.Date(deed.Due))
+func (p Page) monthHeading(row counter.Row) heading {
+	if row.Earliest == "" {
+		return heading{text: p.T("list.undated")}
 	}
-	return p.T("item.did." + string(deed.Action))
+	return heading{text: p.Month(row.Earliest)}
+}
+
+// deedHeadings says how the list's deeds are divided.
+func (l List) deedHeadings(p Page) func(counter.Deed) heading {
+	return func(deed counter.Deed) heading {
+		text := p.T("list.done_earlier")
+		if !deed.At.IsZero() {
+			text = p.Month(calendar.DayOf(deed.At, p.Zone))
+		}
+		if l.Search != "" {
+			text = p.T("list.done") + " · " + text
+		}
+		return heading{text: text}
+	}
 }

@@ -8,6 +8,7 @@ import (
 // The paths of the pages in the navigation.
 const (
 	OverviewPath      = "/"
+	DonePath          = "/?erledigt=1"
 	SignInPath        = "/anmelden"
 	ProfilePath       = "/profil"
 	SourcesPath       = "/profil/quellen"
@@ -36,12 +37,14 @@ type area struct {
 
 const (
 	tilesIcon   = "M4 4h7v7H4zM13 4h7v7h-7zM4 13h7v7H4zM13 13h7v7h-7z"
+	doneIcon    = "M12 3.5a8.5 8.5 0 1 0 0 17 8.5 8.5 0 0 0 0-17zM8.3 12.3l2.6 2.6 4.8-5.3"
 	personIcon  = "M12 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM4 21c0-4 3.5-6 8-6s8 2 8 6"
 	slidersIcon = "M4 7h9M19 7h1M4 17h1M11 17h9M16 4a3 3 0 1 0 0 6 3 3 0 0 0 0-6zM8 14a3 3 0 1 0 0 6 3 3 0 0 0 0-6z"
 )
 
 var areas = []area{
 	{"/", "nav.overview", tilesIcon, []tab{{path: OverviewPath, label: "nav.overview"}}},
+	{DonePath, "list.done", doneIcon, []tab{{path: DonePath, label: "list.done"}}},
 	{"/profil", "nav.profile", personIcon, []tab{
 		{path: ProfilePath, label: "nav.profile"},
 		{path: RemindersPath, label: "nav.reminders"},
@@ -92,6 +95,9 @@ func (p Page) tabsOf(a area, currentPath string) []tab {
 
 // marks reports whether a page of the account that is shown has a "!".
 func (p Page) marks(path string) bool { return p.Attention[PathFor(p.Group.ID, path)] }
+
+// showsList reports whether the page is the overview, what was done, or a search.
+func (p Page) showsList() bool { return p.Path == OverviewPath || p.Path == DonePath }
 
 func (p Page) tabLabel(t tab) string {
 	if p.Group.IsGroup && t.path == ProfilePath {

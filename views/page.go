@@ -26,6 +26,8 @@ type Page struct {
 	Base, Path string
 	// Live is the address that gives this page again, or empty after a refused form.
 	Live string
+	// Search is what the field in the header holds.
+	Search string
 
 	// User is the zero User for a visitor who is not signed in.
 	User account.User
@@ -60,6 +62,8 @@ type Flash struct {
 	// Scannable adds a QR code, for a secret that is a link to open on another phone.
 	Scannable bool
 	Probe     *attempt.Attempt
+	// UndoDeadline is the path of an item whose new deadline the message offers to take back.
+	UndoDeadline string
 	// DisplayLink is handed over by the page on displays.
 	DisplayLink string
 }

@@ -1,46 +1,33 @@
 package web
 
 import (
+	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/base/when"
 	"zaehlwerk/app/counter"
+	"zaehlwerk/app/household/account"
 	"zaehlwerk/views"
 )
 
 func (s *handlers) itemRoutes() []route {
 	const one = views.ItemsPath + "/{id}"
 	return []route{
-		page(one, members, showPostponing),
-		form(one, members, postponeItem, showPostponing),
 		form(one+"/abhaken", members, tickItem, showOverview),
+		form(one+"/gelesen", members, markItemRead, showOverview),
 		form(one+"/zurueck", members, undoItem, showOverview),
+		form(one+"/vorschlag", members, takeSuggestion, showOverview),
+		page(one+"/erinnern", members, showRest),
+		form(one+"/erinnern", members, restItem, showRest),
+		page(one, members, showDeadline),
+		form(one, members, changeDeadline, showDeadline),
 	}
 }
 
-func showPostponing(v *visit) error {
-	row, err := v.Counters.Row(v.user, v.param("id"))
-	if err != nil {
-		return err
-	}
-	return v.render(views.PostponeItem(v.livePage(views.ItemPath(row)), row, v.onward()))
-}
+func (v *visit) item() (counter.Row, error) { return v.Counters.Row(v.user, v.param("id")) }
 
-func postponeItem(v *visit) error {
-	if _, err := v.Counters.Row(v.user, v.param("id")); err != nil {
-		return err
-	}
-	return v.changeItem(counter.Request{Until: new(v.value("faellig"))})
-}
-
-func tickItem(v *visit) error {
-	if counter.Action(v.value("aktion")) == counter.MarkRead {
-		return v.changeItem(counter.Request{Read: new(true)})
-	}
-	if err := v.Counters.Tick(v.r.Context(), v.actor(), v.param("id")); err != nil {
-		return err
-	}
-	return v.redirect(v.onward())
-}
-
+// changeItem leads back to the list, whose row says what was done.
 func (v *visit) changeItem(request counter.Request) error {
 	if err := v.Counters.Change(v.r.Context(), v.actor(), v.param("id"), request); err != nil {
 		return err
@@ -48,10 +35,98 @@ func (v *visit) changeItem(request counter.Request) error {
 	return v.redirect(v.onward())
 }
 
+// neededDay reads a date field that must not be empty.
+func (v *visit) neededDay(field string) (calendar.Day, error) {
+	day, err := when.ReadField(field, v.value(field), v.today())
+	if err == nil && day == "" {
+		return "", fault.Field(field, "input.missing")
+	}
+	return day, err
+}
+
+func tickItem(v *visit) error {
+	if err := v.Counters.Tick(v.r.Context(), v.actor(), v.param("id")); err != nil {
+		return err
+	}
+	return v.redirect(v.onward())
+}
+
+func markItemRead(v *visit) error { return v.changeItem(counter.Request{Read: new(true)}) }
+
 func undoItem(v *visit) error {
 	action := counter.Action(input.Trim(v.value("aktion")))
 	if err := v.Counters.Undo(v.r.Context(), v.actor(), v.param("id"), action); err != nil {
 		return err
 	}
 	return v.redirect(v.onward())
+}
+
+// takeSuggestion asks no question, so it must not overwrite a deadline that someone has set meanwhile.
+func takeSuggestion(v *visit) error {
+	row, err := v.item()
+	switch {
+	case err != nil:
+		return err
+	case row.Due == "":
+		return v.changeItem(counter.Request{Until: new(v.value("faellig"))})
+	case string(row.Due) != v.value("faellig"):
+		return fault.New(fault.Conflict, "item.suggestion.overtaken")
+	}
+	return v.redirect(v.onward()) // a second tap
+}
+
+func showRest(v *visit) error {
+	row, err := v.item()
+	if err != nil {
+		return err
+	}
+	groups, err := account.GroupsOf(v.DB, v.user.ID)
+	if err != nil {
+		return err
+	}
+	return v.render(views.RemindLater(v.livePage(views.ItemPath(row.ID())+"/erinnern"), row, groups, v.onward()))
+}
+
+func restItem(v *visit) error {
+	if v.ticked("beenden") {
+		return v.changeItem(counter.Request{Rest: new("")})
+	}
+	day, err := v.neededDay("erinnern")
+	if err != nil {
+		return err
+	}
+	return v.changeItem(counter.Request{Rest: new(string(day))})
+}
+
+func showDeadline(v *visit) error {
+	row, err := v.item()
+	if err != nil {
+		return err
+	}
+	return v.render(views.ChangeDeadline(v.livePage(views.ItemPath(row.ID())), row, v.onward()))
+}
+
+func changeDeadline(v *visit) error {
+	row, err := v.item()
+	if err != nil {
+		return err
+	}
+	day, err := v.neededDay("faellig")
+	if err != nil {
+		return err
+	}
+	if day == row.Due {
+		return v.redirect(v.onward())
+	}
+	path, harmless := views.ItemPath(row.ID()), row.Due == "" && day >= v.today()
+	if !harmless && v.value(views.AgreedField) != views.DeadlineChange(row, day) {
+		return v.render(views.ConfirmDeadline(v.livePage(path), row, day, v.onward()))
+	}
+	err = v.Counters.Change(v.r.Context(), v.actor(), row.ID(), counter.Request{Until: new(string(day))})
+	if err != nil {
+		return err
+	}
+	// The row may have moved out of sight, so the page says it too. It names no title: it may be a document's.
+	date := views.Page{Language: v.language()}.FullDate(day)
+	return v.doneWith(v.onward(), views.Flash{Message: i18n.M("deadline.changed", date), UndoDeadline: path})
 }

@@ -41,15 +41,10 @@ func TestATileNarrowsTheListAndATickedRowKeepsItsPlace(t *testing.T) {
 		b.Post("/posten/e3/zurueck", "aktion", "erledigt", "weiter", overdue).
 			Want(200, `data-counter="ueberfaellig">2<`).Lacks("Undo")
 
-		b.Get("/posten/e2").Want(200, "Strom", `value="2027-01-19"`)
-		b.Post("/posten/e2", "faellig", "31.2.2027").Want(422, "no day", `value="31.2.2027"`)
-		b.Post("/posten/e2", "faellig", "19.1.2027", "weiter", overdue).Want(200, "Now on 19 Jan 2027", "Undo")
-		b.Get("/").Want(200, "Due in 7 days", "Undo")
-
 		b.Post("/posten/e3/abhaken")
 		b.Post("/eintraege/aufraeumen").Want(200).Lacks("Steuer")
 		w.Sleep(11 * time.Minute)
-		Equal(t, "later on", titlesOn(b.Get(overdue)), "")
+		Equal(t, "later on", titlesOn(b.Get(overdue)), "Strom")
 	})
 }
 
@@ -90,7 +85,7 @@ func TestTheFormTakesRepeatsAndALeadTime(t *testing.T) {
 		save := func(path string, fields ...string) Response {
 			return b.Post(path, append(fields, "art", "frist", "titel", "Miete", "faellig", "31.1.2027")...)
 		}
-		save("/eintraege", "wiederholung", "vierteljaehrlich", "vorlauf", " 30 ").Want(200, "Due in 19 days", "repeats")
+		save("/eintraege", "wiederholung", "vierteljaehrlich", "vorlauf", " 30 ").Want(200, "Sun 31 Jan", "repeats")
 		ben.Do("GET ich/eintraege", "").Has("0.wiederholung", `{"alle":3,"einheit":"monat"}`, "0.vorlauf", "30")
 		b.Get("/eintraege/1").Want(200, `value="vierteljaehrlich" selected`, `value="2027-01-31"`, `value="30"`)
 		save("/eintraege/1", "vorlauf", "viel").Want(422, "from 0 to 365", `value="viel"`)

@@ -37,10 +37,10 @@ func TestThePagesLeadFromLivingAloneToSharedSources(t *testing.T) {
 		const invite, groupSources = "Invite someone", `<a href="/gruppen/3/quellen">Sources of “Haushalt”</a>`
 		anna, ben := w.Admin("anna"), w.User("ben")
 		b := anna.Browser()
-		b.Get("/").Want(200, invite)
-		ben.Browser().Get("/").Want(200).Lacks(invite)
+		b.Get("/profil").Want(200, invite)
+		ben.Browser().Get("/profil").Want(200).Lacks(invite)
 		w.Group("Haushalt", anna, ben)
-		b.Get("/").Want(200, `href="/gruppen/3"`).Lacks(invite)
+		b.Get("/profil").Want(200, `href="/gruppen/3"`).Lacks(invite)
 		b.Get("/profil/quellen").Want(200, groupSources)
 		b.Get("/gruppen/3/quellen").Want(200).Lacks(groupSources)
 	})
