@@ -18,6 +18,9 @@ import (
 	"zaehlwerk/app/base/when"
 )
 
+// anyDay stands in for today where only the kind of a phrase matters.
+const anyDay calendar.Day = "2027-01-01"
+
 var (
 	// timeOfDay ends a date that another program wrote. One with a time zone stays, and is refused.
 	timeOfDay = regexp.MustCompile(`(?i)(,? +|T)\d{1,2}:\d\d(:\d\d)?( ?(uhr|am|pm))?$`)
@@ -62,6 +65,20 @@ func withoutTime(cell string) string { return timeOfDay.ReplaceAllString(cell, "
 
 func looksLikeDate(cell string) bool { return digitsOfDate.MatchString(withoutTime(cell)) }
 
+func isNumber(cell string) bool {
+	_, ok := input.Number(cell)
+	return ok
+}
+
+// isSurelyDate does not take the amount 12.05 or the row number "3." for a date, as a date field would.
+func isSurelyDate(cell string) bool {
+	if looksLikeDate(cell) {
+		return true
+	}
+	line := when.ReadLine(cell, anyDay)
+	return line.Title == "" && line.Day != "" && line.Repeat == when.Period{} && !isNumber(cell)
+}
+
 // cellDate reads a cell as a date field does, except that "3 Monate" in a table does not count from today.
 func cellDate(cell string, today calendar.Day) (calendar.Day, error) {
 	if isVoid(cell) {
@@ -87,7 +104,6 @@ func cellRepeat(cell string) (_ Repeat, ok bool) {
 	if period, end, ok := words.Period(0); ok && end == len(words) {
 		return repeatOf(period), true
 	}
-	const anyDay = "2027-01-01"
 	line := when.ReadLine(cell, anyDay)
 	return repeatOf(line.Repeat), line.Title == "" && line.Repeat != when.Period{}
 }

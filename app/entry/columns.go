@@ -62,8 +62,6 @@ var (
 	// pastHeading is above dates that nobody must be reminded of.
 	pastHeading = regexp.MustCompile(`beginn|start|seit|since|abschluss|abgeschlossen|erstellt|created|gekauft|` +
 		`letzte|last|erledigt|bezahlt|done|paid`)
-	// amount could be taken for a day and a month, as in 12.05.
-	amount = regexp.MustCompile(`^\d+([.,]\d+)?$`)
 )
 
 // plain reduces a heading to its letters: "Fällig am (TT.MM.)" is "faelligam".
@@ -232,9 +230,7 @@ func (l *layout) findDate() {
 		day, _ := cellDate(cell, l.today) // anything else has no date
 		return day
 	}
-	isDate := func(cell string) bool {
-		return !amount.MatchString(cell) && (dateOf(cell) != "" || looksLikeDate(cell))
-	}
+	isDate := func(cell string) bool { return dateOf(cell) != "" || looksLikeDate(cell) }
 	coming := func(column int) int {
 		n, _ := l.count(column, func(cell string) bool { return dateOf(cell) >= l.today })
 		return n
@@ -245,7 +241,7 @@ func (l *layout) findDate() {
 		return
 	}
 	others := slices.DeleteFunc(l.free(), func(column int) bool {
-		return pastHeading.MatchString(plain(l.head.Cell(column))) || !l.mostly(isDate)(column)
+		return pastHeading.MatchString(plain(l.head.Cell(column))) || !l.mostly(isSurelyDate)(column)
 	})
 	slices.SortStableFunc(others, func(a, b int) int { return coming(b) - coming(a) })
 	l.assign(dateRole, others, always)
@@ -295,7 +291,7 @@ func (l *layout) findOthers() {
 	l.assign(titleRole, l.headed(headings[titleRole]...), l.mostly(func(string) bool { return true }))
 	l.assign(kindRole, l.headed(headings[kindRole]...), l.only(isKind))
 	l.assign(doneRole, l.headed(headings[doneRole]...), l.only(isTick))
-	l.assign(leadRole, l.headed(headings[leadRole]...), l.only(amount.MatchString))
+	l.assign(leadRole, l.headed(headings[leadRole]...), l.only(isNumber))
 	if len(l.headed(headings[everyRole]...)) > 0 && len(l.headed(headings[unitRole]...)) > 0 {
 		l.assign(everyRole, l.headed(headings[everyRole]...), always)
 		l.assign(unitRole, l.headed(headings[unitRole]...), always)

@@ -60,6 +60,7 @@ func TestColumnsAreKnownByHeadingsOrContents(t *testing.T) {
 				"Miete|2027-02-03|1 monat|12.05 / TÜV|2028-03-31||950"},
 			{"no headings, and a title that could be one", "Versicherung;1.3.2027\nStrom;2.3.2027",
 				"Versicherung|2027-03-01 / Strom|2027-03-02"},
+			{"numbered rows", "1.\tGas\t31.1.\n2.\tStrom\t15.3.", "Gas|2027-01-31||1. / Strom|2027-03-15||2."},
 			{"unknown headings", "Wofür;Läuft seit;Spätestens\nGas;1.1.2020;1.3.2027\nStrom;1.1.2021;2.3.2027",
 				"Gas|2027-03-01||Läuft seit: 1.1.2020 / Strom|2027-03-02||Läuft seit: 1.1.2021"},
 			{"a caption and a total", "Verträge;;\nStand:;2.1.2027;\n\nName;Datum;Euro\nGas;1.3.2027 00:00;5\nSumme;;5",
