@@ -96,7 +96,7 @@ func TestNtfyShowsNewsANoticeAndTheSummary(t *testing.T) {
 
 	anna.Call("POST ich/alarme", `{"name":"Zu viel","zaehler":"zuErledigen","schwelle":3}`, nil)
 	anna.Call("PUT ich/zahlen/test", `{"neuePost":2,"zuErledigen":3}`, nil)
-	const notice = "Ein Alarm hat seine Schwelle erreicht. " +
+	const notice = "Alarm: „Zu erledigen“ hat die Schwelle 3 erreicht. " +
 		"Du hast 2 neue Dokumente, 3 offene Aufgaben und 1 anstehende Frist."
 	ntfy.wantMessage("post", 3, shown{"Zählwerk", notice, public + "/?zahl=zuErledigen", 0})
 
@@ -127,7 +127,7 @@ func TestANewMemberSubscribesWithOneTapByAnAdmin(t *testing.T) {
 	ben.Fill("Zeitzone", zoneAtNoon(t).String())
 	ben.Click("Speichern")
 
-	ben.Click("Benachrichtigungen")
+	ben.Click("Erinnerungen")
 	ben.Click("Handy hinzufügen")
 	ben.Inspect("phone-form")
 	ben.Fill("Adresse", ntfy.url+"/app")
@@ -147,12 +147,12 @@ func TestANewMemberSubscribesWithOneTapByAnAdmin(t *testing.T) {
 	anna.Open(server.Site)
 	anna.Click("Freigeben")
 	ntfy.wantMessage(topic, 1, shown{
-		Title: "Zählwerk", Message: "Deine Anfrage wurde freigegeben. Bei dir ist nichts offen.",
+		Title: "Zählwerk", Message: "Deine Anfrage wurde freigegeben. Bei dir ist nichts offen.", Click: server.Site + "/",
 	})
-	ben.Click("Benachrichtigungen")
+	ben.Click("Erinnerungen")
 	ben.See("Klingelt sofort bei: Neue Post. Tagesübersicht um 07:30. Ruhe von 22:00 bis 07:00.")
 	ben.Inspect("phone-card")
-	ben.Click("Handy (ntfy)")
+	ben.Click("Details")
 	ben.Click("Bearbeiten")
 	ben.Inspect("phone-edit")
 	ben.Fill("Tagesübersicht um", "6.45")

@@ -31,8 +31,10 @@ type Listing struct {
 	Lapse i18n.Message
 	// Refreshed is when the last good refresh since the start went out.
 	Refreshed time.Time
-	// HeldUntil is the end of a phone's quiet hours, if a message waits for that.
+	// HeldUntil is when a phone's message comes that waits for the end of the quiet hours, or for its turn.
 	HeldUntil time.Time
+	// SummaryIsOver says that a phone gets its next summary only tomorrow.
+	SummaryIsOver bool
 	// NextTry is when the next attempt is due, or the next refresh of those that fail. It may be zero.
 	NextTry time.Time
 	// Connection is how an MQTT webhook stands with its broker.
@@ -133,8 +135,7 @@ func (s *Service) complete(l *Listing) (err error) {
 		return err
 	}
 	l.Refreshed = s.refreshes.lastSuccess(l.ID)
-	l.HeldUntil, err = s.heldUntil(l.ID)
-	if err != nil {
+	if err := s.completePhone(l); err != nil {
 		return err
 	}
 	l.NextTry = l.Due

@@ -54,15 +54,17 @@ func (c phoneClock) lookAt(tx *db.Tx, p phone) (again time.Time, err error) {
 	return again, c.makeDue(tx, p, true)
 }
 
-// heldUntil returns when the quiet hours end, if a phone's message waits for that.
-func (s *Service) heldUntil(id db.ID) (until time.Time, err error) {
-	p, found, err := findPhone(s.DB, id)
+// completePhone adds what a phone is waiting for.
+func (s *Service) completePhone(l *Listing) error {
+	p, found, err := findPhone(s.DB, l.ID)
 	if err != nil || !found {
-		return until, err
+		return err
 	}
 	now, err := s.Reminders.Local(s.DB, p.owner, s.DB.Now())
-	if err != nil || !p.Live() || !p.wishes.IsQuiet(now) || !p.marks.Held && p.Knowledge != Unknown {
-		return until, err
+	l.SummaryIsOver = p.marks.Summaries.IsOver(now)
+	waits := p.marks.Held || p.Knowledge == Unknown || !p.marks.Fresh.IsZero() && p.Due.IsZero()
+	if next := p.next(now); p.Live() && waits && next.After(now) {
+		l.HeldUntil = next
 	}
-	return p.next(now), nil
+	return err
 }

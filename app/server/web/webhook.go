@@ -63,6 +63,9 @@ func showWebhook(v *visit) error {
 	}
 	card := views.WebhookCard{Listing: w, Recent: history[:min(len(history), views.StripLength)]}
 	p := v.page()
+	if w.IsPhone() {
+		return v.render(views.Phone(p, w, history[:min(len(history), shown)], len(history) > shown))
+	}
 	if v.refusal.Problem != "" {
 		p.Flash = v.keptSecret(w)
 	}
@@ -92,7 +95,10 @@ func probeWebhook(v *visit) error {
 	if err != nil {
 		return err
 	}
-	if w.IsPhone() && made.OK() { // the server's reply says nothing of the phone, where the probe is to be looked for
+	switch { // the server's reply says nothing of the phone, where the probe is to be looked for
+	case w.IsDevice() && made.OK():
+		return v.done(views.RemindersPath, "phonepage.probed_device")
+	case w.IsPhone() && made.OK():
 		return v.done(views.WebhookPath(w.ID), "phonepage.probed")
 	}
 	flash := v.keptSecret(w)
@@ -120,7 +126,7 @@ func switchWebhook(on bool) handler {
 		if err != nil {
 			return err
 		}
-		return v.done(views.NotificationsPath, switchedKey(w, on))
+		return v.done(listOf(w), switchedKey(w, on))
 	}
 }
 
@@ -169,10 +175,14 @@ func secretFlash(key string, secret signature.Secret) views.Flash {
 }
 
 func deleteWebhook(v *visit) error {
+	w, err := v.Webhooks.Get(v.owner().ID, v.id())
+	if err != nil {
+		return err
+	}
 	if err := v.Webhooks.Delete(v.actor(), v.id()); err != nil {
 		return err
 	}
-	return v.done(views.NotificationsPath, "form.deleted")
+	return v.done(listOf(w), "form.deleted")
 }
 
 func acceptUnconfirmed(v *visit) error {

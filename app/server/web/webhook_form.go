@@ -31,6 +31,9 @@ func showNewWebhook(v *visit) error {
 	if err != nil { // none is chosen yet
 		return v.render(views.ChooseReceiver(v.page()))
 	}
+	if kind.Traits().Device { // it has no form
+		return v.redirect(views.RemindersPath)
+	}
 	return v.renderWebhookForm(v.Webhooks.Suggest(kind, v.owner()))
 }
 
@@ -67,7 +70,7 @@ func (v *visit) twinAccepted() bool {
 
 func (v *visit) webhookDraft() (webhook.Draft, error) {
 	draft := webhook.Draft{
-		Name: v.given("name"), URL: v.given("url"), Receiver: v.given("empfaenger"), Seen: v.seen(),
+		Name: v.given("name"), URL: v.given("url"), Receiver: v.given("empfaenger"), Seen: v.seen(), From: v.from(),
 		Fields: field.FromForm(v.r.PostForm), WarnOfTwin: !v.twinAccepted(), AddPath: true,
 	}
 	if slices.Contains(v.r.PostForm[field.Asked], "selbstEinschalten") || v.ticked("selbstEinschalten") {
@@ -131,6 +134,10 @@ func editWebhook(v *visit) error {
 	if err != nil {
 		return err
 	}
+	old, err := v.Webhooks.Get(v.owner().ID, id)
+	if err != nil {
+		return err
+	}
 	if err := v.Webhooks.Update(v.actor(), id, draft); err != nil {
 		return err
 	}
@@ -138,7 +145,20 @@ func editWebhook(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.doneWith(views.WebhookPath(id), views.Flash{Message: withApproval(i18n.M("form.saved"), w, before)})
+	return v.doneWith(views.WebhookPath(id), views.Flash{Message: withApproval(whatChanged(old, w), w, before)})
+}
+
+// whatChanged confirms an edit, with what its owner would not expect of a phone.
+func whatChanged(old, w webhook.Listing) i18n.Message {
+	saved := i18n.M("form.saved")
+	if old.Handover(i18n.English).Subscription != w.Handover(i18n.English).Subscription && w.IsPhone() {
+		saved = saved.Then(i18n.M("phonepage.subscribe_again"))
+	}
+	before, _ := receiver.WishesOf(old.Kind())
+	if now, _ := receiver.WishesOf(w.Kind()); now.Summary != before.Summary && now.Summary != "" && w.SummaryIsOver {
+		saved = saved.Then(i18n.M("reminder.first_tomorrow"))
+	}
+	return saved
 }
 
 // withApproval adds what saving a webhook has done to the approved targets, or has not.
