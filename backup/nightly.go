@@ -70,6 +70,10 @@ func (s *Service) AcceptFolder(ctx context.Context, actor string) error {
 // store writes a backup to the backup folder, and removes those that it pushes out.
 func (s *Service) store(ctx context.Context, work string, p plan) (stored, error) {
 	kind, days := p.kind(), p.days()
+	// This comes first: it is the nightly check too, whatever else fails, and nothing may be pruned before it.
+	if err := s.DB.CheckIntegrity(ctx); err != nil {
+		return stored{}, err
+	}
 	if hold := s.hold(); hold.Left {
 		return stored{}, fault.New(fault.Conflict, "backup.disk_left", hold.Disk)
 	}
@@ -83,7 +87,8 @@ func (s *Service) store(ctx context.Context, work string, p plan) (stored, error
 	if err := removePartials(own.Folder, own.wrote); err != nil {
 		s.Log.Warn("the rest of an interrupted backup could not be removed", "error", err)
 	}
-	if err := s.makeRoom(ctx, &own, p); err != nil {
+	s.prune(&own, kind, days) // so that keeping fewer frees a full disk
+	if err := s.checkRoom(kind, own.BesideData); err != nil {
 		return stored{}, err
 	}
 	recipient, err := s.recipientOf(p)
@@ -107,16 +112,6 @@ func (s *Service) store(ctx context.Context, work string, p plan) (stored, error
 	s.Log.Debug("backup: removing old ones")
 	s.prune(&own, kind, days) // the next backup saves the shorter list
 	return made, nil
-}
-
-// makeRoom first removes the backups that a lowered number of days no longer
-// keeps, as that may be what frees a full disk. With a damaged database they all stay.
-func (s *Service) makeRoom(ctx context.Context, own *instance, p plan) error {
-	if err := s.DB.CheckIntegrity(ctx); err != nil {
-		return err
-	}
-	s.prune(own, p.kind(), p.days())
-	return s.checkRoom(p.kind(), own.BesideData)
 }
 
 func (s *Service) recipientOf(p plan) (age.Recipient, error) {

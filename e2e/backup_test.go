@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -195,4 +196,38 @@ func openWithStockTools(t *testing.T, file, key string) {
 	if err != nil || !strings.HasPrefix(string(users), "anna") {
 		t.Errorf("the unpacked folder has the users %q (%v)", users, err)
 	}
+}
+
+func TestAnAdminRestoresADamagedDatabaseInTheBrowser(t *testing.T) {
+	t.Parallel()
+	server, b := harness.Serve(t), harness.NewBrowser(t, "de")
+	anna := server.AddUser("anna", true)
+	anna.Call("POST ich/eintraege", `{"art":"post","titel":"Brief vom Finanzamt"}`, nil)
+	b.SignIn(server, "anna")
+	b.Open(server.Site + "/werkbank/wartung")
+	b.Click("Jetzt sichern")
+	b.See("Gesichert")
+	harness.Check(t, server.Stop())
+
+	const sector = 512
+	path := filepath.Join(server.Data, "zaehlwerk.db")
+	database, err := os.ReadFile(path)
+	harness.Check(t, err)
+	at := bytes.Index(database, []byte("Brief vom Finanzamt")) / sector * sector
+	clear(database[at : at+sector])
+	harness.Check(t, os.WriteFile(path, database, 0o600))
+	server.Start()
+
+	b.Open(server.Site + "/")
+	b.See("Die Datenbank ist beschädigt")
+	b.Inspect("damage-overview")
+	b.Open(server.Site + "/werkbank/wartung")
+	b.Inspect("damage")
+	b.Click("Prüfen")
+	b.Fill("Dein Passwort", harness.Password)
+	b.Click("Sicherung einspielen")
+	b.See("Die beschädigte Datenbank liegt jetzt hier")
+	b.Inspect("damage-restored")
+	b.SignIn(server, "anna")
+	b.See("Brief vom Finanzamt")
 }
