@@ -3,6 +3,7 @@ package counter
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"zaehlwerk/app/base/calendar"
@@ -183,6 +184,9 @@ func (s *Service) Undo(ctx context.Context, actor account.Actor, id string, acti
 	}
 	return s.db.Write(func(tx *db.Tx) error { // the tick took the item's rest with it
 		_, err := s.setRest(tx, actor.Owner, deed, deed.seen.Rest)
+		if errors.Is(err, ErrGone) { // its source has not shown it again yet
+			return nil
+		}
 		return err
 	})
 }

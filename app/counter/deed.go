@@ -216,7 +216,8 @@ func (v view) itemsOf(deeds []Deed) map[Origin][]int64 {
 
 // PruneDeeds drops the deeds that are too old or too many.
 func (s *Service) PruneDeeds(ctx context.Context, now time.Time) error {
-	return s.db.Prune(ctx, `DELETE FROM deeds WHERE id IN (
-		SELECT id FROM (SELECT id, at, row_number() OVER (PARTITION BY user_id ORDER BY id DESC) AS n FROM deeds)
-		WHERE at < ? OR n > ? LIMIT ?)`, now.AddDate(-deedYears, 0, 0), maxDeeds)
+	return s.db.Prune(ctx, `DELETE FROM deeds WHERE id IN (SELECT id FROM deeds WHERE at < ?
+		UNION ALL SELECT deeds.id FROM users CROSS JOIN deeds ON user_id = users.id
+			AND deeds.id <= (SELECT id FROM deeds WHERE user_id = users.id ORDER BY id DESC LIMIT 1 OFFSET ?)
+		LIMIT ?)`, now.AddDate(-deedYears, 0, 0), maxDeeds)
 }

@@ -1,6 +1,7 @@
 package counter
 
 import (
+	"fmt"
 	"time"
 
 	"zaehlwerk/app/base/calendar"
@@ -171,10 +172,23 @@ func (s *Service) countAll(tx *db.Tx, v view, change *Change) error {
 // in the claim, so it has no attempts.
 type midnight struct{ *Service }
 
-// Recover counts again, since the instance's time zone may have been changed.
+// Recover counts all accounts again if the instance has another time zone than at the last start, or if a
+// migration has run. Otherwise the stored numbers hold, and the first write need not wait for a recount.
 func (m midnight) Recover(tx *db.Tx) error {
 	m.files.Clear()
-	return m.recountWhere(tx, `true`)
+	const state = "counted_for"
+	zone := m.accounts.Zone(account.User{})
+	// The name of the system's zone is always "Local", so its clocks in winter and summer stand in for it.
+	winter, summer := time.Date(2026, 1, 1, 0, 0, 0, 0, zone), time.Date(2026, 7, 1, 0, 0, 0, 0, zone)
+	present := fmt.Sprint(db.LatestVersion(), zone, winter.Unix(), summer.Unix())
+	stored, err := db.State[string](tx, state)
+	if err != nil || stored == present || !calendar.Plausible(tx.Now) {
+		return err
+	}
+	if err := m.recountWhere(tx, `true`); err != nil {
+		return err
+	}
+	return db.SetState(tx, state, present)
 }
 
 // Shift has nothing to move: midnight goes by the wall clock.

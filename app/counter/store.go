@@ -151,7 +151,8 @@ func (s *Service) Relist(tx *db.Tx, old, next Listed, cause Cause) (err error) {
 		return nil
 	}
 	from, to := Origin{old.Owner, List}, Origin{next.Owner, List}
-	u := update{ids: []int64{max(old.ID, next.ID)}, news: newsFilter{Cause: cause}, covers: storedSource.isList}
+	u := update{ids: []int64{max(old.ID, next.ID)}, news: newsFilter{Cause: cause}, onList: true}
+	u.covers = func(source storedSource) bool { return source.Origin == from || source.Origin == to }
 	if old.Owner != 0 {
 		u.owners = append(u.owners, old.Owner)
 		old.Item, err = findItem(tx, from, old.ID) // with its rest
@@ -179,6 +180,7 @@ func (s *Service) ListAll(tx *db.Tx, owner db.ID, items []Item) error {
 	at := Origin{owner, List}
 	u := update{owners: []db.ID{owner}, ids: []int64{0}, written: items, news: newsFilter{Cause: Cause{NoNews: true}}}
 	u.covers = func(source storedSource) bool { return source.Origin == at }
+	u.onList = true
 	return s.apply(tx, u, func() error {
 		list, err := loadSource(tx, at)
 		if err != nil {

@@ -1,7 +1,6 @@
 package counter
 
 import (
-	"errors"
 	"slices"
 
 	"zaehlwerk/app/base/db"
@@ -18,12 +17,14 @@ type update struct {
 	ids    []int64
 	// written are the items that are new or changed.
 	written []Item
+	// onList is true for a write to entries. That leaves all plain counts as they are, so they are not read.
+	onList bool
 
 	news   newsFilter
 	waited bool
 }
 
-// subtotal is what an account counts of the items that an update can touch, with all its plain counts.
+// subtotal is what an account counts of the items that an update can touch, with its plain counts.
 type subtotal struct {
 	view
 	plain plainCounts
@@ -73,11 +74,14 @@ func (s *Service) subtotal(tx *db.Tx, viewer db.ID, u update) (subtotal, error) 
 	if err != nil {
 		return subtotal{}, err
 	}
-	plain, err := v.plainCounts(tx)
-	if err != nil {
-		return subtotal{}, err
+	sub := subtotal{view: v, items: map[Key]Numbers{}}
+	if !u.onList {
+		sub.plain, err = v.plainCounts(tx)
+		if err != nil {
+			return sub, err
+		}
+		sub.sum = sub.plain.sum()
 	}
-	sub := subtotal{view: v, plain: plain, sum: plain.sum(), items: map[Key]Numbers{}}
 	covered := v.only(u.covers)
 	for _, id := range u.ids {
 		err := covered.eachItem(tx, id, func(c copies) {
@@ -107,7 +111,10 @@ func (s *Service) updateNumbers(tx *db.Tx, u update, before subtotal) error {
 		err = s.countAll(tx, after.view, &change)
 	} else {
 		change.After = counters.Plus(1, after.sum).Plus(-1, before.sum)
-		err = errors.Join(s.noteDates(tx, after.day, u.written), after.plain.noteCertainty(tx, after.account))
+		err = s.noteDates(tx, after.day, u.written)
+		if err == nil && !u.onList {
+			err = after.plain.noteCertainty(tx, after.account)
+		}
 	}
 	if err != nil {
 		return err

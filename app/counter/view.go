@@ -26,13 +26,11 @@ func (s *Service) viewOf(q db.Querier, id db.ID, now time.Time) (v view, err err
 	if err != nil {
 		return v, err
 	}
-	for _, owner := range v.owners {
-		sources, err := db.All(q, (*storedSource).fields,
-			`SELECT `+sourceColumns+` FROM shares WHERE user_id = ? ORDER BY CAST(source AS INTEGER)`, owner)
-		if err != nil {
-			return v, err
-		}
-		v.sources = append(v.sources, sources...)
+	v.sources, err = db.All(q, (*storedSource).fields, `SELECT `+sourceColumns+` FROM shares
+		WHERE user_id IN (SELECT value FROM json_each(?)) ORDER BY user_id != ?, user_id, CAST(source AS INTEGER)`,
+		db.JSON(&v.owners), id)
+	if err != nil {
+		return v, err
 	}
 	v.day, err = s.dayOf(q, id, now)
 	return v, err
