@@ -204,6 +204,12 @@ func (s *Service) label(rows []Row, today calendar.Day) error {
 				}
 			}
 		}
+		if at.Source == List || description.Unsure { // a failing source may just not have seen the deed
+			continue
+		}
+		if err := s.markPutBack(rows, at, ids); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -270,7 +276,9 @@ func (s *Service) markJustDone(v view, open []Row) (left []Row, _ error) {
 		shown[id] = true
 		i := slices.IndexFunc(open, func(row Row) bool { return idOf(row.Source, row.ItemID, row.Step) == id })
 		if i >= 0 {
-			open[i].Deed = deed
+			if !open[i].PutBack {
+				open[i].Deed = deed
+			}
 			continue
 		}
 		held := deed.seen

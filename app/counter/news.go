@@ -19,7 +19,8 @@ import (
 //   - an item that was open all along, but lay beyond the limit of those that a source lists.
 
 // aftermath is how long a change to an item is put down to a deed on it, since a server's workflows take their time.
-const aftermath = time.Minute
+// Behind a long scan, Paperless's worker can take minutes.
+const aftermath = JustNow
 
 // Key names an item for as long as any source holds it.
 type Key string

@@ -19,12 +19,19 @@ type Outlook struct {
 	Undated int64
 	// Rested are the items whose rest has ended since the last summary. They may be in another count, too.
 	Rested int64
+	// Suggested are the letters in which a deadline waits to be taken.
+	Suggested int64
 }
 
 // Outlook returns an account's outlook at now. since is the time of the last
 // summary; with the zero time, all upcoming deadlines are new.
 func (s *Service) Outlook(q db.Querier, id db.ID, now, since time.Time) (Outlook, error) {
-	return s.outlook(q, id, now, since, func(copies, calendar.Day, bool) {})
+	o, err := s.outlook(q, id, now, since, func(copies, calendar.Day, bool) {})
+	if err != nil {
+		return o, err
+	}
+	o.Suggested, err = s.suggestions(q, id, now)
+	return o, err
 }
 
 // outlook also visits each item that it counts, as far as the account may see it.

@@ -34,6 +34,8 @@ type Row struct {
 	Position Position
 	// Deed is what the viewer has just done to the row on the pages, if anything. Only [Service.PageOf] sets it.
 	Deed Deed
+	// PutBack is true if its source has reversed what somebody did to it a moment ago.
+	PutBack bool
 	// Left is true if that deed has taken the item off this page. The row then shows it as it was before.
 	Left bool
 }

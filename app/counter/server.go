@@ -98,3 +98,9 @@ func (s *Service) move(tx *db.Tx, address, server string, all []storedSource) er
 	}
 	return nil
 }
+
+// SourcesOnServerOf returns the ids of everyone's sources whose items come from the same server as this one's.
+func SourcesOnServerOf(q db.Querier, at Origin) ([]string, error) {
+	return db.All(q, db.Column[string], `SELECT source FROM shares
+		WHERE place != '' AND place = (SELECT place FROM shares WHERE user_id = ? AND source = ?)`, at.Owner, at.Source)
+}

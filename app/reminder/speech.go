@@ -114,13 +114,24 @@ func (w wording) summary(s Summary) string {
 	if s.NewMail > 0 {
 		clauses = append(clauses, w.say("reminder.waiting", strconv.FormatInt(s.NewMail, 10)))
 	}
+	var sentences []string
 	switch {
-	case len(clauses) == 0:
-		return w.say("reminder.only_stale")
+	case len(clauses) > 0 && s.Stale:
+		sentences = append(sentences, w.say("reminder.stale", w.list(clauses)))
+	case len(clauses) > 0:
+		sentences = append(sentences, w.list(clauses)+".")
 	case s.Stale:
-		return w.say("reminder.stale", w.list(clauses))
+		sentences = append(sentences, w.say("reminder.only_stale"))
 	}
-	return w.list(clauses) + "."
+	return strings.Join(append(sentences, w.suggested(s)...), " ")
+}
+
+// suggested is the sentence on letters in which a deadline waits, if there are any.
+func (w wording) suggested(s Summary) []string {
+	if s.Suggested == 0 {
+		return nil
+	}
+	return []string{w.say("reminder.suggested", strconv.FormatInt(s.Suggested, 10))}
 }
 
 // totalsAfterNews does not call the whole inbox new, since the news has just said how much of it is.

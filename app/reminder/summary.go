@@ -17,6 +17,8 @@ type Summary struct {
 	Stale                                   bool
 	// Rested are the items that somebody asked to be reminded of today.
 	Rested int64
+	// Suggested are the letters in which a deadline waits to be taken.
+	Suggested int64
 
 	// made and undated are what the next summary starts from.
 	made    time.Time
@@ -27,7 +29,7 @@ type Summary struct {
 
 // IsEmpty reports whether there is nothing to say.
 func (s Summary) IsEmpty() bool {
-	return s.Overdue+s.Today+s.Tomorrow+s.NewlyUpcoming+s.NewMail+s.Rested == 0 && !s.Stale
+	return s.Overdue+s.Today+s.Tomorrow+s.NewlyUpcoming+s.NewMail+s.Rested+s.Suggested == 0 && !s.Stale
 }
 
 func (s Summary) restsOnly() Summary {
@@ -100,7 +102,7 @@ func (l SummaryLog) summary(now time.Time, facts Facts) Summary {
 	return Summary{
 		Overdue: outlook.Overdue, Today: outlook.Today, Tomorrow: outlook.Tomorrow,
 		NewlyUpcoming: outlook.NewlyUpcoming + max(outlook.Undated-l.Undated, 0),
-		NewMail:       facts.Numbers.NewMail, Stale: facts.Stale, Rested: outlook.Rested,
+		NewMail:       facts.Numbers.NewMail, Stale: facts.Stale, Rested: outlook.Rested, Suggested: outlook.Suggested,
 		made: now, undated: outlook.Undated, since: l.since(now),
 	}
 }

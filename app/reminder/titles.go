@@ -126,6 +126,7 @@ func (t Titled) In(language i18n.Language) string {
 	if others := t.others(w); len(others) > 0 {
 		sentences = append(sentences, w.say("reminder.named.also", w.list(others)))
 	}
+	sentences = append(sentences, w.suggested(t.summary)...)
 	if t.summary.Stale {
 		sentences = append(sentences, w.say("reminder.only_stale"))
 	}

@@ -69,9 +69,9 @@ func (s *Service) Recall(ctx context.Context, at counter.Origin, ids []int64) er
 	return nil
 }
 
-// Do implements [counter.Backend]. It returns once every source on that place has been read again.
+// Do implements [counter.Backend]. It returns once the sources on that server have seen the change.
 func (s *Service) Do(ctx context.Context, actor account.Actor, deed counter.Deed) error {
-	return s.change(ctx, actor, deed.Origin, func(source Source, changer Changer) (err error) {
+	return s.change(ctx, deed, func(source Source, changer Changer) (err error) {
 		if describer, hasNames := changer.(Describer); hasNames {
 			label := describer.Describe(s.pollers.lastOf(source.ID).memory, []int64{deed.ItemID}).Labels[deed.ItemID]
 			s.pollerOf(source).closed.Store(deed.ItemID, label)
@@ -88,7 +88,7 @@ func (s *Service) Do(ctx context.Context, actor account.Actor, deed counter.Deed
 
 // Undo implements [counter.Backend].
 func (s *Service) Undo(ctx context.Context, actor account.Actor, deed counter.Deed) error {
-	return s.change(ctx, actor, deed.Origin, func(source Source, changer Changer) error {
+	return s.change(ctx, deed, func(source Source, changer Changer) error {
 		_, err := request(ctx, s, source, func(ctx context.Context, j Job) (struct{}, error) {
 			return struct{}{}, changer.Undo(ctx, j, deed)
 		})
@@ -99,11 +99,10 @@ func (s *Service) Undo(ctx context.Context, actor account.Actor, deed counter.De
 	})
 }
 
-// change reads the place again whatever the outcome, since a write without a reply may have happened.
-func (s *Service) change(
-	ctx context.Context, actor account.Actor, at counter.Origin, work func(Source, Changer) error,
-) error {
-	source, err := s.at(at)
+// change has the sources on that server look at the item whatever the outcome, since a write without a reply may
+// have happened. One that would have to read everything is not waited for, unless the change went through it.
+func (s *Service) change(ctx context.Context, deed counter.Deed, work func(Source, Changer) error) error {
+	source, err := s.at(deed.Origin)
 	if err != nil {
 		return err
 	}
@@ -111,7 +110,20 @@ func (s *Service) change(
 	if !canChange {
 		return fault.ErrNotFound
 	}
-	defer s.readNow(ctx, actor.Hand(), func(p *poller) bool { return p.place == source.Place })
+	isNeighbour, err := s.neighboursOf(source)
+	if err != nil {
+		return err
+	}
+	defer s.await(ctx, func(p *poller) <-chan struct{} {
+		if !isNeighbour(p) {
+			return nil
+		}
+		done := p.readAtOnce(deed.ItemID)
+		if p.id != source.ID && (p.failing.Load() || p.last.Load() == nil) {
+			return nil
+		}
+		return done
+	})
 	return work(source, changer)
 }
 

@@ -50,6 +50,13 @@ type Describer interface {
 	Describe(memory any, ids []int64) counter.Description
 }
 
+// Examiner is a [Reader] with slow work that must not delay its numbers. After a reading that is
+// Unexamined, it is called between the reads for one small step at a time, until there is no more.
+type Examiner interface {
+	// Examine returns what is to replace [Job.Memory].
+	Examine(context.Context, Job) (memory any, more bool, err error)
+}
+
 // Recaller is a [Describer] that can fetch the labels of items that are no longer open.
 type Recaller interface {
 	Recall(ctx context.Context, j Job, ids []int64) (map[int64]counter.Label, error)
@@ -72,6 +79,23 @@ const sleepField = "schlaeft"
 
 func (s Sleeper) sleep() calendar.Span { return s.Sleep } //nolint:unused // the kinds embed it, to be a Reader
 
+// Scope says how much a read has to look at. A kind may always look at more.
+type Scope int
+
+// The scopes.
+const (
+	// Everything is for a read that cannot build on the last: after a start, a save or a failure, and on request.
+	Everything Scope = iota
+	// Routine is for a read that nothing but the interval has caused.
+	Routine
+	// Announced is for the changes that pokes have announced.
+	Announced
+	// AfterPokes is for what was announced before it could be seen.
+	AfterPokes
+	// ChangedItems is for [Job.Changed] alone. A person is waiting for it.
+	ChangedItems
+)
+
 // Job is what a read may use and know.
 type Job struct {
 	Client *outbound.Client
@@ -90,8 +114,9 @@ type Job struct {
 	Saving bool
 	// Confirmed is true if the owner vouches for whatever is found now.
 	Confirmed bool
-	// Routine is true if nothing but the interval has caused the read: no poke, tick, start, save or failure.
-	Routine bool
+	// Scope is how much has to be looked at. Changed are items that were just changed from here, whatever the scope.
+	Scope   Scope
+	Changed []int64
 
 	// Endings are those that anybody's folder sources select.
 	Endings []string
@@ -110,6 +135,8 @@ type Reading struct {
 	Memo string
 	// Memory is kept for the next read until a restart or an edit. Others read it, so it must not be changed.
 	Memory any
+	// Unexamined is true if an [Examiner] has work to do.
+	Unexamined bool
 	// Note is for the source's card.
 	Note i18n.Message
 	// Watch lists folders whose events count as a poke.

@@ -6,6 +6,7 @@ import (
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/maintenance"
 )
 
 // Resume has every source read after a time in which nothing was read or pushed.
@@ -29,15 +30,32 @@ func (s *Service) readAllSoon() {
 // AwaitFirstReads has every source read at once. It returns when each is recorded or has failed,
 // sleeping ones too, or when ctx ends. During maintenance it waits for the end of that.
 func (s *Service) AwaitFirstReads(ctx context.Context) {
-	s.readNow(ctx, 0, func(*poller) bool { return true })
+	s.await(ctx, func(p *poller) <-chan struct{} { return p.readAtOnce() })
 }
 
-// readNow reads on behalf of the person by, who may be zero. See [counter.Change].
-func (s *Service) readNow(ctx context.Context, by db.ID, wanted func(*poller) bool) {
+// ReadNow reads one of the account's sources, whenever its next read is due. It returns once that is recorded.
+func (s *Service) ReadNow(ctx context.Context, owner, id db.ID) error {
+	if _, err := s.Get(owner, id); err != nil {
+		return err
+	}
+	if err := maintenance.Refuse(s.DB); err != nil {
+		return err
+	}
+	s.await(ctx, func(p *poller) <-chan struct{} {
+		if p.id != id {
+			return nil
+		}
+		return p.readAtOnce()
+	})
+	return nil
+}
+
+// await lets plan ask each poller for a read, and waits for those for which it returns a channel.
+func (s *Service) await(ctx context.Context, plan func(*poller) <-chan struct{}) {
 	recorded := map[*poller]<-chan struct{}{}
 	s.pollers.each(func(p *poller) {
-		if wanted(p) {
-			recorded[p] = p.readAtOnce(by)
+		if done := plan(p); done != nil {
+			recorded[p] = done
 		}
 	})
 	for p, done := range recorded {

@@ -2,13 +2,18 @@ package source
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/counter"
 	"zaehlwerk/app/household/account"
 )
+
+// PokePage is where a source's poke token leads.
+const PokePage = "/api/anstoss/"
 
 // Announcer is a [Reader] whose server can be set up to poke whenever something changes.
 type Announcer interface {
@@ -35,6 +40,14 @@ func (s Source) PokeHelp() PokeHelp {
 	return PokeHelp{Title: i18n.M("sourcepage.poke_fold")}
 }
 
+// PokePath is the path that has the source read again. Pushed numbers have none.
+func (s Source) PokePath() string {
+	if s.pokeToken == "" {
+		return ""
+	}
+	return PokePage + s.pokeToken
+}
+
 // Poke has the source with that token read after the wait, and with it
 // everyone's sources on the same server, since documents are shared.
 func (s *Service) Poke(token string) error {
@@ -42,12 +55,22 @@ func (s *Service) Poke(token string) error {
 	if err != nil {
 		return err
 	}
+	isNeighbour, err := s.neighboursOf(source)
+	if err != nil {
+		return err
+	}
 	s.pollers.each(func(p *poller) {
-		if p.place == source.Place {
+		if isNeighbour(p) {
 			p.poke()
 		}
 	})
 	return nil
+}
+
+// neighboursOf tells the pollers of a source's server, under whatever address, from the others. Its own is among them.
+func (s *Service) neighboursOf(source Source) (func(*poller) bool, error) {
+	others, err := counter.SourcesOnServerOf(s.DB, source.origin())
+	return func(p *poller) bool { return p.place == source.Place || slices.Contains(others, p.id.String()) }, err
 }
 
 // Pokes returns a function that reports whether calling an address would poke the sources at a place.

@@ -17,8 +17,14 @@ import (
 	"zaehlwerk/app/household/maintenance"
 )
 
-// maxBackOff is how many times a failing source's interval doubles.
-const maxBackOff = 3
+const (
+	// maxBackOff is how many times a failing source's interval doubles.
+	maxBackOff = 3
+	// examinePause lies between two steps of an [Examiner], so that a small server has time for its users.
+	examinePause = 100 * time.Millisecond
+	// beforeSummary is how long before a daily summary its sources are read.
+	beforeSummary = 30 * time.Second
+)
 
 // Watcher reports events in the folders that a [Reading] wants watched.
 type Watcher interface {
@@ -39,8 +45,14 @@ type poller struct {
 	// closed has the labels of items that were dealt with, which later reads no longer bring.
 	closed memory.Map[int64, counter.Label]
 
-	watcher  Watcher
+	// failing is true after a read that failed. Others look at it, while failures is for the poller alone.
+	failing  atomic.Bool
 	failures int
+	watcher  Watcher
+	// unexamined is true while an [Examiner] has work left.
+	unexamined bool
+	// preparedFor is the last daily summary before which everything was read.
+	preparedFor time.Time
 	// lastError keeps an error that repeats from filling the log.
 	lastError string
 }
@@ -54,6 +66,7 @@ type remembered struct {
 
 func (p *poller) remember(found Reading) {
 	p.last.Store(&remembered{isRead: true, memory: found.Memory, note: found.Note})
+	p.unexamined = found.Unexamined
 }
 
 func (p *poller) run(ctx context.Context, watch []string) {
@@ -66,19 +79,63 @@ func (p *poller) run(ctx context.Context, watch []string) {
 	for ctx.Err() == nil {
 		why, sleep := p.take()
 		if sleep == 0 {
-			p.turn(ctx, why)
+			p.readAndPlan(ctx, why)
 			continue
+		}
+		var examine <-chan time.Time
+		if p.unexamined {
+			examine = time.After(examinePause)
 		}
 		select {
 		case <-ctx.Done():
 		case <-p.wake:
 		case <-time.After(sleep):
+		case <-examine:
+			p.examine(ctx)
 		}
 	}
 }
 
-// turn reads the source, stores the result and plans the next read.
-func (p *poller) turn(ctx context.Context, why occasion) {
+// examine takes one step of an [Examiner]'s work. If that fails, the next read brings it up again.
+func (p *poller) examine(ctx context.Context) {
+	p.unexamined = false
+	source, err := p.load(p.DB, p.id)
+	examiner, canExamine := source.Settings.(Examiner)
+	if err != nil || !canExamine || !source.Cause.IsZero() {
+		return
+	}
+	j, err := p.storedJob(source)
+	last := *p.last.Load()
+	if err != nil || ctx.Err() != nil { // an edit has replaced the poller, and the settings are no longer its own
+		return
+	}
+	j.Memory = last.memory
+	type step struct {
+		memory any
+		more   bool
+	}
+	done, err := bounded(ctx, p.limitsOf(source, pollSlot(source)), func(ctx context.Context) (s step, err error) {
+		s.memory, s.more, err = examiner.Examine(ctx, j)
+		return s, err
+	})
+	if fault.Is(err, fault.Internal) && ctx.Err() == nil {
+		p.logOnce(fmt.Errorf("examining it: %w", err))
+	}
+	if err == nil {
+		last.memory, p.unexamined = done.memory, done.more
+		p.last.Store(&last)
+	}
+}
+
+func (p *poller) logOnce(err error) {
+	if err.Error() != p.lastError {
+		p.lastError = err.Error()
+		p.Log.Error("polling a source failed", "source", p.id.String(), "error", err)
+	}
+}
+
+// readAndPlan reads the source, stores the result and plans the next read.
+func (p *poller) readAndPlan(ctx context.Context, why occasion) {
 	midnight := time.Now().Add(p.untilMidnight()) // it may pass during the read
 	err := fault.Catch(func() error { return p.refresh(ctx, why) })
 	switch {
@@ -86,13 +143,31 @@ func (p *poller) turn(ctx context.Context, why occasion) {
 		p.forget(p.id)
 	case errors.Is(err, errEdited):
 		p.readSoon(0)
-	case err != nil && err.Error() != p.lastError:
-		p.lastError = err.Error()
-		p.Log.Error("polling a source failed", "source", p.id.String(), "error", err)
-	case err == nil:
+	case err != nil:
+		p.logOnce(err)
+	default:
 		p.lastError = ""
 	}
 	p.readWithin(min(p.Interval<<min(p.failures, maxBackOff), time.Until(midnight)))
+}
+
+// prepareSummary reports whether a daily summary is about to be made, for which everything must be read. The cheap
+// checks of a routine read miss a date that has moved within the lead time. It plans a read before the next summary.
+func (p *poller) prepareSummary(source Source) (isDue bool) {
+	if _, hasItems := source.Settings.(Describer); !hasItems || p.NextSummary == nil {
+		return false
+	}
+	now := p.DB.Now()
+	next, err := p.NextSummary(p.owner, now)
+	if err != nil || next.IsZero() || next.Equal(p.preparedFor) {
+		return false // without it, the summary goes by the routine reads
+	}
+	if left := next.Sub(now) - beforeSummary; left > 0 {
+		p.readWithin(left)
+		return false
+	}
+	p.preparedFor = next
+	return true
 }
 
 // refresh returns the errors that no card explains.
@@ -104,7 +179,7 @@ func (p *poller) refresh(ctx context.Context, why occasion) error {
 	if fault.Is(err, fault.Unavailable) {
 		return nil // reads rest, and whoever waits for one waits on
 	} else if err != nil {
-		_, _, finish := p.begin()
+		_, _, finish := p.begin(why)
 		finish()
 		return fmt.Errorf("loading it: %w", err)
 	}
@@ -112,7 +187,7 @@ func (p *poller) refresh(ctx context.Context, why occasion) error {
 		p.readWithin(left)
 		return nil
 	}
-	asked, by, finish := p.begin()
+	scope, changed, finish := p.begin(why)
 	defer finish()
 	if source.Kind == Pushed {
 		return p.awaitPush()
@@ -120,14 +195,14 @@ func (p *poller) refresh(ctx context.Context, why occasion) error {
 	if source.heldBack() {
 		return nil
 	}
-	found, failure := p.readStored(ctx, source, !asked && !why.wakes)
+	if scope != ChangedItems && p.prepareSummary(source) {
+		scope = Everything
+	}
+	found, failure := p.readStored(ctx, source, scope, changed)
 	if ctx.Err() != nil {
 		return nil
 	}
-	found.Waited, found.By, found.Fresh = why.waited, by, source.Read.IsZero()
-	if found.Fresh {
-		found.By = cmp.Or(source.askedBy, by)
-	}
+	found.Waited, found.Fresh = why.waited, source.Read.IsZero()
 	return p.conclude(source, found, failure)
 }
 
@@ -137,6 +212,7 @@ func (p *poller) conclude(source Source, found Reading, failure error) error {
 		return err
 	}
 	p.watch(found.Watch)
+	p.failing.Store(failure != nil || err != nil)
 	if failure == nil {
 		p.failures = 0
 		if err == nil { // else the next read must find the same things new

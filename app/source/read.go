@@ -64,12 +64,14 @@ func (s *Service) approvalOf(source Source) (approval.Line, error) {
 	return line, nil
 }
 
-func (s *Service) readStored(ctx context.Context, source Source, routine bool) (Reading, error) {
+func (s *Service) readStored(ctx context.Context, source Source, scope Scope, changed []int64) (Reading, error) {
 	j, err := s.storedJob(source)
 	if err != nil {
 		return Reading{}, err
 	}
-	j.Routine = routine && source.Cause.IsZero()
+	if source.Cause.IsZero() {
+		j.Scope, j.Changed = scope, changed
+	}
 	return bounded(ctx, s.limitsOf(source, pollSlot(source)), func(ctx context.Context) (Reading, error) {
 		return source.Settings.(Reader).Read(ctx, j)
 	})

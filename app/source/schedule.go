@@ -1,11 +1,11 @@
 package source
 
 import (
+	"cmp"
 	"sync"
 	"time"
 
 	"zaehlwerk/app/base/calendar"
-	"zaehlwerk/app/base/db"
 )
 
 // followUp is the time from the last poke to one more read, since a system
@@ -21,14 +21,15 @@ type schedule struct {
 	mu sync.Mutex
 	// The times of the next reads by the monotonic clock, zero where none is planned.
 	poked, afterPokes, routine time.Time
-	// asked says that the next routine read has a reason of its own.
+	// asked says that the next read has a reason to look at everything, unless it is for changed items alone.
 	asked bool
+	// changed are the items that those who wait have changed. With waitsForAll, one of them waits for more.
+	changed     []int64
+	waitsForAll bool
 	// waiting are closed once a read that began after they were added is recorded.
 	waiting []chan struct{}
 	// urgent is true while one of those has not been looked at.
-	urgent bool
-	// by is the person whose deed they wait for, or zero.
-	by        db.ID
+	urgent    bool
 	lastBegun time.Time
 }
 
@@ -38,6 +39,7 @@ type occasion struct {
 	waited bool
 	// wakes is true if it is read even while it sleeps.
 	wakes bool
+	scope Scope
 }
 
 // poke plans a read at the end of the wait. Pokes within one wait share it.
@@ -60,11 +62,22 @@ func (s *schedule) readSoon(delay time.Duration) {
 	s.plan(func(now time.Time) { s.routine, s.asked = calendar.Sooner(s.routine, now.Add(delay)), true })
 }
 
-// readAtOnce plans a read at once, and returns a channel that is closed when it is recorded.
-func (s *schedule) readAtOnce(by db.ID) <-chan struct{} {
+// readAtOnce plans a read at once, of some items or without any of everything.
+// It returns a channel that is closed when that is recorded.
+func (s *schedule) readAtOnce(changed ...int64) <-chan struct{} {
 	recorded := make(chan struct{})
-	s.plan(func(time.Time) { s.waiting, s.urgent, s.by = append(s.waiting, recorded), true, by })
+	s.plan(func(time.Time) {
+		s.waiting, s.urgent = append(s.waiting, recorded), true
+		s.changed, s.waitsForAll = append(s.changed, changed...), s.waitsForAll || len(changed) == 0
+	})
 	return recorded
+}
+
+// next returns the time until the next read.
+func (s *schedule) next() time.Duration {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return max(time.Until(cmp.Or(s.poked, calendar.Sooner(s.afterPokes, s.routine), time.Now())), 0)
 }
 
 func (s *schedule) plan(change func(now time.Time)) {
@@ -100,17 +113,36 @@ func (s *schedule) take() (_ occasion, sleep time.Duration) {
 	if !poked && !afterPokes && !routine && !s.urgent {
 		return occasion{}, sleep
 	}
-	s.routine, s.urgent = time.Time{}, false // any read stands in for the routine one
-	return occasion{waited: poked, wakes: poked || afterPokes || len(s.waiting) > 0}, 0
+	why := occasion{waited: poked, wakes: poked || afterPokes || len(s.waiting) > 0}
+	switch {
+	case s.waitsForAll:
+		why.scope = Everything
+	case poked:
+		why.scope = Announced
+	case afterPokes:
+		why.scope = AfterPokes
+	case routine:
+		why.scope = Routine
+	default:
+		why.scope = ChangedItems
+	}
+	if why.scope != ChangedItems { // it stands in for the routine read
+		s.routine = time.Time{}
+	}
+	s.urgent = false
+	return why, 0
 }
 
-// begin notes that a read starts. The function that it returns lets those go on who wait for it.
-func (s *schedule) begin() (asked bool, by db.ID, finish func()) {
+// begin notes that a read starts, and says what it has to look at. finish lets those go on who wait for it.
+func (s *schedule) begin(why occasion) (_ Scope, changed []int64, finish func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	asked, by, waiting := s.asked, s.by, s.waiting
-	s.asked, s.by, s.waiting, s.lastBegun = false, 0, nil, time.Now()
-	return asked, by, func() {
+	if s.waitsForAll || s.asked && why.scope != ChangedItems {
+		why.scope, s.asked = Everything, false
+	}
+	changed, waiting := s.changed, s.waiting
+	s.changed, s.waitsForAll, s.waiting, s.lastBegun = nil, false, nil, time.Now()
+	return why.scope, changed, func() {
 		for _, recorded := range waiting {
 			close(recorded)
 		}

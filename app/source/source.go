@@ -24,12 +24,8 @@ import (
 	"zaehlwerk/app/transport/outbound"
 )
 
-const (
-	// MaxPerUser is how many sources an account may have, pushed ones included.
-	MaxPerUser = 20
-	// PokePage is where a source's poke token leads.
-	PokePage = "/api/anstoss/"
-)
+// MaxPerUser is how many sources an account may have, pushed ones included.
+const MaxPerUser = 20
 
 // Source is one of an account's sources.
 type Source struct {
@@ -56,12 +52,13 @@ type Source struct {
 	Stale time.Time
 	// Note says what else there is to know of the last good read.
 	Note i18n.Message
+	// NextRead is when an outside source that fails is tried again.
+	NextRead time.Time
 	// Confirmable is true if confirming the new state would end the failure.
 	Confirmable bool
 
 	storedSettings string
 	tokenID        db.ID
-	askedBy        db.ID
 	pokeToken      string
 	revision       int
 	memo           string
@@ -71,24 +68,19 @@ type Source struct {
 }
 
 const columns = `id, user_id, kind, name, place, settings, token_by, read_at, cause, failing_since,
-	token_id, coalesce(poke_token, ''), revision, memo, owner_told, reported_stale, reported_parts, asked_by, approval`
+	token_id, coalesce(poke_token, ''), revision, memo, owner_told, reported_stale, reported_parts, approval`
 
 func (s *Source) fields() []any {
 	return []any{
 		&s.ID, &s.UserID, &s.Kind, &s.Name, &s.Place, &s.storedSettings, &s.TokenBy,
 		db.Time(&s.Read), db.JSON(&s.Cause), db.Time(&s.FailingSince),
 		&s.tokenID, &s.pokeToken, &s.revision, &s.memo, &s.ownerTold,
-		db.Time(&s.reportedStale), db.JSON(&s.reportedParts), &s.askedBy, &s.Approval,
+		db.Time(&s.reportedStale), db.JSON(&s.reportedParts), &s.Approval,
 	}
 }
 
-// PokePath is the path that has the source read again. Pushed numbers have none.
-func (s Source) PokePath() string {
-	if s.pokeToken == "" {
-		return ""
-	}
-	return PokePage + s.pokeToken
-}
+// IsOutside reports whether the source is read. Pushed numbers are not.
+func (s Source) IsOutside() bool { return s.Kind != Pushed }
 
 // Sleep is the daily span in which the source is not polled.
 func (s Source) Sleep() calendar.Span {
@@ -120,6 +112,8 @@ type Parts struct {
 	Wait, Interval time.Duration
 	// Grace is how long a source may fail before it is stale.
 	Grace time.Duration
+	// NextSummary, unless nil, returns when an account's sources next go into a daily summary, or the zero time.
+	NextSummary func(owner db.ID, now time.Time) (time.Time, error)
 	// NewWatcher, unless nil, turns on events from the file system. changed does not block.
 	NewWatcher func(changed func()) (Watcher, error)
 }
@@ -187,6 +181,9 @@ func (s *Service) complete(source *Source) (err error) {
 		source.Cause = source.WhyUnapproved()
 	}
 	source.Note = s.pollers.lastOf(source.ID).note
+	if source.IsOutside() && !source.Cause.IsZero() {
+		s.pollers.with(source.ID, func(p *poller) { source.NextRead = s.DB.Now().Add(p.next()) })
+	}
 	source.Confirmable = slices.Contains(s.kindNamed(source.Kind).Confirmable, source.Cause.Key)
 	if source.IsFromBackup() && source.Cause.IsZero() {
 		source.Cause = i18n.M("source.from_backup")

@@ -145,3 +145,19 @@ func TestPushedNumbersFailOnceTheyNoLongerHold(t *testing.T) {
 		anna.Browser().Post("/profil/quellen/1/gueltig", "gueltig", "0").Want(200).Lacks(missing)
 	})
 }
+
+func TestAFailingSourceSaysWhenItIsTriedAgainAndCanBeReadNow(t *testing.T) {
+	forKinds(t, everyKind, func(_ *testing.T, h household) {
+		s, browser := add(h.anna, h.fields), h.anna.Browser()
+		readNow := "/profil/" + strings.TrimPrefix(s.path, "ich/") + "/lesen"
+		browser.Get("/profil/quellen").Lacks("Read now")
+		h.setBroken(true)
+		h.Sleep(20 * time.Minute)
+		browser.Post(readNow).Want(409, "still cannot be read", "Read now", "Next try:")
+		h.setBroken(false)
+		h.setMail(3)
+		h.User("ben").Browser().Post(readNow).Want(404)
+		browser.Post(readNow).Want(200, "up to date again").Lacks("Read now")
+		s.get().Has("zahlen.neuePost", "3", "fehler", "null")
+	})
+}

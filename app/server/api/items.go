@@ -11,19 +11,27 @@ import (
 )
 
 type itemJSON struct {
-	ID      string           `json:"id"`
-	Source  *string          `json:"quelle" jsonschema:"the source's id; null for a list, and for what members add"`
-	Group   *string          `json:"gruppe" jsonschema:"the id of the group whose item it is"`
-	Title   *string          `json:"titel"`
-	From    *string          `json:"von"`
-	Note    *string          `json:"notiz"`
-	Due     *calendar.Day    `json:"faellig"`
-	Rest    *calendar.Day    `json:"erinnern" jsonschema:"the day until which it counts in no number"`
-	Counts  []counter.Name   `json:"zaehlt" jsonschema:"the numbers that it counts in; none beyond its lead time"`
-	Size    int64            `json:"anzahl" jsonschema:"how much it adds to each of them"`
-	Link    *string          `json:"url"`
-	Actions []counter.Action `json:"aktionen"`
-	AsOf    *string          `json:"standVon" jsonschema:"the last good read, if its source is in doubt"`
+	ID         string           `json:"id"`
+	Source     *string          `json:"quelle" jsonschema:"the source's id; null for a list, and for what members add"`
+	Group      *string          `json:"gruppe" jsonschema:"the id of the group whose item it is"`
+	Title      *string          `json:"titel"`
+	From       *string          `json:"von"`
+	Note       *string          `json:"notiz"`
+	Due        *calendar.Day    `json:"faellig"`
+	Rest       *calendar.Day    `json:"erinnern" jsonschema:"the day until which it counts in no number"`
+	Counts     []counter.Name   `json:"zaehlt" jsonschema:"the numbers that it counts in; none beyond its lead time"`
+	Size       int64            `json:"anzahl" jsonschema:"how much it adds to each of them"`
+	Link       *string          `json:"url"`
+	Actions    []counter.Action `json:"aktionen"`
+	AsOf       *string          `json:"standVon" jsonschema:"the last good read, if its source is in doubt"`
+	Suggestion *suggestionJSON  `json:"vorschlag" jsonschema:"a deadline that its text names; take it with faellig"`
+	PutBack    bool             `json:"zurueckgesetzt,omitempty" jsonschema:"its source has reversed a recent action"`
+}
+
+type suggestionJSON struct {
+	Due    calendar.Day `json:"faellig"`
+	Reason string       `json:"grund" jsonschema:"the letter's own words"`
+	Early  bool         `json:"eherFrueh,omitempty" jsonschema:"true if it was counted from the letter's date"`
 }
 
 func (s *handlers) itemRoutes() []route {
@@ -72,6 +80,10 @@ func (c *call) showItem(row counter.Row, source counter.SourceState) itemJSON {
 	}
 	if row.Source != counter.List {
 		item.Source = orNull(row.Source)
+	}
+	item.PutBack = row.PutBack
+	if row.Suggestion.Due != "" {
+		item.Suggestion = new(suggestionJSON(row.Suggestion))
 	}
 	if source.Unsure {
 		item.AsOf = stamp(source.Read)

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/source"
@@ -16,6 +17,7 @@ func (s *handlers) sourceRoutes() []route {
 		page(one, members, showSourceStep),
 		form(one, members, saveSource, showRefusedSource),
 		form(one+"/bestaetigen", members, confirmSource, showSources),
+		form(one+"/lesen", members, readSource, showSources),
 		form(one+"/gueltig", members, setValidity, showSources),
 		form(one+"/anstoss", members, setUpPoke, showSources),
 		form(one+"/loeschen", members, deleteSource, showSources),
@@ -43,6 +45,20 @@ func showSources(v *visit) error {
 		Sources: sources, Kinds: v.Sources.Kinds, Groups: groups, HasWebhook: hasWebhook, Guessed: !guessed.IsZero(),
 		Site: v.Site.Absolute(v.r, ""),
 	}))
+}
+
+func readSource(v *visit) error {
+	if err := v.Sources.ReadNow(v.r.Context(), v.owner().ID, v.id()); err != nil {
+		return err
+	}
+	read, err := v.Sources.Get(v.owner().ID, v.id())
+	switch {
+	case err != nil:
+		return err
+	case !read.Cause.IsZero():
+		return fault.New(fault.Conflict, "sourcepage.still_failing", read.Name)
+	}
+	return v.done(views.SourcesPath, "sourcepage.read_again")
 }
 
 func setUpPoke(v *visit) error {

@@ -138,5 +138,9 @@ func (v *visit) withPaperlessPicks(values field.Values) field.Values {
 			values = values.With(pick.Name, refs)
 		}
 	}
+	// The box for finding deadlines is preselected, which must not stop whoever has no date field.
+	if sent := v.r.PostForm; slices.Contains(sent[field.Asked], "erkennen") && sent.Get("fristFeld") == "" {
+		values = values.With("erkennen", false)
+	}
 	return values
 }

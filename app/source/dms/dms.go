@@ -24,8 +24,8 @@ var Kind = source.Kind{Name: "dms", New: func() source.Settings { return new(Set
 
 // Settings are the kind's fields.
 type Settings struct {
-	URL   string `json:"url" jsonschema:"dms, paperless: the server's address, with any sub-path"`
-	Token string `json:"token" field:"sealed" jsonschema:"dms, paperless: never shown again; needed anew when the origin changes"`
+	URL   string `json:"url"`
+	Token string `json:"token" field:"sealed"`
 	source.Sleeper
 }
 

@@ -55,13 +55,22 @@ type selection struct {
 	fields   string
 }
 
-func (c client) selectDocuments(ctx context.Context, s selection) outbound.Outcome {
+// withIDs selects the documents with these ids, of which there must be some.
+func withIDs(ids []ID, fields string) selection {
+	return selection{filter: url.Values{"id__in": {join(ids, ",")}}, rows: len(ids), fields: fields}
+}
+
+func (c client) documentsRequest(s selection) outbound.Request {
 	query := url.Values{"page_size": {strconv.Itoa(s.rows)}, "fields": {s.fields}}
 	maps.Copy(query, s.filter)
 	if s.ordering != "" {
 		query.Set("ordering", s.ordering)
 	}
-	return c.get(ctx, "documents", query)
+	return c.request(http.MethodGet, "documents/?"+query.Encode())
+}
+
+func (c client) selectDocuments(ctx context.Context, s selection) outbound.Outcome {
+	return c.http.Do(ctx, c.documentsRequest(s))
 }
 
 // documents visits the selected documents. It returns how many match, on the page and beyond it.
@@ -70,7 +79,7 @@ func (c client) documents(ctx context.Context, s selection, visit func(row)) (en
 	return decodePage(c.selectDocuments(ctx, s), func(r row) error {
 		rows++
 		if rows > s.rows { // page_size was lost on the way, and so was the filter
-			return fault.Field("url", "paperless.query_lost")
+			return errQueryLost
 		}
 		if r.ID <= 0 {
 			return errNotPaperless

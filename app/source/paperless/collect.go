@@ -36,8 +36,6 @@ type collector struct {
 	// beyond counts what is left out. partial is also true if that counts in no number yet.
 	beyond  counter.Numbers
 	partial bool
-	// counts has each query that was listed, the inbox's first, with the number of its matches.
-	counts []count
 }
 
 // found is the first documents of a list, and how many it has in all.
@@ -93,7 +91,6 @@ func (c *collector) fetch(ctx context.Context, query url.Values, ordering string
 		list.first = append(list.first, c.classify(r))
 	})
 	list.total = page.count
-	c.counts = append(c.counts, count{query, page.count})
 	return list, err
 }
 

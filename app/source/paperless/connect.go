@@ -171,7 +171,7 @@ func Preview(
 		for _, item := range found.Items {
 			trial.Numbers = trial.Numbers.Plus(1, item.Counts(j.Today))
 		}
-		if read.signs.archive.version.below(2, 14) { // its workflows call nobody
+		if read.version.below(2, 14) { // its workflows call nobody
 			return trial, nil
 		}
 		origin, _, _ := source.ParseServer(s.URL) // Locate has checked it

@@ -17,6 +17,7 @@ const versionHeader = "X-Version"
 
 var (
 	errNotPaperless = fault.Field("url", "paperless.not_paperless")
+	errQueryLost    = fault.Field("url", "paperless.query_lost")
 	errTooLarge     = fault.Field("url", "paperless.too_large")
 )
 

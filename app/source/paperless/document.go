@@ -15,6 +15,7 @@ type row struct {
 	ID            ID              `json:"id"`
 	Title         string          `json:"title"`
 	Correspondent ID              `json:"correspondent"`
+	Owner         ID              `json:"owner"`
 	Tags          few[ID]         `json:"tags"`
 	Fields        few[fieldValue] `json:"custom_fields"`
 	Added         time.Time       `json:"added"`
@@ -57,33 +58,39 @@ type document struct {
 	title             string
 	// added is when Paperless got it, in microseconds, or zero. With the id, it tells it from another server's.
 	added int64
-	// due is empty unless the document is a deadline.
-	due        calendar.Day
-	mail, toDo bool
+	// date is what the date field holds. due is the same if the document is a deadline, and else empty.
+	date, due        calendar.Day
+	mail, toDo, done bool
 	// These say which of the writes would have an effect on it.
 	canRead, canFinish, canPostpone bool
 }
 
+func (d document) isOpen() bool { return d.mail || d.toDo || d.due != "" }
+
+func (d document) lacksDate() bool { return d.date == "" && !d.done }
+
 func (f filter) classify(r row) document {
-	d := document{id: r.ID, correspondent: r.Correspondent}
+	d := document{id: r.ID, correspondent: r.Correspondent, date: r.date(f.dueField)}
 	if !r.Added.IsZero() {
 		d.added = r.Added.UnixMicro()
+	}
+	if f.owner != 0 && r.Owner != f.owner {
+		return d
 	}
 	if !input.IsBlank(r.Title) {
 		d.title = input.Trim(clip(r.Title))
 	}
 	d.mail = r.hasAny(f.mailTags)
-	done := r.hasAny(f.doneTags) || f.doneField != 0 && r.value(f.doneField) == "true"
-	d.toDo = !done && r.hasAny(f.toDoTags)
-	dateCounts := !done && f.dueField != 0 && (len(f.deadlineTags) == 0 || r.hasAny(f.deadlineTags))
-	if dateCounts {
-		d.due = r.date(f.dueField)
+	d.done = r.hasAny(f.doneTags) || f.doneField != 0 && r.value(f.doneField) == "true"
+	d.toDo = !d.done && r.hasAny(f.toDoTags)
+	if !d.done && (len(f.deadlineTags) == 0 || r.hasAny(f.deadlineTags)) {
+		d.due = d.date
 	}
 	if r.CanChange {
 		pending := d.toDo || d.due != ""
 		d.canRead = d.mail && !r.hasAny(f.belowInbox)
 		d.canFinish = pending && (d.due == "" || f.endsDeadlines())
-		d.canPostpone = pending && dateCounts
+		d.canPostpone = f.dueField != 0
 	}
 	return d
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"maps"
 	"net/http"
-	"net/url"
 	"slices"
 	"strconv"
 
@@ -151,8 +150,7 @@ func asConflict(err error) error {
 
 // look fetches one document as it is now.
 func (c client) look(ctx context.Context, id ID) (found row, _ error) {
-	one := selection{filter: url.Values{"id__in": {id.String()}}, rows: 1, fields: "id,tags,custom_fields"}
-	_, err := c.documents(ctx, one, func(r row) { found = r })
+	_, err := c.documents(ctx, withIDs([]ID{id}, "id,tags,custom_fields"), func(r row) { found = r })
 	if err != nil {
 		return row{}, asConflict(err)
 	}

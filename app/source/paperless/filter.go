@@ -18,6 +18,16 @@ type ID int64
 
 func (id ID) String() string { return strconv.FormatInt(int64(id), 10) }
 
+// asIDs returns the ids of items, each once.
+func asIDs(items []int64) []ID {
+	ids := make([]ID, len(items))
+	for i, item := range items {
+		ids[i] = ID(item)
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
 // filter says which documents count as what. It gives the queries that find
 // them, and [filter.classify] says the same of a document that was found.
 type filter struct {

@@ -2,6 +2,7 @@ package paperless_test
 
 import (
 	"testing"
+	"time"
 
 	. "zaehlwerk/app/source/paperless/paperlesstest"
 )
@@ -39,11 +40,11 @@ func TestTheErrorEndsWhenTheInboxTagIsBack(t *testing.T) {
 	})
 }
 
-func TestAnErrorThatAPokeFoundOutlastsRoutineReads(t *testing.T) {
+func TestAnErrorThatAListingFoundOutlastsRoutineReads(t *testing.T) {
 	inHousehold(t, V3, func(_ *testing.T, h household) {
 		path := h.add(`,"postTags":[1]`)
 		h.archive.Change(func(d *Data) { d.Tags[0].Owner = Ben }) // no count shows that
-		h.poke(path)
+		h.Sleep(time.Hour)
 		h.later(path).Want(200, "“Posteingang”")
 	})
 }

@@ -17,14 +17,22 @@ import (
 )
 
 type item struct {
-	ID      string         `json:"id"`
-	Title   string         `json:"titel"`
-	From    string         `json:"von"`
-	Due     string         `json:"faellig"`
-	Counts  []counter.Name `json:"zaehlt"`
-	Size    int64          `json:"anzahl"`
-	Link    string         `json:"url"`
-	Actions []string       `json:"aktionen"`
+	ID         string         `json:"id"`
+	Title      string         `json:"titel"`
+	From       string         `json:"von"`
+	Due        string         `json:"faellig"`
+	Counts     []counter.Name `json:"zaehlt"`
+	Size       int64          `json:"anzahl"`
+	Link       string         `json:"url"`
+	Actions    []string       `json:"aktionen"`
+	PutBack    bool           `json:"zurueckgesetzt"`
+	Suggestion *suggestion    `json:"vorschlag"`
+}
+
+type suggestion struct {
+	Due    string `json:"faellig"`
+	Reason string `json:"grund"`
+	Early  bool   `json:"eherFrueh"`
 }
 
 func (i item) String() string {
@@ -86,7 +94,7 @@ func TestADocumentIsAnItemWithTitleSenderAndLink(t *testing.T) {
 		h.add(usual + `,"titel":true,"abhaken":true`)
 		for document, want := range map[int]string{
 			3:  Title + " 3|" + Utility + "|2026-03-13|[neuePost zuErledigen anstehend] [gelesen erledigt faellig]",
-			1:  Title + " 1|||[neuePost] [gelesen]",
+			1:  Title + " 1|||[neuePost] [gelesen faellig]",
 			4:  Title + " 4|" + TaxOffice + "|2026-02-08|[zuErledigen ueberfaellig] [erledigt faellig]",
 			12: Title + " 12|||[zuErledigen] [erledigt faellig]",
 			23: Title + " 23||2026-03-14|[zuErledigen anstehend] []", // Ben's, and so is its correspondent

@@ -1,12 +1,9 @@
 package paperless
 
 import (
-	"cmp"
 	"context"
 	"maps"
-	"net/url"
 	"slices"
-	"strings"
 	"time"
 
 	"zaehlwerk/app/base/input"
@@ -30,11 +27,10 @@ type names struct {
 // their names, until the next listing, and so does not fail the read.
 func (n *names) addCorrespondents(ctx context.Context, c client, documents []document) {
 	known := map[ID]string{}
+	maps.Copy(known, n.correspondents)
 	unknown := map[ID]bool{}
 	for _, d := range documents {
-		if name, isKnown := n.correspondents[d.correspondent]; isKnown {
-			known[d.correspondent] = name
-		} else if d.correspondent != 0 {
+		if _, isKnown := known[d.correspondent]; !isKnown && d.correspondent != 0 {
 			unknown[d.correspondent] = true
 		}
 	}
@@ -60,13 +56,13 @@ func (s *Settings) Describe(memory any, ids []int64) counter.Description {
 	labels := make(map[int64]counter.Label, len(ids))
 	for _, id := range ids {
 		label := counter.Label{Link: documentLink(s.linkBase(), ID(id))}
-		i, isHeld := slices.BinarySearchFunc(last.documents, ID(id), func(d document, id ID) int {
-			return cmp.Compare(d.id, id)
-		})
-		if isHeld {
+		if i, isHeld := last.find(ID(id)); isHeld {
 			d := last.documents[i]
 			label.Title, label.From = d.title, last.names.correspondents[d.correspondent]
 			label.Actions = last.actions(d)
+			if d.lacksDate() {
+				label.Suggestion = last.suggestions[d.id]
+			}
 		}
 		labels[id] = label
 	}
@@ -92,14 +88,8 @@ func (s *Settings) Recall(ctx context.Context, j source.Job, ids []int64) (map[i
 	if !s.Titles {
 		return labels, nil
 	}
-	for some := range slices.Chunk(ids, idsPerRequest) {
-		texts := make([]string, len(some))
-		for i, id := range some {
-			texts[i] = ID(id).String()
-		}
-		query := url.Values{"id__in": {strings.Join(texts, ",")}}
-		wanted := selection{filter: query, rows: len(some), fields: "id,title"}
-		_, err := s.client(j).documents(ctx, wanted, func(r row) {
+	for some := range slices.Chunk(asIDs(ids), idsPerRequest) {
+		_, err := s.client(j).documents(ctx, withIDs(some, "id,title"), func(r row) {
 			labels[int64(r.ID)] = counter.Label{Title: input.Trim(clip(r.Title))}
 		})
 		if err != nil {

@@ -1,8 +1,11 @@
 package paperless_test
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -10,6 +13,7 @@ import (
 	"time"
 
 	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/base/calendar"
 	. "zaehlwerk/app/source/paperless/paperlesstest"
 )
 
@@ -71,6 +75,11 @@ func TestAllTagsAreListedAtMostHourly(t *testing.T) {
 	}
 }
 
+// moved is a bulk edit of a document's date, which a busy worker does not get to.
+func moved(document int, to string) func(*Data) {
+	return func(d *Data) { d.BulkEdit(func(document *Document) { document.Values[Due] = to }, document) }
+}
+
 func TestARoutineReadNoticesAChange(t *testing.T) {
 	for name, c := range map[string]struct {
 		change func(*Data)
@@ -82,12 +91,23 @@ func TestARoutineReadNoticesAChange(t *testing.T) {
 		"the trash":    {func(d *Data) { d.Document(30).Trashed = true }, time.Minute, numbers(5, 11, 5, 3)},
 		"unsharing":    {func(d *Data) { d.Document(22).SharedWith = 0 }, time.Minute, numbers(4, 11, 5, 4)},
 		"a second inbox tag": {
-			func(d *Data) { d.Tags[3].Owner = 0 }, time.Minute, numbers(6, 11, 5, 4),
+			func(d *Data) { d.Tags[3].Owner = 0 }, 2 * time.Minute, numbers(6, 11, 5, 4),
 		},
-		"bulk edit, mail":  {func(d *Data) { d.Document(1).Tags = nil }, time.Minute, numbers(4, 11, 5, 4)},
+		"bulk edit, mail":  {func(d *Data) { d.Document(1).Tags = nil }, 2 * time.Minute, numbers(4, 11, 5, 4)},
 		"bulk edit, to-do": {func(d *Data) { d.Document(16).Tags = nil }, 2 * time.Minute, numbers(5, 10, 5, 4)},
-		"bulk edit, field": {func(d *Data) { d.Document(30).Values = nil }, 2 * time.Minute, numbers(5, 11, 5, 3)},
-		"without any sign": {func(d *Data) { d.Document(5).Values[Due] = Today }, time.Hour, numbers(5, 11, 6, 3)},
+		"bulk edit, field": {func(d *Data) { d.Document(30).Values = nil }, time.Minute, numbers(5, 11, 5, 3)},
+		"overdue to today": {moved(5, Today), time.Minute, numbers(5, 11, 6, 3)},
+		"overdue to later": {moved(5, "2026-06-01"), time.Minute, numbers(5, 11, 5, 3)},
+		"today to overdue": {moved(6, "2026-03-01"), time.Minute, numbers(5, 11, 4, 5)},
+		"today to later":   {moved(6, "2026-06-01"), time.Minute, numbers(5, 11, 4, 4)},
+		"later to today":   {moved(9, Today), time.Minute, numbers(5, 11, 6, 4)},
+		"later to overdue": {moved(9, "2026-03-01"), time.Minute, numbers(5, 11, 5, 5)},
+		"beside a new letter": {func(d *Data) {
+			moved(4, "2026-03-15")(d)
+			moved(5, "2026-06-01")(d)
+			moved(9, Today)(d)
+			d.Add(Document{Tags: []int{Inbox}})
+		}, time.Minute, numbers(6, 11, 7, 2)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			inHousehold(t, V3, func(_ *testing.T, h household) {
@@ -101,13 +121,137 @@ func TestARoutineReadNoticesAChange(t *testing.T) {
 	}
 }
 
-func TestAPokeListsTheDocuments(t *testing.T) {
-	inHousehold(t, V3, func(_ *testing.T, h household) {
-		path := h.add(usual)
-		h.archive.Change(func(d *Data) { d.Document(5).Values[Due] = Today })
+func TestAPokeTakesInWhatWasEditedOrHasGone(t *testing.T) {
+	forBothVersions(t, func(t *testing.T, h household) {
+		path := h.add(usual + `,"nurEigene":true`)
+		h.archive.Change(func(d *Data) {
+			d.Edit(5).Values[Due] = Today
+			d.Edit(1).Owner, d.Edit(1).SharedWith = Ben, Anna
+			d.Add(Document{Owner: Anna, Tags: []int{ToDo}})
+			d.Add(Document{Tags: []int{ToDo}})
+		})
+		h.server.Take()
 		h.poke(path)
-		h.wantNumbers(5, 11, 6, 3)
+		h.wantNumbers(2, 10, 5, 2)
+		Equal(t, "requests", len(h.server.Take()), 2)
+
+		h.archive.Change(func(d *Data) { d.Document(2).Trashed = true })
+		h.poke(path)
+		h.wantNumbers(1, 10, 5, 2)
 	})
+}
+
+// withFourSources gives the household four sources on its Paperless, and the workflow that pokes.
+func (h household) withFourSources() {
+	const settings = finding + `,"titel":true`
+	path := h.add(settings)
+	for _, account := range []string{"anna", "ben", "admin"} {
+		other := h
+		other.client = h.Admin(account + "2")
+		other.create(account, settings).Want(201)
+	}
+	h.withWorkflows(path)
+	h.Sleep(5 * time.Minute)
+	h.poke(path) // the next routine read is a minute away
+	h.server.Take()
+}
+
+func wantAtMost(t *testing.T, what string, got, limit int) {
+	t.Helper()
+	t.Logf("%s: %d requests", what, got)
+	if got > limit {
+		t.Errorf("%s took %d requests, want at most %d", what, got, limit)
+	}
+}
+
+func TestATickCostsFewRequestsAndListsNothing(t *testing.T) {
+	for document, body := range map[int]string{
+		25: `{"gelesen":true}`, 26: `{"erledigt":true}`, 1: `{"faellig":"2026-03-12"}`,
+	} {
+		inHousehold(t, V3, func(t *testing.T, h household) {
+			h.withFourSources()
+			h.change(h.item(document), body).Want(200)
+			untilAnswered, _, listings := h.load()
+			wantAtMost(t, body+", until it is answered", untilAnswered+listings, 8)
+			Equal(t, "requests for more than one row", listings, 1) // the edit itself
+
+			h.Sleep(2 * time.Minute) // the worker, the poke, its follow-up and a routine read
+			wantAtMost(t, body+", with all that follows", untilAnswered+listings+len(h.server.Take()), 30)
+		})
+	}
+}
+
+func TestEditsInTheArchiveCostOneRequestForEachPokeAndSource(t *testing.T) {
+	inHousehold(t, V3, func(t *testing.T, h household) {
+		var archived []int
+		h.archive.Change(func(d *Data) {
+			for range 30 {
+				archived = append(archived, d.Add(Document{}).ID)
+			}
+		})
+		h.withFourSources()
+		h.archive.Change(func(d *Data) { d.BulkEdit(func(d *Document) { d.Correspondent = 1 }, archived...) })
+		h.Sleep(30*workerLag + 30*time.Second)
+		wantAtMost(t, "30 pokes", len(h.server.Take()), 130)
+		h.Sleep(time.Minute)
+		small, _, others := h.load()
+		Equal(t, "the routine reads after them", [2]int{small, others}, [2]int{4 * 3, 0})
+	})
+}
+
+func TestTheDocumentsAreListedBeforeADailySummary(t *testing.T) {
+	inHousehold(t, V3, func(_ *testing.T, h household) {
+		h.archive.Change(func(d *Data) {
+			d.Documents = nil
+			d.Add(Document{Values: Values{Due: "2026-03-15"}})
+		})
+		h.add(usual)
+		phone := h.client.Phone(`"zahlen":[],"uebersicht":"09:30"`)
+		h.archive.Change(moved(1, Today)) // it stays upcoming, so no count changes
+		h.Sleep(30 * time.Minute)
+		phone.Says("1 Frist ist heute fällig.")
+	})
+}
+
+// Whatever happens in Paperless, a source that follows the changes ends up with the numbers of one that is new.
+func TestFollowingChangesGivesWhatAListingGives(t *testing.T) {
+	for seed, settings := range []string{
+		usual, usual + `,"erledigtFeld":2,"fristTags":[2]`, usual + `,"nurEigene":true,"postTags":[1,2]`,
+	} {
+		inHousehold(t, V3, func(t *testing.T, h household) {
+			random := rand.New(rand.NewPCG(uint64(seed), 1))
+			path := h.add(settings)
+			for step := range 40 {
+				h.archive.Change(func(d *Data) { changeAtRandom(d, random) })
+				if random.IntN(2) == 0 {
+					h.poke(path)
+				} else {
+					h.Sleep(3 * time.Minute)
+				}
+				fresh := h.add(settings)
+				Equal(t, fmt.Sprint("step ", step), h.client.Do("GET "+path, "").Get("zahlen"),
+					h.client.Do("GET "+fresh, "").Get("zahlen"))
+				h.client.Do("DELETE "+fresh, "").Want(204)
+			}
+		})
+	}
+}
+
+func changeAtRandom(d *Data, random *rand.Rand) {
+	id := 1 + random.IntN(len(d.Documents))
+	date := string(calendar.Day(Today).Add(random.IntN(30) - 10))
+	switch random.IntN(6) {
+	case 0:
+		d.Add(Document{Owner: Anna, Tags: []int{Inbox, ToDo}, Values: Values{Due: date}})
+	case 1:
+		d.Document(id).Trashed = true
+	case 2:
+		d.Edit(id).Owner = []int{0, Anna, Ben}[random.IntN(3)]
+	case 3:
+		d.Edit(id).Values = Values{Due: date, Paid: random.IntN(3) == 0}
+	default:
+		d.Edit(id).Tags = slices.DeleteFunc([]int{Inbox, ToDo, Done}, func(int) bool { return random.IntN(2) == 0 })
+	}
 }
 
 func TestReadsOfOnePaperlessTakeTurnsOutsideTheirTimeLimit(t *testing.T) {

@@ -42,7 +42,7 @@ func (h household) unpackedExport() (content string) {
 	return content
 }
 
-func TestNoTitleIsStoredOrSent(t *testing.T) {
+func TestNoTitleAndNoWordOfATextIsStoredOrSent(t *testing.T) {
 	const note = "Kontonummer 4711"
 	inHousehold(t, V3, func(t *testing.T, h household) {
 		mailbox, browser := h.Mailbox(), h.client.Browser()
@@ -52,15 +52,19 @@ func TestNoTitleIsStoredOrSent(t *testing.T) {
 		h.client.Webhook(receiver.URL)
 		h.client.Do("POST ich/alarme", `{"name":"Viel","zaehler":"neuePost","schwelle":6}`).Want(201)
 		h.client.Do("PUT ich/tagesmail", `{"zeit":"07:30"}`).Want(200)
-		h.add(ticking + `,"titel":true`)
+		h.add(finding + `,"titel":true`)
 
 		// A letter arrives, ticks work and fail, the source fails for a day, and comes back.
-		h.archive.Change(func(d *Data) { d.Add(Document{Tags: []int{Inbox}, Correspondent: 1}) })
+		h.archive.Change(func(d *Data) { d.Add(Document{Tags: []int{Inbox}, Correspondent: 1, Text: bill}) })
 		h.Sleep(2 * time.Minute)
-		bill := h.item(5)
-		h.change(bill, `{"erledigt":true}`).Want(200)
-		h.change(bill, `{"erledigt":false}`).Want(200)
-		h.change(bill, `{"faellig":"2026-03-11"}`).Want(200)
+		browser.Post("/posten/"+h.item(31).ID+"/abhaken", "aktion", "gelesen").Want(200)
+		h.change(item{ID: "q1-31"}, undo).Want(200)
+		h.change(h.item(31), `{"faellig":"`+h.item(31).Suggestion.Due+`"}`).Want(200)
+		h.arrive(bill) // this one's suggestion waits
+		task := h.item(5)
+		h.change(task, `{"erledigt":true}`).Want(200)
+		h.change(task, `{"erledigt":false}`).Want(200)
+		h.change(task, `{"faellig":"2026-03-11"}`).Want(200)
 		h.archive.Change(func(d *Data) { d.QueueDown = true })
 		h.change(h.item(3), `{"gelesen":true}`).Want(409)
 		h.server.Answer(func(w http.ResponseWriter, _ *http.Request) { http.Error(w, Title, http.StatusBadGateway) })
@@ -68,7 +72,8 @@ func TestNoTitleIsStoredOrSent(t *testing.T) {
 		failing := h.client.Do("GET ich/quellen", "").Want(200, "502").Body
 		h.server.Answer(h.archive.ServeHTTP)
 		h.Sleep(10 * time.Minute)
-		browser.Get("/").Want(200, Title, Utility).Lacks(note)
+		browser.Get("/").Want(200, Title, Utility).Lacks(note, "Fernwärme")
+		h.client.Do("GET ich/posten", "").Want(200, "zahlbar")
 
 		counterKey, stranger := h.client.WithLevel("zaehler"), h.Admin("ben")
 		counterKey.Do("GET ich/posten", "").Want(403)
@@ -92,8 +97,8 @@ func TestNoTitleIsStoredOrSent(t *testing.T) {
 			if !strings.Contains(c.content, c.proof) {
 				t.Errorf("%s lacks %q", place, c.proof)
 			}
-			for _, private := range []string{Title, Utility, TaxOffice, note, Content} {
-				if strings.Contains(c.content, private) {
+			for _, private := range append(strings.Fields(bill), Title, Utility, TaxOffice, note, Content) {
+				if len(private) > len("zum") && strings.Contains(c.content, private) {
 					t.Errorf("%s holds %q", place, private)
 				}
 			}

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"maps"
+	"net/url"
 	"slices"
 	"time"
 
@@ -33,7 +35,7 @@ func parseMemo(text string) (m memo) {
 	return m
 }
 
-// snapshot is what stays in memory of the last listing of the documents.
+// snapshot is what stays in memory of the open documents. Pages read it, so a read changes only a copy.
 type snapshot struct {
 	filter filter
 	signs  signs
@@ -43,50 +45,68 @@ type snapshot struct {
 	beyond    counter.Numbers
 	// partial is true if there are more open documents than are held.
 	partial bool
+	// doubtful is true if a document has changed in a way that only a listing can take in.
+	doubtful bool
 	// mayEdit and mayEditFields say what the account and the version allow.
 	mayEdit, mayEditFields bool
+	version                version
+	// lastEdit is the time, by Paperless's clock, up to which all edits are taken in.
+	lastEdit time.Time
 
-	day    calendar.Day
-	listed time.Time
-	names  names
+	day         calendar.Day
+	listed      time.Time
+	names       names
+	suggestions suggestions
 }
 
-// Read lists the open documents, unless a routine read finds that nothing has changed.
+// find returns where a document is among the held ones, or where it would be.
+func (last *snapshot) find(id ID) (i int, isHeld bool) {
+	return slices.BinarySearchFunc(last.documents, id, func(d document, id ID) int { return cmp.Compare(d.id, id) })
+}
+
+// Read takes in what has changed since the last read. It lists the open documents only if that is not enough.
 func (s *Settings) Read(ctx context.Context, j source.Job) (source.Reading, error) {
 	last, isRead := j.Memory.(*snapshot)
-	if isRead && j.Routine && last.day == j.Today && time.Since(last.listed) < thoroughEvery {
-		next := *last
-		unchanged, err := next.signs.hold(ctx, s.client(j))
-		if err != nil {
+	if isRead && j.Scope != source.Everything {
+		u := updater{snapshot: new(*last), client: s.client(j), fields: s.fields(), titles: s.Titles}
+		switch err := u.update(ctx, j); {
+		case err == nil:
+			return s.reading(u.snapshot)
+		case !errors.Is(err, errOutdated):
 			return source.Reading{}, err
-		}
-		if unchanged {
-			return s.reading(&next)
 		}
 	}
 	next := &snapshot{memo: parseMemo(j.Memo), day: j.Today, listed: time.Now(), names: names{asked: time.Now()}}
+	if isRead {
+		next.suggestions = last.suggestions
+	}
 	if isRead && time.Since(last.names.asked) < thoroughEvery {
 		next.names = last.names
 	}
 	if err := s.list(ctx, j, next); err != nil {
 		return source.Reading{}, err
 	}
+	next.forgetClosed()
 	return s.reading(next)
 }
 
-// list fills a new snapshot. The signs come first, so that a change during the listing shows in the next ones.
-func (s *Settings) list(ctx context.Context, j source.Job, next *snapshot) (err error) {
+// list fills a new snapshot. The archive's sign comes first, so that the next read notices a change meanwhile.
+func (s *Settings) list(ctx context.Context, j source.Job, next *snapshot) error {
 	c := s.client(j)
-	next.signs.archive, err = c.archive(ctx)
+	archive, err := c.ask(ctx, nil)
 	if err != nil {
 		return err
+	}
+	next.version, next.lastEdit = archive.version, archive.lastEdit
+	next.signs.archive = sign{
+		query: url.Values{}, matches: archive.count, has: func(document) bool { return true }, closedToo: true,
 	}
 	next.filter = filter{
 		mailTags: s.MailTags.ids(), toDoTags: s.ToDoTags.ids(), deadlineTags: s.DeadlineTags.ids(),
 		doneTags: s.DoneTags.ids(), dueField: s.DueField.ID, doneField: s.DoneField.ID,
 	}
 	if next.filter.usesFields() {
-		if err := c.checkFieldQueries(ctx, next.signs.archive.version); err != nil {
+		if err := c.checkFieldQueries(ctx, next.version); err != nil {
 			return err
 		}
 	}
@@ -94,6 +114,9 @@ func (s *Settings) list(ctx context.Context, j source.Job, next *snapshot) (err 
 		return err
 	}
 	if err := s.checkTags(ctx, c, next); err != nil {
+		return err
+	}
+	if err := next.signs.watchDates(ctx, c, next.filter, next.day, s.Lead); err != nil {
 		return err
 	}
 	if err := s.collect(ctx, c, next); err != nil {
@@ -119,7 +142,7 @@ func (s *Settings) checkAccount(ctx context.Context, j source.Job, next *snapsho
 		}
 		next.memo.Owner = cmp.Or(next.memo.Owner, account.ID)
 		next.mayEdit = s.Ticking && !account.ReadOnly()
-		next.mayEditFields = next.mayEdit && !next.signs.archive.version.below(2, 14)
+		next.mayEditFields = next.mayEdit && !next.version.below(2, 14)
 	}
 	if !s.OnlyOwn {
 		return nil
@@ -140,6 +163,9 @@ func (s *Settings) fields() string {
 	if s.Titles {
 		fields += ",title,correspondent"
 	}
+	if s.OnlyOwn {
+		fields += ",owner"
+	}
 	if s.Ticking {
 		fields += ",user_can_change"
 	}
@@ -153,16 +179,14 @@ func (s *Settings) collect(ctx context.Context, c client, next *snapshot) error 
 	}
 	byID := func(a, b document) int { return cmp.Compare(a.id, b.id) }
 	next.documents = slices.SortedFunc(maps.Values(open.held), byID)
-	next.beyond, next.partial, next.signs.counts = open.beyond, open.partial, open.counts
-	if next.signs.dashboard != nil && !next.filter.anyInbox && len(next.filter.mailTags) > 0 {
-		next.signs.counts = open.counts[1:] // the dashboard has the inbox's count
-	}
+	next.beyond, next.partial = open.beyond, open.partial
+	next.signs.watchListed(next.filter, &open)
 	return nil
 }
 
 func (s *Settings) reading(from *snapshot) (source.Reading, error) {
 	memo, err := json.Marshal(from.memo)
-	found := source.Reading{Memo: string(memo), Memory: from}
+	found := source.Reading{Memo: string(memo), Memory: from, Unexamined: len(s.unread(from)) > 0}
 	found.Address, found.Numbers = s.URL, from.beyond
 	found.Items = make([]counter.Item, len(from.documents))
 	for i, d := range from.documents {

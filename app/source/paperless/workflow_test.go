@@ -1,6 +1,7 @@
 package paperless_test
 
 import (
+	"fmt"
 	"net/url"
 	"strings"
 	"testing"
@@ -125,4 +126,20 @@ func TestANewDateComesWithTheTagThatMakesItCount(t *testing.T) {
 		h.change(i, `{"faellig":"2026-03-14"}`).Want(200)
 		Equal(t, "one that has such a tag", h.state(3), "[1 2] map[1:2026-03-14]")
 	})
+}
+
+func TestALetterThatAWorkflowPutsBackSaysSoAndDoesNotRing(t *testing.T) {
+	for _, lag := range []time.Duration{workerLag, 3 * time.Minute} {
+		inHousehold(t, V3, func(t *testing.T, h household) {
+			h.withWorkflows(h.add(ticking), Workflow{AddTags: []int{Inbox}})
+			h.archive.Change(func(d *Data) { d.WorkerLag = lag })
+			phone, browser := h.client.Phone(`"zahlen":["neuePost"]`), h.client.Browser()
+			h.change(h.item(1), `{"gelesen":true}`).Want(200).Has("neuePost", "4")
+			h.Sleep(lag + 10*time.Second)
+			h.wantNumbers(5, 11, 5, 4)
+			Equal(t, "put back", fmt.Sprint(h.item(1).PutBack, h.item(2).PutBack), "true false")
+			browser.Get("/").Want(200, "Paperless put it back")
+			phone.Says()
+		})
+	}
 }
