@@ -83,13 +83,15 @@ type Service struct {
 	db      *db.DB
 	notices *notice.Service
 	events  *event.Service
-	lane    *dispatch.Lane
+	wake    func()
 }
 
-// New makes the service and gives its queue to the dispatcher.
+// New makes the service and gives its timer to the dispatcher.
 func New(database *db.DB, notices *notice.Service, events *event.Service, dispatcher *dispatch.Dispatcher) *Service {
 	s := &Service{db: database, notices: notices, events: events}
-	s.lane = dispatcher.Add("alerts", heldNotices{s})
+	s.wake = dispatcher.AddTimer(dispatch.Timer{
+		Name: "alerts", Run: s.releaseHeld, Recover: pullInToldTimes, Shift: shiftToldTimes,
+	})
 	return s
 }
 

@@ -8,7 +8,6 @@ import (
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/household/notice"
-	"zaehlwerk/app/transport/dispatch"
 	"zaehlwerk/app/transport/mail"
 )
 
@@ -45,7 +44,7 @@ func (s *Service) trigger(tx *db.Tx, a Alert, change counter.Change) error {
 		return nil
 	}
 	if tx.Now.Before(a.told.Add(rest)) {
-		tx.AfterCommit(s.lane.Wake)
+		tx.AfterCommit(s.wake)
 		return tx.Exec(`UPDATE alerts SET held = true WHERE id = ? AND NOT held`, a.ID)
 	}
 	return s.tell(tx, a, value, change.By)
@@ -80,32 +79,29 @@ func StillReached(q db.Querier, brief notice.Brief) (bool, error) {
 	return a.Reached(counters.Numbers), err
 }
 
-// heldNotices is the queue of alerts that crossed while they rested. Its work
-// is all done in the claim, so it has no attempts.
-type heldNotices struct{ *Service }
-
-func (heldNotices) Recover(tx *db.Tx) error {
+func pullInToldTimes(tx *db.Tx) error {
 	return tx.Exec(`UPDATE alerts SET told_at = ?1 WHERE told_at > ?1`, tx.Now)
 }
 
-func (heldNotices) Shift(tx *db.Tx, by time.Duration) error {
+func shiftToldTimes(tx *db.Tx, by time.Duration) error {
 	return tx.Exec(`UPDATE alerts SET told_at = told_at + ? WHERE told_at IS NOT NULL`, by.Microseconds())
 }
 
-func (h heldNotices) Claim(tx *db.Tx, _ int) (_ []dispatch.Attempt, next time.Time, err error) {
+// releaseHeld tells of the crossings that came while their alert had to keep quiet.
+func (s *Service) releaseHeld(tx *db.Tx) (next time.Time, err error) {
 	held, err := db.All(tx, (*Alert).fields, `SELECT `+columns+` FROM alerts WHERE held ORDER BY told_at`)
 	if err != nil {
-		return nil, next, err
+		return next, err
 	}
 	for _, a := range held {
 		if rested := a.told.Add(rest); tx.Now.Before(rested) {
-			return nil, rested, nil
+			return rested, nil
 		}
-		if err := h.release(tx, a); err != nil {
-			return nil, next, err
+		if err := s.release(tx, a); err != nil {
+			return next, err
 		}
 	}
-	return nil, next, nil
+	return next, nil
 }
 
 // release tells of the held crossings as one, if the threshold is still reached.

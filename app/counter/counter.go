@@ -46,9 +46,9 @@ type Listener func(*db.Tx, Change) error
 
 // Service keeps the counters.
 type Service struct {
-	db       *db.DB
-	accounts *account.Service
-	midnight *dispatch.Lane
+	db           *db.DB
+	accounts     *account.Service
+	wakeMidnight func()
 
 	onChange, onArrival []Listener
 	lists               Lists
@@ -62,7 +62,9 @@ type Service struct {
 // New makes the service, and has the dispatcher move deadlines on at midnight.
 func New(database *db.DB, accounts *account.Service, dispatcher *dispatch.Dispatcher) *Service {
 	s := &Service{db: database, accounts: accounts}
-	s.midnight = dispatcher.Add("midnight", midnight{s})
+	s.wakeMidnight = dispatcher.AddTimer(dispatch.Timer{
+		Name: "midnight", Run: s.moveDeadlines, Recover: s.recountIfNeeded,
+	})
 	return s
 }
 

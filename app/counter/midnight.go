@@ -7,7 +7,6 @@ import (
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/household/account"
-	"zaehlwerk/app/transport/dispatch"
 )
 
 // day says which day it is for an account.
@@ -98,7 +97,7 @@ func (s *Service) noteDates(tx *db.Tx, d day, written []Item) error {
 }
 
 func (s *Service) saveDay(tx *db.Tx, d day, until time.Time) error {
-	tx.AfterCommit(s.midnight.Wake)
+	tx.AfterCommit(s.wakeMidnight)
 	return tx.Exec(`INSERT OR REPLACE INTO counted_days (user_id, day, holds_from, holds_until) VALUES (?, ?, ?, ?)`,
 		d.account, string(d.today), d.today.Start(d.zone), until)
 }
@@ -168,16 +167,12 @@ func (s *Service) countAll(tx *db.Tx, v view, change *Change) error {
 	return nil
 }
 
-// midnight is the queue of accounts whose deadlines move. Its work is all done
-// in the claim, so it has no attempts.
-type midnight struct{ *Service }
-
-// Recover counts all accounts again if the instance has another time zone than at the last start, or if a
+// recountIfNeeded counts all accounts again if the instance has another time zone than at the last start, or if a
 // migration has run. Otherwise the stored numbers hold, and the first write need not wait for a recount.
-func (m midnight) Recover(tx *db.Tx) error {
-	m.files.Clear()
+func (s *Service) recountIfNeeded(tx *db.Tx) error {
+	s.files.Clear()
 	const state = "counted_for"
-	zone := m.accounts.Zone(account.User{})
+	zone := s.accounts.Zone(account.User{})
 	// The name of the system's zone is always "Local", so its clocks in winter and summer stand in for it.
 	winter, summer := time.Date(2026, 1, 1, 0, 0, 0, 0, zone), time.Date(2026, 7, 1, 0, 0, 0, 0, zone)
 	present := fmt.Sprint(db.LatestVersion(), zone, winter.Unix(), summer.Unix())
@@ -185,25 +180,22 @@ func (m midnight) Recover(tx *db.Tx) error {
 	if err != nil || stored == present || !calendar.Plausible(tx.Now) {
 		return err
 	}
-	if err := m.recountWhere(tx, `true`); err != nil {
+	if err := s.recountWhere(tx, `true`); err != nil {
 		return err
 	}
 	return db.SetState(tx, state, present)
 }
 
-// Shift has nothing to move: midnight goes by the wall clock.
-func (midnight) Shift(*db.Tx, time.Duration) error { return nil }
-
-func (m midnight) Claim(tx *db.Tx, _ int) ([]dispatch.Attempt, time.Time, error) {
-	if err := m.recountWhere(tx, `?1 < holds_from OR ?1 >= holds_until`, tx.Now); err != nil {
-		return nil, time.Time{}, err
+// moveDeadlines counts the accounts anew whose day has ended, and returns when the next one does.
+func (s *Service) moveDeadlines(tx *db.Tx) (time.Time, error) {
+	if err := s.recountWhere(tx, `?1 < holds_from OR ?1 >= holds_until`, tx.Now); err != nil {
+		return time.Time{}, err
 	}
-	next, err := db.Value[time.Time](tx, `SELECT min(holds_until) FROM counted_days WHERE holds_until > ?`, tx.Now)
-	return nil, next, err
+	return db.Value[time.Time](tx, `SELECT min(holds_until) FROM counted_days WHERE holds_until > ?`, tx.Now)
 }
 
 // recountWhere does nothing while the clock is unset.
-func (m midnight) recountWhere(tx *db.Tx, condition string, args ...any) error {
+func (s *Service) recountWhere(tx *db.Tx, condition string, args ...any) error {
 	if !calendar.Plausible(tx.Now) {
 		return nil
 	}
@@ -212,7 +204,7 @@ func (m midnight) recountWhere(tx *db.Tx, condition string, args ...any) error {
 		return err
 	}
 	for _, id := range accounts {
-		if err := m.recount(tx, id); err != nil {
+		if err := s.recount(tx, id); err != nil {
 			return err
 		}
 	}

@@ -9,8 +9,8 @@ import (
 
 const (
 	clockState = "event_work_clock"
-	// longestTurn is more than ever lies between two claims of a working dispatcher.
-	longestTurn = 2 * time.Minute
+	// longestPause is more than ever lies between two claims of a working dispatcher.
+	longestPause = 2 * time.Minute
 )
 
 // workClock measures how long delivery has been at work, over all starts. It
@@ -38,7 +38,7 @@ func (c *workClock) save(tx *db.Tx) error { return db.SetState(tx, clockState, c
 func (c *workClock) tick() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if passed := time.Since(c.lastTick); passed <= longestTurn {
+	if passed := time.Since(c.lastTick); passed <= longestPause {
 		c.worked += passed
 	}
 	c.lastTick = time.Now()

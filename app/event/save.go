@@ -69,7 +69,7 @@ func (s *Service) Update(ctx context.Context, admin account.User, id db.ID, draf
 		if err != nil || draft.Active == nil {
 			return err
 		}
-		return turn(tx, admin.Name, w, switchFor(*draft.Active))
+		return setSwitch(tx, admin.Name, w, switchFor(*draft.Active))
 	})
 	if err != nil {
 		return err

@@ -35,8 +35,8 @@ func switchFor(active bool) Switch {
 	return Off
 }
 
-// turn sets the switch. Switching on is a fresh start.
-func turn(tx *db.Tx, actor string, w Webhook, to Switch) error {
+// setSwitch takes switching on as a fresh start.
+func setSwitch(tx *db.Tx, actor string, w Webhook, to Switch) error {
 	if w.Switch == to {
 		return nil
 	}
@@ -102,7 +102,7 @@ func (s *Service) giveUp(tx *db.Tx, id db.ID, cause i18n.Message) error {
 	if err != nil {
 		return err
 	}
-	if err := turn(tx, audit.System, w, GivenUp); err != nil {
+	if err := setSwitch(tx, audit.System, w, GivenUp); err != nil {
 		return err
 	}
 	s.Log.Warn("an event webhook was switched off after a day of failures",

@@ -7,7 +7,6 @@ import (
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/household/account"
-	"zaehlwerk/app/transport/dispatch"
 	"zaehlwerk/app/transport/mail"
 )
 
@@ -62,43 +61,34 @@ func (s *Service) SetDailyMail(owner db.ID, typed string) (calendar.TimeOfDay, e
 		if err != nil {
 			return err
 		}
-		tx.AfterCommit(s.lane.Wake)
+		tx.AfterCommit(s.wakeDailyMail)
 		return dailyMail{owner: owner, at: at, log: d.log.Saved(at, now)}.save(tx)
 	})
 }
 
-// dailyMails is the queue of summaries by mail. They go by the wall clock and
-// are handed to the outbox in the claim, so there is nothing to recover or move.
-type dailyMails struct{ *Service }
-
-func (dailyMails) Recover(*db.Tx) error { return nil }
-
-func (dailyMails) Shift(*db.Tx, time.Duration) error { return nil }
-
-func (q dailyMails) Claim(tx *db.Tx, _ int) (_ []dispatch.Attempt, next time.Time, err error) {
+// mailDueSummaries hands those that are due to the outbox, and returns when the next one is.
+func (s *Service) mailDueSummaries(tx *db.Tx) (next time.Time, err error) {
 	all, err := db.All(tx, (*dailyMail).fields, selectDailyMails+` WHERE time != ''`)
 	if err != nil {
-		return nil, next, err
+		return next, err
 	}
 	for _, d := range all {
-		now, err := q.Local(tx, d.owner, tx.Now)
+		now, err := s.Local(tx, d.owner, tx.Now)
 		if err != nil {
-			return nil, next, err
+			return next, err
 		}
 		if d.log.IsDue(d.at, now) {
-			d.log, err = q.mailSummary(tx, d, now)
+			d.log, err = s.mailSummary(tx, d, now)
 			if err != nil {
-				return nil, next, err
+				return next, err
 			}
 			if err := d.save(tx); err != nil {
-				return nil, next, err
+				return next, err
 			}
 		}
-		if due := d.log.Next(d.at, now); next.IsZero() || due.Before(next) {
-			next = due
-		}
+		next = calendar.Sooner(next, d.log.Next(d.at, now))
 	}
-	return nil, next, nil
+	return next, nil
 }
 
 // mailSummary sends today's summary, if it has anything to say. A group's goes to its members.

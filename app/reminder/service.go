@@ -25,13 +25,13 @@ type Parts struct {
 // Service reads what the rules need to know, and sends the daily mail.
 type Service struct {
 	Parts
-	lane *dispatch.Lane
+	wakeDailyMail func()
 }
 
-// New makes the service and gives its queue to the dispatcher.
+// New makes the service and gives its timer to the dispatcher.
 func New(parts Parts, dispatcher *dispatch.Dispatcher) *Service {
 	s := &Service{Parts: parts}
-	s.lane = dispatcher.Add("daily mail", dailyMails{s})
+	s.wakeDailyMail = dispatcher.AddTimer(dispatch.Timer{Name: "daily mail", Run: s.mailDueSummaries})
 	return s
 }
 

@@ -24,7 +24,7 @@ import (
 // atBroker is the condition for an MQTT webhook, spelt as its index has it.
 const atBroker = `receiver = 'mqtt'`
 
-func (s *Service) newKeeper() *mqtt.Keeper {
+func (s *Service) newBrokers() *mqtt.Brokers {
 	return mqtt.New(mqtt.Parts{
 		DB: s.DB, Vault: s.Vault, Client: s.Client, Log: s.Log,
 		Publishers: s.publishers, MayReach: s.mayReach, Reached: s.brokerReached, Lapsed: s.brokerLapsed,

@@ -100,7 +100,7 @@ func (s *Service) makeDue(tx *db.Tx, p phone, waited bool) error {
 
 func (s *Service) markNews(tx *db.Tx, change counter.Change) error {
 	if slices.ContainsFunc(change.Arrivals, func(a counter.Arrival) bool { return a.Rested }) {
-		tx.AfterCommit(s.phoneClock.Wake)
+		tx.AfterCommit(s.wakePhones)
 	}
 	return s.markPhones(tx, change.UserID, change.Waited, func(p phone) reminder.Marks {
 		return p.wishes.Changed(p.marks, change)
@@ -192,7 +192,7 @@ func (s *Service) phoneSaved(tx *db.Tx, w Webhook, before receiver.Kind) error {
 			return err
 		}
 	}
-	tx.AfterCommit(s.phoneClock.Wake)
+	tx.AfterCommit(s.wakePhones)
 	if old, _ := receiver.WishesOf(before); old.Summary == p.wishes.Summary {
 		return nil
 	}
@@ -218,7 +218,7 @@ func (s *Service) speak(tx *db.Tx, w Webhook, user owner) (_ State, speech remin
 	if err != nil {
 		return p.State, speech, err
 	}
-	tx.AfterCommit(s.phoneClock.Wake)
+	tx.AfterCommit(s.wakePhones)
 	p.marks, speech = p.wishes.Fired(p.marks, p.Knowledge == Unknown, now, facts)
 	if speech.IsSilent() {
 		return s.Rules.Silent(p.State, tx.Now), speech, p.saveMarks(tx)

@@ -5,35 +5,27 @@ import (
 
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
-	"zaehlwerk/app/transport/dispatch"
 )
 
-// phoneClock makes phones due when their quiet hours end or their summary's time
-// has come. It works that out anew from the wall clock at each turn and stores
-// no time, so there is nothing to recover or move.
-type phoneClock struct{ *Service }
-
-func (phoneClock) Recover(*db.Tx) error { return nil }
-
-func (phoneClock) Shift(*db.Tx, time.Duration) error { return nil }
-
-func (c phoneClock) Claim(tx *db.Tx, _ int) (_ []dispatch.Attempt, next time.Time, err error) {
+// lookAtPhones makes phones due when their quiet hours end or their summary's time
+// has come. It works that out anew from the wall clock, and stores no time.
+func (s *Service) lookAtPhones(tx *db.Tx) (next time.Time, err error) {
 	phones, err := loadPhones(tx, `true`)
 	if err != nil {
-		return nil, next, err
+		return next, err
 	}
 	for _, p := range phones {
-		again, err := c.lookAt(tx, p)
+		again, err := s.lookAt(tx, p)
 		if err != nil {
-			return nil, next, err
+			return next, err
 		}
 		next = calendar.Sooner(next, again)
 	}
-	return nil, next, nil
+	return next, nil
 }
 
 // lookAt returns when to look at the phone again, or the zero time for "when woken".
-func (c phoneClock) lookAt(tx *db.Tx, p phone) (again time.Time, err error) {
+func (s *Service) lookAt(tx *db.Tx, p phone) (again time.Time, err error) {
 	switch {
 	case !p.Live():
 		p.marks = p.marks.Dropped()
@@ -43,7 +35,7 @@ func (c phoneClock) lookAt(tx *db.Tx, p phone) (again time.Time, err error) {
 	case !p.Due.IsZero(): // that message will say all that is due
 		return again, nil
 	}
-	now, err := c.Reminders.Local(tx, p.owner, tx.Now)
+	now, err := s.Reminders.Local(tx, p.owner, tx.Now)
 	if err != nil {
 		return again, err
 	}
@@ -51,7 +43,7 @@ func (c phoneClock) lookAt(tx *db.Tx, p phone) (again time.Time, err error) {
 	if !next.Equal(now) {
 		return next, nil
 	}
-	return again, c.makeDue(tx, p, true)
+	return again, s.makeDue(tx, p, true)
 }
 
 // completePhone adds what a phone is waiting for.

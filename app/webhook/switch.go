@@ -70,7 +70,7 @@ func (s *Service) setState(tx *db.Tx, actor string, w Webhook, to State) error {
 		return err
 	}
 	tx.AfterCommit(s.lane.Wake)
-	tx.AfterCommit(s.phoneClock.Wake)
+	tx.AfterCommit(s.wakePhones)
 	if to.Switch == w.Switch {
 		return nil
 	}

@@ -120,9 +120,10 @@ type Parts struct {
 // Service manages counter webhooks and delivers to them.
 type Service struct {
 	Parts
-	lane, phoneClock *dispatch.Lane
-	refreshes        *timetable
-	brokers          *mqtt.Keeper
+	lane       *dispatch.Lane
+	wakePhones func()
+	refreshes  *timetable
+	brokers    *mqtt.Brokers
 	// probes also counts edits, and creations has the same limit: both send at once.
 	probes, creations *limit.PerMinute[db.ID]
 }
@@ -133,8 +134,8 @@ func New(parts Parts, dispatcher *dispatch.Dispatcher) *Service {
 		Parts: parts, refreshes: newTimetable(),
 		probes: limit.New[db.ID](attempt.ProbesPerMinute), creations: limit.New[db.ID](attempt.ProbesPerMinute),
 	}
-	s.brokers = s.newKeeper()
+	s.brokers = s.newBrokers()
 	s.lane = dispatcher.Add("counter webhooks", queue{s})
-	s.phoneClock = dispatcher.Add("phones", phoneClock{s})
+	s.wakePhones = dispatcher.AddTimer(dispatch.Timer{Name: "phones", Run: s.lookAtPhones})
 	return s
 }

@@ -90,7 +90,7 @@ func Open(path string, clock func() time.Time) (*DB, error) {
 	d.readPool.SetMaxOpenConns(readers)
 	d.readPool.SetMaxIdleConns(readers)
 	d.reads.prepare = d.readPool.PrepareContext
-	d.jumps.settle(d.Now())
+	d.jumps.anchor(d.Now())
 	go d.runWriter()
 	return d, nil
 }

@@ -20,7 +20,7 @@ type jumpWatch struct {
 	shift           func(*Tx, time.Duration) error
 }
 
-func (j *jumpWatch) settle(wall time.Time) { j.wall, j.monotonic = wall, time.Now() }
+func (j *jumpWatch) anchor(wall time.Time) { j.wall, j.monotonic = wall, time.Now() }
 
 // at is what the wall clock read at t, had it not jumped since the last look.
 // Writes go by this, or one that met a jump would have its times moved twice.

@@ -116,7 +116,7 @@ func (s *Service) CreateGroup(actor string, draft GroupDraft) (Group, error) {
 		if err != nil {
 			return Group{}, err
 		}
-		model := firstSettled(members)
+		model := firstWithZone(members)
 		id, err := tx.Insert(`INSERT INTO users
 			(name, folded_name, email, admin, password_hash, zone, language, seen_language, created_at, is_group)
 			VALUES (?, ?, '', 0, '', ?, '', ?, ?, 1)`,
@@ -131,8 +131,8 @@ func (s *Service) CreateGroup(actor string, draft GroupDraft) (Group, error) {
 	})
 }
 
-// firstSettled returns the first person who has a time zone, and so has signed in.
-func firstSettled(people []User) User {
+// firstWithZone returns the first person who has a time zone, and so has signed in.
+func firstWithZone(people []User) User {
 	for _, person := range people {
 		if person.ZoneName != "" {
 			return person

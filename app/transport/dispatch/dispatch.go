@@ -3,7 +3,8 @@
 //
 // The database is the queue. A [Queue] says what is due and what an attempt's
 // result means; this package knows neither. Each queue has a [Lane] of its own,
-// so that one's backlog never delays another.
+// so that one's backlog never delays another. A lane works in rounds: one
+// transaction records the results that have come in and claims what is due.
 package dispatch
 
 import (
@@ -55,12 +56,17 @@ type Dispatcher struct {
 	log   *slog.Logger
 	pause func(db.Querier) error
 	lanes []*Lane
+
+	timers    []Timer
+	timerLane *Lane
 }
 
 // New makes a dispatcher. Nothing is claimed while pause returns a fault of
 // kind Unavailable; [Dispatcher.Wake] says that it may have ended.
 func New(database *db.DB, log *slog.Logger, pause func(db.Querier) error) *Dispatcher {
-	return &Dispatcher{db: database, log: log, pause: pause}
+	d := &Dispatcher{db: database, log: log, pause: pause}
+	d.timerLane = d.Add("timers", timerQueue{d})
+	return d
 }
 
 // Add gives a queue its lane. All queues are added before the first Start.
@@ -79,7 +85,7 @@ func (d *Dispatcher) Start() (stop func()) {
 	var running sync.WaitGroup
 	for _, lane := range d.lanes {
 		worker := lane.begin()
-		next := worker.turn() // at once, so that no request sees the state before recovery
+		next := worker.round() // at once, so that no request sees the state before recovery
 		running.Go(func() { worker.run(ctx, next) })
 	}
 	return func() {
@@ -95,7 +101,7 @@ func (d *Dispatcher) Wake() {
 	}
 }
 
-// Stalled returns since when a lane's turns have been failing, or the zero time.
+// Stalled returns since when a lane's rounds have been failing, or the zero time.
 func (d *Dispatcher) Stalled() time.Time {
 	for _, lane := range d.lanes {
 		if w := lane.worker.Load(); w != nil {
@@ -113,7 +119,7 @@ func (d *Dispatcher) shift(tx *db.Tx, by time.Duration) error {
 			return err
 		}
 	}
-	d.Wake() // their turns queue up behind this transaction
+	d.Wake() // their rounds queue up behind this transaction
 	d.log.Info("the clock jumped", "by", by.Round(time.Second))
 	return nil
 }

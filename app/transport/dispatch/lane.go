@@ -20,8 +20,8 @@ type Lane struct {
 	dispatcher *Dispatcher
 	queue      Queue
 	log        *slog.Logger
-	// wake holds one token, so a wake-up during a turn is never lost: it
-	// causes another turn.
+	// wake holds one token, so a wake-up during a round is never lost: it
+	// causes another round.
 	wake   chan struct{}
 	worker atomic.Pointer[worker]
 }
@@ -34,7 +34,7 @@ func (l *Lane) Wake() {
 	}
 }
 
-// Do runs one attempt out of turn, such as a probe, and returns once its
+// Do runs one attempt that is not due, such as a probe, and returns once its
 // result is recorded. It obeys pauses and stops like any other.
 func (l *Lane) Do(ctx context.Context, claim func(*db.Tx) (Attempt, error)) error {
 	if err := l.dispatcher.pause(l.dispatcher.db); err != nil { // after a restore, the lanes start only when it ends

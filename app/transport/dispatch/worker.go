@@ -11,16 +11,16 @@ import (
 )
 
 const (
-	// At most burst attempts run that are younger than settle. That bounds the
-	// memory of a rush, while a hanging receiver soon stops counting, so that
-	// no number of them can starve a healthy one.
-	burst  = 128
-	settle = 100 * time.Millisecond
+	// A lane has at most burst attempts under way, which bounds the memory of a rush.
+	// An attempt stops counting towards that once it has taken slowAfter. Otherwise
+	// enough receivers that hang would leave no room for one that answers.
+	burst     = 128
+	slowAfter = 100 * time.Millisecond
 
 	// lookEvery bounds a sleep, to notice a jump of the clock and what the
-	// command line has written. A turn that finds nothing writes nothing.
+	// command line has written. A round that finds nothing writes nothing.
 	lookEvery = time.Minute
-	// retryEvery paces turns while the database refuses writes.
+	// retryEvery paces rounds while the database refuses writes.
 	retryEvery = 2 * time.Second
 	// grace lets a counter message use its whole time limit at a stop.
 	grace = 5200 * time.Millisecond
@@ -35,15 +35,15 @@ type worker struct {
 	attemptCtx context.Context
 	abort      context.CancelFunc
 	attempts   sync.WaitGroup
-	// justStarted counts the attempts that have run for less than settle.
+	// justStarted counts the attempts that have run for less than slowAfter.
 	justStarted atomic.Int32
 
-	failingSince atomic.Pointer[time.Time] // nil while turns succeed
+	failingSince atomic.Pointer[time.Time] // nil while rounds succeed
 
 	mu       sync.Mutex
 	finished []result
 
-	// The rest belongs to whoever takes the turns.
+	// The rest belongs to the goroutine that runs the rounds.
 	recovered  bool
 	behind     bool
 	waiting    []*request
@@ -98,7 +98,7 @@ func (w *worker) run(ctx context.Context, next time.Time) {
 		case <-wake:
 		case <-timer.C:
 		}
-		next = w.turn()
+		next = w.round()
 	}
 }
 
@@ -108,7 +108,7 @@ func (w *worker) start(j job) {
 		w.justStarted.Add(-1)
 		w.Wake()
 	}
-	settled := time.AfterFunc(settle, makeRoom)
+	slow := time.AfterFunc(slowAfter, makeRoom)
 	w.attempts.Go(func() {
 		record := j.run(w.attemptCtx)
 		if w.attemptCtx.Err() == nil { // an aborted attempt is lost, not failed
@@ -116,7 +116,7 @@ func (w *worker) start(j job) {
 			w.finished = append(w.finished, result{record, j.done})
 			w.mu.Unlock()
 		}
-		if settled.Stop() {
+		if slow.Stop() {
 			makeRoom()
 		} else {
 			w.Wake()

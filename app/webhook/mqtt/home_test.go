@@ -60,7 +60,7 @@ func (h home) page() Response { return h.anna.Browser().Get("/profil/benachricht
 
 func (h home) probe() Response { return h.anna.Do("POST "+h.hook.Path+"/probe", "") }
 
-// edit also lets the keeper follow.
+// edit also lets the connection follow.
 func (h home) edit(fields string) {
 	h.T.Helper()
 	h.anna.Do("PATCH "+h.hook.Path, fields).Want(http.StatusOK)

@@ -30,7 +30,7 @@ type Status struct {
 // link is one webhook's way to its broker, for as long as its [Setup] holds.
 type link struct {
 	Setup
-	keeper *Keeper
+	brokers *Brokers
 	// clientID is the same for each connection, so that the broker drops one that it still takes for alive.
 	clientID string
 
@@ -44,18 +44,19 @@ type link struct {
 	// mended says that an attempt has made the connection.
 	changed, cued, mended signal
 
-	// turn is held while talking to the broker, for at most one time limit. It guards the rest.
-	turn chan struct{}
-	conn *broker.Conn
+	// talking is a lock that is held for an exchange with the broker, so for at most one time limit.
+	// It guards the fields below.
+	talking chan struct{}
+	conn    *broker.Conn
 	// delivered are the numbers of the last attempt, if that succeeded.
 	delivered string
-	// away holds from a failure to connect until the keeper has said that the broker is back.
+	// away holds from a failure to connect until [Parts.Reached] has been told that the broker is back.
 	away bool
 	// failure is the zero value while the last exchange has succeeded.
 	failure failure
-	// healthy says that the keeper's owner has been told of a success.
+	// healthy says that [Parts.Lapsed] has been told of a success.
 	healthy bool
-	// toldCameBack is what that owner last heard of the numbers' read-back, if anything.
+	// toldCameBack is what [Parts.ReadBack] last heard of the numbers' read-back, if anything.
 	toldCameBack *bool
 }
 
@@ -65,22 +66,22 @@ type failure struct {
 	cause       i18n.Message
 }
 
-// newLink makes a link whose turn is taken, until [link.run] gives it up.
-func newLink(ctx context.Context, keeper *Keeper, p Publisher) *link {
+// newLink makes a link that is locked until [link.run] begins.
+func newLink(ctx context.Context, brokers *Brokers, p Publisher) *link {
 	l := &link{
-		Setup: p.Setup, keeper: keeper, clientID: broker.NewClientID(), away: true,
+		Setup: p.Setup, brokers: brokers, clientID: broker.NewClientID(), away: true,
 		ended: make(chan struct{}), changed: newSignal(), cued: newSignal(), mended: newSignal(),
-		turn: make(chan struct{}, 1),
+		talking: make(chan struct{}, 1),
 	}
 	l.ctx, l.stop = context.WithCancel(ctx)
 	l.content.Store(&p.Content)
 	l.status.Store(&Status{})
-	l.takeTurn()
+	l.lock()
 	return l
 }
 
-func (l *link) takeTurn() { l.turn <- struct{}{} }
-func (l *link) endTurn()  { <-l.turn }
+func (l *link) lock()   { l.talking <- struct{}{} }
+func (l *link) unlock() { <-l.talking }
 
 func (l *link) show(content Content) {
 	l.content.Store(&content)
@@ -93,13 +94,13 @@ func (l *link) run(predecessor *link) {
 	if predecessor != nil {
 		<-predecessor.ended
 	}
-	l.endTurn()
+	l.unlock()
 	if l.Mode == Kept {
 		l.keepConnected()
 	}
 	<-l.ctx.Done()
-	l.takeTurn()
-	defer l.endTurn()
+	l.lock()
+	defer l.unlock()
 	l.disconnect()
 }
 
@@ -133,8 +134,8 @@ func (l *link) awaitNextTry(away time.Duration) {
 
 // maintain brings the broker up to date, and returns the connection if there is one.
 func (l *link) maintain(anew bool) (conn *broker.Conn, failingSince time.Time) {
-	l.takeTurn()
-	defer l.endTurn()
+	l.lock()
+	defer l.unlock()
 	ctx, cancel := outbound.Within(l.ctx, timeLimit)
 	defer cancel()
 
@@ -150,7 +151,7 @@ func (l *link) maintain(anew bool) (conn *broker.Conn, failingSince time.Time) {
 	l.note(err)
 	if l.conn != nil && l.away {
 		l.away = false
-		l.keeper.logFailure("move a retry up", l.keeper.Reached(l.Webhook))
+		l.brokers.logFailure("move a retry up", l.brokers.Reached(l.Webhook))
 	}
 	return l.conn, l.failure.first
 }
@@ -158,8 +159,8 @@ func (l *link) maintain(anew bool) (conn *broker.Conn, failingSince time.Time) {
 // deliver makes an attempt. It makes none if the link was stopped meanwhile.
 func (l *link) deliver(ctx context.Context, numbers string) (outcome outbound.Outcome, made bool) {
 	asked := time.Now()
-	l.takeTurn()
-	defer l.endTurn()
+	l.lock()
+	defer l.unlock()
 	if l.ctx.Err() != nil {
 		return outcome, false
 	}
@@ -196,7 +197,7 @@ func (l *link) note(err error) {
 	if err == nil && l.healthy {
 		return
 	}
-	log := l.keeper.Log.With("webhook", l.Webhook.String(), "origin", l.Broker.String())
+	log := l.brokers.Log.With("webhook", l.Webhook.String(), "origin", l.Broker.String())
 	wasFailing := !l.failure.cause.IsZero()
 	if err == nil {
 		l.failure = failure{}
@@ -211,6 +212,6 @@ func (l *link) note(err error) {
 		log.Info("a broker is up to date again")
 	}
 	// A full disk says so by itself, and the next exchange tries again.
-	untold := l.keeper.Lapsed(l.Webhook, l.failure.cause)
+	untold := l.brokers.Lapsed(l.Webhook, l.failure.cause)
 	l.healthy = err == nil && untold == nil
 }

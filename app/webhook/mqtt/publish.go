@@ -67,7 +67,7 @@ func (l *link) connect(ctx context.Context) error {
 			return nil
 		}
 	}
-	conn, err := broker.Connect(ctx, l.keeper.Client, broker.Options{
+	conn, err := broker.Connect(ctx, l.brokers.Client, broker.Options{
 		Broker: l.Broker, Login: l.Login, ClientID: l.clientID, Heard: l.hear,
 		Will: broker.Message{Topic: l.Topics.Availability(), Payload: offline},
 	})
@@ -76,8 +76,8 @@ func (l *link) connect(ctx context.Context) error {
 		return err
 	}
 	// The trace goes to disk before the topics are written, so that it outlives a crash.
-	l.keeper.logFailure("note the topics in use", l.keeper.saveTrace(l.Setup))
-	l.keeper.traced.raise() // an older trace of these topics may go now
+	l.brokers.logFailure("note the topics in use", l.brokers.saveTrace(l.Setup))
+	l.brokers.traced.raise() // an older trace of these topics may go now
 	if err := conn.Subscribe(ctx, l.Topics.startCues()...); err != nil {
 		return err
 	}
@@ -122,7 +122,7 @@ func (l *link) tellReadBack() {
 	if l.toldCameBack != nil && *l.toldCameBack == cameBack {
 		return
 	}
-	if l.keeper.ReadBack(l.Webhook, cameBack) == nil { // otherwise the next exchange tries again
+	if l.brokers.ReadBack(l.Webhook, cameBack) == nil { // otherwise the next exchange tries again
 		l.toldCameBack = &cameBack
 	}
 }

@@ -23,11 +23,11 @@ const (
 )
 
 // sweepTraces clears the topics that no webhook has any more.
-func (k *Keeper) sweepTraces(ctx context.Context) {
+func (b *Brokers) sweepTraces(ctx context.Context) {
 	for {
-		wait, err := k.sweep(ctx)
+		wait, err := b.sweep(ctx)
 		if err != nil {
-			k.logFailure("clear old topics", err)
+			b.logFailure("clear old topics", err)
 			wait = longestSweepPause
 		}
 		var again <-chan time.Time
@@ -37,28 +37,28 @@ func (k *Keeper) sweepTraces(ctx context.Context) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-k.traced:
+		case <-b.traced:
 		case <-again:
 		}
 	}
 }
 
 // sweep returns when to try again, or zero if nothing is left.
-func (k *Keeper) sweep(ctx context.Context) (wait time.Duration, err error) {
-	traces, err := db.All(k.DB, (*trace).fields, selectTraces)
+func (b *Brokers) sweep(ctx context.Context) (wait time.Duration, err error) {
+	traces, err := db.All(b.DB, (*trace).fields, selectTraces)
 	if err != nil || len(traces) == 0 {
 		return 0, err
 	}
 	for _, t := range traces {
-		setups, settled := k.settledSetups()
-		if !settled || ctx.Err() != nil {
+		setups, stable := b.stableSetups()
+		if !stable || ctx.Err() != nil {
 			return time.Second, nil
 		}
-		over, err := k.settle(ctx, &t, setups)
+		over, err := b.sweepOne(ctx, &t, setups)
 		if err != nil {
 			return 0, err
 		}
-		next := pause(k.DB.Now().Sub(t.abandoned), longestSweepPause)
+		next := pause(b.DB.Now().Sub(t.abandoned), longestSweepPause)
 		if !over && (wait == 0 || next < wait) {
 			wait = next
 		}
@@ -66,43 +66,43 @@ func (k *Keeper) sweep(ctx context.Context) (wait time.Duration, err error) {
 	return wait, nil
 }
 
-// settledSetups returns the webhooks, unless one of them may still write to topics that it has left.
-func (k *Keeper) settledSetups() (setups []Setup, settled bool) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	return slices.Collect(maps.Values(k.setups)), k.looked && k.leaving == 0
+// stableSetups returns the webhooks, unless one of them may still write to topics that it has left.
+func (b *Brokers) stableSetups() (setups []Setup, stable bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.Collect(maps.Values(b.setups)), b.looked && b.leaving == 0
 }
 
-// settle does what a trace needs, and reports whether that is all.
-func (k *Keeper) settle(ctx context.Context, t *trace, setups []Setup) (over bool, err error) {
+// sweepOne does what a trace needs, and reports whether that is all.
+func (b *Brokers) sweepOne(ctx context.Context, t *trace, setups []Setup) (over bool, err error) {
 	forget := func(tx *db.Tx) error { return deleteTrace(tx, t.id) }
 	owner := slices.IndexFunc(setups, t.isOf)
 	switch {
 	case owner >= 0 && setups[owner].Mode == Locked:
-		return true, k.DB.Write(forget)
+		return true, b.DB.Write(forget)
 	case owner >= 0:
 		return true, nil
 	}
 
-	err = k.clear(ctx, *t, setups)
+	err = b.clear(ctx, *t, setups)
 	switch {
 	case errors.Is(err, errAllInUse):
 		// Until their new user has connected, this is the only record of them.
-		return true, k.DB.Write(func(tx *db.Tx) error { return deleteTraceWithTwin(tx, t.id) })
+		return true, b.DB.Write(func(tx *db.Tx) error { return deleteTraceWithTwin(tx, t.id) })
 	case err == nil, errors.Is(err, vault.ErrLost):
-		return true, k.DB.Write(forget)
+		return true, b.DB.Write(forget)
 	case fault.Is(err, fault.Internal):
 		return false, err
 	case t.abandoned.IsZero():
-		k.Log.Info("old MQTT topics will be cleared later", "origin", t.origin,
+		b.Log.Info("old MQTT topics will be cleared later", "origin", t.origin,
 			"cause", fault.Of(err).Message.In(i18n.English))
-		t.abandoned = k.DB.Now()
-		return false, k.DB.Write(func(tx *db.Tx) error {
+		t.abandoned = b.DB.Now()
+		return false, b.DB.Write(func(tx *db.Tx) error {
 			return tx.Exec(`UPDATE mqtt_traces SET abandoned_at = ? WHERE id = ?`, t.abandoned, t.id)
 		})
-	case k.DB.Now().Sub(t.abandoned) > traceLifetime:
-		k.Log.Warn("old MQTT topics could not be cleared", "origin", t.origin)
-		return true, k.DB.Write(forget)
+	case b.DB.Now().Sub(t.abandoned) > traceLifetime:
+		b.Log.Warn("old MQTT topics could not be cleared", "origin", t.origin)
+		return true, b.DB.Write(forget)
 	}
 	return false, nil
 }
@@ -110,25 +110,25 @@ func (k *Keeper) settle(ctx context.Context, t *trace, setups []Setup) (over boo
 var errAllInUse = errors.New("all of the topics are in use")
 
 // clear empties those of a trace's topics that no webhook uses.
-func (k *Keeper) clear(ctx context.Context, t trace, setups []Setup) error {
+func (b *Brokers) clear(ctx context.Context, t trace, setups []Setup) error {
 	address, err := outbound.ParseAddress("url", t.origin)
 	if err != nil {
 		return err
 	}
 	ctx, cancel := outbound.Within(ctx, timeLimit)
 	defer cancel()
-	way, err := k.wayTo(ctx, address.Origin, t, setups)
+	way, err := b.wayTo(ctx, address.Origin, t, setups)
 	if err != nil {
 		return err
 	}
 	var empty []broker.Message
-	for _, topic := range k.unused(ctx, address.Origin, t.topics.all(), setups) {
+	for _, topic := range b.unused(ctx, address.Origin, t.topics.all(), setups) {
 		empty = append(empty, broker.Message{Topic: topic})
 	}
 	if len(empty) == 0 {
 		return errAllInUse
 	}
-	conn, err := broker.Connect(ctx, k.Client, way)
+	conn, err := broker.Connect(ctx, b.Client, way)
 	if err != nil {
 		return err
 	}
@@ -141,25 +141,25 @@ func (k *Keeper) clear(ctx context.Context, t trace, setups []Setup) error {
 
 // wayTo returns how to reach a trace's broker. If the old spelling of its address is no longer
 // approved, the trace's webhook may still be there under another.
-func (k *Keeper) wayTo(ctx context.Context, at outbound.Origin, t trace, setups []Setup) (broker.Options, error) {
-	refusal := k.MayReach(at)
+func (b *Brokers) wayTo(ctx context.Context, at outbound.Origin, t trace, setups []Setup) (broker.Options, error) {
+	refusal := b.MayReach(at)
 	if refusal == nil {
-		login, err := k.loginOf(k.DB, t)
+		login, err := b.loginOf(b.DB, t)
 		return broker.Options{Broker: at, Login: login, ClientID: broker.NewClientID()}, err
 	}
 	for _, s := range setups {
-		if s.Mode == Kept && s.Topics.Device == t.topics.Device && k.leadToOneBroker(ctx, at, s.Broker) {
+		if s.Mode == Kept && s.Topics.Device == t.topics.Device && b.leadToOneBroker(ctx, at, s.Broker) {
 			return broker.Options{Broker: s.Broker, Login: s.Login, ClientID: broker.NewClientID()}, nil
 		}
 	}
 	return broker.Options{}, refusal
 }
 
-func (k *Keeper) unused(ctx context.Context, at outbound.Origin, topics []string, setups []Setup) []string {
+func (b *Brokers) unused(ctx context.Context, at outbound.Origin, topics []string, setups []Setup) []string {
 	for _, s := range setups {
 		theirs := s.Topics.all()
 		used := func(topic string) bool { return slices.Contains(theirs, topic) }
-		if slices.ContainsFunc(topics, used) && k.leadToOneBroker(ctx, at, s.Broker) {
+		if slices.ContainsFunc(topics, used) && b.leadToOneBroker(ctx, at, s.Broker) {
 			topics = slices.DeleteFunc(topics, used)
 		}
 	}
@@ -168,14 +168,14 @@ func (k *Keeper) unused(ctx context.Context, at outbound.Origin, topics []string
 
 // leadToOneBroker also knows a machine's name from its IP address. Whoever only
 // respells the broker would otherwise have Home Assistant delete the sensors.
-func (k *Keeper) leadToOneBroker(ctx context.Context, a, b outbound.Origin) bool {
-	if SameBroker(a, b) {
+func (b *Brokers) leadToOneBroker(ctx context.Context, one, other outbound.Origin) bool {
+	if SameBroker(one, other) {
 		return true
 	}
-	if !sameProgram(a, b) {
+	if !sameProgram(one, other) {
 		return false
 	}
-	ofA, _ := k.Client.Resolve(ctx, a.Host, a.Encrypted()) // a name that leads nowhere is no other's twin
-	ofB, _ := k.Client.Resolve(ctx, b.Host, b.Encrypted())
-	return slices.ContainsFunc(ofA, func(ip netip.Addr) bool { return slices.Contains(ofB, ip) })
+	ofOne, _ := b.Client.Resolve(ctx, one.Host, one.Encrypted()) // a name that leads nowhere is no other's twin
+	ofOther, _ := b.Client.Resolve(ctx, other.Host, other.Encrypted())
+	return slices.ContainsFunc(ofOne, func(ip netip.Addr) bool { return slices.Contains(ofOther, ip) })
 }

@@ -32,8 +32,8 @@ func (t *trace) fields() []any {
 func (t trace) isOf(s Setup) bool { return t.origin == s.Broker.String() && t.topics == s.Topics }
 
 // saveTrace writes nothing if the trace is there already.
-func (k *Keeper) saveTrace(s Setup) error {
-	return k.DB.Write(func(tx *db.Tx) error {
+func (b *Brokers) saveTrace(s Setup) error {
+	return b.DB.Write(func(tx *db.Tx) error {
 		old, found, err := db.Find(tx, (*trace).fields,
 			selectTraces+` WHERE origin = ? AND prefix = ? AND discovery = ? AND device = ?`,
 			s.Broker.String(), s.Topics.Prefix, s.Topics.Discovery, s.Topics.Device)
@@ -41,7 +41,7 @@ func (k *Keeper) saveTrace(s Setup) error {
 			return err
 		}
 		if found && old.abandoned.IsZero() {
-			login, err := k.loginOf(tx, old)
+			login, err := b.loginOf(tx, old)
 			if err == nil && login == s.Login {
 				return nil
 			}
@@ -50,7 +50,7 @@ func (k *Keeper) saveTrace(s Setup) error {
 			return err
 		}
 		login, _ := json.Marshal(s.Login) //nolint:gosec // strings always marshal, and the text is sealed next
-		loginID, err := k.Vault.Seal(tx, string(login))
+		loginID, err := b.Vault.Seal(tx, string(login))
 		if err != nil {
 			return err
 		}
@@ -68,9 +68,9 @@ func deleteTraceWithTwin(tx *db.Tx, id db.ID) error {
 		AND EXISTS (SELECT 1 FROM mqtt_traces WHERE id > t.id AND prefix = t.prefix)`, id)
 }
 
-func (k *Keeper) loginOf(q db.Querier, t trace) (broker.Login, error) {
+func (b *Brokers) loginOf(q db.Querier, t trace) (broker.Login, error) {
 	var login broker.Login
-	text, err := k.Vault.Open(q, t.loginID)
+	text, err := b.Vault.Open(q, t.loginID)
 	if err != nil || text == "" {
 		return login, err
 	}
@@ -80,18 +80,18 @@ func (k *Keeper) loginOf(q db.Querier, t trace) (broker.Login, error) {
 
 // renewTraces follows a start or a restore. It saves the traces of the webhooks that ran
 // before, which a restored database may lack, and gives the others' their present login.
-func (k *Keeper) renewTraces(before map[db.ID]Setup) error {
-	publishers, err := k.Publishers(0)
-	traces, tracesErr := db.All(k.DB, (*trace).fields, selectTraces)
+func (b *Brokers) renewTraces(before map[db.ID]Setup) error {
+	publishers, err := b.Publishers(0)
+	traces, tracesErr := db.All(b.DB, (*trace).fields, selectTraces)
 	for _, s := range before {
 		if s.Mode == Kept {
-			err = errors.Join(err, k.saveTrace(s))
+			err = errors.Join(err, b.saveTrace(s))
 		}
 	}
 	for _, p := range publishers {
 		hasTrace := slices.ContainsFunc(traces, func(t trace) bool { return t.isOf(p.Setup) })
 		if hasTrace && (p.Mode == OnDemand || p.Mode == Kept) {
-			err = errors.Join(err, k.saveTrace(p.Setup))
+			err = errors.Join(err, b.saveTrace(p.Setup))
 		}
 	}
 	return errors.Join(err, tracesErr)

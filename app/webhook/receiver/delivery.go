@@ -19,7 +19,7 @@ type Delivery struct {
 	Target
 	Client *outbound.Client
 	// Brokers holds the connections of MQTT webhooks.
-	Brokers *mqtt.Keeper
+	Brokers *mqtt.Brokers
 	Secret  signature.Secret
 	Login   Login
 

@@ -1,9 +1,9 @@
 // Package mqtt keeps a connection to the broker of each live MQTT webhook.
 //
-// The [Keeper] compares the webhooks with the connections that it holds, and
+// [Brokers] compares the webhooks with the connections that it holds, and
 // makes, ends or updates them. Changed numbers come only through
-// [Keeper.Deliver], so wait, spacing and ladder are those of every webhook. The
-// keeper adds what needs no message: availability, the account's state, Home
+// [Brokers.Deliver], so wait, spacing and ladder are those of every webhook. This
+// package adds what needs no message: availability, the account's state, Home
 // Assistant's sensors, and the numbers again for a broker that forgot them.
 //
 // Where a webhook has published is stored as a trace, which outlives it until
@@ -30,7 +30,7 @@ const (
 	lookEvery = 5 * time.Second
 	// breather lets a burst of wake-ups share one look.
 	breather = 100 * time.Millisecond
-	// timeLimit is what the keeper's own exchanges with a broker have.
+	// timeLimit is what an exchange with a broker has, outside a delivery.
 	timeLimit = 5 * time.Second
 )
 
@@ -72,7 +72,7 @@ type Content struct {
 	Language i18n.Language
 }
 
-// Parts are what the keeper works with.
+// Parts are what [Brokers] works with.
 type Parts struct {
 	DB     *db.DB
 	Vault  *vault.Vault
@@ -90,13 +90,13 @@ type Parts struct {
 	ReadBack func(webhook db.ID, cameBack bool) error
 }
 
-// Keeper holds the connections.
-type Keeper struct {
+// Brokers holds the connections.
+type Brokers struct {
 	Parts
 	changed, traced signal
 
 	mu sync.Mutex
-	// running is nil while the keeper is stopped.
+	// running is nil while it is stopped.
 	running context.Context
 	workers sync.WaitGroup
 	setups  map[db.ID]Setup
@@ -107,45 +107,45 @@ type Keeper struct {
 	leaving int
 }
 
-// New makes a stopped keeper.
-func New(parts Parts) *Keeper {
-	return &Keeper{Parts: parts, changed: newSignal(), traced: newSignal()}
+// New makes the connections, stopped.
+func New(parts Parts) *Brokers {
+	return &Brokers{Parts: parts, changed: newSignal(), traced: newSignal()}
 }
 
 // Wake says that a webhook may have changed.
-func (k *Keeper) Wake() { k.changed.raise() }
+func (b *Brokers) Wake() { b.changed.raise() }
 
 // Start connects the live webhooks. The returned function takes them offline;
 // after it, Start may be called again.
-func (k *Keeper) Start() (stop func()) {
+func (b *Brokers) Start() (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
-	k.mu.Lock()
-	before := k.setups
-	k.running, k.setups, k.links = ctx, map[db.ID]Setup{}, map[db.ID]*link{}
-	k.looked = false
-	k.mu.Unlock()
+	b.mu.Lock()
+	before := b.setups
+	b.running, b.setups, b.links = ctx, map[db.ID]Setup{}, map[db.ID]*link{}
+	b.looked = false
+	b.mu.Unlock()
 
-	k.logFailure("note the topics in use", k.renewTraces(before))
-	k.workers.Go(func() { k.follow(ctx) })
-	k.workers.Go(func() { k.sweepTraces(ctx) })
+	b.logFailure("note the topics in use", b.renewTraces(before))
+	b.workers.Go(func() { b.follow(ctx) })
+	b.workers.Go(func() { b.sweepTraces(ctx) })
 	return func() {
-		k.mu.Lock()
-		k.running, k.links = nil, nil
-		k.mu.Unlock()
+		b.mu.Lock()
+		b.running, b.links = nil, nil
+		b.mu.Unlock()
 		cancel()
-		k.workers.Wait()
+		b.workers.Wait()
 	}
 }
 
 // Deliver makes one attempt to leave a webhook's numbers at its broker.
-func (k *Keeper) Deliver(ctx context.Context, webhook db.ID, numbers string) outbound.Outcome {
+func (b *Brokers) Deliver(ctx context.Context, webhook db.ID, numbers string) outbound.Outcome {
 	for ctx.Err() == nil {
-		// The attempt may be quicker than the keeper's own look at a new or edited webhook.
-		if err := k.look(webhook); err != nil {
-			k.logFailure("read a webhook", err)
+		// The attempt may be quicker than the routine look at a new or edited webhook.
+		if err := b.look(webhook); err != nil {
+			b.logFailure("read a webhook", err)
 			return outbound.Outcome{Cause: i18n.M("error.internal")}
 		}
-		l := k.linkOf(webhook)
+		l := b.linkOf(webhook)
 		if l == nil {
 			break
 		}
@@ -157,31 +157,31 @@ func (k *Keeper) Deliver(ctx context.Context, webhook db.ID, numbers string) out
 }
 
 // Status says how a webhook's connection is doing.
-func (k *Keeper) Status(webhook db.ID) Status {
-	l := k.linkOf(webhook)
+func (b *Brokers) Status(webhook db.ID) Status {
+	l := b.linkOf(webhook)
 	if l == nil {
 		return Status{}
 	}
 	return *l.status.Load()
 }
 
-func (k *Keeper) linkOf(webhook db.ID) *link {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	return k.links[webhook]
+func (b *Brokers) linkOf(webhook db.ID) *link {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.links[webhook]
 }
 
-func (k *Keeper) follow(ctx context.Context) {
+func (b *Brokers) follow(ctx context.Context) {
 	failing := false
 	for {
-		err := k.look(0)
+		err := b.look(0)
 		if !failing {
-			k.logFailure("read the webhooks", err)
+			b.logFailure("read the webhooks", err)
 		}
 		failing = err != nil
 
 		var again <-chan time.Time
-		if failing || k.hasWebhooks() {
+		if failing || b.hasWebhooks() {
 			again = time.After(lookEvery)
 		}
 		if !sleep(ctx, breather) {
@@ -190,83 +190,83 @@ func (k *Keeper) follow(ctx context.Context) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-k.changed:
+		case <-b.changed:
 		case <-again:
 		}
 	}
 }
 
-func (k *Keeper) hasWebhooks() bool {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	return len(k.setups) > 0
+func (b *Brokers) hasWebhooks() bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return len(b.setups) > 0
 }
 
 // look brings the link of one webhook, or all links for the zero id, in line
 // with the database. It reads under the lock, so that no older look can undo a newer one.
-func (k *Keeper) look(only db.ID) error {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	if k.running == nil {
+func (b *Brokers) look(only db.ID) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.running == nil {
 		return nil
 	}
-	publishers, err := k.Publishers(only)
+	publishers, err := b.Publishers(only)
 	if err != nil {
 		return err
 	}
-	gone := maps.Clone(k.setups)
+	gone := maps.Clone(b.setups)
 	for _, p := range publishers {
 		delete(gone, p.Webhook)
-		k.update(p)
+		b.update(p)
 	}
 	for id := range gone {
 		if only == 0 || only == id {
-			delete(k.setups, id)
-			k.retire(id)
+			delete(b.setups, id)
+			b.retire(id)
 		}
 	}
-	k.looked = k.looked || only == 0
+	b.looked = b.looked || only == 0
 	return nil
 }
 
-func (k *Keeper) update(p Publisher) {
-	if k.setups[p.Webhook] == p.Setup {
-		if l := k.links[p.Webhook]; l != nil {
+func (b *Brokers) update(p Publisher) {
+	if b.setups[p.Webhook] == p.Setup {
+		if l := b.links[p.Webhook]; l != nil {
 			l.show(p.Content)
 		}
 		return
 	}
-	k.setups[p.Webhook] = p.Setup
-	predecessor := k.retire(p.Webhook)
+	b.setups[p.Webhook] = p.Setup
+	predecessor := b.retire(p.Webhook)
 	if p.Mode == OnDemand || p.Mode == Kept {
-		l := newLink(k.running, k, p)
-		k.links[p.Webhook] = l
-		k.workers.Go(func() { l.run(predecessor) })
+		l := newLink(b.running, b, p)
+		b.links[p.Webhook] = l
+		b.workers.Go(func() { l.run(predecessor) })
 	}
 }
 
 // retire ends a webhook's link, if it has one, and returns it. Its old topics are cleared after that.
-func (k *Keeper) retire(webhook db.ID) *link {
-	l := k.links[webhook]
+func (b *Brokers) retire(webhook db.ID) *link {
+	l := b.links[webhook]
 	if l == nil {
-		k.traced.raise()
+		b.traced.raise()
 		return nil
 	}
-	delete(k.links, webhook)
+	delete(b.links, webhook)
 	l.stop()
-	k.leaving++
-	k.workers.Go(func() {
+	b.leaving++
+	b.workers.Go(func() {
 		<-l.ended
-		k.mu.Lock()
-		defer k.mu.Unlock()
-		k.leaving--
-		k.traced.raise()
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		b.leaving--
+		b.traced.raise()
 	})
 	return l
 }
 
-func (k *Keeper) logFailure(step string, err error) {
+func (b *Brokers) logFailure(step string, err error) {
 	if err != nil {
-		k.Log.Error("MQTT: could not "+step, "error", err)
+		b.Log.Error("MQTT: could not "+step, "error", err)
 	}
 }

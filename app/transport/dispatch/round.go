@@ -9,14 +9,14 @@ import (
 )
 
 const (
-	// A turn records at most recordsPerTurn results, so that the next claim
+	// A round records at most recordsPerRound results, so that the next claim
 	// never waits long. While the lane is behind, starting attempts on time
 	// matters more than noting their results, so up to maxDeferred wait.
-	recordsPerTurn = 128
-	maxDeferred    = 8192
+	recordsPerRound = 128
+	maxDeferred     = 8192
 )
 
-// plan is what a turn's transaction has decided.
+// plan is what a round's transaction has decided.
 type plan struct {
 	recorded int
 	jobs     []job
@@ -25,9 +25,9 @@ type plan struct {
 	next     time.Time
 }
 
-// turn records results and claims due work in one transaction, starts the
-// claimed attempts, and returns when the next turn is due.
-func (w *worker) turn() time.Time {
+// round records results and claims due work in one transaction, starts the
+// claimed attempts, and returns when the next round is due.
+func (w *worker) round() time.Time {
 	p, err := db.WriteAndReturn(w.dispatcher.db, w.plan)
 	w.report(err)
 	if err != nil {
@@ -61,7 +61,7 @@ func (w *worker) plan(tx *db.Tx) (p plan, err error) {
 	}
 	w.collect()
 	if !w.behind || len(w.unrecorded) > maxDeferred {
-		p.recorded = min(len(w.unrecorded), recordsPerTurn)
+		p.recorded = min(len(w.unrecorded), recordsPerRound)
 	}
 	if err := w.record(tx, w.unrecorded[:p.recorded]); err != nil {
 		return p, err
@@ -95,7 +95,7 @@ func (w *worker) plan(tx *db.Tx) (p plan, err error) {
 }
 
 // shortOf ends a long sleep a little early, since Linux lets it overrun by a
-// thousandth. The turn after it finds nothing due, and sleeps the rest.
+// thousandth. The round after it finds nothing due, and sleeps the rest.
 func shortOf(sleep time.Duration) time.Duration {
 	if sleep < time.Second {
 		return sleep
