@@ -7,7 +7,10 @@ import (
 
 // open lists what needs no session. Everything else is for members, or for
 // admins if it lies below /werkbank, so a new route cannot be open by accident.
-var open = []string{"/anmelden", "/abmelden", "/passwort-vergessen", "/passwort/{token}", "/einrichten/{token}"}
+var open = []string{
+	"/anmelden", "/abmelden", "/passwort-vergessen", "/passwort/{token}", "/einrichten/{token}",
+	"/sw.js", "/geraet/zustand",
+}
 
 func TestEveryRouteDecidesWhoMayCallIt(t *testing.T) {
 	for _, r := range (&handlers{}).routes() {

@@ -10,7 +10,7 @@ import (
 const webhooks = "/profil/benachrichtigungen"
 
 func TestTheSetupStepsStayOpenUntilAReplyProvesSomething(t *testing.T) {
-	const steps, caveat = " open><summary>Set up the receiver", "always answers"
+	const caveat = "always answers"
 	for _, c := range []struct {
 		kind, path    string
 		alwaysAnswers bool
@@ -22,6 +22,10 @@ func TestTheSetupStepsStayOpenUntilAReplyProvesSomething(t *testing.T) {
 	} {
 		Run(t, func(_ *testing.T, w *World) {
 			b, url := w.Admin("anna").Browser(), "http://box.lan"+c.path
+			steps := " open><summary>Set up the receiver"
+			if c.kind == "ntfy" {
+				steps = " open><summary>Connect the app"
+			}
 			w.Receiver(url).Answer(ConfirmAsNtfy) // the other kinds take any reply
 			b.Post(webhooks+"/neu", "empfaenger", c.kind, "url", url).Want(200, steps)
 			w.Sleep(time.Second)

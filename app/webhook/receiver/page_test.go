@@ -25,8 +25,13 @@ func TestTheFormShowsOnlyItsKindsFields(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
 		browser := w.Admin("anna").Browser()
 		choices := browser.Get(webhookPages+"neu").Want(http.StatusOK, "Where should the numbers go?")
+		phones := browser.Get(webhookPages+"neu?empfaenger=browser").Want(http.StatusOK, "On this device")
 		for kind, want := range fields {
-			choices.Want(http.StatusOK, "neu?empfaenger="+kind+`"`)
+			offered := choices
+			if traitsOf(kind).Phone {
+				offered = phones
+			}
+			offered.Want(http.StatusOK, "neu?empfaenger="+kind+`"`)
 			form := browser.Get(webhookPages+"neu?empfaenger="+kind).Want(http.StatusOK, traitsOf(kind).Example)
 			shown := slices.DeleteFunc(strings.Fields("praefix zaehler "+login), func(field string) bool {
 				return !strings.Contains(form.Body, `name="`+field+`"`)
