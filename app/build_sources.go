@@ -19,15 +19,15 @@ var sourceKinds = []source.Kind{paperless.Kind, folder.Kind, dms.Kind}
 
 func (a *App) buildSources(client *outbound.Client) {
 	cfg := a.Config
-	parts := source.Parts{
+	deps := source.Dependencies{
 		Kinds: sourceKinds, DB: a.DB, Vault: a.Vault, Accounts: a.Accounts, Notices: a.Notices, Counters: a.Counters,
 		Approvals: a.Places, Client: client, Log: a.options.Log, Instance: a.Site.Instance,
 		Wait: cfg.Wait, Interval: cfg.PollInterval, Grace: cfg.Grace, NextSummary: a.nextSummary,
 	}
 	if !a.options.NoFolderEvents {
-		parts.NewWatcher = folder.Watch
+		deps.NewWatcher = folder.Watch
 	}
-	a.Sources = source.New(parts)
+	a.Sources = source.New(deps)
 	a.Counters.UseSources(a.Sources)
 	a.Accounts.OnZoneChange(a.Sources.ZoneChanged)
 	a.Accounts.TiedBy(a.Sources.Ties)

@@ -24,7 +24,7 @@ const (
 
 // Condition says how the source is doing.
 func (s Source) Condition() Condition {
-	_, asksItsServer := s.Settings.(Settler)
+	_, asksItsServer := s.Settings.(Completer)
 	switch {
 	case s.Approval != approval.Approved:
 		return Unapproved

@@ -80,16 +80,17 @@ func (s *slots) use(key slotKey, users int) *slot {
 // limits are what a piece of work has to wait for.
 type limits struct {
 	*slots
-	// turn is held until the work ends or is given up. The wait for it has no limit. It may be zero.
-	turn slotKey
+	// server, unless zero, has the requests to one server wait for each other. It is held until
+	// the work ends or is given up, and the wait for it does not count against the time limit.
+	server slotKey
 	// own is held until the work really ends, so that a dead share cannot gather goroutines.
 	own slotKey
 }
 
 func (s *Service) limitsOf(source Source, own slotKey) limits {
 	l := limits{slots: &s.slots, own: own}
-	if s.kindNamed(source.Kind).TakesTurns {
-		l.turn = slotKey{"turn " + source.Place, 1}
+	if s.kindNamed(source.Kind).OneAtATime {
+		l.server = slotKey{"server " + source.Place, 1}
 	}
 	return l
 }
@@ -97,12 +98,12 @@ func (s *Service) limitsOf(source Source, own slotKey) limits {
 // bounded runs work within the time limit, and turns a panic into an error. A
 // dead network share blocks beyond any context, so the work runs aside.
 func bounded[T any](ctx context.Context, l limits, work func(context.Context) (T, error)) (none T, _ error) {
-	if l.turn != (slotKey{}) {
-		endTurn, err := l.take(ctx, l.turn)
+	if l.server != (slotKey{}) {
+		leave, err := l.take(ctx, l.server)
 		if err != nil {
 			return none, err
 		}
-		defer endTurn()
+		defer leave()
 	}
 	limited, cancel := outbound.Within(ctx, readLimit)
 	defer cancel()

@@ -158,14 +158,9 @@ func (s *Service) permit(e edit) (approval.Line, error) {
 	return line, err
 }
 
-// Preview returns what saving a draft would read. See [Ask].
-func (s *Service) Preview(ctx context.Context, actor account.Actor, id db.ID, draft Draft) (Reading, error) {
-	return Ask(ctx, s, actor, id, draft, settleAndRead)
-}
-
-func settleAndRead(ctx context.Context, reader Reader, j Job) (Reading, error) {
-	if settler, ok := reader.(Settler); ok {
-		if err := settler.Settle(ctx, j); err != nil {
+func completeAndRead(ctx context.Context, reader Reader, j Job) (Reading, error) {
+	if completer, ok := reader.(Completer); ok {
+		if err := completer.Complete(ctx, j); err != nil {
 			return Reading{}, err
 		}
 	}

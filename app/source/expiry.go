@@ -16,7 +16,7 @@ func (s Source) validity() time.Duration {
 	return 0
 }
 
-// awaitPush is the turn of pushed numbers, which fail if the next push is late.
+// awaitPush takes the place of a read for pushed numbers, which fail if the next push is late.
 func (p *poller) awaitPush() error {
 	left, err := db.WriteAndReturn(p.DB, func(tx *db.Tx) (time.Duration, error) { return p.checkExpiry(tx, p.id) })
 	if err != nil {

@@ -19,8 +19,8 @@ type Kind struct {
 	Name string
 	// New returns blank settings. Those of an outside kind are a [Reader].
 	New func() Settings
-	// TakesTurns has the reads of one place wait for each other, to spare a small server.
-	TakesTurns bool
+	// OneAtATime has the reads of one place wait for each other, to spare a small server.
+	OneAtATime bool
 	// Confirmable has the keys of the faults that go away when the owner confirms the new state.
 	Confirmable []string
 }
@@ -40,9 +40,9 @@ type Reader interface {
 	sleep() calendar.Span
 }
 
-// Settler is a [Reader] whose settings are completed, before they are saved, with what only the source knows.
-type Settler interface {
-	Settle(context.Context, Job) error
+// Completer is a [Reader] whose settings are completed, before they are saved, with what only the source knows.
+type Completer interface {
+	Complete(context.Context, Job) error
 }
 
 // Describer is a [Reader] that can name its items from the memory of its last read, which may be nil.

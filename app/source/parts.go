@@ -13,7 +13,7 @@ const (
 	// PartsHeader carries [Service.PartsIn], separated by commas, so that a
 	// server that reads the numbers can tell whether its own are among them.
 	PartsHeader = "X-DMS-Teile"
-	// InstanceHeader carries [Parts.Instance] in the API's replies.
+	// InstanceHeader carries [Dependencies.Instance] in the API's replies.
 	InstanceHeader = "Zaehlwerk-Instanz"
 )
 

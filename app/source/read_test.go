@@ -48,7 +48,7 @@ func TestWaitingForOnesTurnDoesNotCountAgainstTheLimit(t *testing.T) {
 		results := make(chan error)
 		for _, name := range []string{"a", "b", "c"} {
 			go func() {
-				l := limits{slots: shared, turn: slotKey{"place", 1}, own: slotKey{name, 1}}
+				l := limits{slots: shared, server: slotKey{"place", 1}, own: slotKey{name, 1}}
 				_, err := bounded(t.Context(), l, func(ctx context.Context) (struct{}, error) {
 					time.Sleep(15 * time.Second)
 					return struct{}{}, ctx.Err()

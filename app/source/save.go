@@ -72,7 +72,7 @@ func (s *Service) saveUnread(e edit) error {
 
 func (s *Service) readAndSave(ctx context.Context, e edit) (db.ID, error) {
 	begun := time.Now()
-	found, err := try(ctx, s, e, settleAndRead)
+	found, err := try(ctx, s, e, completeAndRead)
 	if err != nil {
 		return 0, err
 	}

@@ -94,8 +94,8 @@ func (s Source) origin() counter.Origin {
 	return counter.Origin{Owner: s.UserID, Source: s.ID.String()}
 }
 
-// Parts are what the service works with.
-type Parts struct {
+// Dependencies are what the service works with.
+type Dependencies struct {
 	// Kinds are the outside kinds.
 	Kinds     []Kind
 	DB        *db.DB
@@ -120,7 +120,7 @@ type Parts struct {
 
 // Service manages the sources and reads them.
 type Service struct {
-	Parts
+	Dependencies
 	pollers pollers
 	slots   slots
 	// lastRead keeps the times of reads that found nothing new, and so wrote nothing.
@@ -130,7 +130,7 @@ type Service struct {
 }
 
 // New makes the service. It polls nothing until [Service.Start].
-func New(parts Parts) *Service { return &Service{Parts: parts} }
+func New(deps Dependencies) *Service { return &Service{Dependencies: deps} }
 
 // Of returns an account's sources, oldest first.
 func (s *Service) Of(owner db.ID) ([]Source, error) { return s.show(`user_id = ? ORDER BY id`, owner) }

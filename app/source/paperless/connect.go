@@ -64,8 +64,8 @@ func (s *Settings) trimLink() {
 	s.LinkURL = candidates[max(slices.Index(candidates, alike), 0)]
 }
 
-// Settle finds the sub-path, and turns names into ids.
-func (s *Settings) Settle(ctx context.Context, j source.Job) error {
+// Complete finds the sub-path, and turns names into ids.
+func (s *Settings) Complete(ctx context.Context, j source.Job) error {
 	c, err := s.client(j).find(ctx)
 	if err != nil {
 		return err
@@ -159,7 +159,7 @@ func Preview(
 	ctx context.Context, sources *source.Service, actor account.Actor, id db.ID, draft source.Draft,
 ) (Trial, error) {
 	return ask(ctx, sources, actor, id, draft, func(ctx context.Context, s *Settings, j source.Job) (Trial, error) {
-		if err := s.Settle(ctx, j); err != nil {
+		if err := s.Complete(ctx, j); err != nil {
 			return Trial{}, err
 		}
 		found, err := s.Read(ctx, j)

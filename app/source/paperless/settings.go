@@ -27,7 +27,7 @@ import (
 // Kind is "paperless".
 var Kind = source.Kind{
 	Name: "paperless", New: func() source.Settings { return new(Settings) },
-	TakesTurns: true, Confirmable: []string{errInboxGone.Message.Key},
+	OneAtATime: true, Confirmable: []string{errInboxGone.Message.Key},
 }
 
 // Settings are the kind's fields.
