@@ -149,25 +149,25 @@ func tickFarDown(t *testing.T, s listScene) {
 
 func lastOfPageTwo(t *testing.T, s listScene) {
 	s.anna.addTasks(51)
-	s.visit("/?seite=2")
+	s.visit("/")
+	s.Click("Weiter")
+	second := harness.Eval[string](s.Browser, "location.search")
 	s.Tap("„Aufgabe 51“ abhaken")
 	s.awaitToDo("50")
 	wantSame(t, "struck through", s.Text("[data-state=done] .title"), "Aufgabe 51")
 	s.anna.Call("DELETE ich/eintraege/51", "", nil)
-	s.visit("/?seite=2")
+	s.visit("/" + second)
 	s.See("Aufgabe 50")
 }
 
 func followingAfterARefusal(t *testing.T, s listScene) {
 	s.visit("/")
-	s.Click("Neuer Eintrag")
-	s.Fill("Art", "Frist")
-	s.Type("Titel", "Steuer")
+	s.Type("Neuer Eintrag", "morgen")
 	s.Enter()
-	s.See("Eine Frist braucht ein Datum.")
 	s.anna.add("brief", "post", "Arztbrief", "")
 	s.See("Arztbrief")
-	wantSame(t, "the typed title", s.Value("Titel"), "Steuer")
+	wantSame(t, "the typed line", s.Value("Neuer Eintrag"), "morgen")
+	s.Inspect("overview-refused")
 }
 
 func followingWithFocus(t *testing.T, s listScene) {
@@ -186,7 +186,7 @@ func cancelledSave(t *testing.T, s listScene) {
 	var saves atomic.Int32
 	cancelled := make(chan struct{})
 	slow := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/eintraege" && saves.Add(1) == 1 {
+		if r.Method == http.MethodPost && r.URL.Path == "/eintraege/neu" && saves.Add(1) == 1 {
 			select {
 			case <-cancelled:
 			case <-t.Context().Done():

@@ -210,7 +210,7 @@ func foundAndReopened(t *testing.T, s listScene) {
 	s.Inspect("search")
 
 	s.Click("Erledigt")
-	s.Tap("Rückgängig: Müllgebühr 2026")
+	s.Tap("Rückgängig : Müllgebühr 2026")
 	harness.Eventually(t, "the undo", func() bool { return s.anna.doneTitles() == "[]" })
 	s.Click("Übersicht")
 	wantSame(t, "the reopened entry", s.states("Müllgebühr 2026"), "open")
@@ -229,7 +229,7 @@ func TestEightRowsFitAPhoneAndATickedLetterStaysOneRow(t *testing.T) {
 		"notiz":"Police 4711-0815\nhttps://versicherung.example/kuendigen"}`, daysFromNow(20)), nil)
 	s.anna.add("3", "frist", "Handyvertrag kündigen", daysFromNow(5))
 	s.anna.add("4", "post", "Brief von der Krankenkasse", "")
-	s.anna.add("5", "aufgabe", "Belege für die Steuer sortieren", "")
+	s.anna.add("5", "aufgabe", "Belege sortieren", "")
 	s.anna.add("6", "aufgabe", "Winterreifen kaufen", "")
 	s.anna.add("7", "frist", "Reisepass erneuern", daysFromNow(400))
 	s.SignIn(server, "Anna")
@@ -247,14 +247,23 @@ func TestEightRowsFitAPhoneAndATickedLetterStaysOneRow(t *testing.T) {
 		d.Add(paperlesstest.Document{
 			Title: "Beitragsanpassung zum Jahreswechsel", Tags: []int{paperlesstest.Inbox, paperlesstest.ToDo},
 		})
+		d.Add(paperlesstest.Document{
+			Title: "Jahresabrechnung", Tags: []int{paperlesstest.Inbox},
+			Text: "Der Betrag ist zahlbar bis zum " + time.Now().AddDate(0, 0, 4).Format("02.01.2006") + ".",
+		})
 	})
 	s.anna.Call("POST ich/quellen", fmt.Sprintf(`{"art":"paperless","url":%q,"token":%q,"titel":true,"abhaken":true,
-		"aufgabenTags":[%d],"erledigtTags":[%d],"fristFeld":%d}`, address, paperlesstest.Token("anna"),
+		"erkennen":true,"aufgabenTags":[%d],"erledigtTags":[%d],"fristFeld":%d}`, address, paperlesstest.Token("anna"),
 		paperlesstest.ToDo, paperlesstest.Done, paperlesstest.Due), nil)
 	s.anna.Call("PUT ich/zahlen/Briefkasten", `{"neuePost":2}`, nil)
-	s.visit("/")
+	s.visit("/?zahl=neuePost")
+	s.See("Frist erkannt")
 	s.Tap("Mehr zu „Briefkasten“")
 	s.See("„Briefkasten“ nennt nur eine Anzahl")
+	s.Inspect("overview-new-mail")
+	s.Tap("Übernehmen")
+	s.See("Frist gesetzt")
+	s.visit("/")
 	s.Tap("„Beitragsanpassung zum Jahreswechsel“ abhaken")
 	s.See("Rückgängig")
 	s.visit("/")
@@ -266,6 +275,15 @@ func TestEightRowsFitAPhoneAndATickedLetterStaysOneRow(t *testing.T) {
 	s.visit("/?erledigt=1")
 	s.See("Beitragsanpassung zum Jahreswechsel")
 	s.Inspect("done")
+	s.Click("Profil")
+	s.Inspect("profile")
+	s.Click("Werkbank")
+	s.Click("Wartung")
+	const tabsInOneLine = `{const tabs = [...document.querySelectorAll("#tabs a")];
+		const current = document.querySelector("#tabs [aria-current]").getBoundingClientRect();
+		tabs.every((tab) => tab.offsetTop === tabs[0].offsetTop) && current.left >= 0 && current.right <= innerWidth}`
+	wantSame(t, "six tabs in one line, the current one in view", harness.Eval[bool](s.Browser, tabsInOneLine), true)
+	s.Screenshot("tabs")
 }
 
 func TestAnOpenListSaysThatMaintenanceIsOn(t *testing.T) {
@@ -276,7 +294,7 @@ func TestAnOpenListSaysThatMaintenanceIsOn(t *testing.T) {
 	b := harness.NewBrowser(t, "de")
 	b.SignIn(server, "Ben")
 	admin.Call("PUT werkbank/wartung", `{"aktiv":true}`, nil)
-	harness.Eventually(t, "the reason", func() bool { return strings.Contains(b.Text("#offline"), "Wartung") })
+	harness.Eventually(t, "the reason", func() bool { return strings.Contains(b.Text("#offline"), "gewartet") })
 	b.See("Diese Seite ist gerade nicht aktuell.")
 	b.See("Aufgabe 1")
 	admin.Call("PUT werkbank/wartung", `{"aktiv":false}`, nil)

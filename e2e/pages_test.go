@@ -131,8 +131,6 @@ func TestTheListWorksByKeyboardAndWithoutScripts(t *testing.T) {
 		t.Fatalf("the tab key never reaches %q", words)
 	}
 	tabTo("Neuer Eintrag")
-	b.Press("\r")
-	tabTo("Titel")
 	b.Press("Steuer")
 	b.Enter()
 	b.See("Zu erledigen 1")

@@ -67,7 +67,8 @@ function updateList(list, next, atOnce) {
   if (message.dataset.kind === "unsent") message.hidden = true; // the list now shows whether it worked
   const waits = !atOnce && (listInUse() || isHeld(list));
   const added = all("[data-row]", next).filter((row) => !byID(row.id) && !row.closest(".later"));
-  if (answered.size > 0 && byID("list-waiting").hidden) added.forEach((row) => expected.add(row.id));
+  const acting = answered.size > 0 || list.querySelector("[aria-busy]");
+  if (acting && byID("list-waiting").hidden) added.forEach((row) => expected.add(row.id));
   updateRows(list, next.ownerDocument);
   byID("list-waiting").hidden = !waits || added.every((row) => expected.has(row.id));
   if (waits || next.isEqualNode(list)) return;
