@@ -25,7 +25,7 @@ type Backend interface {
 // Lists is the backend of the entries.
 type Lists interface {
 	Backend
-	// Find returns the ids of a list's entries whose title and note match, open or done, in rising order.
+	// Find returns the ids of a list's entries whose title and note match, open or done.
 	Find(owner db.ID, search Search) ([]int64, error)
 }
 

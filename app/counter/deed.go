@@ -9,6 +9,7 @@ import (
 
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/household/account"
 )
 
@@ -112,10 +113,10 @@ func Record(tx *db.Tx, actor account.Actor, d Deed) error {
 		d.Title = ""
 	}
 	return tx.Exec(`INSERT INTO deeds
-		(user_id, source, address, item, step, action, at, who, title, due, previous, reversal, seen_by, seen_as)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 'null'))`,
+		(user_id, source, address, item, step, action, at, who, title, due, previous, reversal, seen_by, seen_as, words)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 'null'), ?)`,
 		d.Owner, d.Source, d.address, d.ItemID, string(d.Step), string(d.Action), tx.Now, actor.Person.Name, d.Title,
-		string(d.Due), string(d.Previous), d.Reversal, seenBy, db.JSON(&d.seen))
+		string(d.Due), string(d.Previous), d.Reversal, seenBy, db.JSON(&d.seen), input.Searchable(d.Title))
 }
 
 // DeedsOn returns the deeds on one item that are still in force, the latest first. It does not ask who may see them.
@@ -137,16 +138,16 @@ func (s *Service) Deeds(viewer account.User, search Search, cursor db.ID, limit 
 	}
 	var deeds []Deed
 	for _, owner := range v.owners {
-		var found []db.ID
+		matches, args := `TRUE`, []any{}
 		if search != "" {
-			found, err = s.searchDeeds(v, owner, search)
+			matches, args, err = s.searchDeeds(v, owner, search)
 			if err != nil {
 				return nil, err
 			}
 		}
-		more, err := db.All(s.db, (*Deed).fields, `SELECT `+deedColumns+` FROM deeds
-			WHERE user_id = ? AND id < ? AND (? OR id IN (SELECT value FROM json_each(?))) ORDER BY id DESC LIMIT ?`,
-			owner, cursor, search == "", db.JSON(&found), limit)
+		more, err := db.All(s.db, (*Deed).fields, `SELECT `+deedColumns+` FROM deeds INDEXED BY deeds_by_user
+			WHERE (`+matches+`) AND user_id = ? AND id < ? ORDER BY id DESC LIMIT ?`,
+			append(args, owner, cursor, limit)...)
 		if err != nil {
 			return nil, err
 		}

@@ -151,6 +151,13 @@ var errEnough = errors.New("enough rows")
 func (v view) eachByPosition(
 	q db.Querier, source storedSource, filter Filter, found matches, from Position, visit func(copies) bool,
 ) error {
+	// Where a search has found many, a page is full sooner than SQLite has read their ids.
+	const many = 2000
+	ids := found[source.Origin]
+	readAll := found == nil || len(ids) > many
+	if readAll {
+		ids = nil
+	}
 	each := func(condition string, start any) error {
 		return db.Each(q, (*storedItem).fields, func(item storedItem) error {
 			if !visit(copies{{source.Origin, source.server, item}}) {
@@ -160,7 +167,7 @@ func (v view) eachByPosition(
 		}, `SELECT `+itemColumns+` FROM items INDEXED BY items_by_position
 			WHERE user_id = ?2 AND source = ?3 AND `+filter.candidates()+`
 				AND (?5 OR +id IN (SELECT value FROM json_each(?6))) AND `+condition,
-			string(v.today), source.Owner, source.Source, start, found == nil, db.JSON(new(found[source.Origin])))
+			string(v.today), source.Owner, source.Source, start, readAll, db.JSON(&ids))
 	}
 	err := each(`due >= ?4 ORDER BY due, `+orderInDay, string(max(from.day, "0")))
 	if from.day != undated {
@@ -251,7 +258,7 @@ func (s *Service) PageOf(viewer account.User, filter Filter, after Position, siz
 	}
 	left = slices.DeleteFunc(left, func(row Row) bool {
 		isDeleted := row.Source == List && row.Title == ""
-		return isDeleted || !filter.Search.Matches(row.text())
+		return isDeleted || !filter.Search.matches(row.text())
 	})
 	page.Rows = firstRows(append(left, rows...), len(left)+len(rows))
 	return page, nil

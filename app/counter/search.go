@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/input"
 )
@@ -13,32 +11,34 @@ import (
 // Search is the words that somebody looks for. The zero value is no search.
 type Search string
 
+// maxWords is how many words a search takes. Further ones are left out.
+const maxWords = 20
+
 // NewSearch takes the words as they were typed.
 func NewSearch(typed string) Search {
-	words := strings.Fields(foldForSearch(input.Fold(typed)))
-	return Search(strings.Join(slices.Compact(slices.Sorted(slices.Values(words))), " "))
+	words := strings.Fields(input.Searchable(typed))
+	return Search(strings.Join(words[:min(len(words), maxWords)], " "))
 }
 
-var umlauts = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "ß", "ss")
-
-func foldForSearch(text string) string {
-	return umlauts.Replace(strings.ToLower(norm.NFC.String(text)))
+// matches reports whether the text has each of the words.
+func (s Search) matches(text string) bool {
+	text = input.Searchable(text)
+	isMissing := func(word string) bool { return !strings.Contains(text, word) }
+	return !slices.ContainsFunc(strings.Fields(string(s)), isMissing)
 }
 
-// Matches reports whether the text has each of the words, in any letter case, and with "ue" and "ü" alike.
-func (s Search) Matches(text string) bool {
-	text = foldForSearch(text)
+// Condition is the search in SQL, for a column that holds the result of [input.Searchable].
+func (s Search) Condition(column string) (condition string, args []any) {
+	condition = `TRUE`
 	for word := range strings.FieldsSeq(string(s)) {
-		if !strings.Contains(text, word) {
-			return false
-		}
+		condition, args = condition+` AND instr(`+column+`, ?)`, append(args, word)
 	}
-	return true
+	return condition, args
 }
 
 func (l Label) text() string { return l.Title + " " + l.From + " " + l.Note }
 
-// matching returns the sorted ids of a source's items that match. A list is searched
+// matching returns the ids of a source's items that match. A list is searched
 // whole. Of an outside source only the given items are, as far as memory has their titles.
 func (s *Service) matching(at Origin, among []int64, search Search) (ids []int64, _ error) {
 	if at.Source == List {
@@ -46,11 +46,10 @@ func (s *Service) matching(at Origin, among []int64, search Search) (ids []int64
 	}
 	description, err := s.describe(at, among)
 	for id, label := range description.Labels {
-		if search.Matches(label.text()) {
+		if search.matches(label.text()) {
 			ids = append(ids, id)
 		}
 	}
-	slices.Sort(ids)
 	return ids, err
 }
 
@@ -78,31 +77,33 @@ func (s *Service) searchItems(v view, search Search) (_ matches, err error) {
 		if err != nil {
 			return nil, err
 		}
+		slices.Sort(found[source.Origin])
 	}
 	return found, nil
 }
 
-// searchDeeds returns the ids of an owner's deeds that match, by the title that they kept or by their item.
-func (s *Service) searchDeeds(v view, owner db.ID, search Search) (ids []db.ID, _ error) {
-	deeds, err := db.All(s.db, func(d *Deed) []any { return []any{&d.ID, &d.Source, &d.address, &d.ItemID, &d.Title} },
-		`SELECT id, source, address, item, title FROM deeds WHERE user_id = ?`, owner)
-	if err != nil {
-		return nil, err
-	}
-	for i := range deeds {
-		deeds[i].Owner = owner
-	}
-	found := matches{}
-	for at, among := range v.itemsOf(deeds) {
-		found[at], err = s.matching(at, among, search)
+// searchDeeds returns the SQL for an owner's deeds that match, by the title that they kept or by their item.
+func (s *Service) searchDeeds(v view, owner db.ID, search Search) (condition string, args []any, _ error) {
+	condition, args = search.Condition("words")
+	for _, source := range v.sources {
+		if source.Owner != owner || !source.hasItems() {
+			continue
+		}
+		var among []int64
+		if !source.isList() {
+			var err error
+			among, err = db.All(s.db, db.Column[int64],
+				`SELECT DISTINCT item FROM deeds WHERE user_id = ? AND source = ?`, owner, source.Source)
+			if err != nil {
+				return "", nil, err
+			}
+		}
+		found, err := s.matching(source.Origin, among, search)
 		if err != nil {
-			return nil, err
+			return "", nil, err
 		}
+		condition += ` OR source = ? AND address = ? AND item IN (SELECT value FROM json_each(?))`
+		args = append(args, source.Source, source.address, db.JSON(&found))
 	}
-	for _, deed := range deeds {
-		if found.has(deed.Origin, deed.ItemID) && v.reaches(deed) || search.Matches(deed.Title) {
-			ids = append(ids, deed.ID)
-		}
-	}
-	return ids, nil
+	return condition, args, nil
 }

@@ -33,18 +33,11 @@ func (s *Service) Describe(at counter.Origin, ids []int64) (counter.Description,
 }
 
 // Find implements [counter.Lists].
-func (s *Service) Find(owner db.ID, search counter.Search) (found []int64, _ error) {
-	type text struct {
-		seq   int64
-		words string
-	}
-	err := db.Each(s.db, func(t *text) []any { return []any{&t.seq, &t.words} }, func(t text) error {
-		if search.Matches(t.words) {
-			found = append(found, t.seq)
-		}
-		return nil
-	}, `SELECT seq, title || ' ' || note FROM entries WHERE user_id = ? ORDER BY seq`, owner)
-	return found, err
+func (s *Service) Find(owner db.ID, search counter.Search) ([]int64, error) {
+	matches, args := search.Condition("words")
+	// One row with all ids is read several times as fast as a row for each.
+	return db.One(s.db, func(ids *[]int64) []any { return []any{db.JSON(ids)} },
+		`SELECT json_group_array(seq) FROM entries WHERE `+matches+` AND user_id = ?`, append(args, owner)...)
 }
 
 // actions does not let repeating mail be just read, since its next step would then be no mail.

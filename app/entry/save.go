@@ -162,9 +162,10 @@ func move(tx *db.Tx, old, next Entry) error {
 }
 
 func store(tx *db.Tx, e Entry) (seq db.ID, _ error) {
-	return tx.Insert(`INSERT OR REPLACE INTO entries (`+columns+`)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+	return tx.Insert(`INSERT OR REPLACE INTO entries (`+columns+`, words)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		e.Seq, e.Owner, e.ID, string(e.Kind), e.Title, e.Note, string(e.Due), e.Lead, e.LeadGiven,
 		e.Repeat.Every, string(e.Repeat.Unit), string(e.first), string(e.step), e.Done, e.DoneBy,
-		string(e.sent.due), e.sent.repeat.Every, string(e.sent.repeat.Unit), e.namer)
+		string(e.sent.due), e.sent.repeat.Every, string(e.sent.repeat.Unit), e.namer,
+		input.Searchable(e.Title+" "+e.Note))
 }

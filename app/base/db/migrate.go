@@ -2,12 +2,17 @@ package db
 
 import (
 	"context"
+	"database/sql/driver"
 	"embed"
 	"fmt"
 	"io/fs"
 	"strconv"
 
 	"zaehlwerk/app/base/fault"
+
+	"modernc.org/sqlite"
+
+	"zaehlwerk/app/base/input"
 )
 
 // The nth file brings the schema from version n-1 to n. A released file never changes.
@@ -59,4 +64,13 @@ func (d *DB) MigrateTo(target int) error {
 		}
 		return tx.Scrub() // of what the migrations dropped, and what earlier versions left
 	})
+}
+
+// Migrations need to spell texts as a search does, which SQL alone cannot.
+func init() { // the driver takes functions only before the first connection
+	sqlite.MustRegisterDeterministicScalarFunction("searchable", 1,
+		func(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+			text, _ := args[0].(string)
+			return input.Searchable(text), nil
+		})
 }
