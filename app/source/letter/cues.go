@@ -1,7 +1,7 @@
 package letter
 
 // cue is what a word says about the dates near it. A word may give several.
-type cue uint32
+type cue uint64
 
 const (
 	// What stands right before a date or a period.
@@ -11,15 +11,17 @@ const (
 	filler                 // may stand between those and the date
 
 	// What is to be done.
-	due      // „fällig“
-	limit    // „Frist“
-	pay      // a verb of paying
-	payment  // a noun of paying
-	act      // any other thing that the reader does
-	request  // „bitte“
-	atOnce   // „sofort“
-	discount // „Skonto“
-	net      // „ohne Abzug“
+	due        // „fällig“
+	limit      // „Frist“
+	pay        // a verb of paying
+	payment    // a noun of paying
+	act        // any other thing that the reader does
+	infinitive // the „zu“ of „ist zu tun“
+	request    // „bitte“
+	may        // „können Sie“
+	atOnce     // „sofort“
+	discount   // „Skonto“
+	net        // „ohne Abzug“
 
 	// What speaks against a deadline.
 	otherTopic // the date is about something else, unless the reader is asked to act
@@ -27,12 +29,18 @@ const (
 	writerActs // „wir werden“
 	past       // „war“
 	ownVerb    // the clause is a statement of its own, and borrows no verb from its sentence
+	happens    // „wird überwiesen“, „erfolgt“: somebody else sees to it
+	upkeep     // what is „fällig“ and no payment
 	someday    // the period starts with something that may never happen
 
 	// Whether anything is left to pay.
 	debited
 	paid
-	unsure // „falls“, „nicht“
+	unsure // „falls“, „leider“
+	denied // „nicht“
+	rest   // „Offener Betrag“
+	offer  // the letter is one, if this comes before any bill
+	bill
 	partly // „Abschlag“, „Anzahlung“
 
 	// The letter's own date.
@@ -53,13 +61,14 @@ const (
 // Words are in lower case, with ae for ä and ss for ß. A star stands for any
 // beginning or any ending, and a plus joins the words of a phrase.
 var vocabulary = map[cue]string{
-	by:     `bis spaetestens vor by before until till later+than latest`,
-	on:     `am zum per on`,
-	within: `innerhalb binnen innert within spaetestens later+than bis in+den+naechsten in+the+next`,
-	filler: `zum zur den dem der des am the on of von einschliesslich einschl inkl jedoch aber allerspaetestens dann nun
+	by: `bis spaetestens vor by before until till later+than latest laengstens`,
+	on: `am zum per on`,
+	within: `innerhalb binnen innert within spaetestens later+than bis in+den+naechsten in+the+next
+		you+have sie+haben haben+sie`,
+	filler: `zum zurn zur den dem der des am the on of von einschliesslich einschl inkl jedoch aber allerspaetestens dann nun
 		naechsten kommenden next a ist is date datum montag dienstag mittwoch donnerstag freitag samstag sonntag
 		monday tuesday wednesday thursday friday saturday sunday mo di mi do fr mon tue wed thu fri
-		uhr pm noon midnight close+of+business end+of+day`,
+		weiteren weiterer further uhr pm noon midnight close+of+business end+of+day`,
 
 	due: `faellig faelligkeit* *faelligkeit zahlbar zahlungsziel zahlungstermin* zahlungsbedingung* zahlungskondition*
 		due payable payment+terms`,
@@ -88,9 +97,13 @@ var vocabulary = map[cue]string{
 		respond response reply rsvp answer return returned submit* send sign signed complete completed confirm provide
 		appeal object objection* dispute challenge cancel cancelled cancellation withdraw notify tell+us let+us+know
 		contact+us inform+us register apply application* file filed renew reach+us be+received we+receive not+receive
-		hear+from hand+in handed+in bring upload collect vacate remove give+notice opt+out`,
-	request: `bitte bitten erbeten erbitten fordern auffordern aufgefordert muss muessen muesst koennen+sie sie+koennen
-		please kindly must ask required need needs you+can you+may`,
+		hear+from hand+in handed+in bring upload collect vacate remove give+notice opt+out
+		einlegen *zulegen erheben erhoben eingelegt zurueck bescheid+sagen bescheid+sagt *zufuehren vorfuehren
+		*zubringen *zuholen *zuteilen anzeigen anzuzeigen geltend erklaeren anhoerung`,
+	request: `bitte bitten gebeten erbeten erbitten ersuchen fordern auffordern aufgefordert muss muessen muesst
+		benoetigt erwartet please kindly must ask required requested need needs`,
+	infinitive: `zu`,
+	may:        `kann koennen koennt duerfen moeglich gelegenheit can may`,
 	atOnce: `sofort sofortige* umgehend* unverzueglich* immediate* upon+receipt on+receipt at+once bei+erhalt
 		nach+erhalt nach+rechnungserhalt bei+rechnungserhalt mit+zugang`,
 	discount: `skonto* skonti discount* reduced fruehzahler* nachlass`,
@@ -100,7 +113,8 @@ var vocabulary = map[cue]string{
 		zugestellt versand* versendet garantie* gewaehrleist* bindefrist aufbewahr* *bindungsfrist *bindung verjaehr*
 		bewilligt geschlossen gesperrt bearbeit* geboren geburts* angebot* erstatt* rueckerstatt* guthaben*
 		valid* expire* expiry period covered cover deliver* dispatch* shipped arrive warranty guarantee* closed offer
-		quote quotation refund* born baby`,
+		quote quotation refund* born baby
+		verstaendnis geduld warten nutzen benutzen bewahren deckung umleitung gedulden patience wait allow keep use`,
 	never: `beruecksichtigt+sind sind+beruecksichtigt wurden+beruecksichtigt haben+wir+beruecksichtigt stand
 		gutschein* gewinnspiel* sparen sichern+sie aktion aktions* auszahlung* ausgezahlt gutgeschrieben
 		voucher coupon prize are+included are+shown are+reflected been+included been+credited be+credited
@@ -110,9 +124,12 @@ var vocabulary = map[cue]string{
 		erhalten+sie sie+erhalten bekommen+sie sie+bekommen geht+ihnen wird+ihnen werden+ihnen
 		we+will we+'+ll we+shall we+aim we+usually we+normally you+will+receive you+should+receive
 		you+will+get you+will+hear`,
-	past: `war waren wurde wurden hatten hatte gewesen seit urspruenglich* gebeten abgelaufen verstrichen
+	past: `war waren wurde wurden hatten hatte gewesen seit urspruenglich* abgelaufen verstrichen
 		was were had since originally asked`,
 	ownVerb: `ist sind bleibt bleiben wird werden findet finden dauert dauern steht stehen is are will remains remain`,
+	happens: `wird werden erfolgt verbucht gebucht will`,
+	upkeep: `*impfung *wartung inspektion *untersuchung *pruefung hu tuev *kontrolle vorsorge *wechsel eichung kehrung
+		vaccination booster service inspection mot check`,
 	someday: `schadenfall schadensfall schaeden versicherungsfall aenderungen umzug maengel reklamation*
 		retoure* umtausch* ware waren artikel verlust jeweils jederzeit kuendigungsfrist in+the+event
 		any+changes damage* defects goods item items notice+period moving`,
@@ -123,14 +140,19 @@ var vocabulary = map[cue]string{
 		automatically+charged charged+automatically paid+automatically be+taken+from take+payment
 		nichts+weiter+tun nichts+zu+tun nichts+unternehmen nichts+weiter+zu keine+zahlung+erforderlich
 		ueberweisen+sie+nicht nicht+ueberweisen nichts+ueberweisen nichts+zu+zahlen nichts+zu+ueberweisen
+		nicht+zu+ueberweisen bezahlt+mit bezahlt+per bar+bezahlt bar+erhalten dankend
 		do+not+pay nothing+to+pay no+payment+is no+payment+required no+action`,
-	paid: `bezahlt beglichen ausgeglichen dankend+erhalten betrag+erhalten zahlung+erhalten gutschrift guthaben
+	paid: `bezahlt beglichen ausgeglichen betrag+erhalten zahlung+erhalten gutschrift guthaben
 		paid settled payment+received received+your+payment received+with+thanks credit+note in+credit`,
 	unsure: `wenn falls sofern soweit sollte sollten wuerde wuerden koennen koennten konnte konnten moechten erteilen
-		nicht kein keine keinen leider ruecklastschrift fehlgeschlagen zurueckgegeben oder alternativ inzwischen
-		zwischenzeitlich muss muessen eventuell* etwaige* bequem* if should unless not no could can would or failed
-		unable declined returned cancelled must set+up switch once
-		bei+lastschrift bei+erteiltem bei+vorliegendem bei+teilnahme nutzen+sie verrechnet`,
+		leider ruecklastschrift fehlgeschlagen zurueckgegeben zurueckgebucht widerrufen erloschen alternativ
+		inzwischen zwischenzeitlich muss muessen eventuell* etwaige* bequem* nutzen+sie verrechnet
+		if should unless could can would failed unable declined returned cancelled must set+up switch once`,
+	denied: `nicht kein keine keinen not no`,
+	rest:   `offener+betrag offen restbetrag zahlbetrag zu+zahlen amount+due balance+due total+due outstanding`,
+	offer: `angebot angebotsnummer kostenvoranschlag auftragsbestaetigung bestellbestaetigung lieferschein
+		quote quotation estimate order+confirmation`,
+	bill: `*rechnung rechnungsdatum rechnungsnummer rechnungsnr *bescheid mahnung zahlungserinnerung invoice bill`,
 	partly: `abschlag* abschlaege* vorauszahlung* anzahlung teilzahlung teilbetrag kuenftig* zukuenftig* letzte letzten
 		bisher* vorjahr* abzueglich deposit instalment* installment* future last previous less`,
 

@@ -15,7 +15,8 @@ type deadline struct {
 	lead     int
 	sentence span
 	// day is empty if it cannot be told, as for a period in a letter without a date.
-	day calendar.Day
+	day     calendar.Day
+	unclear bool
 }
 
 func (d deadline) isForPaying() bool {
@@ -39,9 +40,11 @@ func (l *letter) findDeadlines() (found []deadline) {
 			start, counts, taken = l.startOf(&d, l.mentions[i+1:])
 			i += taken
 		}
-		if !counts || !d.setting.isDeadline() {
+		verdict := d.setting.verdict()
+		if !counts || verdict == noDeadline {
 			continue
 		}
+		d.unclear = verdict == unclear
 		switch {
 		case m.form == date:
 			d.day = l.dayOf(m.date)
@@ -61,7 +64,7 @@ func (l *letter) findDeadlines() (found []deadline) {
 // One stays if it is all that a bill says of when to pay.
 func (l *letter) withoutRecalled(found []deadline) []deadline {
 	over := func(d deadline) bool { return d.day != "" && d.day < l.day }
-	renewed := l.reminds || slices.ContainsFunc(found, func(d deadline) bool { return d.isForPaying() && !over(d) })
+	renewed := l.reminds || slices.ContainsFunc(found, func(d deadline) bool { return !over(d) && d.isForPaying() })
 	return slices.DeleteFunc(found, func(d deadline) bool { return over(d) && (renewed || d.setting.clause&due == 0) })
 }
 
@@ -70,7 +73,8 @@ func (l *letter) inSetting(m mention) deadline {
 	if m.heading >= 0 {
 		cues := l.in(l.headingWords(m.heading))
 		row := l.in(l.line(m.from)) & (discount | net | partly | never)
-		return deadline{m, setting{date, cues, 0, cues | row, cues | row}, m.from, m.span, ""}
+		around := setting{form: date, lead: cues, clause: cues | row, sentence: cues | row}
+		return deadline{mention: m, setting: around, lead: m.from, sentence: m.span}
 	}
 	d := deadline{mention: m, lead: m.from, sentence: l.sentence(m.span)}
 	at := l.skipBack(m.from)
@@ -123,6 +127,9 @@ func (l *letter) startOf(d *deadline, later []mention) (start calendar.Day, coun
 		return l.day, d.to >= d.sentence.to || !standing[next] || d.setting.lead&within != 0 && next != "zum", 0
 	}
 	following := span{d.to + 1, min(d.to+reach, l.clause(d.span, d.sentence).to)}
+	if after := l.words.At(d.to + 1); after.Kind != when.Letters && after.Kind != when.Digits || after.Text == "und" {
+		return l.day, true, 0 // the end of a verb, as in „reichen Sie ihn binnen 14 Tagen nach“
+	}
 	dated := len(later) > 0 && later[0].form == date && later[0].from <= following.to
 	if dated && l.in(span{d.to + 1, later[0].from})&by == 0 {
 		if backwards[next] {
@@ -136,17 +143,11 @@ func (l *letter) startOf(d *deadline, later []mention) (start calendar.Day, coun
 
 // withoutRestated drops the „sofort“ or the period of „innerhalb von 14 Tagen, spätestens bis zum 31.1.“.
 func (l *letter) withoutRestated(found []deadline) (kept []deadline) {
-	restates := func(vague, exact deadline) bool {
-		between := l.in(span{min(vague.to, exact.to), max(vague.lead, exact.lead, min(vague.to, exact.to))})
-		together := vague.sentence.from < exact.to && exact.from < vague.sentence.to
-		samePurpose := between&act == 0 || vague.isForPaying() == exact.isForPaying()
-		return vague.form > exact.form && together && samePurpose && between&discount == 0
-	}
 	dated := slices.ContainsFunc(found, func(d deadline) bool { return d.form != immediately && d.isForPaying() })
 	for i, d := range found {
 		switch {
-		case i+1 < len(found) && restates(d, found[i+1]):
-		case i > 0 && d.setting.sentence&discount == 0 && restates(d, found[i-1]):
+		case i+1 < len(found) && l.restates(found[i+1], d):
+		case i > 0 && d.setting.sentence&discount == 0 && l.restates(found[i-1], d):
 		case d.form == immediately && d.setting.clause&due == 0 && dated: // „umgehend“ only urges
 		default:
 			kept = append(kept, d)
@@ -154,6 +155,27 @@ func (l *letter) withoutRestated(found []deadline) (kept []deadline) {
 	}
 	return kept
 }
+
+// restates reports whether one deadline only says more exactly what its neighbour does.
+func (l *letter) restates(exact, vague deadline) bool {
+	const daysInThePost = 7
+	switch {
+	case exact.form >= vague.form, exact.unclear, exact.to <= vague.sentence.from, vague.sentence.to <= exact.from:
+		return false
+	case vague.form == period && vague.day != "" && exact.day > vague.day.Add(daysInThePost):
+		return false
+	}
+	divided := false
+	for at := min(vague.to, exact.to); at < max(vague.from, exact.from); at++ {
+		divided = divided || joints[l.words[at].Text]
+		if l.gives(at, discount) || divided && l.gives(at, doing|payment) { // it is about something else
+			return false
+		}
+	}
+	return true
+}
+
+var joints = when.NewSet(", ; und sowie oder and or")
 
 // withoutDiscounts drops the deadlines of a discount, if there is a final one.
 func withoutDiscounts(found []deadline) []deadline {
@@ -179,54 +201,4 @@ func withoutDiscounts(found []deadline) []deadline {
 		}
 	}
 	return kept
-}
-
-// withoutSettled drops the deadlines for paying what is paid, will be debited, or is a credit.
-func (l *letter) withoutSettled(found []deadline) []deadline {
-	whole, part := l.settled()
-	return slices.DeleteFunc(found, func(d deadline) bool {
-		asked := d.setting.sentence&request != 0 && d.setting.clause&pay != 0 && d.setting.sentence&debited == 0
-		return d.isForPaying() && !asked && (whole || part && d.setting.sentence&partly != 0)
-	})
-}
-
-// settled reports whether the letter says that nothing needs paying: of the whole, or of its instalments.
-func (l *letter) settled() (whole, part bool) {
-	for at := 0; at < len(l.cues) && !whole; at++ {
-		if !l.gives(at, debited|paid) {
-			continue
-		}
-		sentence := l.sentence(span{at, at + 1})
-		var cues cue
-		for _, c := range l.cues[sentence.from:sentence.to] {
-			if c&debited == 0 { // the „nicht“ of „bitte nicht überweisen“ casts no doubt
-				cues |= c
-			}
-		}
-		switch debit := l.in(sentence)&debited != 0; {
-		case cues&unsure != 0:
-		case !debit && (cues&(leads|pay) != 0 && cues&writerActs == 0 || l.isSum(at, sentence)):
-		case cues&partly != 0:
-			part = part || debit
-		default:
-			whole = true
-		}
-		at = sentence.to - 1
-	}
-	return whole, part
-}
-
-// isSum reports whether a word labels an amount, as in „Bereits bezahlt 50,00“, which may leave a rest to pay.
-func (l *letter) isSum(at int, sentence span) bool {
-	if l.prose(sentence) {
-		return false
-	}
-	for ; at+2 < sentence.to; at++ {
-		cents := l.words[at+2]
-		if l.words[at].Kind == when.Digits && l.words[at+1].Gap == when.Glued && cents.Kind == when.Digits &&
-			len(cents.Text) == 2 && l.words.At(at+3).Text != "." && l.words.At(at-1).Text != "." {
-			return true
-		}
-	}
-	return false
 }

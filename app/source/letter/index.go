@@ -93,11 +93,18 @@ func (x *index) cues(words when.Words) []cue {
 		switch c := cues[at]; {
 		case c&muted != 0:
 			cues[at] = 0
+		case c&infinitive != 0 && !isVerb(words.At(at+1)):
+			cues[at] &^= infinitive
 		case c&otherTopic != 0: // a „Lieferfrist“ is no deadline
 			cues[at] &^= limit
 		}
 	}
 	return cues
+}
+
+// isVerb tells „zu räumen“ from „zu Ihrem“, „zu den“ and „zu 20 %“.
+func isVerb(word when.Word) bool {
+	return !word.Capital && len(word.Text) > len("einen") && strings.HasSuffix(word.Text, "n")
 }
 
 func (x *index) find(word string) (starred cue, entries []entry) {

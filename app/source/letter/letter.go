@@ -68,13 +68,22 @@ func Deadline(text string) (Suggestion, bool) {
 	}
 	// A deadline whose day cannot be told comes first: it may be the earliest, so any other may be late.
 	first := slices.MinFunc(found, byDay)
-	if first.day == "" {
+	if first.day == "" || first.unclear {
 		return Suggestion{}, false
 	}
 	return Suggestion{first.day, l.reason(first), first.form == period}, true
 }
 
-func byDay(a, b deadline) int { return cmp.Compare(a.day, b.day) }
+// byDay puts a clear deadline before an unclear one of the same day.
+func byDay(a, b deadline) int {
+	switch {
+	case a.day != b.day || a.unclear == b.unclear:
+		return cmp.Compare(a.day, b.day)
+	case a.unclear:
+		return 1
+	}
+	return -1
+}
 
 // reason quotes a deadline together with the nearest word that says what it is for.
 func (l *letter) reason(d deadline) string {

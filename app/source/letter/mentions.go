@@ -77,7 +77,7 @@ func (l *letter) beforeDigits(at int) bool {
 func (l *letter) dateAt(at int) (mention, bool) {
 	d, end, ok := l.words.Date(at)
 	inRange := l.words.At(at-1).Text == "-" && l.words.At(at-2).Kind != when.Letters || l.words.At(end).Text == "-"
-	if ok && d.Day > 0 && (inRange || l.words.Apart(at, end)) {
+	if ok && d.Day > 0 && (inRange || l.gives(at-1, by|on|due) || l.words.Apart(at, end)) {
 		return mention{span: span{at, end}, form: date, date: d}, true
 	}
 	if ok || l.words[at].Gap == when.Glued || l.words[at].Kind != when.Digits || len(l.words[at].Text) > 2 {

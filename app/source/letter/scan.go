@@ -13,6 +13,10 @@ func mended(text string) string {
 			b[at] = 'l'
 		case isLower(b[at+1]) && c == '0' && isLetter(b[at-1]):
 			b[at] = 'o'
+		case c == '.' && b[at-1] == '.' && b[at+1] == '.': // dots that lead the eye to a value
+			for at--; at < len(b) && b[at] == '.'; at++ {
+				b[at] = ' '
+			}
 		case isDigit(c):
 			at = mendNumber(b, at)
 		}

@@ -19,7 +19,6 @@ var (
 	// With a capital letter, these begin a sentence even where the line before has no full stop.
 	openers = when.NewSet(`bitte der die das den wir ihr ihre ihren es bei gegen falls wenn sollten zahlbar faellig sehr
 		liebe lieber vielen mit please the we you your this if payment dear thank`)
-	conjunctions = when.NewSet("oder or andernfalls ansonsten sonst otherwise")
 )
 
 // in returns the cues of some words.
@@ -48,7 +47,7 @@ func (l *letter) sentence(s span) span {
 func (l *letter) beginsSentence(at int) bool {
 	word, last := &l.words[at], &l.words[at-1]
 	switch {
-	case word.Gap == when.Glued, word.Kind == when.Letters && !word.Capital:
+	case word.Gap == when.Glued, word.Kind == when.Letters && !word.Capital, word.Text == "(":
 		return false
 	case last.Text == "!", last.Text == "?":
 		return true
@@ -104,19 +103,28 @@ func (l *letter) labelled(at int) bool {
 
 // clause returns the part of a sentence, between commas, that some words stand in.
 func (l *letter) clause(s, sentence span) span {
-	divides := func(at int) bool {
-		text := l.words[at].Text
-		return text == ";" || text == "," && l.words.At(at+1).Gap != when.Glued ||
-			l.words[at].Kind == when.Letters && conjunctions[text] && !l.gives(at+1, by)
-	}
 	from, to := max(s.from, sentence.from), s.to
-	for from > sentence.from && !divides(from-1) {
+	for from > sentence.from && !l.divides(from-1) {
 		from--
 	}
-	for to < sentence.to && !divides(to) {
+	for to < sentence.to && !l.divides(to) {
 		to++
 	}
 	return span{from, to}
+}
+
+// divides reports whether a word ends a clause. The commas of „1,50“ and of „am 15.2., 15.5.“ do not.
+func (l *letter) divides(at int) bool {
+	switch l.words[at].Text {
+	case ",":
+		_, _, dateFollows := l.words.Date(at + 1)
+		return l.words.At(at+1).Gap != when.Glued && !dateFollows
+	case "oder", "or":
+		return !l.gives(at+1, by) // "on or before"
+	case ";", "andernfalls", "ansonsten", "sonst", "otherwise", "unless", "if":
+		return true
+	}
+	return false
 }
 
 // quote returns some words as the letter spells them, on one line.

@@ -11,7 +11,7 @@ const rowsBelowHeading = 3
 
 // findHeadings gives each date in a table the heading of its column.
 func (l *letter) findHeadings() {
-	var headings []int
+	var headings, stacked []int
 	lastRow := span{}
 	for i := 0; i < len(l.mentions); {
 		row := l.line(l.mentions[i].from)
@@ -26,17 +26,43 @@ func (l *letter) findHeadings() {
 			continue
 		}
 		headings, lastRow = l.headingsAbove(row, lastRow, headings), row
-		for n, m := range dates {
-			switch {
-			case l.words.At(m.from-1).Text == ":" && m.from > row.from: // it has a label of its own
-			case l.words[m.from].Gap < when.Wide && (l.gives(m.from-1, by|on|filler|otherDate) || l.prose(row)):
-			case len(headings) == len(dates):
-				m.heading = headings[n]
-			default:
-				m.heading = l.headingOver(m.span, headings)
-			}
+		if len(stacked) == 0 && len(headings) == 1 && len(dates) == 1 && l.words[dates[0].from].Gap >= when.NewLine {
+			stacked = l.stackAbove(headings[0])
+		}
+		if len(stacked) > 0 {
+			headings, stacked = stacked[:1], stacked[1:]
+		}
+		l.assign(headings, dates, row)
+	}
+}
+
+// assign goes by the order of headings and dates if they are as many, since a scan's text has lost its gaps.
+func (l *letter) assign(headings []int, dates []*mention, row span) {
+	for n, m := range dates {
+		switch {
+		case l.words.At(m.from-1).Text == ":" && m.from > row.from: // it has a label of its own
+		case l.words[m.from].Gap < when.Wide && (l.gives(m.from-1, by|on|filler|otherDate) || l.prose(row)):
+		case len(headings) == len(dates):
+			m.heading = headings[n]
+		default:
+			m.heading = l.headingOver(m.span, headings)
 		}
 	}
+}
+
+// stackAbove returns a heading and those in the lines right above it, from
+// the top. A form's text often has all its labels first, and then all values.
+func (l *letter) stackAbove(heading int) []int {
+	stack := []int{heading}
+	for line := l.line(heading); line.from > 0 && len(stack) < 10; {
+		line = l.line(line.from - 1)
+		above := l.headingsIn(line)
+		if len(above) != 1 || l.prose(line) {
+			break
+		}
+		stack = append(above, stack...)
+	}
+	return stack
 }
 
 // headingsAbove returns the headings of a row's dates. Right below the last row with dates, they are that row's.
@@ -55,7 +81,10 @@ func (l *letter) headingsAbove(row, lastRow span, lastHeadings []int) []int {
 		if l.prose(row) && l.cell(row.from) == row {
 			return nil
 		}
-		if headings := l.headingsIn(row); len(headings) > 0 {
+		switch headings := l.headingsIn(row); {
+		case len(headings) == 1 && l.gives(headings[0], by) && l.cell(row.from) == row:
+			return nil // a sentence that breaks at „bis zum“
+		case len(headings) > 0:
 			return headings
 		}
 	}
