@@ -11,6 +11,7 @@ import (
 
 	"zaehlwerk/app/server/api"
 	"zaehlwerk/app/server/display"
+	"zaehlwerk/app/server/feed"
 	"zaehlwerk/app/server/web"
 	"zaehlwerk/views"
 )
@@ -58,12 +59,15 @@ func (a *App) handler(stopping <-chan struct{}) http.Handler {
 	displays := display.New(display.Parts{
 		Services: a.Services, DB: a.DB, Site: a.Site, Log: a.options.Log, Stopping: stopping,
 	})
+	calendars := feed.New(feed.Parts{Services: a.Services, DB: a.DB, Site: a.Site, Log: a.options.Log})
 	return a.Site.Mount(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch path := r.URL.Path; {
 		case strings.HasPrefix(path+"/", "/api/") || path == "/metrics":
 			interfaces.ServeHTTP(w, r)
 		case strings.HasPrefix(path, views.DisplayPath):
 			displays.ServeHTTP(w, r)
+		case strings.HasPrefix(path, views.CalendarPath):
+			calendars.ServeHTTP(w, r)
 		default:
 			pages.ServeHTTP(w, r)
 		}

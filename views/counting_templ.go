@@ -189,7 +189,7 @@ func whoCounts(p Page, group account.Group) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if !visitor.Counts && p.Flash.Secret == "" && p.Flash.DisplayLink == "" {
+		if !visitor.Counts && p.Flash.Secret == "" && p.Flash.KeyLink == "" {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, " ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

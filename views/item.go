@@ -14,6 +14,12 @@ import (
 // ItemPath is the page that changes the deadline of the row with that ID. The row's forms are sent below it.
 func ItemPath(id string) string { return ItemsPath + "/" + id }
 
+// RowPath is a link from outside to the row with that ID. It still holds once the row has moved.
+func RowPath(id string) string { return ItemPath(id) + "/zeigen" }
+
+// PathTo is the address of a row on the page of that choice.
+func (c ListChoice) PathTo(row counter.Row) string { return c.Path() + "#posten-" + row.ID() }
+
 // EntryPath is the page that edits an entry. It goes by Seq, since a program's own ids may hold anything.
 func EntryPath(seq db.ID) string { return EntriesPath + "/" + seq.String() }
 
@@ -46,6 +52,9 @@ func (l List) item(p Page, row counter.Row, anchorPrefix string) item {
 		source: source, group: groupName(l.Groups, row.Owner), list: l,
 	}
 }
+
+// ItemTitle is what the list calls an item.
+func (p Page) ItemTitle(row counter.Row) string { return p.rowTitle(row, "") }
 
 // rowTitle names a row. sourceName stands in for the title of a plain count.
 func (p Page) rowTitle(row counter.Row, sourceName string) string {

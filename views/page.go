@@ -64,8 +64,8 @@ type Flash struct {
 	Probe     *attempt.Attempt
 	// UndoDeadline is the path of an item whose new deadline the message offers to take back.
 	UndoDeadline string
-	// DisplayLink is handed over by the page on displays.
-	DisplayLink string
+	// KeyLink is a new address that holds a key: a display's or a calendar's.
+	KeyLink string
 }
 
 // Refusal is a form that was sent and not taken.

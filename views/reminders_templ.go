@@ -30,7 +30,7 @@ type RemindersData struct {
 	Here    db.ID
 	Endings []webhook.Ending
 
-	Calendar, DailyMail templ.Component
+	DailyMail templ.Component
 }
 
 // Reminders lists the phones and offers the ways. This device comes last, and the script moves it up where it works.
@@ -148,7 +148,7 @@ func Reminders(p Page, d RemindersData) templ.Component {
 					}
 				}
 			}
-			templ_7745c5c3_Err = d.Calendar.Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = CalendarOffer(p).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

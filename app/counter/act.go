@@ -247,15 +247,20 @@ func (s *Service) lockItem(ctx context.Context, viewer account.User, text string
 
 // Row returns one of a viewer's rows by its ID.
 func (s *Service) Row(viewer account.User, id string) (Row, error) {
-	v, err := s.shownTo(s.db, viewer, s.db.Now())
-	if err != nil {
-		return Row{}, err
-	}
-	row, err := s.find(v, id)
+	row, err := s.Follow(viewer, id)
 	if err == nil && row.ID() != id {
 		return Row{}, ErrGone
 	}
 	return row, err
+}
+
+// Follow returns the row that a link from outside means. Unlike [Service.Row], it finds a repeat at any step.
+func (s *Service) Follow(viewer account.User, id string) (Row, error) {
+	v, err := s.shownTo(s.db, viewer, s.db.Now())
+	if err != nil {
+		return Row{}, err
+	}
+	return s.find(v, id)
 }
 
 // find returns the row of an item as the source in its ID has it, whatever step it has reached.

@@ -130,6 +130,9 @@ func plainPosition(source string, name Name, today calendar.Day) Position {
 	}
 }
 
+// JustBefore is the position after which a page begins with this one.
+func (p Position) JustBefore() Position { return Position{day: p.day, order: p.order} }
+
 func (p Position) compare(other Position) int {
 	return cmp.Or(cmp.Compare(p.day, other.day), cmp.Compare(p.order, other.order), cmp.Compare(p.source, other.source))
 }

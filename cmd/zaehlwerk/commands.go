@@ -77,7 +77,8 @@ func (t *tree) users() *cobra.Command {
 func (t *tree) keys() *cobra.Command {
 	var added keyAdd
 	add := t.command("add NAME", "Print a new API key of a user or a group.", &added, &added.Name)
-	add.Flags().StringVar(&added.Level, "level", "", "zaehler, lesen, schreiben, werkbank, ereignisse or ueberwachung.")
+	add.Flags().StringVar(&added.Level, "level", "",
+		"zaehler, lesen, schreiben, kalender, werkbank, ereignisse or ueberwachung.")
 	add.Flags().StringVar(&added.Label, "label", "", "What the profile page calls the key.")
 	cobra.CheckErr(add.MarkFlagRequired("level"))
 	return group("key", "Manage API keys.", add)

@@ -76,7 +76,7 @@ type Service struct {
 	rescue     rescue
 	setupHash  atomic.Pointer[[]byte]
 	keyUse     memory.Map[db.ID, time.Time] // until SaveKeyUse
-	displayUse memory.Map[db.ID, time.Time] // never saved
+	addressUse memory.Map[db.ID, time.Time] // never saved
 
 	zoneChanged, partsChanged, deleting listeners[User]
 	signedOut                           listeners[User]

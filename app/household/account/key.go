@@ -103,8 +103,8 @@ func (s *Service) Keys(owner db.ID) ([]Key, error) {
 		`SELECT id, name, level, created_at, used_at, made_by FROM api_keys WHERE user_id = ? ORDER BY id`, owner)
 	for i := range keys {
 		byAPI, _ := s.keyUse.Load(keys[i].ID)
-		byDisplay, _ := s.displayUse.Load(keys[i].ID)
-		keys[i].Used = slices.MaxFunc([]time.Time{keys[i].Used, byAPI, byDisplay}, time.Time.Compare)
+		inAddress, _ := s.addressUse.Load(keys[i].ID)
+		keys[i].Used = slices.MaxFunc([]time.Time{keys[i].Used, byAPI, inAddress}, time.Time.Compare)
 	}
 	return keys, err
 }

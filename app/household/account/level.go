@@ -11,6 +11,8 @@ const (
 	LevelRead      Level = "lesen"
 	LevelWrite     Level = "schreiben"
 	LevelWorkbench Level = "werkbank"
+	// LevelCalendar can only fetch the calendar, which no other level can.
+	LevelCalendar Level = "kalender"
 	// LevelEvents can only publish events, as LevelWorkbench can too.
 	LevelEvents Level = "ereignisse"
 	// LevelMonitor can only read the instance's state and metrics, as LevelWorkbench can too.
@@ -18,8 +20,10 @@ const (
 )
 
 var (
-	ownLevels = []Level{LevelCounters, LevelRead, LevelWrite}
-	allLevels = slices.Concat(ownLevels, []Level{LevelWorkbench, LevelEvents, LevelMonitor})
+	// Each of the rankedLevels includes those before it.
+	rankedLevels = []Level{LevelCounters, LevelRead, LevelWrite}
+	ownLevels    = slices.Concat(rankedLevels, []Level{LevelCalendar})
+	allLevels    = slices.Concat(ownLevels, []Level{LevelWorkbench, LevelEvents, LevelMonitor})
 )
 
 // Levels returns the levels that the account's role allows. A group is no admin.
@@ -35,6 +39,6 @@ func (l Level) includes(need Level) bool {
 	if l == need || l == LevelWorkbench {
 		return true
 	}
-	rank := slices.Index(ownLevels, need)
-	return rank >= 0 && slices.Index(ownLevels, l) > rank
+	rank := slices.Index(rankedLevels, need)
+	return rank >= 0 && slices.Index(rankedLevels, l) > rank
 }

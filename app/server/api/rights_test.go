@@ -19,10 +19,12 @@ type decision struct {
 	inMaintenance   bool
 }
 
+const levels = "zaehler lesen schreiben kalender werkbank ereignisse ueberwachung"
+
 // decisions say who may call a route. The first that matches counts, and a route without one fails the test.
 var decisions = []decision{
-	{`GET /api/(gesundheit|openapi\.json)`, "nobody zaehler lesen schreiben werkbank ereignisse ueberwachung", true},
-	{`(GET|POST) /api/anstoss/\{token\}`, "nobody zaehler lesen schreiben werkbank ereignisse ueberwachung", false},
+	{`GET /api/(gesundheit|openapi\.json)`, "nobody " + levels, true},
+	{`(GET|POST) /api/anstoss/\{token\}`, "nobody " + levels, false},
 	{`GET /api/v1/ich/(zaehler|zustand)`, "zaehler lesen schreiben werkbank", false},
 	{`GET /api/v1/ich(/.+)?`, "lesen schreiben werkbank", false},
 	{`\w+ /api/v1/ich/.+`, "schreiben werkbank", false},
@@ -46,7 +48,7 @@ func TestWhoMayCallEachRoute(t *testing.T) {
 			"a former admin's werkbank key":   {carla, "schreiben"},
 			"a former admin's ereignisse key": {carla.WithLevel("ereignisse"), "barred"},
 		}
-		for level := range strings.FieldsSeq("zaehler lesen schreiben werkbank ereignisse ueberwachung") {
+		for level := range strings.FieldsSeq(levels) {
 			callers[level] = caller{anna.WithLevel(level), level}
 		}
 		w.Check(w.App.Accounts.SetAdmin(audit.CommandLine, carla.User.ID, false))

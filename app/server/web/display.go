@@ -33,12 +33,12 @@ func showDisplays(v *visit) error {
 	}
 	keys = slices.DeleteFunc(keys, func(key account.Key) bool { return !key.OpensDisplay() })
 	p := v.page()
-	link, err := url.Parse(p.Flash.DisplayLink)
+	link, err := url.Parse(p.Flash.KeyLink)
 	if err != nil {
 		return err
 	}
 	return v.render(views.DisplaySetup(p, views.DisplaySetupData{
-		Link: p.Flash.DisplayLink, LocalOnly: site.OnlyHere(link.Hostname()), Keys: keys, Groups: groups,
+		Link: p.Flash.KeyLink, LocalOnly: site.OnlyHere(link.Hostname()), Keys: keys, Groups: groups,
 	}))
 }
 
@@ -49,6 +49,6 @@ func createDisplay(v *visit) error {
 		return err
 	}
 	return v.doneWith(views.DisplaySetupPath, views.Flash{
-		Message: i18n.M("display.ready"), DisplayLink: v.Site.Absolute(v.r, views.DisplayPath+key),
+		Message: i18n.M("display.ready"), KeyLink: v.Site.Absolute(v.r, views.DisplayPath+key),
 	})
 }

@@ -1,6 +1,8 @@
 package web
 
 import (
+	"slices"
+
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/i18n"
@@ -20,6 +22,7 @@ func (s *handlers) itemRoutes() []route {
 		form(one+"/vorschlag", members, takeSuggestion, showOverview),
 		page(one+"/erinnern", members, showRest),
 		form(one+"/erinnern", members, restItem, showRest),
+		page(views.RowPath("{id}"), members, followRowLink),
 		page(one, members, showDeadline),
 		form(one, members, changeDeadline, showDeadline),
 	}
@@ -129,4 +132,22 @@ func changeDeadline(v *visit) error {
 	// The row may have moved out of sight, so the page says it too. It names no title: it may be a document's.
 	date := views.Page{Language: v.language()}.FullDate(day)
 	return v.doneWith(v.onward(), views.Flash{Message: i18n.M("deadline.changed", date), UndoDeadline: path})
+}
+
+// followRowLink leads from a calendar or a phone's message to the row, wherever in the list it is by now.
+func followRowLink(v *visit) error {
+	row, err := v.Counters.Follow(v.user, v.param("id"))
+	if err != nil {
+		return err
+	}
+	choice := views.ListChoice{Later: row.Counts.IsZero()}
+	filter := counter.Filter{Later: choice.Later, Counting: !choice.Later}
+	firstPage, err := v.Counters.Rows(v.user, filter, counter.Position{}, pageSize)
+	if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(firstPage, func(shown counter.Row) bool { return shown.ID() == row.ID() }) {
+		choice.After = row.Position.JustBefore().String()
+	}
+	return v.redirect(choice.PathTo(row))
 }

@@ -3,8 +3,6 @@ package web
 import (
 	"slices"
 
-	"github.com/a-h/templ"
-
 	"zaehlwerk/app/webhook"
 	"zaehlwerk/views"
 )
@@ -22,8 +20,7 @@ func showReminders(v *visit) error {
 		return err
 	}
 	d := views.RemindersData{
-		Phones:   slices.DeleteFunc(webhooks, func(w webhook.Listing) bool { return !w.IsPhone() }),
-		Calendar: templ.NopComponent,
+		Phones: slices.DeleteFunc(webhooks, func(w webhook.Listing) bool { return !w.IsPhone() }),
 	}
 	here, err := v.ownDevice()
 	if err != nil {

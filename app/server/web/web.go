@@ -47,7 +47,7 @@ func (s *handlers) routes() []route {
 		s.overviewRoutes(), s.itemRoutes(), s.entryRoutes(), s.sourceRoutes(),
 		s.webhookRoutes(), s.webhookFormRoutes(), s.alertRoutes(), s.reminderRoutes(),
 		s.allWebhookRoutes(), s.placeRoutes(), s.requestRoutes(),
-		s.eventRoutes(), s.userRoutes(), s.auditRoutes(), s.upkeepRoutes(),
+		calendarRoutes(), s.eventRoutes(), s.userRoutes(), s.auditRoutes(), s.upkeepRoutes(),
 	))
 }
 

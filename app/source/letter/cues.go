@@ -65,13 +65,14 @@ var vocabulary = map[cue]string{
 	on: `am zum per on`,
 	within: `innerhalb binnen innert within spaetestens later+than bis in+den+naechsten in+the+next
 		you+have sie+haben haben+sie`,
-	filler: `zum zurn zur den dem der des am the on of von einschliesslich einschl inkl jedoch aber allerspaetestens dann nun
-		naechsten kommenden next a ist is date datum montag dienstag mittwoch donnerstag freitag samstag sonntag
-		monday tuesday wednesday thursday friday saturday sunday mo di mi do fr mon tue wed thu fri
+	filler: `zum zurn zur den dem der des am the on of von einschliesslich einschl inkl jedoch aber
+		allerspaetestens dann nun naechsten kommenden next a ist is date datum montag dienstag mittwoch
+		donnerstag freitag samstag sonntag monday tuesday wednesday thursday friday saturday sunday
+		mo di mi do fr mon tue wed thu fri
 		weiteren weiterer further uhr pm noon midnight close+of+business end+of+day`,
 
-	due: `faellig faelligkeit* *faelligkeit zahlbar zahlungsziel zahlungstermin* zahlungsbedingung* zahlungskondition*
-		due payable payment+terms`,
+	due: `faellig faelligkeit* *faelligkeit zahlbar zahlungsziel zahlungstermin* zahlungsbedingung*
+		zahlungskondition* due payable payment+terms`,
 	limit: `*frist fristende fristablauf anmeldeschluss einsendeschluss abgabeschluss meldeschluss bewerbungsschluss
 		annahmeschluss abgabetermin abgabedatum rueckgabetermin rueckgabedatum kuendigungstermin deadline closing+date
 		letzter+tag last+day`,

@@ -41,7 +41,10 @@ func mendNumber(b []byte, at int) (end int) {
 			break
 		}
 	}
-	if start > 0 && isLetter(b[start-1]) || end < len(b) && isLetter(b[end]) {
+	if start > 0 && isLetter(b[start-1]) { // they are the end of a word
+		start = at
+	}
+	if end < len(b) && isLetter(b[end]) {
 		return end
 	}
 	run := b[start:end]
