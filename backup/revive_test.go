@@ -199,8 +199,12 @@ func TestRestoredPushedNumbersAreStaleUntilPushedOrConfirmed(t *testing.T) {
 	for name, end := range map[string]func(household){
 		"pushed": func(h household) { h.anna.Push(0) },
 		"confirmed": func(h household) {
-			id := h.anna.Do("GET ich/quellen", "").Want(http.StatusOK, "from a backup").Get("0.id")
-			h.anna.Do("PATCH ich/quellen/"+id, `{"bestaetigt":true}`).Want(http.StatusOK).Has("fehler", "null")
+			h.anna.Do("PATCH ich/quellen/1", `{"bestaetigt":true}`).Want(http.StatusOK).Has("veraltet", "null")
+		},
+		"confirmed on the card": func(h household) {
+			b := h.anna.Browser()
+			b.Get("/profil/quellen").Want(http.StatusOK, "come from a backup", "/profil/quellen/1/bestaetigen")
+			b.Post("/profil/quellen/1/bestaetigen").Want(http.StatusOK).Lacks("from a backup")
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -91,7 +91,7 @@ func (d *doomed) loseAndRestore(t *testing.T, b *harness.Browser, file, secret s
 	b.See("anna: werkbank")
 	b.See("ZAEHLWERK_RETRY_DELAYS Damals: 1h")
 	b.Inspect("upkeep-foreign")
-	b.Click("Als Ersatz")
+	b.Fill("Als Ersatz", "ja")
 	b.Click("Sicherung einspielen")
 	b.See("Die Sicherung ist eingespielt")
 	b.See("noch auf das alte Gerät")

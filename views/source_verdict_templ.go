@@ -30,7 +30,11 @@ func (p Page) verdictOnSource(s source.Source) verdict {
 	case source.Unread:
 		return verdict{tone: Plain, badge: p.T("request.badge.unread")}
 	case source.Outdated:
-		return verdict{tone: Bad, badge: p.T("sourcepage.stale_badge"), sentence: p.T("sourcepage.stale")}
+		v := verdict{tone: Bad, badge: p.T("sourcepage.stale_badge"), sentence: p.T("sourcepage.stale")}
+		if s.IsFromBackup() {
+			v.sentence = p.T("source.from_backup")
+		}
+		return v
 	default:
 		return verdict{tone: Good, badge: p.T("approvals.readable")}
 	}
@@ -123,7 +127,7 @@ func sourceNextStep(p Page, s source.Source) templ.Component {
 				var templ_7745c5c3_Var4 string
 				templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(StepField).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `source_verdict.templ`, Line: 48, Col: 52}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `source_verdict.templ`, Line: 52, Col: 52}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 				if templ_7745c5c3_Err != nil {
@@ -136,7 +140,7 @@ func sourceNextStep(p Page, s source.Source) templ.Component {
 				var templ_7745c5c3_Var5 string
 				templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ChooseStep).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `source_verdict.templ`, Line: 48, Col: 73}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `source_verdict.templ`, Line: 52, Col: 73}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 				if templ_7745c5c3_Err != nil {
@@ -149,7 +153,7 @@ func sourceNextStep(p Page, s source.Source) templ.Component {
 				var templ_7745c5c3_Var6 string
 				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("request.go_on"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `source_verdict.templ`, Line: 48, Col: 98}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `source_verdict.templ`, Line: 52, Col: 98}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {

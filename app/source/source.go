@@ -185,9 +185,6 @@ func (s *Service) complete(source *Source) (err error) {
 		s.pollers.with(source.ID, func(p *poller) { source.NextRead = s.DB.Now().Add(p.next()) })
 	}
 	source.Confirmable = slices.Contains(s.kindNamed(source.Kind).Confirmable, source.Cause.Key)
-	if source.IsFromBackup() && source.Cause.IsZero() {
-		source.Cause = i18n.M("source.from_backup")
-	}
 	source.Stale, err = s.staleSince(s.DB, *source)
 	if err != nil {
 		return err

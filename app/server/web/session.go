@@ -63,7 +63,8 @@ func (v *visit) identify() error {
 func (v *visit) signIn(user account.User) error { return v.startSession(user, site.Encrypted(v.r)) }
 
 func (v *visit) startSession(user account.User, secure bool) error {
-	if err := v.handOverBrowser(user); err != nil {
+	// A damaged database sends nothing to any device, and an admin must get in to restore it.
+	if err := v.handOverBrowser(user); err != nil && !db.IsDamage(err) {
 		return err
 	}
 	token, err := v.Accounts.StartSession(user, v.browserLanguage())
@@ -77,7 +78,7 @@ func (v *visit) startSession(user account.User, secure bool) error {
 
 // signOut ends every session that the browser showed, or the next would take over.
 func (v *visit) signOut() error {
-	if err := v.handOverBrowser(account.User{}); err != nil {
+	if err := v.handOverBrowser(account.User{}); err != nil && !db.IsDamage(err) {
 		return err
 	}
 	for _, cookie := range v.sessionCookies() {
