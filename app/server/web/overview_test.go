@@ -26,7 +26,7 @@ func TestAPartnerIsOfferedAPhoneAndNoWiring(t *testing.T) {
 		w.Group("Haushalt", anna, ben)
 		anna.Browser().Get("/").Want(200, "Three steps").Lacks("Get reminded")
 		b := ben.Browser()
-		b.Get("/").Want(200, "Get reminded", ">Add a phone</a>").Lacks("Three steps", "Node-RED")
+		b.Get("/").Want(200, "Get reminded", ">Set up reminders</a>").Lacks("Three steps", "Node-RED")
 		ben.Phone("")
 		b.Get("/").Want(200).Lacks("Get reminded", "Three steps")
 	})
