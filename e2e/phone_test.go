@@ -25,13 +25,13 @@ type ntfyServer struct {
 }
 
 // startNtfy starts a server that gives everyone else the access "read-write" or "deny-all".
-func startNtfy(t *testing.T, access string) ntfyServer {
+func startNtfy(t *testing.T, access string, more ...string) ntfyServer {
 	program := harness.Program(t, "ntfy", "micromamba install -c conda-forge ntfy")
 	address, folder := harness.FreeAddress(t), t.TempDir()
 	config := filepath.Join(folder, "server.yml")
 	const settings = "listen-http: %q\nauth-file: %q\nauth-default-access: %s\nvisitor-request-limit-burst: 100000\n"
 	text := fmt.Appendf(nil, settings, address, filepath.Join(folder, "users.db"), access)
-	harness.Check(t, os.WriteFile(config, text, 0o600))
+	harness.Check(t, os.WriteFile(config, append(text, strings.Join(more, "\n")...), 0o600))
 	ntfy := func(args ...string) *exec.Cmd {
 		cmd := exec.Command(program, args...)
 		cmd.Env = []string{"NTFY_CONFIG_FILE=" + config, "NTFY_PASSWORD=" + receiverPassword}
@@ -108,6 +108,15 @@ func TestNtfyShowsNewsANoticeAndTheSummary(t *testing.T) {
 
 	phone.edit(fmt.Sprintf(`{"url":"%s/elsewhere/post"}`, ntfy.url)) // ntfy answers 200, for the topic "elsewhere"
 	phone.probe(t, "nicht bestätigt")
+}
+
+func TestNtfysDailyQuotaIsNamed(t *testing.T) {
+	t.Parallel()
+	ntfy := startNtfy(t, "read-write", "visitor-message-daily-limit: 1")
+	anna := harness.Serve(t).AddUser("anna", true)
+	phone := addReceiver(anna, fmt.Sprintf(`{"empfaenger":"ntfy","url":"%s/post"}`, ntfy.url))
+	ntfy.wantMessage("post", 1, shown{Title: "Zählwerk", Message: "Bei dir ist nichts offen.", Click: anna.URL + "/"})
+	phone.probe(t, "Tageskontingent")
 }
 
 func TestANewMemberSubscribesWithOneTapByAnAdmin(t *testing.T) {

@@ -3,7 +3,6 @@ package webhook
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"time"
 
@@ -11,12 +10,10 @@ import (
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/base/i18n"
-	"zaehlwerk/app/base/vault"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/audit"
 	"zaehlwerk/app/household/notice"
 	"zaehlwerk/app/transport/mail"
-	"zaehlwerk/app/transport/webpush"
 )
 
 // A device is a phone that is one person's browser. It may be told titles, so
@@ -29,8 +26,6 @@ const RemindersPage = "/profil/erinnerungen"
 const (
 	actionEnded audit.Action = "webhook.beendet"
 
-	// pushKeyState is the id of the sealed VAPID key.
-	pushKeyState = "push_key"
 	// endingShown is how long a person's page says why a device has ended.
 	endingShown = 14 * 24 * time.Hour
 	// isDevice is the condition for a webhook that has a [maker].
@@ -69,58 +64,6 @@ func (d Draft) asDevice(actor account.Actor, old, w Webhook) (Webhook, error) {
 		return w, fault.New(fault.Invalid, "browser.use_the_page")
 	}
 	return w, nil
-}
-
-// PushKey returns the public key that browsers subscribe to. The first call
-// makes it, and so does the first after it went with a lost instance key.
-func (s *Service) PushKey() (string, error) {
-	key, err := s.pushKey(s.DB)
-	if errors.Is(err, vault.ErrLost) {
-		key, err = db.WriteAndReturn(s.DB, s.makePushKey)
-	}
-	if err != nil {
-		return "", fmt.Errorf("read the push key: %w", err)
-	}
-	return key.Public(), nil
-}
-
-func (s *Service) pushKey(q db.Querier) (webpush.Key, error) {
-	id, err := db.State[db.ID](q, pushKeyState)
-	if err != nil {
-		return webpush.Key{}, err
-	}
-	if id == 0 {
-		return webpush.Key{}, vault.ErrLost
-	}
-	secret, err := s.Vault.Open(q, id)
-	if err != nil {
-		return webpush.Key{}, err
-	}
-	return webpush.ParseKey(secret)
-}
-
-// makePushKey leaves a key alone that is there.
-func (s *Service) makePushKey(tx *db.Tx) (webpush.Key, error) {
-	key, err := s.pushKey(tx)
-	if !errors.Is(err, vault.ErrLost) {
-		return key, err
-	}
-	lost, err := db.State[db.ID](tx, pushKeyState)
-	if err != nil {
-		return key, err
-	}
-	secret, err := webpush.NewKey()
-	if err != nil {
-		return key, err
-	}
-	id, err := s.Vault.Replace(tx, lost, secret)
-	if err != nil {
-		return key, err
-	}
-	if err := db.SetState(tx, pushKeyState, id); err != nil {
-		return key, err
-	}
-	return webpush.ParseKey(secret)
 }
 
 // DeviceIn returns the device that was set up in a browser. Without one, its ID is zero.

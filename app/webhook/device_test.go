@@ -223,6 +223,17 @@ func TestAPhoneLinksToWhereItWasSetUp(t *testing.T) {
 		Equal(t, "own", own.Says("1 neues Dokument.")[0].Header.Get("Click"), w.Base+"/?zahl=neuePost")
 		Equal(t, "the group's", groups.One().Header.Get("Click"), w.Base+home.User.Home())
 
+		b, byNumber := ben.Browser(), w.Browser()
+		device := b.RemindHere()
+		byNumber.Base = "http://192.168.0.10:8420"
+		signInAs(byNumber, "ben")
+		for _, id := range []string{own.ID, "3"} {
+			byNumber.Post("/profil/benachrichtigungen/"+id+"/bearbeiten", "name", "Handy").Want(200)
+			ben.Do("POST ich/webhooks/"+id+"/probe", "").Has("ok", "true")
+		}
+		Equal(t, "saved elsewhere", own.One().Header.Get("Click"), byNumber.Base+"/")
+		Equal(t, "a device's", device.Read(device.One()).Navigate, w.Base+"/")
+
 		w.Flags.URL = "https://nas.example.org/zw"
 		w.Restart()
 		ben.Do("POST "+own.Path+"/probe", "").Has("ok", "true")

@@ -136,9 +136,10 @@ type Visit struct {
 	Browser string
 }
 
-// asPhone notes where a phone is set up. Its first language stays, whoever edits it later.
+// asPhone notes where a phone is set up. Its first language stays, whoever edits it
+// later. A device is signed in only where it has subscribed, so its links stay there.
 func (d Draft) asPhone(actor account.Actor, old, w Webhook) (Webhook, error) {
-	if w.IsPhone() {
+	if w.IsPhone() && (!w.IsDevice() || d.givesLogin(w.kind)) {
 		w.site = cmp.Or(d.From.Site, w.site)
 	}
 	if w.IsPhone() && old.ID == 0 {
