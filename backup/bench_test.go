@@ -47,7 +47,7 @@ func BenchmarkLargeDatabase(b *testing.B) {
 	running.Go(func() { must(0, a.Run(ctx, must(net.Listen("tcp", "127.0.0.1:0")))) })
 	running.Go(func() {
 		for n := int64(1); ctx.Err() == nil; n++ {
-			share := counter.Share{UserID: anna.ID, Source: "bench", Numbers: counter.Numbers{NewMail: n}}
+			share := counter.Report{UserID: anna.ID, Source: "bench", Numbers: counter.Numbers{NewMail: n}}
 			err := a.DB.Write(func(tx *db.Tx) error { return a.Counters.Set(tx, share) })
 			if !fault.Is(err, fault.Unavailable) { // a restore refuses writes
 				must(0, err)

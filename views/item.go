@@ -46,7 +46,7 @@ type item struct {
 }
 
 func (l List) item(p Page, row counter.Row, anchorPrefix string) item {
-	source := l.Sources.Of(row.Origin)
+	source := l.Sources.Of(row.SourceRef)
 	return item{
 		Row: row, anchor: anchorPrefix + row.ID(), name: p.rowTitle(row, source.Name),
 		source: source, group: groupName(l.Groups, row.Owner), list: l,
@@ -122,7 +122,7 @@ func (i item) outcome(p Page) string {
 // nextStepIsDue reports whether a repeat that was ticked is on the list again, as next month's rent may be.
 func (i item) nextStepIsDue(today calendar.Day) bool {
 	return slices.ContainsFunc(i.list.Open.Rows, func(other counter.Row) bool {
-		return other.Origin == i.Origin && other.ItemID == i.ItemID && !other.Left && other.Due <= today
+		return other.SourceRef == i.SourceRef && other.ItemID == i.ItemID && !other.Left && other.Due <= today
 	})
 }
 

@@ -86,7 +86,7 @@ func (s *Service) do(ctx context.Context, actor account.Actor, id string, deed D
 		return s.refuse(v, id, deed, cmp.Or(err, error(fault.Field(string(deed.Action), "item.not_offered"))))
 	}
 	_, _, deed.Step = parseID(id)
-	deed.Origin, deed.ItemID, deed.address = row.Origin, row.ItemID, v.source(row.Source).address
+	deed.SourceRef, deed.ItemID, deed.address = row.SourceRef, row.ItemID, v.source(row.Source).address
 	if deed.IsTick() {
 		deed.Due = row.Due
 	} else {
@@ -108,7 +108,7 @@ func (s *Service) carryOut(v view, deed Deed, work func(Backend) error) error {
 	if deed.Source == List {
 		return work(s.lists)
 	}
-	before, err := findItem(s.db, deed.Origin, deed.ItemID)
+	before, err := findItem(s.db, deed.SourceRef, deed.ItemID)
 	if err != nil {
 		return err
 	}
@@ -120,7 +120,7 @@ func (s *Service) carryOut(v view, deed Deed, work func(Backend) error) error {
 		return err
 	}
 	return s.db.Write(func(tx *db.Tx) error {
-		after, err := findItem(tx, deed.Origin, deed.ItemID)
+		after, err := findItem(tx, deed.SourceRef, deed.ItemID)
 		if err != nil {
 			return err
 		}
@@ -135,10 +135,10 @@ func (s *Service) carryOut(v view, deed Deed, work func(Backend) error) error {
 // unreadBeside returns the view's other sources on the same server that cannot be read at present.
 func (s *Service) unreadBeside(v view, one storedSource) (unread []storedSource, _ error) {
 	for _, other := range v.sources {
-		if other.server != one.server || other.Origin == one.Origin {
+		if other.server != one.server || other.SourceRef == one.SourceRef {
 			continue
 		}
-		description, err := s.describe(other.Origin, nil)
+		description, err := s.describe(other.SourceRef, nil)
 		if err != nil {
 			return nil, err
 		}
@@ -211,7 +211,7 @@ func (s *Service) nothingToUndo(v view, text string) error {
 		if source.Source != sourceID {
 			continue
 		}
-		description, err := s.describe(source.Origin, []int64{id})
+		description, err := s.describe(source.SourceRef, []int64{id})
 		if err != nil {
 			return err
 		}

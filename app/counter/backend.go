@@ -14,7 +14,7 @@ import (
 // what they are called, and can change them. It is asked only about sources that the caller may see.
 type Backend interface {
 	// Describe names some of a source's items. It makes no request.
-	Describe(at Origin, ids []int64) (Description, error)
+	Describe(at SourceRef, ids []int64) (Description, error)
 	// Do carries out a deed, and passes it to [Record] if it has changed anything. That
 	// holds for a deed that fails half way, too. It returns once the change is counted.
 	Do(ctx context.Context, actor account.Actor, deed Deed) error
@@ -33,7 +33,7 @@ type Lists interface {
 type Sources interface {
 	Backend
 	// Recall fetches the titles of items that are no longer open, so that Describe knows them from then on.
-	Recall(ctx context.Context, at Origin, ids []int64) error
+	Recall(ctx context.Context, at SourceRef, ids []int64) error
 }
 
 // UseLists names the backend of the entries.
@@ -42,7 +42,7 @@ func (s *Service) UseLists(lists Lists) { s.lists = lists }
 // UseSources names the backend of all other items.
 func (s *Service) UseSources(outside Sources) { s.outside = outside }
 
-func (s *Service) backendOf(at Origin) Backend {
+func (s *Service) backendOf(at SourceRef) Backend {
 	if at.Source == List {
 		return s.lists
 	}
@@ -50,7 +50,7 @@ func (s *Service) backendOf(at Origin) Backend {
 }
 
 // describe knows nothing of a source that has just been deleted.
-func (s *Service) describe(at Origin, ids []int64) (Description, error) {
+func (s *Service) describe(at SourceRef, ids []int64) (Description, error) {
 	backend := s.backendOf(at)
 	if backend == nil {
 		return Description{}, nil

@@ -1,6 +1,6 @@
 // Package counter turns what sources know into an account's four numbers.
 //
-// Each source hands over a [Share]: its items, which have an id and perhaps a
+// Each source hands over a [Report]: its items, which have an id and perhaps a
 // date, and plain counts for what it does not list. The built-in list is a source
 // too. An account's numbers come from its own sources and its groups', on its own
 // day. Where several sources read one server, each holds a copy of an item, and
@@ -56,7 +56,7 @@ type Service struct {
 	// busy has the items that a deed is under way on. Each channel closes when that is over.
 	busy memory.Map[Key, chan struct{}]
 	// files has the sorted fingerprints of each folder's last report.
-	files memory.Map[Origin, Fingerprints]
+	files memory.Map[SourceRef, Fingerprints]
 }
 
 // New makes the service, and has the dispatcher move deadlines on at midnight.

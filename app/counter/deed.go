@@ -39,8 +39,8 @@ const (
 // Deed is something that a person did to an item, or is about to do.
 type Deed struct {
 	ID db.ID
-	// Origin is where the item was at that moment.
-	Origin
+	// SourceRef is where the item was at that moment.
+	SourceRef
 	ItemID int64
 	// Step is the step of a repeating item that the person saw.
 	Step   calendar.Day
@@ -83,7 +83,7 @@ func (d *Deed) fields() []any {
 
 // RowID is the [Row.ID] that the item had.
 func (d Deed) RowID() string {
-	return Row{Origin: d.Origin, ItemID: d.ItemID, Label: Label{Step: d.Step}}.ID()
+	return Row{SourceRef: d.SourceRef, ItemID: d.ItemID, Label: Label{Step: d.Step}}.ID()
 }
 
 // IsTick reports whether the deed marked its item as read or done.
@@ -160,7 +160,7 @@ func (s *Service) Deeds(viewer account.User, search Search, cursor db.ID, limit 
 
 // labelDeeds adds what the backends know of the items by now.
 func (s *Service) labelDeeds(v view, viewer account.User, deeds []Deed) error {
-	labels := map[Origin]map[int64]Label{}
+	labels := map[SourceRef]map[int64]Label{}
 	for at, ids := range v.itemsOf(deeds) {
 		description, err := s.describe(at, ids)
 		if err != nil {
@@ -169,7 +169,7 @@ func (s *Service) labelDeeds(v view, viewer account.User, deeds []Deed) error {
 		labels[at] = description.Labels
 	}
 	for i, deed := range deeds {
-		label, exists := labels[deed.Origin][deed.ItemID]
+		label, exists := labels[deed.SourceRef][deed.ItemID]
 		exists = exists && v.reaches(deed)
 		// An entry that was taken is on another list, and only whoever has that list can give it back.
 		deeds[i].Undoable = deed.Undoable && (exists || deed.Action == Take && viewer.Name == deed.Who)
@@ -200,16 +200,16 @@ func (v view) reaches(deed Deed) bool {
 		return slices.Contains(v.owners, deed.Owner)
 	}
 	return slices.ContainsFunc(v.sources, func(source storedSource) bool {
-		return source.Origin == deed.Origin && source.address == deed.address
+		return source.SourceRef == deed.SourceRef && source.address == deed.address
 	})
 }
 
 // itemsOf returns the ids of the deeds' items, for each source that the view reaches.
-func (v view) itemsOf(deeds []Deed) map[Origin][]int64 {
-	ids := map[Origin][]int64{}
+func (v view) itemsOf(deeds []Deed) map[SourceRef][]int64 {
+	ids := map[SourceRef][]int64{}
 	for _, deed := range deeds {
 		if v.reaches(deed) {
-			ids[deed.Origin] = append(ids[deed.Origin], deed.ItemID)
+			ids[deed.SourceRef] = append(ids[deed.SourceRef], deed.ItemID)
 		}
 	}
 	return ids

@@ -36,14 +36,14 @@ func TestAFilterFindsExactlyTheItemsThatCountSo(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
 		anna := w.User("anna")
 		today := calendar.DayOf(w.App.DB.Now(), w.App.Accounts.Zone(anna.User))
-		share := letters(anna, "101")
-		share.Items = everyKindOfItem(today)
-		set(w, share)
+		report := letters(anna, "101")
+		report.Items = everyKindOfItem(today)
+		set(w, report)
 
 		later, err := w.App.Counters.LaterCount(anna.User)
 		w.Check(err)
 		counting := func(item counter.Item) bool { return !item.Counts(today).IsZero() }
-		Equal(t, "the count of the later ones", later, len(slices.DeleteFunc(slices.Clone(share.Items), counting)))
+		Equal(t, "the count of the later ones", later, len(slices.DeleteFunc(slices.Clone(report.Items), counting)))
 
 		keeps := map[counter.Filter]func(counter.Numbers) bool{
 			{}:               func(counter.Numbers) bool { return true },
@@ -55,12 +55,12 @@ func TestAFilterFindsExactlyTheItemsThatCountSo(t *testing.T) {
 		}
 		for filter, keep := range keeps {
 			var got, want []int64
-			for _, item := range share.Items {
+			for _, item := range report.Items {
 				if keep(item.Counts(today)) {
 					want = append(want, item.ID)
 				}
 			}
-			rows, err := w.App.Counters.Rows(anna.User, filter, counter.Position{}, len(share.Items))
+			rows, err := w.App.Counters.Rows(anna.User, filter, counter.Position{}, len(report.Items))
 			w.Check(err)
 			for _, row := range rows {
 				got = append(got, row.ItemID)

@@ -60,7 +60,7 @@ func (text storedFiles) parse() (f Files) {
 // FolderEndings returns the endings that any folder of any account selects.
 func FolderEndings(q db.Querier) ([]string, error) {
 	return db.All(q, db.Column[string],
-		`SELECT DISTINCT ending.value FROM shares, json_each(nullif(files, ''), '$.endings') ending`)
+		`SELECT DISTINCT ending.value FROM reports, json_each(nullif(files, ''), '$.endings') ending`)
 }
 
 // foldersAround returns the sources that come first in counting this one's files: those
@@ -69,7 +69,7 @@ func (v view) foldersAround(source storedSource) (around []storedSource) {
 	earlier := true
 	for _, other := range v.sources {
 		switch {
-		case other.Origin == source.Origin:
+		case other.SourceRef == source.SourceRef:
 			earlier = false
 		case other.folder.holds(source.folder) && (earlier || other.folder != source.folder):
 			around = append(around, other)
@@ -101,7 +101,7 @@ func (v view) outsideOtherFolders(source storedSource) Numbers {
 }
 
 // FolderAround returns the source of the same account that counts all of a source's files in its place, or "".
-func FolderAround(q db.Querier, at Origin) (string, error) {
+func FolderAround(q db.Querier, at SourceRef) (string, error) {
 	inner, err := loadSource(q, at)
 	if err != nil || inner.folder == "" {
 		return "", err
@@ -117,7 +117,7 @@ func FolderAround(q db.Querier, at Origin) (string, error) {
 
 // NewOverlap returns a source of the same account whose folder is, holds or lies
 // in the given one, or "". It finds none if the source has that folder already.
-func NewOverlap(q db.Querier, at Origin, folder Folder) (string, error) {
+func NewOverlap(q db.Querier, at SourceRef, folder Folder) (string, error) {
 	own, err := loadSource(q, at)
 	if err != nil || folder == "" || own.folder == folder {
 		return "", err
@@ -127,8 +127,8 @@ func NewOverlap(q db.Querier, at Origin, folder Folder) (string, error) {
 	})
 }
 
-func otherFolder(q db.Querier, at Origin, matches func(storedSource) bool) (string, error) {
-	others, err := db.All(q, (*storedSource).fields, `SELECT `+sourceColumns+` FROM shares
+func otherFolder(q db.Querier, at SourceRef, matches func(storedSource) bool) (string, error) {
+	others, err := db.All(q, (*storedSource).fields, `SELECT `+sourceColumns+` FROM reports
 		WHERE user_id = ? AND source != ? AND folder != '' ORDER BY length(folder)`, at.Owner, at.Source)
 	for _, other := range others {
 		if matches(other) {

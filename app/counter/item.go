@@ -111,7 +111,7 @@ func (i *storedItem) fields() []any {
 }
 
 // eachItem visits the items of a source, or with an id only that one.
-func eachStored(q db.Querier, at Origin, id int64, visit func(storedItem) error) error {
+func eachStored(q db.Querier, at SourceRef, id int64, visit func(storedItem) error) error {
 	first, last := id, id
 	if id == 0 {
 		last = math.MaxInt64
@@ -122,7 +122,7 @@ func eachStored(q db.Querier, at Origin, id int64, visit func(storedItem) error)
 }
 
 // findItem returns the zero Item if the source does not hold it.
-func findItem(q db.Querier, at Origin, id int64) (item Item, _ error) {
+func findItem(q db.Querier, at SourceRef, id int64) (item Item, _ error) {
 	err := eachStored(q, at, id, func(stored storedItem) error {
 		item = stored.Item
 		return nil
@@ -130,7 +130,7 @@ func findItem(q db.Querier, at Origin, id int64) (item Item, _ error) {
 	return item, err
 }
 
-func saveItem(tx *db.Tx, at Origin, i Item) error {
+func saveItem(tx *db.Tx, at SourceRef, i Item) error {
 	return tx.Exec(`INSERT INTO items (user_id, source, `+itemColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT DO UPDATE SET mail = excluded.mail, to_do = excluded.to_do, due = excluded.due,
 			lead = excluded.lead, repeats = excluded.repeats, rest = excluded.rest, stamp = excluded.stamp,
@@ -138,6 +138,6 @@ func saveItem(tx *db.Tx, at Origin, i Item) error {
 		at.Owner, at.Source, i.ID, i.Mail, i.ToDo, string(i.Due), i.Lead, i.Repeats, string(i.Rest), i.Stamp, tx.Now)
 }
 
-func deleteItem(tx *db.Tx, at Origin, id int64) error {
+func deleteItem(tx *db.Tx, at SourceRef, id int64) error {
 	return tx.Exec(`DELETE FROM items WHERE user_id = ? AND source = ? AND id = ?`, at.Owner, at.Source, id)
 }

@@ -63,7 +63,7 @@ func (s *Service) rows(v view, filter Filter, after Position, limit int) (rows [
 		return nil, err
 	}
 	isCandidate := func(held itemCopy) bool {
-		return held.isOpen() && (found == nil || found.has(held.Origin, held.ID))
+		return held.isOpen() && (found == nil || found.has(held.SourceRef, held.ID))
 	}
 	rows = slices.DeleteFunc(rows, func(row Row) bool { return !wanted(row) })
 	for _, sources := range v.byServer() {
@@ -96,7 +96,7 @@ func firstRows(rows []Row, limit int) []Row {
 
 func (c copies) row(today calendar.Day) Row {
 	first := c[0]
-	row := Row{Origin: first.Origin, ItemID: first.ID, Due: first.Due, Counts: c.counts(today)}
+	row := Row{SourceRef: first.SourceRef, ItemID: first.ID, Due: first.Due, Counts: c.counts(today)}
 	row.Rest = c.restsUntil(today)
 	mail := false
 	for _, held := range c {
@@ -115,9 +115,9 @@ func (c copies) row(today calendar.Day) Row {
 
 // plainRows has a row for each plain count, and for each number that a group's members add to.
 func (v view) plainRows(q db.Querier) (rows []Row, _ error) {
-	add := func(at Origin, numbers Numbers) {
+	add := func(at SourceRef, numbers Numbers) {
 		for _, name := range Names {
-			row := Row{Origin: at, Position: plainPosition(at.Source, name, v.today)}
+			row := Row{SourceRef: at, Position: plainPosition(at.Source, name, v.today)}
 			*row.Counts.At(name) = numbers.Get(name)
 			if !row.Counts.IsZero() {
 				rows = append(rows, row)
@@ -130,8 +130,8 @@ func (v view) plainRows(q db.Querier) (rows []Row, _ error) {
 	}
 	var shown Numbers
 	for _, source := range v.sources {
-		add(source.Origin, plain.of[source.Origin])
-		shown = shown.Plus(1, plain.of[source.Origin])
+		add(source.SourceRef, plain.of[source.SourceRef])
+		shown = shown.Plus(1, plain.of[source.SourceRef])
 	}
 	if len(v.hidden) == 0 {
 		return rows, nil
@@ -141,7 +141,7 @@ func (v view) plainRows(q db.Querier) (rows []Row, _ error) {
 		return nil, err
 	}
 	err = v.eachItem(q, 0, func(c copies) { shown = shown.Plus(1, c.counts(v.today)) })
-	add(Origin{}, all.Over(shown))
+	add(SourceRef{}, all.Over(shown))
 	return rows, err
 }
 
@@ -153,14 +153,14 @@ func (v view) eachByPosition(
 ) error {
 	// Where a search has found many, a page is full sooner than SQLite has read their ids.
 	const many = 2000
-	ids := found[source.Origin]
+	ids := found[source.SourceRef]
 	readAll := found == nil || len(ids) > many
 	if readAll {
 		ids = nil
 	}
 	each := func(condition string, start any) error {
 		return db.Each(q, (*storedItem).fields, func(item storedItem) error {
-			if !visit(copies{{source.Origin, source.server, item}}) {
+			if !visit(copies{{source.SourceRef, source.server, item}}) {
 				return errEnough
 			}
 			return nil
@@ -184,10 +184,10 @@ func (v view) eachByPosition(
 
 // label asks the backends what the rows are called.
 func (s *Service) label(rows []Row, today calendar.Day) error {
-	wanted := map[Origin][]int64{}
+	wanted := map[SourceRef][]int64{}
 	for _, row := range rows {
 		if row.Source != "" {
-			wanted[row.Origin] = append(wanted[row.Origin], row.ItemID)
+			wanted[row.SourceRef] = append(wanted[row.SourceRef], row.ItemID)
 		}
 	}
 	for at, ids := range wanted {
@@ -198,7 +198,7 @@ func (s *Service) label(rows []Row, today calendar.Day) error {
 		}
 		for i, row := range rows {
 			switch {
-			case row.Origin != at:
+			case row.SourceRef != at:
 			case row.Left:
 				rows[i].Label = description.Labels[row.ItemID]
 				rows[i].Actions, rows[i].Step = nil, row.Deed.Step
@@ -290,7 +290,7 @@ func (s *Service) markJustDone(v view, open []Row) (left []Row, _ error) {
 		}
 		held := deed.seen
 		left = append(left, Row{
-			Origin: deed.Origin, ItemID: deed.ItemID, Due: held.Due, Earliest: held.Earliest, Rest: held.Rest,
+			SourceRef: deed.SourceRef, ItemID: deed.ItemID, Due: held.Due, Earliest: held.Earliest, Rest: held.Rest,
 			Counts: held.Counts, Position: positionOf(deed.Source, deed.ItemID, held.Earliest, held.Mail),
 			Deed: deed, Left: true,
 		})
@@ -313,7 +313,7 @@ func (r Row) seen() *seenRow {
 
 // SourceState is what a list must know of a source beside its rows.
 type SourceState struct {
-	Origin
+	SourceRef
 	Description
 	// MayCountTwice is true if the source has more than it lists, and it is not known whether another counts that too.
 	MayCountTwice bool
@@ -323,8 +323,8 @@ type SourceState struct {
 type SourceStates []SourceState
 
 // Of returns one source's state. A list has none.
-func (states SourceStates) Of(at Origin) SourceState {
-	i := slices.IndexFunc(states, func(state SourceState) bool { return state.Origin == at })
+func (states SourceStates) Of(at SourceRef) SourceState {
+	i := slices.IndexFunc(states, func(state SourceState) bool { return state.SourceRef == at })
 	if i >= 0 {
 		return states[i]
 	}
@@ -345,12 +345,12 @@ func (s *Service) States(viewer account.User) (states SourceStates, _ error) {
 		if source.Source == List {
 			continue
 		}
-		description, err := s.describe(source.Origin, nil)
+		description, err := s.describe(source.SourceRef, nil)
 		if err != nil {
 			return nil, err
 		}
-		isUncertain := slices.Contains(plain.uncertain, source.Origin)
-		states = append(states, SourceState{source.Origin, description, isUncertain})
+		isUncertain := slices.Contains(plain.uncertain, source.SourceRef)
+		states = append(states, SourceState{source.SourceRef, description, isUncertain})
 	}
 	return states, nil
 }

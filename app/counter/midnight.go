@@ -132,7 +132,7 @@ func (s *Service) countAll(tx *db.Tx, v view, change *Change) error {
 		return err
 	}
 	change.After = plain.sum()
-	totals := map[Origin]Numbers{}
+	totals := map[SourceRef]Numbers{}
 	var m moves
 	err = v.eachItem(tx, 0, func(c copies) {
 		counts := c.counts(v.today)
@@ -143,7 +143,7 @@ func (s *Service) countAll(tx *db.Tx, v view, change *Change) error {
 			}
 		}
 		for _, held := range c {
-			totals[held.Origin] = totals[held.Origin].Plus(1, held.Counts(v.today))
+			totals[held.SourceRef] = totals[held.SourceRef].Plus(1, held.Counts(v.today))
 			m.note(held.Item, v.today)
 		}
 	})
@@ -151,7 +151,7 @@ func (s *Service) countAll(tx *db.Tx, v view, change *Change) error {
 		return err
 	}
 	for _, source := range v.sources {
-		total := source.plain.Plus(1, totals[source.Origin])
+		total := source.plain.Plus(1, totals[source.SourceRef])
 		if source.Owner != v.account || total == source.total {
 			continue
 		}

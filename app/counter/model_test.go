@@ -39,9 +39,9 @@ func allItems(c *Client, query string) (all []listedItem) {
 	return all
 }
 
-func set(w *World, share counter.Share) {
+func set(w *World, report counter.Report) {
 	w.T.Helper()
-	w.Check(w.App.DB.Write(func(tx *db.Tx) error { return w.App.Counters.Set(tx, share) }))
+	w.Check(w.App.DB.Write(func(tx *db.Tx) error { return w.App.Counters.Set(tx, report) }))
 }
 
 // model holds what was handed over, and counts it in the plainest way.
@@ -50,14 +50,14 @@ type model struct {
 	random            *rand.Rand
 	anna, ben, group  *Client
 	benIsIn, annaAdds bool
-	shares            map[string]counter.Share
+	reports           map[string]counter.Report
 	entries           map[string]modelEntry
 }
 
 func newModel(w *World, random *rand.Rand) *model {
 	m := &model{
 		World: w, random: random, anna: w.Admin("anna"), ben: w.User("ben"), benIsIn: true,
-		shares: map[string]counter.Share{}, entries: map[string]modelEntry{},
+		reports: map[string]counter.Report{}, entries: map[string]modelEntry{},
 	}
 	m.group = w.Group("Haushalt", m.anna, m.ben)
 	return m
@@ -98,11 +98,11 @@ func (m *model) numbersOf(c *Client) (sum counter.Numbers) {
 			}
 		}
 	}
-	for _, share := range m.shares {
-		if slices.Contains(parts, share.UserID) {
-			sum = sum.Plus(1, share.Numbers)
-			for _, item := range share.Items {
-				count(fmt.Sprint(share.Address, item.ID), item)
+	for _, report := range m.reports {
+		if slices.Contains(parts, report.UserID) {
+			sum = sum.Plus(1, report.Numbers)
+			for _, item := range report.Items {
+				count(fmt.Sprint(report.Address, item.ID), item)
 			}
 		}
 	}
@@ -127,18 +127,18 @@ func (m *model) randomItem(id int) counter.Item {
 func (m *model) readSource() {
 	source := m.random.IntN(6)
 	owner := []*Client{m.anna, m.ben, m.group}[source%3]
-	share := counter.Share{UserID: owner.User.ID, Source: strconv.Itoa(100 + source)}
+	report := counter.Report{UserID: owner.User.ID, Source: strconv.Itoa(100 + source)}
 	if m.random.IntN(3) == 0 {
-		*share.Numbers.At(counter.Names[m.random.IntN(4)]) = m.random.Int64N(4)
+		*report.Numbers.At(counter.Names[m.random.IntN(4)]) = m.random.Int64N(4)
 	}
-	share.Address = []string{"", "http://a.lan", "http://a.lan", "http://b.lan"}[m.random.IntN(4)]
-	for id := 1; id <= 6 && share.Address != ""; id++ {
+	report.Address = []string{"", "http://a.lan", "http://a.lan", "http://b.lan"}[m.random.IntN(4)]
+	for id := 1; id <= 6 && report.Address != ""; id++ {
 		if m.random.IntN(2) == 0 {
-			share.Items = append(share.Items, m.randomItem(id))
+			report.Items = append(report.Items, m.randomItem(id))
 		}
 	}
-	m.shares[share.Source] = share
-	set(m.World, share)
+	m.reports[report.Source] = report
+	set(m.World, report)
 }
 
 func (m *model) writeEntry() {

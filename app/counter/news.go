@@ -69,12 +69,12 @@ type newsFilter struct {
 	newest   int64
 	// newFiles counts those that the source folder did not have before, however many have left it.
 	newFiles Numbers
-	folder   Origin
+	folder   SourceRef
 }
 
 // filterFor returns the filter for a source's report.
-func (s *Service) filterFor(tx *db.Tx, old storedSource, report Share, diff difference) (f newsFilter, err error) {
-	f.folder, f.newFiles = old.Origin, s.newFiles(tx, old.Origin, report)
+func (s *Service) filterFor(tx *db.Tx, old storedSource, report Report, diff difference) (f newsFilter, err error) {
+	f.folder, f.newFiles = old.SourceRef, s.newFiles(tx, old.SourceRef, report)
 	f.NoNews = report.Fresh || old.restored || report.Address != old.address
 	if f.NoNews || len(diff.changed) == 0 {
 		return f, nil
@@ -82,7 +82,7 @@ func (s *Service) filterFor(tx *db.Tx, old storedSource, report Share, diff diff
 	f.unlisted, f.newest = old.plain, diff.newest
 	f.handled, err = db.All(tx, db.Column[int64], `SELECT item FROM deeds INDEXED BY deeds_by_item
 		WHERE item IN (SELECT value FROM json_each(?)) AND at > ? AND reversal != ''
-		AND address IN (SELECT address FROM shares WHERE place = ?)`,
+		AND address IN (SELECT address FROM reports WHERE server = ?)`,
 		db.JSON(new(diff.ids())), calendar.Sooner(report.Since, tx.Now.Add(-aftermath)), old.server)
 	for key := range s.busy.Snapshot() { // the server may show a deed before it is stored
 		if server, id := key.split(); server == old.server {
@@ -135,7 +135,7 @@ type Fingerprints struct{ Names, Stamps []uint64 }
 
 // newFiles counts the files of a report that its source did not have the time before. It remembers
 // them in memory only, so after a start it finds none, and the rise of the count is all the news.
-func (s *Service) newFiles(tx *db.Tx, at Origin, report Share) (found Numbers) {
+func (s *Service) newFiles(tx *db.Tx, at SourceRef, report Report) (found Numbers) {
 	if report.Folder == "" {
 		s.files.Delete(at)
 		return found

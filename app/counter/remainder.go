@@ -9,9 +9,9 @@ import (
 
 // plainCounts are what the sources of a view add besides their items, with nothing counted twice.
 type plainCounts struct {
-	of map[Origin]Numbers
+	of map[SourceRef]Numbers
 	// uncertain are the sources whose plain counts may or may not hold what another source counts too.
-	uncertain []Origin
+	uncertain []SourceRef
 }
 
 func (p plainCounts) sum() (sum Numbers) {
@@ -23,10 +23,10 @@ func (p plainCounts) sum() (sum Numbers) {
 
 // plainCounts reads items only where a source that has more than it lists is not alone on its server.
 func (v view) plainCounts(q db.Querier) (plainCounts, error) {
-	p := plainCounts{of: map[Origin]Numbers{}}
+	p := plainCounts{of: map[SourceRef]Numbers{}}
 	v.sources = slices.Concat(v.sources, v.hidden)
 	for _, source := range v.sources {
-		p.of[source.Origin] = v.outsideOtherFolders(source)
+		p.of[source.SourceRef] = v.outsideOtherFolders(source)
 	}
 	hasRemainder := func(source storedSource) bool { return !source.plain.IsZero() }
 	for _, sources := range v.byServer() {
@@ -59,19 +59,19 @@ func (v view) joinRemainders(p *plainCounts, name Name, sources []storedSource, 
 	var largest int64
 	certain := true
 	for _, source := range partial {
-		largest = max(largest, listed[source.Origin]+source.plain.Get(name))
-		certain = certain && listed[source.Origin] == listedAtAll &&
+		largest = max(largest, listed[source.SourceRef]+source.plain.Get(name))
+		certain = certain && listed[source.SourceRef] == listedAtAll &&
 			source.plain.Get(name) == partial[0].plain.Get(name)
 	}
 	remainder := max(largest-listedByAny, 0)
 	for _, source := range partial {
 		if !certain || !overlap && len(partial) > 1 {
-			p.uncertain = append(p.uncertain, source.Origin)
+			p.uncertain = append(p.uncertain, source.SourceRef)
 		}
 		if overlap { // the first of them stands for all
-			counts := p.of[source.Origin]
+			counts := p.of[source.SourceRef]
 			*counts.At(name), remainder = remainder, 0
-			p.of[source.Origin] = counts
+			p.of[source.SourceRef] = counts
 		}
 	}
 }
@@ -80,18 +80,18 @@ func (v view) joinRemainders(p *plainCounts, name Name, sources []storedSource, 
 // all. overlap is true if two of these sources list the same item, in whatever number.
 func (v view) listedBy(
 	sources []storedSource, name Name, items []copies,
-) (byEach map[Origin]int64, byAny, all int64, overlap bool) {
-	byEach = map[Origin]int64{}
+) (byEach map[SourceRef]int64, byAny, all int64, overlap bool) {
+	byEach = map[SourceRef]int64{}
 	for _, source := range sources {
-		byEach[source.Origin] = 0
+		byEach[source.SourceRef] = 0
 	}
 	for _, c := range items {
 		all += c.counts(v.today).Get(name)
 		var holders, counted int64
 		for _, held := range c {
-			if _, among := byEach[held.Origin]; among {
+			if _, among := byEach[held.SourceRef]; among {
 				counts := held.Counts(v.today).Get(name)
-				byEach[held.Origin] += counts
+				byEach[held.SourceRef] += counts
 				holders, counted = holders+1, max(counted, counts)
 			}
 		}

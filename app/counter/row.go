@@ -15,8 +15,8 @@ import (
 
 // Row is one line of what is behind an account's numbers: an item, or a plain count.
 type Row struct {
-	// Origin is zero for what its members' sources add to a group.
-	Origin
+	// SourceRef is zero for what its members' sources add to a group.
+	SourceRef
 	// ItemID is zero for a plain count.
 	ItemID int64
 	Label

@@ -40,7 +40,7 @@ func (l Label) text() string { return l.Title + " " + l.From + " " + l.Note }
 
 // matching returns the ids of a source's items that match. A list is searched
 // whole. Of an outside source only the given items are, as far as memory has their titles.
-func (s *Service) matching(at Origin, among []int64, search Search) (ids []int64, _ error) {
+func (s *Service) matching(at SourceRef, among []int64, search Search) (ids []int64, _ error) {
 	if at.Source == List {
 		return s.lists.Find(at.Owner, search)
 	}
@@ -54,9 +54,9 @@ func (s *Service) matching(at Origin, among []int64, search Search) (ids []int64
 }
 
 // matches has the sorted ids of the items that a search has found in each source.
-type matches map[Origin][]int64
+type matches map[SourceRef][]int64
 
-func (m matches) has(at Origin, id int64) bool {
+func (m matches) has(at SourceRef, id int64) bool {
 	_, found := slices.BinarySearch(m[at], id)
 	return found
 }
@@ -73,11 +73,11 @@ func (s *Service) searchItems(v view, search Search) (_ matches, err error) {
 				return nil, err
 			}
 		}
-		found[source.Origin], err = s.matching(source.Origin, open, search)
+		found[source.SourceRef], err = s.matching(source.SourceRef, open, search)
 		if err != nil {
 			return nil, err
 		}
-		slices.Sort(found[source.Origin])
+		slices.Sort(found[source.SourceRef])
 	}
 	return found, nil
 }
@@ -98,7 +98,7 @@ func (s *Service) searchDeeds(v view, owner db.ID, search Search) (condition str
 				return "", nil, err
 			}
 		}
-		found, err := s.matching(source.Origin, among, search)
+		found, err := s.matching(source.SourceRef, among, search)
 		if err != nil {
 			return "", nil, err
 		}

@@ -14,11 +14,11 @@ import (
 
 // locate returns the server of a source's items. added are those whose id or stamp is new to the source. If they
 // show that the address belongs to another server than was thought, all sources of that address move there.
-func (s *Service) locate(tx *db.Tx, report Share, added []Item) (string, error) {
+func (s *Service) locate(tx *db.Tx, report Report, added []Item) (string, error) {
 	if report.Address == "" {
 		return "", nil
 	}
-	all, err := db.All(tx, (*storedSource).fields, `SELECT `+sourceColumns+` FROM shares WHERE place != ''`)
+	all, err := db.All(tx, (*storedSource).fields, `SELECT `+sourceColumns+` FROM reports WHERE server != ''`)
 	if err != nil {
 		return "", err
 	}
@@ -27,7 +27,7 @@ func (s *Service) locate(tx *db.Tx, report Share, added []Item) (string, error) 
 	for _, other := range all {
 		if other.address == report.Address {
 			server = other.server
-		} else if other.Origin != (Origin{report.UserID, report.Source}) {
+		} else if other.SourceRef != (SourceRef{report.UserID, report.Source}) {
 			others = append(others, other)
 		}
 	}
@@ -78,7 +78,7 @@ func serverByStamps(tx *db.Tx, address, present string, items []Item, others []s
 
 // move gives the sources of an address another server, and recounts the accounts that they count for.
 func (s *Service) move(tx *db.Tx, address, server string, all []storedSource) error {
-	if err := tx.Exec(`UPDATE shares SET place = ? WHERE address = ?`, server, address); err != nil {
+	if err := tx.Exec(`UPDATE reports SET server = ? WHERE address = ?`, server, address); err != nil {
 		return err
 	}
 	var owners []db.ID
@@ -100,7 +100,8 @@ func (s *Service) move(tx *db.Tx, address, server string, all []storedSource) er
 }
 
 // SourcesOnServerOf returns the ids of everyone's sources whose items come from the same server as this one's.
-func SourcesOnServerOf(q db.Querier, at Origin) ([]string, error) {
-	return db.All(q, db.Column[string], `SELECT source FROM shares
-		WHERE place != '' AND place = (SELECT place FROM shares WHERE user_id = ? AND source = ?)`, at.Owner, at.Source)
+func SourcesOnServerOf(q db.Querier, at SourceRef) ([]string, error) {
+	return db.All(q, db.Column[string], `SELECT source FROM reports
+		WHERE server != '' AND
+			server = (SELECT server FROM reports WHERE user_id = ? AND source = ?)`, at.Owner, at.Source)
 }

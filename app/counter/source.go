@@ -10,8 +10,8 @@ import (
 // List stands for the built-in list where a source's id would.
 const List = "entries"
 
-// Origin names a source, or an account's list.
-type Origin struct {
+// SourceRef names a source, or an account's list.
+type SourceRef struct {
 	Owner db.ID
 	// Source is the source's id as text, or [List].
 	Source string
@@ -19,10 +19,12 @@ type Origin struct {
 
 // visibleTo reports whether an account for which the source counts may see its
 // items. Of its members' sources a group sees only the sums.
-func (o Origin) visibleTo(viewer account.User) bool { return !viewer.IsGroup || o.Owner == viewer.ID }
+func (o SourceRef) visibleTo(viewer account.User) bool {
+	return !viewer.IsGroup || o.Owner == viewer.ID
+}
 
-// Share is all that one source knows. One with nothing in it removes the source.
-type Share struct {
+// Report is all that one source knows. One with nothing in it removes the source.
+type Report struct {
 	UserID db.ID
 	Source string
 
@@ -43,13 +45,12 @@ type Share struct {
 	Fresh bool
 	// Since is when the source was last read. What deeds have changed since then is no news.
 	Since  time.Time
-	By     db.ID // see [Change]
-	Waited bool  // see [Change]
+	Waited bool // see [Change]
 }
 
 // storedSource is what is kept of a source's last report, besides its items.
 type storedSource struct {
-	Origin
+	SourceRef
 	// total is what the source gives by itself, on its owner's day.
 	total, plain Numbers
 	// address is where its items are read, and server names the one that this leads to.
@@ -59,7 +60,7 @@ type storedSource struct {
 	restored        bool
 }
 
-const sourceColumns = `user_id, source, address, place, folder, files, restored, new_mail, to_do, upcoming, overdue,
+const sourceColumns = `user_id, source, address, server, folder, files, restored, new_mail, to_do, upcoming, overdue,
 	plain_new_mail, plain_to_do, plain_upcoming, plain_overdue`
 
 func (s *storedSource) fields() []any {
@@ -72,30 +73,32 @@ func (s storedSource) isList() bool { return s.Source == List }
 func (s storedSource) hasItems() bool { return s.server != "" || s.isList() }
 
 // loadSource returns an empty source if none is stored.
-func loadSource(q db.Querier, at Origin) (storedSource, error) {
+func loadSource(q db.Querier, at SourceRef) (storedSource, error) {
 	source, _, err := db.Find(q, (*storedSource).fields,
-		`SELECT `+sourceColumns+` FROM shares WHERE user_id = ? AND source = ?`, at.Owner, at.Source)
-	source.Origin = at
+		`SELECT `+sourceColumns+` FROM reports WHERE user_id = ? AND source = ?`, at.Owner, at.Source)
+	source.SourceRef = at
 	return source, err
 }
 
 func (s storedSource) save(tx *db.Tx) error {
-	if s.Source != List && s == (storedSource{Origin: s.Origin}) {
-		return tx.Exec(`DELETE FROM shares WHERE user_id = ? AND source = ?`, s.Owner, s.Source)
+	if s.Source != List && s == (storedSource{SourceRef: s.SourceRef}) {
+		return tx.Exec(`DELETE FROM reports WHERE user_id = ? AND source = ?`, s.Owner, s.Source)
 	}
-	return tx.Exec(`INSERT OR REPLACE INTO shares (`+sourceColumns+`)
+	return tx.Exec(`INSERT OR REPLACE INTO reports (`+sourceColumns+`)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		s.Owner, s.Source, s.address, s.server, string(s.folder), string(s.files), s.restored,
 		s.total.NewMail, s.total.ToDo, s.total.Upcoming, s.total.Overdue,
 		s.plain.NewMail, s.plain.ToDo, s.plain.Upcoming, s.plain.Overdue)
 }
 
-// ShareOf returns what one source gives by itself, items and plain counts together.
-func ShareOf(q db.Querier, user db.ID, sourceID string) (Numbers, error) {
-	source, err := loadSource(q, Origin{user, sourceID})
+// NumbersOf returns what one source gives by itself, items and plain counts together.
+func NumbersOf(q db.Querier, user db.ID, sourceID string) (Numbers, error) {
+	source, err := loadSource(q, SourceRef{user, sourceID})
 	return source.total, err
 }
 
 // Restored readies a database that is being restored. Its items are as old as
 // the backup, so what the next read of a source adds to them has not just arrived.
-func Restored(tx *db.Tx) error { return tx.Exec(`UPDATE shares SET restored = true WHERE place != ''`) }
+func Restored(tx *db.Tx) error {
+	return tx.Exec(`UPDATE reports SET restored = true WHERE server != ''`)
+}

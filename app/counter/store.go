@@ -12,11 +12,11 @@ import (
 const maxLookedUp = 200
 
 // Set stores what a source knows, in place of what it knew. If that is the same, it writes nothing.
-func (s *Service) Set(tx *db.Tx, report Share) error {
+func (s *Service) Set(tx *db.Tx, report Report) error {
 	if len(report.Items) > 0 && report.Address == "" {
 		return fmt.Errorf("the items of source %s have no address", report.Source)
 	}
-	at := Origin{report.UserID, report.Source}
+	at := SourceRef{report.UserID, report.Source}
 	old, err := loadSource(tx, at)
 	if err != nil {
 		return err
@@ -40,7 +40,7 @@ func (s *Service) Set(tx *db.Tx, report Share) error {
 		}
 	}
 	next := storedSource{
-		Origin: at, total: old.total, plain: report.Numbers, address: report.Address, server: server,
+		SourceRef: at, total: old.total, plain: report.Numbers, address: report.Address, server: server,
 		folder: report.Folder, files: report.Files.stored(),
 	}
 	news, err := s.filterFor(tx, old, report, diff)
@@ -66,7 +66,7 @@ func (s *Service) Set(tx *db.Tx, report Share) error {
 	})
 }
 
-func (s *Service) totalOf(tx *db.Tx, report Share) (Numbers, error) {
+func (s *Service) totalOf(tx *db.Tx, report Report) (Numbers, error) {
 	total := report.Numbers
 	if len(report.Items) == 0 {
 		return total, nil
@@ -89,10 +89,10 @@ type difference struct {
 	gone           map[int64]Item
 }
 
-func compare(q db.Querier, old storedSource, report Share) (difference, error) {
+func compare(q db.Querier, old storedSource, report Report) (difference, error) {
 	d := difference{gone: map[int64]Item{}}
 	if old.hasItems() {
-		err := eachStored(q, old.Origin, 0, func(stored storedItem) error {
+		err := eachStored(q, old.SourceRef, 0, func(stored storedItem) error {
 			d.gone[stored.ID], d.newest = stored.Item, max(d.newest, stored.ID)
 			return nil
 		})
@@ -124,7 +124,7 @@ func (d difference) ids() []int64 {
 	return ids
 }
 
-func (d difference) save(tx *db.Tx, at Origin) error {
+func (d difference) save(tx *db.Tx, at SourceRef) error {
 	for id := range d.gone {
 		if err := deleteItem(tx, at, id); err != nil {
 			return err
@@ -150,9 +150,9 @@ func (s *Service) Relist(tx *db.Tx, old, next Listed, cause Cause) (err error) {
 	if old == next {
 		return nil
 	}
-	from, to := Origin{old.Owner, List}, Origin{next.Owner, List}
+	from, to := SourceRef{old.Owner, List}, SourceRef{next.Owner, List}
 	u := update{ids: []int64{max(old.ID, next.ID)}, news: newsFilter{Cause: cause}, onList: true}
-	u.covers = func(source storedSource) bool { return source.Origin == from || source.Origin == to }
+	u.covers = func(source storedSource) bool { return source.SourceRef == from || source.SourceRef == to }
 	if old.Owner != 0 {
 		u.owners = append(u.owners, old.Owner)
 		old.Item, err = findItem(tx, from, old.ID) // with its rest
@@ -177,16 +177,16 @@ func (s *Service) Relist(tx *db.Tx, old, next Listed, cause Cause) (err error) {
 
 // ListAll adds many new items to an account's list at once, as an import does. They are no news.
 func (s *Service) ListAll(tx *db.Tx, owner db.ID, items []Item) error {
-	at := Origin{owner, List}
+	at := SourceRef{owner, List}
 	u := update{owners: []db.ID{owner}, ids: []int64{0}, written: items, news: newsFilter{Cause: Cause{NoNews: true}}}
-	u.covers = func(source storedSource) bool { return source.Origin == at }
+	u.covers = func(source storedSource) bool { return source.SourceRef == at }
 	u.onList = true
 	return s.apply(tx, u, func() error {
 		list, err := loadSource(tx, at)
 		if err != nil {
 			return err
 		}
-		list.total, err = s.totalOf(tx, Share{UserID: owner, Numbers: list.total, Items: items})
+		list.total, err = s.totalOf(tx, Report{UserID: owner, Numbers: list.total, Items: items})
 		if err != nil {
 			return err
 		}
@@ -209,7 +209,7 @@ func (s *Service) amend(tx *db.Tx, c copies, change func(Item) Item) error {
 	}
 	return s.apply(tx, u, func() error {
 		for i, held := range c {
-			if err := s.replaceItem(tx, held.Origin, held.Item, u.written[i]); err != nil {
+			if err := s.replaceItem(tx, held.SourceRef, held.Item, u.written[i]); err != nil {
 				return err
 			}
 		}
@@ -218,7 +218,7 @@ func (s *Service) amend(tx *db.Tx, c copies, change func(Item) Item) error {
 }
 
 // replaceItem writes one item, and moves its source's total along. The zero Item on either side adds or deletes.
-func (s *Service) replaceItem(tx *db.Tx, at Origin, old, next Item) error {
+func (s *Service) replaceItem(tx *db.Tx, at SourceRef, old, next Item) error {
 	if at.Owner == 0 {
 		return nil
 	}

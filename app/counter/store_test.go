@@ -12,12 +12,12 @@ import (
 
 const archive = "http://paperless.lan"
 
-func letters(owner *Client, source string, ids ...int64) counter.Share {
-	share := counter.Share{UserID: owner.User.ID, Source: source, Address: archive}
+func letters(owner *Client, source string, ids ...int64) counter.Report {
+	report := counter.Report{UserID: owner.User.ID, Source: source, Address: archive}
 	for _, id := range ids {
-		share.Items = append(share.Items, counter.Item{ID: id, Mail: true})
+		report.Items = append(report.Items, counter.Item{ID: id, Mail: true})
 	}
-	return share
+	return report
 }
 
 // arrivals returns a function that gives what has arrived for an account since it was last called.
@@ -68,20 +68,20 @@ func TestAnUnknownIDArrivesWhateverTheCountDoes(t *testing.T) {
 
 func TestStoringTheSameAgainWritesNothing(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
-		share := letters(w.User("anna"), "101", 1, 2)
-		share.Items[0].Due, share.Numbers.ToDo = "2027-01-14", 3
+		report := letters(w.User("anna"), "101", 1, 2)
+		report.Items[0].Due, report.Numbers.ToDo = "2027-01-14", 3
 		rowsWritten := func() (rows int) {
 			w.Check(w.App.DB.Write(func(tx *db.Tx) error {
 				before, err := db.Value[int](tx, `SELECT total_changes()`)
 				w.Check(err)
-				w.Check(w.App.Counters.Set(tx, share))
+				w.Check(w.App.Counters.Set(tx, report))
 				after, err := db.Value[int](tx, `SELECT total_changes()`)
 				rows = after - before
 				return err
 			}))
 			return rows
 		}
-		Equal(t, "two items, share, day, counters and history", rowsWritten(), 6)
+		Equal(t, "two items, report, day, counters and history", rowsWritten(), 6)
 		w.Sleep(24 * time.Hour)
 		Equal(t, "the same on the next day", rowsWritten(), 0)
 	})
@@ -93,10 +93,10 @@ func TestAFolderThatSeveralPartsSeeCountsOnce(t *testing.T) {
 		group, forAnna := w.Group("Haushalt", anna), arrivals(anna)
 		anna.CountIn(group, true)
 		count := func(owner *Client, path string, name counter.Name, files int64) {
-			share := counter.Share{UserID: owner.User.ID, Source: "10" + owner.User.ID.String()}
-			share.Folder = counter.FolderAt(path, 0, name)
-			*share.Numbers.At(name) = files
-			set(w, share)
+			report := counter.Report{UserID: owner.User.ID, Source: "10" + owner.User.ID.String()}
+			report.Folder = counter.FolderAt(path, 0, name)
+			*report.Numbers.At(name) = files
+			set(w, report)
 		}
 		for _, c := range []struct {
 			groupsPath string

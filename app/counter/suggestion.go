@@ -17,14 +17,14 @@ func (s *Service) suggestions(q db.Querier, id db.ID, now time.Time) (count int6
 	if err != nil {
 		return 0, err
 	}
-	undated := map[Origin][]int64{}
+	undated := map[SourceRef][]int64{}
 	for _, sources := range v.byServer() {
 		if sources[0].Source == List {
 			continue
 		}
 		err := eachItemAt(q, sources, 0, func(c copies) {
 			if row := c.row(v.today); row.Earliest == "" && !row.Counts.IsZero() {
-				undated[row.Origin] = append(undated[row.Origin], row.ItemID)
+				undated[row.SourceRef] = append(undated[row.SourceRef], row.ItemID)
 			}
 		})
 		if err != nil {

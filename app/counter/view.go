@@ -26,7 +26,7 @@ func (s *Service) viewOf(q db.Querier, id db.ID, now time.Time) (v view, err err
 	if err != nil {
 		return v, err
 	}
-	v.sources, err = db.All(q, (*storedSource).fields, `SELECT `+sourceColumns+` FROM shares
+	v.sources, err = db.All(q, (*storedSource).fields, `SELECT `+sourceColumns+` FROM reports
 		WHERE user_id IN (SELECT value FROM json_each(?)) ORDER BY user_id != ?, user_id, CAST(source AS INTEGER)`,
 		db.JSON(&v.owners), id)
 	if err != nil {
@@ -66,7 +66,7 @@ func (v view) source(sourceID string) storedSource {
 
 // itemCopy is an item as one source holds it.
 type itemCopy struct {
-	Origin
+	SourceRef
 	server string
 	storedItem
 }
@@ -126,15 +126,15 @@ func (v view) byServer() (groups [][]storedSource) {
 
 func eachItemAt(q db.Querier, sources []storedSource, id int64, visit func(copies)) error {
 	if len(sources) == 1 { // a list can be too long to hold
-		return eachStored(q, sources[0].Origin, id, func(item storedItem) error {
-			visit(copies{{sources[0].Origin, sources[0].server, item}})
+		return eachStored(q, sources[0].SourceRef, id, func(item storedItem) error {
+			visit(copies{{sources[0].SourceRef, sources[0].server, item}})
 			return nil
 		})
 	}
 	items := map[int64]copies{}
 	for _, source := range sources {
-		err := eachStored(q, source.Origin, id, func(item storedItem) error {
-			items[item.ID] = append(items[item.ID], itemCopy{source.Origin, source.server, item})
+		err := eachStored(q, source.SourceRef, id, func(item storedItem) error {
+			items[item.ID] = append(items[item.ID], itemCopy{source.SourceRef, source.server, item})
 			return nil
 		})
 		if err != nil {

@@ -15,7 +15,7 @@ import (
 )
 
 // Describe implements [counter.Backend].
-func (s *Service) Describe(at counter.Origin, ids []int64) (counter.Description, error) {
+func (s *Service) Describe(at counter.SourceRef, ids []int64) (counter.Description, error) {
 	today, err := s.counters.Today(s.db, at.Owner, s.db.Now())
 	if err != nil {
 		return counter.Description{}, err
@@ -188,7 +188,7 @@ func record(tx *db.Tx, actor account.Actor, deed counter.Deed, old, next Entry) 
 	if err != nil {
 		return err
 	}
-	deed.Origin, deed.ItemID = counter.Origin{Owner: old.Owner, Source: counter.List}, int64(next.Seq)
+	deed.SourceRef, deed.ItemID = counter.SourceRef{Owner: old.Owner, Source: counter.List}, int64(next.Seq)
 	deed.Step, deed.Title, deed.Reversal = old.step, old.Title, string(text)
 	return counter.Record(tx, actor, deed)
 }

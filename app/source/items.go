@@ -13,7 +13,7 @@ import (
 )
 
 // Describe names some of a source's items from memory. It implements [counter.Backend].
-func (s *Service) Describe(at counter.Origin, ids []int64) (counter.Description, error) {
+func (s *Service) Describe(at counter.SourceRef, ids []int64) (counter.Description, error) {
 	source, err := s.at(at)
 	if err != nil {
 		return counter.Description{}, err
@@ -42,7 +42,7 @@ func (s *Service) Describe(at counter.Origin, ids []int64) (counter.Description,
 }
 
 // Recall implements [counter.Backend]. It asks for each item once, and not at all while the source fails.
-func (s *Service) Recall(ctx context.Context, at counter.Origin, ids []int64) error {
+func (s *Service) Recall(ctx context.Context, at counter.SourceRef, ids []int64) error {
 	source, err := s.at(at)
 	recaller, canRecall := source.Settings.(Recaller)
 	if err != nil || !canRecall || !source.Cause.IsZero() {
@@ -102,7 +102,7 @@ func (s *Service) Undo(ctx context.Context, actor account.Actor, deed counter.De
 // change has the sources on that server look at the item whatever the outcome, since a write without a reply may
 // have happened. One that would have to read everything is not waited for, unless the change went through it.
 func (s *Service) change(ctx context.Context, deed counter.Deed, work func(Source, Changer) error) error {
-	source, err := s.at(deed.Origin)
+	source, err := s.at(deed.SourceRef)
 	if err != nil {
 		return err
 	}
@@ -147,6 +147,6 @@ func (s *Service) pollerOf(source Source) *poller {
 	return found
 }
 
-func (s *Service) at(origin counter.Origin) (Source, error) {
-	return db.First(s.list(s.DB, `user_id = ? AND id = ?`, origin.Owner, db.ParseID(origin.Source)))
+func (s *Service) at(ref counter.SourceRef) (Source, error) {
+	return db.First(s.list(s.DB, `user_id = ? AND id = ?`, ref.Owner, db.ParseID(ref.Source)))
 }

@@ -129,8 +129,8 @@ type Job struct {
 
 // Reading is what a read found.
 type Reading struct {
-	// Share is handed to package counter. A kind leaves out whose it is, and why it was read.
-	counter.Share
+	// Report is handed to package counter. A kind leaves out whose it is, and why it was read.
+	counter.Report
 	// Memo is stored for the next read, so a change of it costs a write.
 	Memo string
 	// Memory is kept for the next read until a restart or an edit. Others read it, so it must not be changed.

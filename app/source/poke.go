@@ -69,7 +69,7 @@ func (s *Service) Poke(token string) error {
 
 // neighboursOf tells the pollers of a source's server, under whatever address, from the others. Its own is among them.
 func (s *Service) neighboursOf(source Source) (func(*poller) bool, error) {
-	others, err := counter.SourcesOnServerOf(s.DB, source.origin())
+	others, err := counter.SourcesOnServerOf(s.DB, source.ref())
 	return func(p *poller) bool { return p.place == source.Place || slices.Contains(others, p.id.String()) }, err
 }
 

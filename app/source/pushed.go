@@ -75,7 +75,7 @@ func (s *Service) takePush(tx *db.Tx, source Source, push Push, keep bool) (err 
 	}
 	var found Reading
 	if keep {
-		found.Numbers, err = counter.ShareOf(tx, source.UserID, source.ID.String())
+		found.Numbers, err = counter.NumbersOf(tx, source.UserID, source.ID.String())
 		if err != nil {
 			return err
 		}

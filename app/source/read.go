@@ -34,7 +34,7 @@ func (s *Service) newJob(source Source, approved approval.Line) (Job, error) {
 	if err != nil {
 		return Job{}, err
 	}
-	j.Numbers, err = counter.ShareOf(s.DB, source.UserID, source.ID.String())
+	j.Numbers, err = counter.NumbersOf(s.DB, source.UserID, source.ID.String())
 	return j, err
 }
 

@@ -44,7 +44,7 @@ func (s *Service) record(read Source, found Reading, failure error) error {
 // accept takes a good reading. One that finds nothing new writes nothing to disk.
 func (s *Service) accept(tx *db.Tx, source Source, found Reading) error {
 	found.UserID, found.Source, found.Since = source.UserID, source.ID.String(), source.Read
-	before, err := counter.ShareOf(tx, found.UserID, found.Source)
+	before, err := counter.NumbersOf(tx, found.UserID, found.Source)
 	if err != nil {
 		return err
 	}
@@ -62,10 +62,10 @@ func (s *Service) accept(tx *db.Tx, source Source, found Reading) error {
 			return err
 		}
 	}
-	if err := s.Counters.Set(tx, found.Share); err != nil {
+	if err := s.Counters.Set(tx, found.Report); err != nil {
 		return err
 	}
-	after, err := counter.ShareOf(tx, found.UserID, found.Source)
+	after, err := counter.NumbersOf(tx, found.UserID, found.Source)
 	if err != nil {
 		return err
 	}

@@ -89,7 +89,7 @@ func (s *Service) readAndSave(ctx context.Context, e edit) (db.ID, error) {
 				return 0, err
 			}
 		}
-		found.Fresh, found.By = true, e.actor.Hand()
+		found.Fresh = true
 		if err := s.accept(tx, source, found); err != nil {
 			return 0, err
 		}
@@ -99,7 +99,7 @@ func (s *Service) readAndSave(ctx context.Context, e edit) (db.ID, error) {
 }
 
 func (s *Service) refuseOverlap(tx *db.Tx, source Source, folder counter.Folder) error {
-	id, err := counter.NewOverlap(tx, source.origin(), folder)
+	id, err := counter.NewOverlap(tx, source.ref(), folder)
 	if err != nil || id == "" {
 		return err
 	}
@@ -246,7 +246,7 @@ func (s *Service) remove(tx *db.Tx, source Source) error {
 		return err
 	}
 	tx.AfterCommit(func() { s.forget(source.ID) })
-	return s.Counters.Set(tx, counter.Share{UserID: source.UserID, Source: source.ID.String()})
+	return s.Counters.Set(tx, counter.Report{UserID: source.UserID, Source: source.ID.String()})
 }
 
 // forget drops what memory holds of a source that is gone.

@@ -90,8 +90,8 @@ func (s Source) Sleep() calendar.Span {
 	return calendar.Span{}
 }
 
-func (s Source) origin() counter.Origin {
-	return counter.Origin{Owner: s.UserID, Source: s.ID.String()}
+func (s Source) ref() counter.SourceRef {
+	return counter.SourceRef{Owner: s.UserID, Source: s.ID.String()}
 }
 
 // Dependencies are what the service works with.
@@ -189,12 +189,12 @@ func (s *Service) complete(source *Source) (err error) {
 	if err != nil {
 		return err
 	}
-	outer, err := counter.FolderAround(s.DB, source.origin())
+	outer, err := counter.FolderAround(s.DB, source.ref())
 	if err != nil {
 		return err
 	}
 	if outer == "" {
-		source.Numbers, err = counter.ShareOf(s.DB, source.UserID, source.ID.String())
+		source.Numbers, err = counter.NumbersOf(s.DB, source.UserID, source.ID.String())
 		return err
 	}
 	around, err := s.load(s.DB, db.ParseID(outer))

@@ -28,7 +28,7 @@ const (
 	chosen = ` WHERE users.id = coalesce(?, users.id) ORDER BY users.id`
 	owned  = ` JOIN users ON users.id = t.user_id` + chosen
 
-	sourcesWithShares = `sources t LEFT JOIN shares ON shares.user_id = t.user_id AND source = CAST(t.id AS TEXT)`
+	sourcesWithReports = `sources t LEFT JOIN reports r ON r.user_id = t.user_id AND source = CAST(t.id AS TEXT)`
 	// A membership belongs to the export of its member, and to that of its group.
 	memberships = `memberships JOIN users g ON g.id = group_id JOIN users m ON m.id = member_id
 		WHERE coalesce(?, g.id) IN (g.id, m.id) ORDER BY g.id, m.id`
@@ -67,7 +67,7 @@ var tables = []table{
 	{name: "verlauf", from: `counter_days t` + owned + `, day`, columns: append([]column{
 		owner, {"tag", "day", day},
 	}, numbers...)},
-	{name: "quellen", from: sourcesWithShares + owned + `, t.id`, columns: append([]column{
+	{name: "quellen", from: sourcesWithReports + owned + `, t.id`, columns: append([]column{
 		owner, {"name", "t.name", text}, {"art", "kind", text}, {"einstellungen", "settings", object},
 	}, numbers...)},
 	{name: "alarme", from: `alerts t` + owned + `, t.id`, columns: []column{

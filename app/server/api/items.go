@@ -69,7 +69,7 @@ func (s *handlers) listItems(c *call, _ none) (_ []itemJSON, err error) {
 		return nil, err
 	}
 	states, err := s.Counters.States(c.Owner)
-	return each(rows, func(row counter.Row) itemJSON { return c.showItem(row, states.Of(row.Origin)) }), err
+	return each(rows, func(row counter.Row) itemJSON { return c.showItem(row, states.Of(row.SourceRef)) }), err
 }
 
 func (c *call) showItem(row counter.Row, source counter.SourceState) itemJSON {
