@@ -116,7 +116,7 @@ func TestANewMemberTicksOffASharedLetterAndTheHouseFollows(t *testing.T) {
 	anna.See("Ben bittet um eine Freigabe")
 	anna.Inspect("household-request")
 	anna.Click("Freigeben")
-	ben.See("Ein Admin hat freigegeben")
+	ben.See("Aktiv")
 	ben.Inspect("household-approved")
 	ntfy.wantMessage(topic, 1, shown{
 		Title: "Zählwerk", Message: "Deine Anfrage wurde freigegeben. Bei dir ist nichts offen.",

@@ -159,3 +159,36 @@ func TestTheHolidayFormPausesAllThatAreOn(t *testing.T) {
 		anna.Do("GET ich/webhooks", "").Has("0.zustand", "aktiv", "1.zustand", "aktiv", "2.zustand", "aus")
 	})
 }
+
+func TestACardSaysNothingUntrueWhileItsReceiverFails(t *testing.T) {
+	Run(t, func(_ *testing.T, w *World) {
+		const disturbed = "/werkbank/webhooks?gestoert=1"
+		anna, homey, lamp := w.Admin("anna"), w.Receiver("http://homey.lan"), w.Receiver("http://lamp.lan/x")
+		b := anna.Browser()
+		anna.WebhookFrom(`{"name":"Wohnzimmer","empfaenger":"homey","url":"` + homey.URL + `"}`)
+		anna.WebhookFrom(`{"name":"Flur","auffrischen":60,"url":"` + lamp.URL + `"}`)
+		w.Sleep(time.Second)
+		b.Get(webhooks+"/1").Want(200, "always answers")
+		b.Get(webhooks + "/2").Want(200).Lacks("Next attempt")
+		b.Get(disturbed).Want(200, "No webhook is in trouble")
+
+		homey.Answer(Status(500))
+		b.Post(webhooks+"/1/probe").Want(200, "Failing", "HTTP 500").Lacks("always answers", attention)
+		b.Get(disturbed).Want(200, "Wohnzimmer").Lacks("Flur")
+
+		lamp.Answer(Status(502))
+		w.Sleep(80 * time.Second)
+		b.Get(webhooks+"/2").Want(200, "Failing", "Next attempt", "in 39 s")
+		b.Get(disturbed).Want(200, "Wohnzimmer", "Flur")
+	})
+}
+
+func TestTheAuditLogShowsTheTimeOfARestoredBackupInTheVisitorsZone(t *testing.T) {
+	Run(t, func(_ *testing.T, w *World) {
+		anna := w.Admin("anna")
+		w.Check(w.App.DB.Write(func(tx *db.Tx) error {
+			return audit.Record(tx, "anna", "sicherung.eingespielt", "2027-01-11 02:00 UTC")
+		}))
+		anna.Browser().Get("/werkbank/protokoll").Want(200, "2027, 03:00").Lacks("UTC")
+	})
+}
