@@ -222,7 +222,7 @@ func auditActor(p Page, name string) templ.Component {
 // auditSubject shows a subject that is a time, as that of a restored backup is, in the visitor's zone.
 func (p Page) auditSubject(line audit.Line) string {
 	if at, err := time.Parse("2006-01-02 15:04 UTC", line.Subject); err == nil {
-		return at.In(p.Zone).Format(p.T("format.date") + ", 15:04")
+		return p.Minute(at)
 	}
 	return line.Subject
 }

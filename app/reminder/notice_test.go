@@ -121,7 +121,7 @@ func TestAdminsHearOfARequestAndTheAskerOfItsAnswer(t *testing.T) {
 		ben.Browser().Post(notifications+"/neu", "url", lamp.URL, views.AskField, "1").Want(200, "Awaits approval")
 		annas.Says("Jemand bittet dich um eine Freigabe.")
 		bens.Says()
-		anna.Browser().Post("/werkbank/webhooks/anfragen/1/freigeben", "fuer", "http://lamp.lan").Want(200)
+		anna.Browser().Post("/werkbank/webhooks/anfragen/3/freigeben", "fuer", "http://lamp.lan").Want(200)
 		bens.Says("Your request was approved.")
 		annas.Says()
 	})

@@ -45,7 +45,7 @@ func (s *handlers) look(r *http.Request) (look, error) {
 	}
 
 	p := views.Page{Language: owner.Speaks(), Zone: s.Accounts.Zone(owner)}
-	board := views.Board{Numbers: &counters.Numbers, Members: members}
+	board := views.Board{Numbers: &counters.Numbers, Members: members, SharedOnly: owner.IsGroup && len(members) == 0}
 	switch {
 	case resting:
 		board.Note = p.Say(i18n.M("display.maintenance").Then(staleSince(p, since)))

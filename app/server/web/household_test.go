@@ -23,10 +23,14 @@ func TestEachMemberIsAskedOnceWhetherTheirNumbersCount(t *testing.T) {
 			bens.Get(page).Want(200, "Nobody counts so far", "Count my numbers")
 		}
 
+		display := "/anzeige/" + group.WithLevel("zaehler").Key
+		w.Browser().Get(display).Want(200, `class="shared-only"`)
+
 		bens.Get("/").Want(200, question)
 		Equal(t, "the page after the answer", bens.Post(home+"/mitzaehlen", "mitzaehlen", "1", "weiter", "/").
 			Want(200).Lacks(question).URL, w.Base+"/")
 		Equal(t, "the group's new mail", group.Counters().NewMail, 3)
+		w.Browser().Get(display).Want(200, "ben").Lacks(`class="shared-only"`)
 		annas.Get("/").Want(200, question)
 		annas.Post(home+"/mitzaehlen", "weiter", "/").Want(200).Lacks(question)
 		for _, page := range pages {

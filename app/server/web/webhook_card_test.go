@@ -7,6 +7,8 @@ import (
 	"time"
 
 	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/household/audit"
 	"zaehlwerk/views"
 )
 
@@ -163,7 +165,8 @@ func TestTheHolidayFormPausesAllThatAreOn(t *testing.T) {
 func TestACardSaysNothingUntrueWhileItsReceiverFails(t *testing.T) {
 	Run(t, func(_ *testing.T, w *World) {
 		const disturbed = "/werkbank/webhooks?gestoert=1"
-		anna, homey, lamp := w.Admin("anna"), w.Receiver("http://homey.lan"), w.Receiver("http://lamp.lan/x")
+		homey, lamp := w.Receiver("http://homey.lan/webhook?event=z"), w.Receiver("http://lamp.lan/x")
+		anna := w.Admin("anna")
 		b := anna.Browser()
 		anna.WebhookFrom(`{"name":"Wohnzimmer","empfaenger":"homey","url":"` + homey.URL + `"}`)
 		anna.WebhookFrom(`{"name":"Flur","auffrischen":60,"url":"` + lamp.URL + `"}`)
