@@ -1,6 +1,7 @@
 package when
 
 import (
+	"cmp"
 	"strconv"
 	"time"
 
@@ -28,14 +29,19 @@ type Date struct {
 
 // In returns the day in a year, or none if the calendar lacks it. A month stands for its last day.
 func (d Date) In(year int) calendar.Day {
-	t := time.Date(year, time.Month(d.Month), d.Day, 0, 0, 0, 0, time.UTC)
-	if d.Day == 0 {
-		t = time.Date(year, time.Month(d.Month)+1, 0, 0, 0, 0, 0, time.UTC)
-	}
-	if int(t.Month()) != d.Month || year > 9999 {
+	if !d.existsIn(year) {
 		return ""
 	}
+	t := time.Date(year, time.Month(d.Month), cmp.Or(d.Day, d.lengthOfMonth(year)), 0, 0, 0, 0, time.UTC)
 	return calendar.DayOf(t, time.UTC)
+}
+
+func (d Date) existsIn(year int) bool {
+	return year <= 9999 && 1 <= d.Month && d.Month <= 12 && (d.Day <= 28 || d.Day <= d.lengthOfMonth(year))
+}
+
+func (d Date) lengthOfMonth(year int) int {
+	return time.Date(year, time.Month(d.Month)+1, 0, 0, 0, 0, 0, time.UTC).Day()
 }
 
 // From returns the day. Without a year, that is its first occurrence from a day on.
@@ -64,7 +70,7 @@ func (w Words) Date(at int) (date Date, end int, ok bool) {
 	default:
 	}
 	const leapYear = 2000
-	return date, end, end > 0 && date.In(leapYear) != ""
+	return date, end, end > 0 && date.existsIn(leapYear)
 }
 
 // Month reads the name of a month, with its year if one follows, and returns where it ends.

@@ -90,7 +90,7 @@ func (w Words) Apart(from, to int) bool {
 // Split cuts a text into words. It drops invisible characters, and joins a word
 // that is hyphenated at the end of a line.
 func Split(text string) Words {
-	words := make(Words, 0, len(text)/4+1)
+	words := make(Words, 0, len(text)/3+1)
 	var folded strings.Builder // one buffer for all words' texts
 	folded.Grow(len(text))
 	for at, gap := 0, EmptyLine; at < len(text); {

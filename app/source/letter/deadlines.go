@@ -27,7 +27,9 @@ func (d deadline) isForPaying() bool {
 }
 
 // findDeadlines asks the rules about each time that the letter names.
-func (l *letter) findDeadlines() (found []deadline) {
+func (l *letter) findDeadlines() []deadline {
+	found := make([]deadline, 0, len(l.mentions))
+	furthest := l.day.AddMonths(3 * 12) // further off, the year is more likely misread
 	for i := 0; i < len(l.mentions); i++ {
 		m := l.mentions[i]
 		if m.ranged {
@@ -51,8 +53,7 @@ func (l *letter) findDeadlines() (found []deadline) {
 		case start != "":
 			d.day = d.period.After(start)
 		}
-		const furthestYears = 3 // further off, the year is more likely misread
-		if l.day != "" && d.day > l.day.AddMonths(12*furthestYears) {
+		if l.day != "" && d.day > furthest {
 			d.day = ""
 		}
 		found = append(found, d)
@@ -142,7 +143,8 @@ func (l *letter) startOf(d *deadline, later []mention) (start calendar.Day, coun
 }
 
 // withoutRestated drops the „sofort“ or the period of „innerhalb von 14 Tagen, spätestens bis zum 31.1.“.
-func (l *letter) withoutRestated(found []deadline) (kept []deadline) {
+func (l *letter) withoutRestated(found []deadline) []deadline {
+	kept := make([]deadline, 0, len(found))
 	dated := slices.ContainsFunc(found, func(d deadline) bool { return d.form != immediately && d.isForPaying() })
 	for i, d := range found {
 		switch {
@@ -179,7 +181,8 @@ var joints = when.NewSet(", ; und sowie oder and or")
 
 // withoutDiscounts drops the deadlines of a discount, if there is a final one.
 func withoutDiscounts(found []deadline) []deadline {
-	var kept, discounts []deadline
+	var discounts []deadline
+	kept := found[:0]
 	for len(found) > 0 {
 		n := 1
 		for n < len(found) && found[n].from < found[0].sentence.to {

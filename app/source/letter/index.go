@@ -1,6 +1,7 @@
 package letter
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -8,11 +9,12 @@ import (
 	"zaehlwerk/app/base/when"
 )
 
-// tree finds the vocabulary's entries for a word, a byte at a time.
+// tree finds the vocabulary's entries for a word, a letter at a time.
 type tree struct {
-	bytes []byte
-	below []*tree
-	// open is the cue of an entry with a star, which any further bytes may follow.
+	// letters has a bit for each letter that leads on, and below has their trees in the same order.
+	letters uint32
+	below   []*tree
+	// open is the cue of an entry with a star, which any further letters may follow.
 	open    cue
 	entries []entry
 }
@@ -23,21 +25,25 @@ type entry struct {
 	rest []string
 }
 
-func (t *tree) child(b byte) *tree {
-	for i, known := range t.bytes {
-		if known == b {
-			return t.below[i]
-		}
+// place returns a letter's bit, which is 0 for any other byte, and where its tree is or belongs.
+func (t *tree) place(letter byte) (bit uint32, at int) {
+	bit = 1 << (letter - 'a')
+	return bit, bits.OnesCount32(t.letters & (bit - 1))
+}
+
+func (t *tree) child(letter byte) *tree {
+	if bit, at := t.place(letter); t.letters&bit != 0 {
+		return t.below[at]
 	}
 	return nil
 }
 
 func (t *tree) grow(path []byte) *tree {
-	for _, b := range path {
-		if t.child(b) == nil {
-			t.bytes, t.below = append(t.bytes, b), append(t.below, &tree{})
+	for _, letter := range path {
+		if bit, at := t.place(letter); t.letters&bit == 0 {
+			t.letters, t.below = t.letters|bit, slices.Insert(t.below, at, &tree{})
 		}
-		t = t.child(b)
+		t = t.child(letter)
 	}
 	return t
 }

@@ -90,7 +90,7 @@ func TestTheReasonIsTheLettersOwnWords(t *testing.T) {
 
 func TestTextPastTheLimitIsNotRead(t *testing.T) {
 	const deadline = "Zahlbar bis 31.01.2027.\n"
-	filling := strings.Repeat("Text. ", letter.MaxText/len("Text. ")+1)
+	filling := filled("Text. ")
 	if got, _ := answer(deadline + filling); got != "2027-01-31" {
 		t.Errorf("at the start: %s", got)
 	}
@@ -118,6 +118,8 @@ func FuzzDeadline(f *testing.F) {
 	})
 }
 
+func filled(piece string) string { return strings.Repeat(piece, letter.MaxText/len(piece)+1) }
+
 func BenchmarkDeadline(b *testing.B) {
 	var letters strings.Builder
 	for _, s := range samples(b) {
@@ -125,10 +127,11 @@ func BenchmarkDeadline(b *testing.B) {
 	}
 	const terms = "Der Versicherer kann den Vertrag nach den gesetzlichen Vorschriften anpassen, wenn sich die\n" +
 		"Umstände wesentlich ändern. Näheres regelt § 12 Abs. 3 dieser Bedingungen für alle Beteiligten.\n"
-	for name, piece := range map[string]string{
-		"terms": terms, "letters": letters.String(), "only deadlines": "zahlbar bis 31.01.2027 ",
+	for name, text := range map[string]string{
+		"a letter with long terms": samples(b)[0].text + filled(terms),
+		"a thousand letters":       filled(letters.String()),
+		"nothing but deadlines":    filled("zahlbar bis 31.01.2027 "),
 	} {
-		text := strings.Repeat(piece, letter.MaxText/len(piece)+1)
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {

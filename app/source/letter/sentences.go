@@ -117,8 +117,11 @@ func (l *letter) clause(s, sentence span) span {
 func (l *letter) divides(at int) bool {
 	switch l.words[at].Text {
 	case ",":
+		if l.words.At(at+1).Gap == when.Glued {
+			return false
+		}
 		_, _, dateFollows := l.words.Date(at + 1)
-		return l.words.At(at+1).Gap != when.Glued && !dateFollows
+		return !dateFollows
 	case "oder", "or":
 		return !l.gives(at+1, by) // "on or before"
 	case ";", "andernfalls", "ansonsten", "sonst", "otherwise", "unless", "if":
