@@ -16,19 +16,20 @@ var (
 		guten schoenen mr mrs ms miss aunt uncle with black cyber good usa`)
 	// What follows these is a number, even if it looks like a date.
 	numberWords = NewSet(`nr no nummer number # § az aktenzeichen ref version v ver release update firmware build ios
-		android python raum zimmer room saal gleis kapitel chapter abschnitt section punkt top seite page ziffer
-		artikel ip tel um € $ £ eur chf`)
+		android windows macos ubuntu debian python raum zimmer room saal gleis kapitel chapter abschnitt
+		section punkt top seite page ziffer artikel ip tel um € $ £ eur chf`)
 	// „Rechnung 03/2028“ is a number or a month that is billed, where „Rechnung 15.1.“ is a date.
 	paperWords = NewSet(`rechnung re rg invoice bill beleg auftrag bestellung order ausgabe heft issue vertrag police
-		abrechnung kontoauszug statement bescheid`)
+		folge abrechnung kontoauszug statement bescheid`)
 	measures = NewSet("uhr h pm kg g km m cm mm l ml kwh gb mb grad ° x mal stueck prozent percent")
 	// „Zum 18. Geburtstag“ counts something other than the days of a month.
 	countedWords = NewSet(`geburtstag hochzeitstag jahrestag advent mal tag stock etage klasse platz versuch
 		weihnachtstag feiertag werktag birthday anniversary floor time day`)
 	// „Zweimal täglich“ is no repeat that an entry can hold.
-	timesWords = NewSet("x mal zweimal dreimal viermal twice times")
-	newspapers = NewSet("welt bild")
-	firstNames = NewSet("jan mai may april june juni juli august mar")
+	timesWords       = NewSet("x mal zweimal dreimal viermal twice times")
+	beforeShortMonth = NewSet("tuev hu au bis faellig ablauf")
+	newspapers       = NewSet("welt bild")
+	firstNames       = NewSet("jan mai may april june juni juli august mar")
 	// A lead of these alone is too weak for a vague day: "the 3rd", "at Christmas".
 	weakLeads = NewSet("ist is : den dem the at starting")
 )
@@ -85,8 +86,8 @@ func (w Words) likeVersion(p phrase, today calendar.Day) bool {
 
 // meantDespiteDoubt judges a vague day by its lead and by what follows.
 func (w Words) meantDespiteDoubt(p phrase, today calendar.Day) bool {
-	if !p.led() {
-		return false
+	if !p.led() { // „Di 14:30“ is a day, where „Di“ alone may be anything
+		return weekdays[w[p.core].Text] > 0 && w[p.core].Capital && w.isTime(p.to)
 	}
 	first, leader := w[p.core], w[p.core-1].Text
 	strong := p.deadline || !weakLeads[w[p.from].Text] || first.Text == "weekend" && p.core == p.from+2
@@ -119,6 +120,10 @@ func (w Words) meantAsRepeat(p phrase, today calendar.Day) bool {
 			w.closed(p.to, today) || p.from == 0 || !next.Capital)
 	}
 	return true
+}
+
+func (w Words) isTime(at int) bool {
+	return w.number(at, 1, 2) > 0 && (w.glued(at+1, ":") || w.At(at+1).Text == "uhr" || w.At(at+1).Text == "pm")
 }
 
 // closed reports whether no word of the title follows at a place.

@@ -86,6 +86,7 @@ var dayRules = []dayRule{
 
 	day("<date>", plain, said.written),
 	day("<weekday> ,? den|der|dem|the? <date>", plain, said.writtenWithWeekday),
+	day("<month/year>", likely, said.written),
 	day("<day.month>", vague, said.written),
 	day("<nth>", vague, said.dayOfMonth),
 	day("<nth>"+ofThe+"<next> monat|monats|month", plain, said.dayOfNamedMonth),
@@ -108,6 +109,8 @@ var dayRules = []dayRule{
 	day("<part> -? of? <month> <year>?", plain, said.partOfMonth),
 	day("<part> of? <year>", plain, said.partOfYear),
 	day("im|in <month> <year>?", likely, said.written),
+	day("<next> jahr|year im|in <month>", plain, said.monthOfNamedYear),
+	day("im|in? <month> <next> jahr|jahres|year", plain, said.monthOfNamedYear),
 	day("<next> <month>", likely, said.written),
 	day("<month>", vague, said.written),
 	day("monatsende|monatsletzten|ultimo", plain, partOf(finish, Period{1, Month})),
@@ -164,6 +167,8 @@ var repeatRules = []repeatRule{
 		said.everyDayOfMonth),
 	repeat(every+"monatsende|monatsletzten", everyMonthAt(finish)),
 	repeat(every+"monatsanfang|monatsersten", everyMonthAt(start)),
+	repeat("am|zum|at? the? <part> of? eines? jeden|jedes|every|each monat|monats|month",
+		func(s said) (Period, calendar.Day) { return everyMonthAt(s.part)(s) }),
 	repeat(every+"<date>", func(s said) (Period, calendar.Day) { return Period{1, Year}, s.written() }),
 }
 
@@ -305,6 +310,8 @@ func (s said) partOfMonth() calendar.Day {
 	}
 	return s.written()
 }
+
+func (s said) monthOfNamedYear() calendar.Day { return s.date.In(s.today.Time().Year() + s.ahead) }
 
 func (s said) partOfYear() calendar.Day {
 	return [...]Date{start: {Month: 1, Day: 1}, middle: {Month: 7, Day: 1}, finish: {Month: 12}}[s.part].In(s.date.Year)

@@ -119,6 +119,12 @@ Tabletten jeden Morgen | Tabletten | 2027-01-02 | 1 tag
 Filter einmal im Jahr | Filter | 2027-01-02 | 1 jahr
 TÜV 03/2028 alle 2 Jahre | TÜV | 2028-03-31 | 2 jahr
 Geburtstag Oma 3.5.1950 jährlich | Geburtstag Oma | 2027-05-03 | 1 jahr
+Zahnarzt Di 14:30 | Zahnarzt 14:30 | 2027-01-05
+Montagabend Chor | Chor | 2027-01-04
+TÜV 3/28 | TÜV | 2028-03-31
+Karte gültig bis 05/31 | Karte gültig | 2031-05-31
+Dach nächstes Jahr im März | Dach | 2028-03-31
+Miete Ende jeden Monats | Miete | 2027-01-31 | 1 monat
 call Bob tomorrow at 5 pm | call Bob at 5 pm | 2027-01-03
 taxes the day after tomorrow | taxes | 2027-01-04
 taxes due April 15th | taxes | 2027-04-15
@@ -168,6 +174,9 @@ Rechnung Nr. 12/2027
 Rechnung RE-2027-01-15
 Lohnzettel Dezember 2026 abheften
 Rechnung vom 15.1. prüfen
+Windows 11.1. installieren
+nächsten Schritt planen
+pay tax 1/31
 Mai anrufen
 April zum Essen einladen
 Jan 2 Bücher bringen

@@ -75,6 +75,9 @@ func (st step) match(w Words, at int, s *said) (end int, ok bool) {
 	case "<rhythm>":
 		s.period, ok = rhythms[text]
 	case "<weekday>":
+		for _, part := range []string{"frueh", "morgen", "vormittag", "nachmittag", "mittag", "abend"} {
+			text = strings.TrimSuffix(text, part) // „Montagabend“
+		}
 		s.weekday, ok = weekdays[text]
 		if s.doubtful = len(text) <= len("thurs"); s.doubtful && w.glued(at+1, ".") {
 			at++
@@ -98,6 +101,10 @@ func (st step) match(w Words, at int, s *said) (end int, ok bool) {
 	case "<day.month>":
 		s.date = Date{Day: w.number(at, 1, 2), Month: w.number(at+2, 1, 2)}
 		return at + 3, s.date.Day > 0 && w.glued(at+1, ".") && w.At(at+2).Gap == Glued
+	case "<month/year>":
+		s.date = Date{Month: w.number(at, 1, 2), Year: w.anyYear(at + 2)}
+		// 03/28 is 28 March in America, so only a German word before it makes it a month.
+		return at + 3, w.glued(at+1, "/") && s.date.Year > 2000 && beforeShortMonth[w.At(at-1).Text]
 	case "<part>":
 		s.part, ok = parts[text]
 	case "<next>":

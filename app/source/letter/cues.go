@@ -16,9 +16,11 @@ const (
 	pay        // a verb of paying
 	payment    // a noun of paying
 	act        // any other thing that the reader does
+	remedy     // an act that answers this very letter
 	infinitive // the „zu“ of „ist zu tun“
 	request    // „bitte“
 	may        // „können Sie“
+	addressed  // „Sie“, or the form of a command or a label
 	atOnce     // „sofort“
 	discount   // „Skonto“
 	net        // „ohne Abzug“
@@ -26,9 +28,11 @@ const (
 	// What speaks against a deadline.
 	otherTopic // the date is about something else, unless the reader is asked to act
 	never      // the same, whatever else the clause says
-	writerActs // „wir werden“
+	writerActs // „Sie erhalten“
 	past       // „war“
 	ownVerb    // the clause is a statement of its own, and borrows no verb from its sentence
+	writer     // „wir“
+	savings    // money that is owed to the reader
 	happens    // „wird überwiesen“, „erfolgt“: somebody else sees to it
 	upkeep     // what is „fällig“ and no payment
 	someday    // the period starts with something that may never happen
@@ -92,7 +96,7 @@ var vocabulary = map[cue]string{
 		uebersend* uebermitt* einreich* *zureichen reichen+sie eingereicht nachreich* vorlegen vorzulegen legen+sie
 		vorlage vorliegen eingehen eingeht eingegangen+sein eingang zugehen zugegangen+sein abgeben *zugeben abgabe
 		abgegeben mitgeben mitbringen mitzubringen bringen+sie rueckgabe zurueckgeben nachweisen nachzuweisen
-		weisen+sie beantrag* antrag *antrag ablesen abzulesen lesen+sie abholen abzuholen holen+sie beseitig*
+		weisen+sie beantrag* antrag *antrag ablesen abzulesen lesen+sie abholen abholung abzuholen holen+sie beseitig*
 		entfernen raeumen beheben vereinbaren eintragen einzutragen tragen+sie benoetigen brauchen+wir wir+brauchen
 		erwarten erbeten erbitten nachholen vornehmen vorzunehmen veranlassen verlaengern+sie erneuern
 		respond response reply rsvp answer return returned submit* send sign signed complete completed confirm provide
@@ -102,9 +106,12 @@ var vocabulary = map[cue]string{
 		einlegen *zulegen erheben erhoben eingelegt zurueck bescheid+sagen bescheid+sagt *zufuehren vorfuehren
 		*zubringen *zuholen *zuteilen anzeigen anzuzeigen geltend erklaeren anhoerung`,
 	request: `bitte bitten gebeten erbeten erbitten ersuchen fordern auffordern aufgefordert muss muessen muesst
-		benoetigt erwartet please kindly must ask required requested need needs`,
-	infinitive: `zu`,
-	may:        `kann koennen koennt duerfen moeglich gelegenheit can may`,
+		benoetigt benoetige benoetigen brauche brauchen erwartet erwarte erwarten entgegen erbitte fordere
+		expect require we+receive please kindly must ask required requested need needs`,
+	remedy:     `einspruch* widerspruch* widersprech* klage beheben beseitigen appeal object`,
+	addressed:  `sie du euch you`,
+	infinitive: `zu abzu* anzu* aufzu* auszu* beizu* darzu* einzu* mitzu* nachzu* vorzu* zuzu* zurueckzu*`,
+	may:        `kann koennen koennt duerfen moeglich gelegenheit can may you+have`,
 	atOnce: `sofort sofortige* umgehend* unverzueglich* immediate* upon+receipt on+receipt at+once bei+erhalt
 		nach+erhalt nach+rechnungserhalt bei+rechnungserhalt mit+zugang`,
 	discount: `skonto* skonti discount* reduced fruehzahler* nachlass`,
@@ -119,16 +126,16 @@ var vocabulary = map[cue]string{
 	never: `beruecksichtigt+sind sind+beruecksichtigt wurden+beruecksichtigt haben+wir+beruecksichtigt stand
 		gutschein* gewinnspiel* sparen sichern+sie aktion aktions* auszahlung* ausgezahlt gutgeschrieben
 		voucher coupon prize are+included are+shown are+reflected been+included been+credited be+credited
-		be+refunded sparbrief festgeld`,
-	writerActs: `wir+werden werden+wir wir+ueberweisen ueberweisen+wir wir+zahlen zahlen+wir wir+senden senden+wir
-		wir+schicken schicken+wir wir+melden melden+wir wir+antworten antworten+wir wir+teilen teilen+wir
-		erhalten+sie sie+erhalten bekommen+sie sie+bekommen geht+ihnen wird+ihnen werden+ihnen
-		we+will we+'+ll we+shall we+aim we+usually we+normally you+will+receive you+should+receive
-		you+will+get you+will+hear`,
-	past: `war waren wurde wurden hatten hatte gewesen seit urspruenglich* abgelaufen verstrichen
-		was were had since originally asked`,
+		be+refunded weiterhin`,
+	writerActs: `erhalten+sie sie+erhalten bekommen+sie sie+bekommen geht+ihnen wird+ihnen werden+ihnen
+		you+will+receive you+should+receive you+will+get you+will+hear`,
+	past: `war waren wurde wurden hatten hatte gewesen urspruenglich* abgelaufen verstrichen
+		was were had originally asked`,
 	ownVerb: `ist sind bleibt bleiben wird werden findet finden dauert dauern steht stehen is are will remains remain`,
-	happens: `wird werden erfolgt verbucht gebucht will`,
+	writer:  `wir ich we`,
+	savings: `festgeld* sparbrief* termingeld* sparvertrag* anlagebetrag anlagebestaetigung ablaufleistung
+		kapitalauszahlung anleihe maturity matures fixed+deposit`,
+	happens: `wird werden erfolgt verbucht gebucht will+be`,
 	upkeep: `*impfung *wartung inspektion *untersuchung *pruefung hu tuev *kontrolle vorsorge *wechsel eichung kehrung
 		vaccination booster service inspection mot check`,
 	someday: `schadenfall schadensfall schaeden versicherungsfall aenderungen umzug maengel reklamation*

@@ -10,6 +10,9 @@ import (
 // letterhead is the most words that are taken for the head of a letter without a greeting.
 const letterhead = 150
 
+// firstYear keeps most dates of birth from being taken for a letter's date.
+const firstYear = 2000
+
 // datelines are the ways in which a letter states its own date, the surest first.
 var datelines = []func(*letter, mention) bool{
 	// „Datum: 4.1.2027“, „München, den 4. Januar 2027“
@@ -35,7 +38,7 @@ func (l *letter) findDay() {
 	l.reminds = l.in(span{0, l.head})&reminder != 0
 	for _, states := range datelines {
 		for _, m := range l.mentions {
-			if m.date.Year > 0 && !m.ranged && states(l, m) {
+			if m.date.Year >= firstYear && !m.ranged && states(l, m) {
 				l.day = l.dayOf(m.date)
 				return
 			}

@@ -29,6 +29,7 @@ func (d deadline) isForPaying() bool {
 // findDeadlines asks the rules about each time that the letter names.
 func (l *letter) findDeadlines() []deadline {
 	found := make([]deadline, 0, len(l.mentions))
+	anywhere := l.in(span{0, len(l.words)})
 	furthest := l.day.AddMonths(3 * 12) // further off, the year is more likely misread
 	for i := 0; i < len(l.mentions); i++ {
 		m := l.mentions[i]
@@ -42,17 +43,23 @@ func (l *letter) findDeadlines() []deadline {
 			start, counts, taken = l.startOf(&d, l.mentions[i+1:])
 			i += taken
 		}
-		verdict := d.setting.verdict()
-		if !counts || verdict == noDeadline {
-			continue
-		}
-		d.unclear = verdict == unclear
 		switch {
+		case m.endsMonth && l.day != "":
+			d.day = when.Date{Month: int(l.day.Time().Month())}.From(l.day)
 		case m.form == date:
 			d.day = l.dayOf(m.date)
 		case start != "":
 			d.day = d.period.After(start)
 		}
+		if m.form == date && l.day != "" && d.day > l.day { // whatever „wurde“ is about, it is not this day
+			d.setting.clause &^= past
+		}
+		d.setting.letter = anywhere
+		verdict := d.setting.verdict()
+		if !counts || verdict == noDeadline {
+			continue
+		}
+		d.unclear = verdict == unclear
 		if l.day != "" && d.day > furthest {
 			d.day = ""
 		}
@@ -87,7 +94,13 @@ func (l *letter) inSetting(m mention) deadline {
 		d.lead--
 	}
 	clause := l.clause(span{d.lead, m.to}, d.sentence)
-	d.setting = setting{m.form, lead, l.in(span{clause.from, m.from}), l.in(clause), l.in(d.sentence)}
+	d.setting = setting{
+		form: m.form, lead: lead,
+		earlier: l.in(span{clause.from, m.from}), clause: l.in(clause), sentence: l.in(d.sentence),
+	}
+	if l.gives(clause.from, doing|payment) || !l.prose(clause) { // "Return the form by", „Letzte Rate bis“
+		d.setting.clause |= addressed
+	}
 	if m.form == date {
 		d.setting.lead = l.leadOfDate(d)
 	}
@@ -115,6 +128,8 @@ func (l *letter) leadOfDate(d deadline) cue {
 var (
 	forwards  = when.NewSet("nach ab seit after from of following")
 	backwards = when.NewSet("vor vorher before prior ahead")
+	// „seit 14 Tagen“ and „um einen Monat“ are lengths of time that do not begin with the letter.
+	lasting = when.NewSet("seit vor fuer um alle for every")
 	// „drei Monate zum Jahresende“ and "30 days' notice" hold at any time, and end on no day.
 	standing = when.NewSet("zum zur notice ' im in lang pro per alt old overdue ueberfaellig")
 )
@@ -124,6 +139,9 @@ var (
 func (l *letter) startOf(d *deadline, later []mention) (start calendar.Day, counts bool, taken int) {
 	const reach = 7 // words, as in „vor Ablauf des Vertrags am“
 	next := l.words.At(d.to).Text
+	if lasting[l.words.At(d.from-1).Text] {
+		return "", false, 0
+	}
 	if d.to >= d.sentence.to || !forwards[next] && !backwards[next] {
 		return l.day, d.to >= d.sentence.to || !standing[next] || d.setting.lead&within != 0 && next != "zum", 0
 	}

@@ -99,7 +99,7 @@ func (x *index) cues(words when.Words) []cue {
 		switch c := cues[at]; {
 		case c&muted != 0:
 			cues[at] = 0
-		case c&infinitive != 0 && !isVerb(words.At(at+1)):
+		case c&infinitive != 0 && !isVerb(words[at]) && (words[at].Text != "zu" || !isVerb(words.At(at+1))):
 			cues[at] &^= infinitive
 		case c&otherTopic != 0: // a „Lieferfrist“ is no deadline
 			cues[at] &^= limit
@@ -108,7 +108,7 @@ func (x *index) cues(words when.Words) []cue {
 	return cues
 }
 
-// isVerb tells „zu räumen“ from „zu Ihrem“, „zu den“ and „zu 20 %“.
+// isVerb tells „zu räumen“ and „abzugeben“ from „zu Ihrem“, „zu den“ and „Abzug“.
 func isVerb(word when.Word) bool {
 	return !word.Capital && len(word.Text) > len("einen") && strings.HasSuffix(word.Text, "n")
 }

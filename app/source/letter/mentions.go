@@ -24,6 +24,8 @@ type mention struct {
 	heading int
 	// ranged is true for both ends of „1.1.2027 bis 31.12.2027“.
 	ranged bool
+	// endsMonth is true for the last day of the letter's own month.
+	endsMonth bool
 }
 
 // findMentions lists the letter's dates, periods and „sofort“ in order.
@@ -62,7 +64,7 @@ func (l *letter) mentionAt(at int) (mention, bool) {
 		days, ok := netDays[l.words.At(at+1).Text]
 		ok = ok && (l.words.At(at+2).Gap != when.Glued || l.words.At(at+3).Gap != when.Glued)
 		return mention{span: span{at, at + 2}, form: period, period: when.Period{Count: days, Unit: when.Day}}, ok
-	case (word.Text == "ende" || word.Text == "end") && l.gives(l.skipBack(at), by):
+	case (word.Text == "ende" || word.Text == "end" || word.Text == "monatsende") && l.gives(l.skipBack(at), by):
 		return l.endOfMonthAt(at)
 	}
 	return mention{}, false
@@ -92,15 +94,23 @@ func (l *letter) dateAt(at int) (mention, bool) {
 	return mention{}, false
 }
 
-// endOfMonthAt reads „Ende Februar“ and "end of March 2027".
+// endOfMonthAt reads „Ende Februar“, "end of March 2027" and „Ende dieses Monats“.
 func (l *letter) endOfMonthAt(at int) (mention, bool) {
+	if l.words[at].Text == "monatsende" {
+		return mention{span: span{at, at + 1}, form: date, endsMonth: true}, true
+	}
 	name := at + 1
-	if l.words.At(name).Text == "of" {
+	for name < at+3 && beforeMonth[l.words.At(name).Text] {
 		name++
+	}
+	if word := l.words.At(name).Text; word == "monats" || word == "monat" || word == "month" {
+		return mention{span: span{at, name + 1}, form: date, endsMonth: true}, true
 	}
 	d, end, ok := l.words.Month(name)
 	return mention{span: span{at, end}, form: date, date: d}, ok
 }
+
+var beforeMonth = when.NewSet("des dieses laufenden of the this")
 
 func (l *letter) periodEndingAt(last int) (mention, bool) {
 	const longest = 7 // the words before the unit in "twenty-one (21) calendar days"
@@ -125,7 +135,7 @@ func (l *letter) joined(first, second mention) bool {
 	if joint.Text == "-" || joint.Text == "to" {
 		return second.from == first.to+1 && joint.Gap < when.NewLine
 	}
-	if joint.Text != "bis" && joint.Text != "until" || l.in(span{first.to + 1, second.from})&by != 0 {
+	if joint.Text != "bis" && joint.Text != "until" || joint.Capital || l.in(span{first.to + 1, second.from})&by != 0 {
 		return false
 	}
 	// „die Rechnung vom 3.1. bis zum 31.1. zahlen“ is none.

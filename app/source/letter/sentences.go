@@ -124,6 +124,8 @@ func (l *letter) divides(at int) bool {
 		return !dateFollows
 	case "oder", "or":
 		return !l.gives(at+1, by) // "on or before"
+	case "and":
+		return l.gives(at+1, writer)
 	case ";", "andernfalls", "ansonsten", "sonst", "otherwise", "unless", "if":
 		return true
 	}

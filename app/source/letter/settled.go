@@ -38,7 +38,7 @@ func (l *letter) settled() (whole, instalments bool) {
 		cues := l.in(sentence)
 		switch debit := cues&debited != 0; {
 		case l.isInDoubt(at, sentence):
-		case !debit && (cues&(by|pay) != 0 && cues&writerActs == 0 || l.isSum(at, sentence)):
+		case !debit && (cues&(by|pay) != 0 && cues&(writer|writerActs) == 0 || l.isSum(at, sentence)):
 		case cues&partly != 0:
 			instalments = instalments || debit
 		default:
