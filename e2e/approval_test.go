@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"zaehlwerk/app/source/paperless/paperlesstest"
 	"zaehlwerk/e2e/harness"
 )
 
@@ -103,4 +104,32 @@ func TestTheHouseholdsLampOutlivesWhoeverSetItUp(t *testing.T) {
 	anna.Inspect("leaving-orphan")
 	anna.Click("Übernehmen")
 	anna.See("Aktiv")
+}
+
+func TestAMembersPaperlessFormGoesOnAfterTheApproval(t *testing.T) {
+	t.Parallel()
+	server := serveWithoutDelays(t)
+	annasKey := server.AddUser("Anna", true)
+	server.AddUser("Ben", false)
+	_, address := startPaperless(t)
+	ben := harness.NewBrowser(t, "de")
+	ben.SignIn(server, "Ben")
+	ben.Open(server.Site + "/profil/quellen/neu?art=paperless")
+	ben.Fill("Adresse", address)
+	ben.Fill("API-Token", paperlesstest.Token("anna"))
+	ben.Click("Verbinden")
+	ben.Click("Um Freigabe bitten")
+	ben.Click("Zurückziehen")
+	ben.See("Nicht freigegeben")
+	ben.Click("Um Freigabe bitten")
+	ben.See("Wartet auf Freigabe")
+	ben.Inspect("approval-source-waits")
+
+	annasKey.Call("PUT werkbank/quellen", `["`+address+`"]`, nil)
+	ben.See("Weiter zur Auswahl")
+	ben.Inspect("approval-source-goes-on")
+	ben.Click("Weiter zur Auswahl")
+	ben.Click("Zahlen ansehen")
+	ben.Click("Speichern")
+	ben.See("Neue Post")
 }
