@@ -1,8 +1,12 @@
 package backup_test
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
+
+	"zaehlwerk/app"
 )
 
 func TestARestoreKeepsDevicesButRevivesNoneThatHasEnded(t *testing.T) {
@@ -53,5 +57,25 @@ func TestThePushKeySurvivesAKeyChangeAndAMove(t *testing.T) {
 		h.anna.Do("GET ich/push-schluessel", "").Has("schluessel", key)
 		h.anna.Push(1)
 		device.Shows("1 neues Dokument.")
+	})
+}
+
+func TestADeviceRenewsItselfAfterTheInstanceKeyWasLost(t *testing.T) {
+	inHousehold(t, func(_ *testing.T, h household) {
+		b := h.User("ben").Browser()
+		b.RemindHere()
+		key := b.Get("/geraet/zustand").Get("schluessel")
+		h.Stop()
+		h.Check(os.Remove(filepath.Join(h.Flags.Data, "key.txt")))
+		h.Check(h.whileStopped(func(data app.Stopped) error {
+			_, err := data.ChangeKey(true)
+			return err
+		}))
+		h.Start()
+		b.Get("/geraet/zustand").Has("erneuern", "true").Lacks(key)
+		renewed := h.Subscribe()
+		b.Post("/geraet/erneuern", renewed.Form()...).Want(200)
+		renewed.Shows("You have nothing open.")
+		b.Get("/geraet/zustand").Lacks("erneuern")
 	})
 }

@@ -157,7 +157,7 @@ func TestANewMemberSubscribesWithOneTapByAnAdmin(t *testing.T) {
 	anna.Click("Freigeben")
 	ntfy.wantMessage(topic, 1, shown{
 		Title: "Zählwerk", Message: "Deine Anfrage wurde freigegeben. Bei dir ist nichts offen.",
-		Click: server.Site + "/",
+		Click: server.Site + "/profil/benachrichtigungen",
 	})
 	ben.Click("Erinnerungen")
 	ben.See("Klingelt sofort bei: Neue Post. Tagesübersicht um 07:30. Ruhe von 22:00 bis 07:00.")

@@ -14,9 +14,6 @@ import (
 // ItemPath is the page that changes the deadline of the row with that ID. The row's forms are sent below it.
 func ItemPath(id string) string { return ItemsPath + "/" + id }
 
-// RowPath is a link from outside to the row with that ID. It still holds once the row has moved.
-func RowPath(id string) string { return ItemPath(id) + "/zeigen" }
-
 // PathTo is the address of a row on the page of that choice.
 func (c ListChoice) PathTo(row counter.Row) string { return c.Path() + "#posten-" + row.ID() }
 

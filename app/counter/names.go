@@ -9,6 +9,9 @@ import (
 	"zaehlwerk/app/household/account"
 )
 
+// RowPath is a link from outside to the row with that ID. It still holds once the row has moved.
+func RowPath(id string) string { return "/posten/" + id + "/zeigen" }
+
 // NamedRow is the row of an item that has a title.
 type NamedRow struct {
 	Key Key

@@ -104,7 +104,7 @@ func (t Titled) Path() string {
 	if len(named) != 1 || len(t.speech.Notices) > 0 {
 		return t.speech.Path()
 	}
-	return "/posten/" + named[0].ID() + "/zeigen"
+	return counter.RowPath(named[0].ID())
 }
 
 // In words it. With nothing to name, it says what the speech does.

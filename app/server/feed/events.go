@@ -95,7 +95,7 @@ func eventOf(row counter.Row, p views.Page) event {
 	row.Step = "" // without it, the row's id and link outlast a tick
 	return event{
 		id: row.ID(), day: row.Earliest, title: p.ItemTitle(row), from: row.From,
-		link: p.URL(views.RowPath(row.ID())), rings: true, lead: row.Lead,
+		link: p.URL(counter.RowPath(row.ID())), rings: true, lead: row.Lead,
 	}
 }
 

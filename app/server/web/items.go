@@ -22,7 +22,7 @@ func (s *handlers) itemRoutes() []route {
 		form(one+"/vorschlag", members, takeSuggestion, showOverview),
 		page(one+"/erinnern", members, showRest),
 		form(one+"/erinnern", members, restItem, showRest),
-		page(views.RowPath("{id}"), members, followRowLink),
+		page(counter.RowPath("{id}"), members, followRowLink),
 		page(one, members, showDeadline),
 		form(one, members, changeDeadline, showDeadline),
 	}
