@@ -34,7 +34,7 @@ func sharePaperless(admin *harness.Browser, address string) {
 	admin.Fill("API-Token", paperlesstest.Token("anna"))
 	admin.Click("Verbinden")
 	admin.See("Alle Mitglieder der Gruppe sehen")
-	admin.Fill("Abhaken und Verschieben", "ja")
+	admin.Fill("Abhaken und Fristen", "ja")
 	admin.Click("Zahlen ansehen")
 	admin.Click("Speichern")
 }
@@ -102,7 +102,8 @@ func TestANewMemberTicksOffASharedLetterAndTheHouseFollows(t *testing.T) {
 	ben.Click("Speichern")
 	ben.Open(server.Site)
 
-	tap("Handy")
+	tap("Erinnerungen")
+	tap("Handy hinzufügen")
 	ben.Fill("Adresse", ntfy.url)
 	tap("Speichern")
 	ben.Inspect("household-refused")

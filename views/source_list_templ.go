@@ -145,7 +145,7 @@ func Sources(p Page, d SourcesData) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			} else if !d.HasWebhook {
+			} else if !d.HasWebhook && slices.ContainsFunc(d.Sources, source.Source.Started) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<div class=\"actions\"><a class=\"button primary\" href=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
