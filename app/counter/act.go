@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
@@ -168,6 +169,12 @@ func (s *Service) Undo(ctx context.Context, actor account.Actor, id string, acti
 		return err
 	}
 	defer release()
+	if action == "" {
+		id, err = s.withoutUntouchedStep(v, id)
+		if err != nil {
+			return err
+		}
+	}
 	deed, found, err := s.latestDeed(v, id, func(deed Deed) bool { return action == "" || deed.Action == action })
 	if err != nil {
 		return err
@@ -189,6 +196,21 @@ func (s *Service) Undo(ctx context.Context, actor account.Actor, id string, acti
 		}
 		return err
 	})
+}
+
+// withoutUntouchedStep drops the step from the ID of an open row that nothing was ever done to.
+// That is the ID which the list shows after a repeat was ticked, and its undo must find that tick.
+func (s *Service) withoutUntouchedStep(v view, text string) (string, error) {
+	sourceID, id, step := parseID(text)
+	if row, err := s.find(v, text); err != nil || step == "" || row.Step != step {
+		return text, nil //nolint:nilerr // the undo itself says what is wrong
+	}
+	touched, err := db.Value[bool](s.db,
+		`SELECT EXISTS (SELECT 1 FROM deeds WHERE item = ? AND source = ? AND step = ?)`, id, sourceID, string(step))
+	if err != nil || touched {
+		return text, err
+	}
+	return strings.TrimSuffix(text, "-"+string(step)), nil
 }
 
 // latestDeed finds a deed in force on a row's item, among those that the view may see. An ID

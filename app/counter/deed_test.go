@@ -57,7 +57,8 @@ func TestEachStepOfARepeatIsOnRecord(t *testing.T) {
 		}
 		ben.Do("GET ich/verlauf", "").Has("#", "2", "1.posten", "e1-2027-01-03", "1.faellig", "2027-01-03")
 		ben.Do(january, undo).Want(409, "another date")
-		ben.Do(february, undo).Want(200)
+		ben.Do("PATCH ich/posten/e1-2027-03-03", undo).Want(200) // the id that the list shows by now
+		ben.Do("PATCH ich/posten/e1-2027-03-03", undo).Want(409, "nothing left")
 		ben.Do(february, undo).Want(409, "nothing left")
 		ben.Do(january, `{"erledigt":false}`).Want(200).Has("ueberfaellig", "1")
 	})

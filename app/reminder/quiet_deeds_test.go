@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -49,8 +50,8 @@ func TestOnlyAFileThatWasNotThereRings(t *testing.T) {
 }
 
 func TestTheEndOfARestIsToldThatMorningWhateverRings(t *testing.T) {
-	Run(t, func(_ *testing.T, w *World) {
-		ben := w.User("ben").WithEmail("en")
+	Run(t, func(t *testing.T, w *World) {
+		box, ben := w.Mailbox(), w.User("ben").WithEmail("en")
 		putLetter(ben, "a", false)
 		ben.Do("POST ich/eintraege", `{"art":"frist","titel":"Pass","faellig":"2031-01-01"}`).Want(201)
 		summary, bare := ben.Phone(`"zahlen":[],"uebersicht":"07:30"`), ben.Phone("")
@@ -58,6 +59,7 @@ func TestTheEndOfARestIsToldThatMorningWhateverRings(t *testing.T) {
 		for _, id := range []string{"e1", "e2"} {
 			ben.Do("PATCH ich/posten/"+id, `{"erinnern":"2027-01-14"}`).Want(200)
 		}
+		ben.Do("PUT ich/tagesmail", `{"zeit":"7:30"}`).Want(200)
 		summary.Take()
 		goTo(w, "2027-01-14 07:26")
 		summary.Says()
@@ -67,6 +69,7 @@ func TestTheEndOfARestIsToldThatMorningWhateverRings(t *testing.T) {
 		w.Sleep(5 * time.Minute)
 		summary.Says("2 reminders are set for today and 1 document is waiting.")
 		bare.Says("2 reminders are set for today.")
+		Equal(t, "the mail names them", strings.Contains(bodyOf(box.Want(1)[0]), "2 reminders are set for today"), true)
 		w.Sleep(24 * time.Hour)
 		summary.Says("1 document is waiting.")
 		bare.Says()
