@@ -1,9 +1,11 @@
 package counter
 
 import (
+	"encoding/json"
 	"slices"
 	"time"
 
+	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
 )
 
@@ -21,7 +23,6 @@ func (p plainCounts) sum() (sum Numbers) {
 	return sum
 }
 
-// plainCounts reads items only where a source that has more than it lists is not alone on its server.
 func (v view) plainCounts(q db.Querier) (plainCounts, error) {
 	p := plainCounts{of: map[SourceRef]Numbers{}}
 	v.sources = slices.Concat(v.sources, v.hidden)
@@ -33,15 +34,77 @@ func (v view) plainCounts(q db.Querier) (plainCounts, error) {
 		if len(sources) == 1 || !slices.ContainsFunc(sources, hasRemainder) {
 			continue
 		}
-		var items []copies
-		if err := eachItemAt(q, sources, 0, func(c copies) { items = append(items, c) }); err != nil {
+		listings, err := v.listingsOf(q, sources)
+		if err != nil {
 			return p, err
 		}
 		for _, name := range Names {
-			v.joinRemainders(&p, name, sources, items)
+			p.joinRemainders(name, sources, listings)
 		}
 	}
 	return p, nil
+}
+
+// listing has the sorted ids of a source's items in each number, whether they rest or not.
+type listing map[Name][]int64
+
+func (l listing) add(item Item, today calendar.Day) {
+	item.Rest = ""
+	counts := item.Counts(today)
+	for _, name := range Names {
+		if counts.Get(name) > 0 {
+			l[name] = append(l[name], item.ID)
+		}
+	}
+}
+
+// storedListing is a [listing] as JSON. It spares every write the reading of thousands of items for each source.
+type storedListing string
+
+// listingOf returns what to store with a report that has more open items than it lists, and else nothing.
+func (s *Service) listingOf(tx *db.Tx, report Report) (storedListing, error) {
+	if report.Address == "" || report.Numbers.IsZero() {
+		return "", nil
+	}
+	day, err := s.dayOf(tx, report.UserID, tx.Now)
+	if err != nil {
+		return "", err
+	}
+	l := listing{}
+	for _, item := range report.Items {
+		l.add(item, day.today)
+	}
+	for _, ids := range l {
+		slices.Sort(ids)
+	}
+	text, err := json.Marshal(l)
+	return storedListing(text), err
+}
+
+// listingsOf returns the listing of each of some sources. Those that list the same share one.
+func (v view) listingsOf(q db.Querier, sources []storedSource) ([]listing, error) {
+	listings := make([]listing, len(sources))
+	for i, source := range sources {
+		listings[i] = listing{}
+		var err error
+		twin := slices.IndexFunc(sources[:i], func(other storedSource) bool { return other.listed == source.listed })
+		switch {
+		case source.plain.IsZero():
+			err = eachStored(q, source.SourceRef, 0, func(item storedItem) error {
+				listings[i].add(item.Item, v.today)
+				return nil
+			})
+		case source.listed == "": // it has not been read since such lists are stored
+		case twin >= 0:
+			listings[i] = listings[twin]
+		default:
+			err = json.Unmarshal([]byte(source.listed), &listings[i])
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return listings, nil
 }
 
 // joinRemainders decides what the sources of one server add to a number beyond their items.
@@ -49,55 +112,57 @@ func (v view) plainCounts(q db.Querier) (plainCounts, error) {
 // A remainder has no ids. Sources that list the same items and have equally many more are taken to see the same.
 // In any other case the number is uncertain, and the best guess is that the largest source holds the other
 // remainders, or, if the sources have no item in common, that they hold nothing of each other.
-func (v view) joinRemainders(p *plainCounts, name Name, sources []storedSource, items []copies) {
-	listsAll := func(source storedSource) bool { return source.plain.Get(name) == 0 }
-	partial := slices.DeleteFunc(slices.Clone(sources), listsAll)
+func (p *plainCounts) joinRemainders(name Name, sources []storedSource, listings []listing) {
+	var partial []int // the sources that have a remainder in this number
+	var largest int64
+	var byPartial, byAll []int64
+	for i, source := range sources {
+		ids := listings[i][name]
+		byAll = union(byAll, ids)
+		if remainder := source.plain.Get(name); remainder > 0 {
+			partial, byPartial = append(partial, i), union(byPartial, ids)
+			largest = max(largest, int64(len(ids))+remainder)
+		}
+	}
 	if len(partial) == 0 {
 		return
 	}
-	listed, listedByAny, listedAtAll, overlap := v.listedBy(partial, name, items)
-	var largest int64
-	certain := true
-	for _, source := range partial {
-		largest = max(largest, listed[source.SourceRef]+source.plain.Get(name))
-		certain = certain && listed[source.SourceRef] == listedAtAll &&
-			source.plain.Get(name) == partial[0].plain.Get(name)
+	overlap := slices.ContainsFunc(partial[1:], func(i int) bool {
+		return slices.ContainsFunc(partial, func(j int) bool { return j < i && listings[i].meets(listings[j]) })
+	})
+	differs := func(i int) bool {
+		return len(listings[i][name]) != len(byAll) || int64(len(byAll))+sources[i].plain.Get(name) != largest
 	}
-	remainder := max(largest-listedByAny, 0)
-	for _, source := range partial {
-		if !certain || !overlap && len(partial) > 1 {
-			p.uncertain = append(p.uncertain, source.SourceRef)
+	uncertain := slices.ContainsFunc(partial, differs) || !overlap && len(partial) > 1
+	remainder := max(largest-int64(len(byPartial)), 0)
+	for _, i := range partial {
+		at := sources[i].SourceRef
+		if uncertain {
+			p.uncertain = append(p.uncertain, at)
 		}
 		if overlap { // the first of them stands for all
-			counts := p.of[source.SourceRef]
+			counts := p.of[at]
 			*counts.At(name), remainder = remainder, 0
-			p.of[source.SourceRef] = counts
+			p.of[at] = counts
 		}
 	}
 }
 
-// listedBy counts the items in a number: those that each of some sources lists, those that any of them lists, and
-// all. overlap is true if two of these sources list the same item, in whatever number.
-func (v view) listedBy(
-	sources []storedSource, name Name, items []copies,
-) (byEach map[SourceRef]int64, byAny, all int64, overlap bool) {
-	byEach = map[SourceRef]int64{}
-	for _, source := range sources {
-		byEach[source.SourceRef] = 0
+// meets reports whether two listings have an item in common.
+func (l listing) meets(other listing) bool {
+	return slices.ContainsFunc(Names, func(name Name) bool {
+		return len(union(l[name], other[name])) < len(l[name])+len(other[name])
+	})
+}
+
+// union joins two sorted lists of ids.
+func union(a, b []int64) []int64 {
+	if slices.Equal(a, b) {
+		return a
 	}
-	for _, c := range items {
-		all += c.counts(v.today).Get(name)
-		var holders, counted int64
-		for _, held := range c {
-			if _, among := byEach[held.SourceRef]; among {
-				counts := held.Counts(v.today).Get(name)
-				byEach[held.SourceRef] += counts
-				holders, counted = holders+1, max(counted, counts)
-			}
-		}
-		byAny, overlap = byAny+counted, overlap || holders > 1
-	}
-	return byEach, byAny, all, overlap
+	both := slices.Concat(a, b)
+	slices.Sort(both)
+	return slices.Compact(both)
 }
 
 // noteCertainty stores since when an account's numbers are a guess. It writes only when that changes.

@@ -57,14 +57,16 @@ type storedSource struct {
 	address, server string
 	folder          Folder
 	files           storedFiles
-	restored        bool
+	// listed is empty unless the source has more open items than it lists.
+	listed   storedListing
+	restored bool
 }
 
-const sourceColumns = `user_id, source, address, server, folder, files, restored, new_mail, to_do, upcoming, overdue,
-	plain_new_mail, plain_to_do, plain_upcoming, plain_overdue`
+const sourceColumns = `user_id, source, address, server, folder, files, listed, restored,
+	new_mail, to_do, upcoming, overdue, plain_new_mail, plain_to_do, plain_upcoming, plain_overdue`
 
 func (s *storedSource) fields() []any {
-	fields := []any{&s.Owner, &s.Source, &s.address, &s.server, &s.folder, &s.files, &s.restored}
+	fields := []any{&s.Owner, &s.Source, &s.address, &s.server, &s.folder, &s.files, &s.listed, &s.restored}
 	return append(append(fields, s.total.Fields()...), s.plain.Fields()...)
 }
 
@@ -85,8 +87,8 @@ func (s storedSource) save(tx *db.Tx) error {
 		return tx.Exec(`DELETE FROM reports WHERE user_id = ? AND source = ?`, s.Owner, s.Source)
 	}
 	return tx.Exec(`INSERT OR REPLACE INTO reports (`+sourceColumns+`)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		s.Owner, s.Source, s.address, s.server, string(s.folder), string(s.files), s.restored,
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		s.Owner, s.Source, s.address, s.server, string(s.folder), string(s.files), string(s.listed), s.restored,
 		s.total.NewMail, s.total.ToDo, s.total.Upcoming, s.total.Overdue,
 		s.plain.NewMail, s.plain.ToDo, s.plain.Upcoming, s.plain.Overdue)
 }

@@ -43,6 +43,10 @@ func (s *Service) Set(tx *db.Tx, report Report) error {
 		SourceRef: at, total: old.total, plain: report.Numbers, address: report.Address, server: server,
 		folder: report.Folder, files: report.Files.stored(),
 	}
+	next.listed, err = s.listingOf(tx, report)
+	if err != nil {
+		return err
+	}
 	news, err := s.filterFor(tx, old, report, diff)
 	if err != nil || next == old && diff.isEmpty() && news.newFiles.IsZero() {
 		return err

@@ -80,7 +80,7 @@ func (s *slots) use(key slotKey, users int) *slot {
 // limits are what a piece of work has to wait for.
 type limits struct {
 	*slots
-	// server, unless zero, has the requests to one server wait for each other. It is held until
+	// server, unless zero, has requests wait for each other, as those to one server do. It is held until
 	// the work ends or is given up, and the wait for it does not count against the time limit.
 	server slotKey
 	// own is held until the work really ends, so that a dead share cannot gather goroutines.

@@ -20,8 +20,6 @@ import (
 const (
 	// maxBackOff is how many times a failing source's interval doubles.
 	maxBackOff = 3
-	// examinePause lies between two steps of an [Examiner], so that a small server has time for its users.
-	examinePause = 100 * time.Millisecond
 	// beforeSummary is how long before a daily summary its sources are read.
 	beforeSummary = 30 * time.Second
 )
@@ -82,6 +80,7 @@ func (p *poller) run(ctx context.Context, watch []string) {
 			p.readAndPlan(ctx, why)
 			continue
 		}
+		due := time.After(sleep)
 		var examine <-chan time.Time
 		if p.unexamined {
 			examine = time.After(examinePause)
@@ -89,41 +88,10 @@ func (p *poller) run(ctx context.Context, watch []string) {
 		select {
 		case <-ctx.Done():
 		case <-p.wake:
-		case <-time.After(sleep):
+		case <-due:
 		case <-examine:
-			p.examine(ctx)
+			p.examine(ctx, due)
 		}
-	}
-}
-
-// examine takes one step of an [Examiner]'s work. If that fails, the next read brings it up again.
-func (p *poller) examine(ctx context.Context) {
-	p.unexamined = false
-	source, err := p.load(p.DB, p.id)
-	examiner, canExamine := source.Settings.(Examiner)
-	if err != nil || !canExamine || !source.Cause.IsZero() {
-		return
-	}
-	j, err := p.storedJob(source)
-	last := *p.last.Load()
-	if err != nil || ctx.Err() != nil { // an edit has replaced the poller, and the settings are no longer its own
-		return
-	}
-	j.Memory = last.memory
-	type step struct {
-		memory any
-		more   bool
-	}
-	done, err := bounded(ctx, p.limitsOf(source, pollSlot(source)), func(ctx context.Context) (s step, err error) {
-		s.memory, s.more, err = examiner.Examine(ctx, j)
-		return s, err
-	})
-	if fault.Is(err, fault.Internal) && ctx.Err() == nil {
-		p.logOnce(fmt.Errorf("examining it: %w", err))
-	}
-	if err == nil {
-		last.memory, p.unexamined = done.memory, done.more
-		p.last.Store(&last)
 	}
 }
 

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"context"
 	"errors"
 	"reflect"
 	"slices"
@@ -23,6 +24,15 @@ var errEdited = errors.New("the source was edited during the read")
 
 // record stores the result of a read, unless the source was changed or deleted meanwhile.
 func (s *Service) record(read Source, found Reading, failure error) error {
+	if len(found.Items) > 0 {
+		// Writes that arrive together share a commit. After a poke, any other write
+		// would have to wait until the items of all sources on that server are compared.
+		release, err := s.slots.take(context.Background(), slotKey{"record items", 1})
+		if err != nil {
+			return err
+		}
+		defer release()
+	}
 	err := s.DB.Write(func(tx *db.Tx) error {
 		source, err := s.load(tx, read.ID)
 		switch {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -72,7 +73,7 @@ func TestEachUndatedLetterIsReadOnceAndOnlyByChoice(t *testing.T) {
 
 		h.client.Do("PATCH "+path, `{"erkennen":true}`).Want(200)
 		h.Sleep(25 * time.Hour)
-		Equal(t, "asked for in a day", fmt.Sprint(h.textsAsked()), "[1,2,22,25,31]") // 3 has a date
+		Equal(t, "asked for in a day", fmt.Sprint(h.textsAsked()), "[22,25,31 1,2]") // 3 has a date
 		h.Restart()
 		h.Sleep(time.Second)
 		Equal(t, "after a restart", h.item(id).Suggestion.Due, "2026-03-16")
@@ -100,13 +101,11 @@ func TestTextsDelayNoNumberAndOnlyTheNewestAreRead(t *testing.T) {
 		h.Sleep(time.Second)
 		begun = time.Now()
 		h.change(h.item(1), `{"gelesen":true}`).Want(200).Has("neuePost", "519")
-		if took := time.Since(begun); took > 4*time.Second {
-			t.Errorf("a tick waited %v, which is more than one request for texts before and one after it", took)
-		}
+		Equal(t, "a tick amid a request for texts took", time.Since(begun), 0)
 		h.Sleep(10 * time.Minute)
-		asked := h.textsAsked()
-		Equal(t, "requests", len(asked), 100)
-		Equal(t, "the first and the last", asked[0]+" "+asked[99], "516,517,518,519,520 21,22,23,24,25")
+		asked := slices.Compact(h.textsAsked()) // the one that the tick broke off is made again
+		Equal(t, "requests", len(asked), 167)
+		Equal(t, "the first and the last", asked[0]+" "+asked[166], "518,519,520 21,22")
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"runtime"
 	"slices"
 
 	"zaehlwerk/app/counter"
@@ -15,9 +16,10 @@ import (
 const (
 	// maxLetters is how many of the inbox's newest documents are looked at, and lettersPerRequest how many at a time.
 	maxLetters        = 500
-	lettersPerRequest = 5
+	lettersPerRequest = 3
 	// maxBatch is the most bytes of a reply with several texts. Longer ones are asked for one by one.
-	maxBatch = 2 << 20
+	maxBatch = 1 << 20
+	longText = 50_000
 )
 
 // suggestions has an entry for each held document whose text was read. It is zero if that holds no deadline.
@@ -86,6 +88,10 @@ func (c client) findDeadlines(ctx context.Context, ids []ID, maxBytes int, found
 		}
 		if deadline, ok := letter.Deadline(t.Content); ok {
 			found[t.ID] = counter.Suggestion{Due: deadline.Day, Reason: deadline.Words, Early: deadline.Early}
+		}
+		if len(t.Content) > longText {
+			// The search has left megabytes behind. Left alone, several letters' worth would pile up.
+			runtime.GC()
 		}
 		return nil
 	})

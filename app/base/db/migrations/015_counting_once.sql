@@ -6,13 +6,11 @@ ALTER TABLE items ADD COLUMN stamp INTEGER NOT NULL DEFAULT 0;  -- when the serv
 -- Which endings a folder counts, and how many files it has of each.
 ALTER TABLE shares ADD COLUMN files TEXT NOT NULL DEFAULT '';
 
+-- The ids that count in each number, for a source that has more open items than it lists.
+ALTER TABLE shares ADD COLUMN listed TEXT NOT NULL DEFAULT '';
+
 -- Accounts whose numbers are a guess, since sources that list only a part of their documents overlap.
 CREATE TABLE uncertain_counts (
   user_id INTEGER PRIMARY KEY REFERENCES users ON DELETE CASCADE,
   since   INTEGER NOT NULL
 ) STRICT;
-
--- What such sources did not list was counted twice. A counted day that has ended has an account counted anew.
-INSERT OR IGNORE INTO counted_days (user_id, day, holds_from, holds_until)
-  SELECT id, '', 1, 1 FROM users
-  WHERE EXISTS (SELECT 1 FROM shares WHERE place != '' AND plain_new_mail + plain_to_do + plain_upcoming + plain_overdue > 0);
