@@ -43,8 +43,10 @@ func BenchmarkCalendarOf2000Events(b *testing.B) {
 				})
 			})
 			server.Start()
+			const fetches = 21
 			var times []time.Duration
-			for range 21 {
+			before := cpuTime(b, server.Process)
+			for range fetches {
 				start := time.Now()
 				_, feed := harness.Fetch(b, http.MethodGet, address, "")
 				times = append(times, time.Since(start))
@@ -53,6 +55,7 @@ func BenchmarkCalendarOf2000Events(b *testing.B) {
 				}
 			}
 			b.ReportMetric(milliseconds(quantile(times, 0.5)), "median-ms")
+			b.ReportMetric(milliseconds(cpuTime(b, server.Process)-before)/fetches, "cpu-ms")
 		})
 	}
 }

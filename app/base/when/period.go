@@ -1,6 +1,10 @@
 package when
 
-import "zaehlwerk/app/base/calendar"
+import (
+	"maps"
+
+	"zaehlwerk/app/base/calendar"
+)
 
 // Unit is what a period is counted in.
 type Unit string
@@ -66,13 +70,11 @@ var (
 		counts := numbered("ein eine einer einem einen eines one a an", "zwei two", "drei three", "vier four",
 			"fuenf five", "sechs six", "sieben seven", "acht eight", "neun nine", "zehn ten", "elf eleven",
 			"zwoelf twelve", "dreizehn thirteen", "vierzehn fourteen", "fuenfzehn fifteen")
-		for word, n := range map[string]int{
+		maps.Copy(counts, map[string]int{
 			"achtzehn": 18, "eighteen": 18, "zwanzig": 20, "twenty": 20, "einundzwanzig": 21, "achtundzwanzig": 28,
 			"dreissig": 30, "thirty": 30, "vierzig": 40, "forty": 40, "sechzig": 60, "sixty": 60,
 			"neunzig": 90, "ninety": 90,
-		} {
-			counts[word] = n
-		}
+		})
 		return counts
 	}()
 )

@@ -18,7 +18,7 @@ import (
 func encode(owner db.ID, name string, events []event) []byte {
 	const usualEvent = 600 // bytes
 	var w writer
-	w.Grow(usualEvent * (len(events) + 1))
+	w.out.Grow(usualEvent * (len(events) + 1))
 	w.line("BEGIN:VCALENDAR")
 	w.line("VERSION:2.0")
 	w.line("PRODID:-//Zaehlwerk//Deadlines//EN")
@@ -30,10 +30,10 @@ func encode(owner db.ID, name string, events []event) []byte {
 		w.event(owner, e)
 	}
 	w.line("END:VCALENDAR")
-	return w.Bytes()
+	return w.out.Bytes()
 }
 
-type writer struct{ bytes.Buffer }
+type writer struct{ out bytes.Buffer }
 
 // event has no LAST-MODIFIED, since ICSx5 ignores a change unless that has risen.
 func (w *writer) event(owner db.ID, e event) {
@@ -96,10 +96,10 @@ func (w *writer) line(text string) {
 		for !utf8.RuneStart(text[room]) {
 			room--
 		}
-		w.WriteString(text[:room])
-		w.WriteString("\r\n ")
+		w.out.WriteString(text[:room])
+		w.out.WriteString("\r\n ")
 		text = text[room:]
 	}
-	w.WriteString(text)
-	w.WriteString("\r\n")
+	w.out.WriteString(text)
+	w.out.WriteString("\r\n")
 }

@@ -9,6 +9,7 @@ const (
 	on                     // „am“
 	within                 // „innerhalb“
 	filler                 // may stand between those and the date
+	weekday
 
 	// What is to be done.
 	due        // „fällig“
@@ -69,11 +70,11 @@ var vocabulary = map[cue]string{
 	on: `am zum per on`,
 	within: `innerhalb binnen innert within spaetestens later+than bis in+den+naechsten in+the+next
 		you+have sie+haben haben+sie`,
-	filler: `zum zurn zur den dem der des am the on of von einschliesslich einschl inkl jedoch aber
-		allerspaetestens dann nun naechsten kommenden next a ist is date datum montag dienstag mittwoch
-		donnerstag freitag samstag sonntag monday tuesday wednesday thursday friday saturday sunday
-		mo di mi do fr mon tue wed thu fri
-		weiteren weiterer further uhr pm noon midnight close+of+business end+of+day`,
+	filler: `zum zurn zur den dem der des am the on of von einschliesslich einschl inkl jedoch aber allerspaetestens
+		dann nun naechsten kommenden next a ist is date datum weiteren weiterer further
+		uhr pm noon midnight close+of+business end+of+day`,
+	weekday | filler: `montag dienstag mittwoch donnerstag freitag samstag sonntag mo di mi do fr
+		monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri`,
 
 	due: `faellig faelligkeit* *faelligkeit zahlbar zahlungsziel zahlungstermin* zahlungsbedingung*
 		zahlungskondition* due payable payment+terms`,
@@ -134,7 +135,8 @@ var vocabulary = map[cue]string{
 	ownVerb: `ist sind bleibt bleiben wird werden findet finden dauert dauern steht stehen is are will remains remain`,
 	writer:  `wir ich we`,
 	savings: `festgeld* sparbrief* termingeld* sparvertrag* anlagebetrag anlagebestaetigung ablaufleistung
-		kapitalauszahlung anleihe maturity matures fixed+deposit`,
+		kapitalauszahlung dividend* ausschuettung* zinsgutschrift ertragsgutschrift kupon
+		anleihe maturity matures fixed+deposit`,
 	happens: `wird werden erfolgt verbucht gebucht will+be`,
 	upkeep: `*impfung *wartung inspektion *untersuchung *pruefung hu tuev *kontrolle vorsorge *wechsel eichung kehrung
 		vaccination booster service inspection mot check`,
@@ -151,7 +153,8 @@ var vocabulary = map[cue]string{
 		nicht+zu+ueberweisen bezahlt+mit bezahlt+per bar+bezahlt bar+erhalten dankend
 		do+not+pay nothing+to+pay no+payment+is no+payment+required no+action`,
 	paid: `bezahlt beglichen ausgeglichen betrag+erhalten zahlung+erhalten gutschrift guthaben
-		paid settled payment+received received+your+payment received+with+thanks credit+note in+credit`,
+		paid settled payment+received received+your+payment received+with+thanks credit+note in+credit
+		zu+ihren+gunsten in+your+favour in+your+favor`,
 	unsure: `wenn falls sofern soweit sollte sollten wuerde wuerden koennen koennten konnte konnten moechten erteilen
 		leider ruecklastschrift fehlgeschlagen zurueckgegeben zurueckgebucht widerrufen erloschen alternativ
 		inzwischen zwischenzeitlich muss muessen eventuell* etwaige* bequem* nutzen+sie verrechnet

@@ -10,6 +10,9 @@ import (
 // letterhead is the most words that are taken for the head of a letter without a greeting.
 const letterhead = 150
 
+// shortLine is the most words and marks of a line that holds no sentence.
+const shortLine = 14
+
 // firstYear keeps most dates of birth from being taken for a letter's date.
 const firstYear = 2000
 
@@ -22,7 +25,7 @@ var datelines = []func(*letter, mention) bool{
 	// a date by itself in the letterhead
 	func(l *letter, m mention) bool { return m.from < l.head && l.standsAlone(m) },
 	// „Rechnung Nr. 17 vom 4.1.2027“ as the title
-	func(l *letter, m mention) bool { return m.from < l.head && !l.reminds && l.endsTitle(m) },
+	func(l *letter, m mention) bool { return m.from < l.head && l.endsTitle(m) },
 	// „Datum“ above a column
 	func(l *letter, m mention) bool { return m.from < l.head && l.hasLabel(m, ownDate) && l.isOnlyRow(m) },
 	// place and date above the signature
@@ -34,6 +37,8 @@ func (l *letter) findDay() {
 	l.head = slices.IndexFunc(l.cues, func(c cue) bool { return c&greeting != 0 })
 	if l.head < 0 {
 		l.head = letterhead
+	} else if line := l.line(l.head); line.to-line.from <= shortLine { // the date may stand beside the greeting
+		l.head = line.to
 	}
 	l.reminds = l.in(span{0, l.head})&reminder != 0
 	for _, states := range datelines {
@@ -93,15 +98,18 @@ func (l *letter) followsPlace(m mention) bool {
 	if dateLeads[l.words.At(at).Text] {
 		at--
 	}
-	place := l.words.At(at - 1)
-	return l.words.At(at).Text == "," && l.words.At(m.to).Gap > when.Space && place.Kind != when.Digits &&
-		(place.Capital || place.Kind == when.Mark) && !l.gives(at-1, filler) && l.words[m.from].Gap < when.NewLine &&
-		l.in(span{l.cell(at).from, at})&(by|due|limit|otherDate|otherTopic|act|pay) == 0
+	if l.words.At(at).Text != "," || l.words.At(m.to).Gap <= when.Space || l.words[m.from].Gap >= when.NewLine {
+		return false
+	}
+	place, cell := l.words.At(at-1), span{l.cell(at).from, at}
+	inLetterhead := at < l.head && m.to-cell.from <= shortLine // "Decision letter, 4 January 2027"
+	return place.Kind != when.Digits && (place.Capital || place.Kind == when.Mark || inLetterhead) &&
+		!l.gives(at-1, weekday) && l.in(cell)&(by|due|limit|otherDate|otherTopic|act|pay) == 0
 }
 
 func (l *letter) standsAlone(m mention) bool {
 	from := m.from
-	if l.words.At(from-1).Text == "," && l.gives(from-2, filler) { // a weekday
+	if l.words.At(from-1).Text == "," && l.gives(from-2, weekday) {
 		from -= 2
 	}
 	if m.heading >= 0 || l.words.At(m.to).Gap < when.NewLine {
@@ -124,13 +132,30 @@ func (l *letter) standsAlone(m mention) bool {
 	return left.from == 0 && l.in(left)&^(on|filler) == 0 && !l.prose(left) || l.namesPaper(span{from - 1, from})
 }
 
+// endsTitle tells „Rechnung 17 vom“ from „zu Ihrer Rechnung vom“, and from the old bill that a reminder names.
 func (l *letter) endsTitle(m mention) bool {
-	title := span{l.cell(m.from).from, m.from}
-	lead := l.words.At(m.from - 1).Text
-	return (lead == "vom" || lead == "dated") && l.namesPaper(span{title.from, title.from + 1})
+	if lead := l.words.At(m.from - 1).Text; lead != "vom" && lead != "dated" {
+		return false
+	}
+	for at := m.from - 2; at >= max(l.cell(m.from).from, m.from-shortLine); at-- {
+		if !l.namesPaper(span{at, at + 1}) {
+			continue
+		}
+		before := l.words.At(at - 1)
+		refers := l.words[at].Gap == when.Space && before.Kind == when.Letters &&
+			(!before.Capital || owners[before.Text])
+		return !refers && l.words[at].Text != "schreiben" && l.reminds == l.gives(at, reminder)
+	}
+	return false
 }
 
-var papers = []string{"rechnung", "bescheid", "invoice", "schreiben", "mahnung", "korrektur"}
+var (
+	owners = when.NewSet("ihr ihre ihrer ihrem unser unsere unserer unserem die der zur laut your our the")
+	papers = []string{
+		"rechnung", "bescheid", "schreiben", "mahnung", "erinnerung", "korrektur", "mitteilung",
+		"aufforderung", "verwarnung", "invoice", "reminder", "notice",
+	}
+)
 
 // namesPaper reports whether one of some words is a kind of letter.
 func (l *letter) namesPaper(s span) bool {
