@@ -74,9 +74,10 @@ func contractsAsCSV(n int) string {
 
 func contractsAsXLSX(b *testing.B, n int) string {
 	book := excelize.NewFile()
-	harness.Check(b, book.SetSheetRow("Sheet1", "A1", &[]string{"Vertrag", "Kündigen bis", "Turnus", "Kosten"}))
+	headings := []string{"Vertrag", "Kündigen bis", "Turnus", "Kosten", "Police"}
+	harness.Check(b, book.SetSheetRow("Sheet1", "A1", &headings))
 	for i := range n {
-		row := []any{fmt.Sprint("Vertrag ", i), contractDate(i), "jährlich", i % 90}
+		row := []any{fmt.Sprint("Vertrag ", i), contractDate(i), "jährlich", i % 90, fmt.Sprint("P-", i)}
 		harness.Check(b, book.SetSheetRow("Sheet1", fmt.Sprint("A", i+2), &row))
 	}
 	file, err := book.WriteToBuffer()

@@ -26,6 +26,7 @@ const (
 	MaxHeadRows = 20
 
 	maxUnpacked = 20 << 20
+	maxColumns  = 200
 	maxCells    = 100 * MaxRows
 )
 
@@ -112,6 +113,12 @@ func (c *collector) add(number int, cells []string) error {
 	for i, cell := range cells {
 		c.bytes += len(cell)
 		cells[i] = input.Trim(cell)
+	}
+	if len(cells) > maxColumns {
+		if slices.ContainsFunc(cells[maxColumns:], saysSomething) {
+			return errTooManyCells
+		}
+		cells = cells[:maxColumns]
 	}
 	if slices.ContainsFunc(cells, saysSomething) {
 		c.rows = append(c.rows, Row{Number: number, Cells: cells})

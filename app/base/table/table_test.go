@@ -124,6 +124,7 @@ func TestARefusalNamesItsCause(t *testing.T) {
 		{string(zipped(t, "xl/workbook.xml", strings.Repeat(" ", 20<<20+1))), "20 MB"},
 		{strings.Repeat("a;b\n", 6000), "5,000 rows"},
 		{strings.Repeat("a\n", 6000), "5,000 rows"},
+		{strings.Repeat("a;", 201), "200 columns"},
 		{strings.Repeat(";", table.MaxBytes), "500,000 cells"},
 		{strings.Repeat("a", table.MaxBytes+1), "2 MB"},
 	} {
