@@ -94,7 +94,7 @@ func Read(data []byte, search Search) (Table, error) {
 	text, err := fs.ReadFile(archive, search.File)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return readWorkbook(data, search.Suits)
+		return readWorkbook(data, archive, search.Suits)
 	case err != nil:
 		return Table{}, errFormat
 	}

@@ -3,6 +3,7 @@ package table_test
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -110,6 +111,24 @@ func TestAWorkbooksCellsReadTheSameInAnyFormat(t *testing.T) {
 		if read.Sheet != "Verträge" {
 			t.Errorf("the sheet is %q", read.Sheet)
 		}
+	}
+}
+
+func TestOnlyAWorkbooksFilledRowsCountAgainstTheLimit(t *testing.T) {
+	book := excelize.NewFile()
+	check(t, book.SetCellStr("Sheet1", "A1", "Titel"))
+	save := func(fill func(cell string) error) []byte {
+		for row := 2; row < 6000; row++ {
+			check(t, fill(fmt.Sprint("B", row)))
+		}
+		data, err := book.WriteToBuffer()
+		check(t, err)
+		return data.Bytes()
+	}
+	wantRows(t, save(func(cell string) error { return book.SetCellFormula("Sheet1", cell, `""`) }), "1:Titel")
+	_, err := table.Read(save(func(cell string) error { return book.SetCellInt("Sheet1", cell, 1) }), search)
+	if !errors.Is(err, table.ErrTooManyRows) {
+		t.Errorf("got %v", err)
 	}
 }
 

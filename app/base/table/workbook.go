@@ -1,7 +1,10 @@
 package table
 
 import (
+	"archive/zip"
 	"bytes"
+	"encoding/xml"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +14,13 @@ import (
 
 const isoDate = "yyyy-mm-dd"
 
-func readWorkbook(data []byte, suits func([]Row) bool) (Table, error) {
+func readWorkbook(data []byte, archive *zip.Reader, suits func([]Row) bool) (Table, error) {
+	// Opening a workbook takes several times its unpacked size in memory, so one that is too long is refused before.
+	for _, file := range archive.File {
+		if path.Dir(file.Name) == "xl/worksheets" && hasTooManyRows(file) {
+			return Table{}, ErrTooManyRows
+		}
+	}
 	// With both limits alike, nothing is unpacked to a temporary file.
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{
 		UnzipSizeLimit: maxUnpacked, UnzipXMLSizeLimit: maxUnpacked, ShortDatePattern: isoDate,
@@ -46,6 +55,32 @@ func readWorkbook(data []byte, suits func([]Row) bool) (Table, error) {
 		chosen.Sheet = ""
 	}
 	return chosen, nil
+}
+
+// hasTooManyRows counts the rows of a sheet that hold a value. What is wrong with a sheet is left to its reader.
+func hasTooManyRows(sheet *zip.File) bool {
+	content, err := sheet.Open()
+	if err != nil {
+		return false
+	}
+	defer content.Close() //nolint:errcheck // it is only read
+	decoder, element, rows, counted := xml.NewDecoder(content), "", 0, false
+	for rows <= MaxRows+MaxHeadRows {
+		token, err := decoder.RawToken()
+		if err != nil {
+			return false
+		}
+		switch token := token.(type) {
+		case xml.StartElement:
+			element = token.Name.Local
+			counted = counted && element != "row"
+		case xml.CharData:
+			if isValue := element == "v" || element == "t"; isValue && !counted && len(bytes.TrimSpace(token)) > 0 {
+				rows, counted = rows+1, true
+			}
+		}
+	}
+	return true
 }
 
 func readSheet(book *excelize.File, name string) ([]Row, error) {

@@ -33,7 +33,7 @@ func (v *visit) entryRef() entry.Ref { return entry.Ref{Seq: v.id()} }
 // entryDraft reads the entry's form. stored is the entry that it was opened with.
 func (v *visit) entryDraft(stored entry.Entry) (entry.Draft, error) {
 	draft := entry.Draft{
-		Line: v.given("zeile"), Kind: v.given("art"), Title: v.given("titel"), Note: v.given("notiz"),
+		Line: v.given("zeile"), Title: v.given("titel"), Note: v.given("notiz"),
 		Group: v.given("gruppe"), KindByDate: true, Seen: v.seen(),
 	}
 	if v.given("faellig") != nil {

@@ -56,7 +56,7 @@ func TestUsersTextStaysText(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
 		anna := w.Admin(text)
 		b := anna.Browser()
-		b.Post("/eintraege", "art", "post", "titel", text).Want(200)
+		b.Post("/eintraege", "titel", text).Want(200)
 		b.Post("/profil/schluessel", "name", text, "recht", "lesen").Want(200)
 		b.Post("/profil/quellen/neu", "art", "ordner", "name", text, "pfad", t.TempDir()).Want(200)
 		b.Post("/profil/benachrichtigungen/neu", "name", text, "url", "http://nodered.lan/"+text).Want(200)

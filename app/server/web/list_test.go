@@ -28,10 +28,10 @@ func TestATileNarrowsTheListAndATickedRowKeepsItsPlace(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
 		ben := w.User("ben")
 		b := ben.Browser()
-		b.Post("/eintraege", "art", "post", "titel", "Brief")
+		ben.Do("POST ich/eintraege", `{"art":"post","titel":"Brief"}`).Want(201)
 		ben.Do("POST ich/eintraege", `{"zeile":"Strom 11.1.2027"}`).Want(201)
 		ben.Do("POST ich/eintraege", `{"zeile":"Steuer 9.1.2027"}`).Want(201)
-		b.Post("/eintraege", "art", "frist", "titel", "TÜV", "faellig", "1.6.2027").Want(200, "is under “Later” now")
+		b.Post("/eintraege", "titel", "TÜV", "faellig", "1.6.2027").Want(200, "is under “Later” now")
 		Equal(t, "all", titlesOn(b.Get("/")), "Steuer, Strom, Brief, TÜV")
 
 		const overdue = "/?zahl=ueberfaellig"
@@ -74,7 +74,7 @@ func TestAPageThatHasEmptiedShowsTheFirst(t *testing.T) {
 
 func TestTheOverviewKeepsFollowingAfterARefusedEntry(t *testing.T) {
 	Run(t, func(_ *testing.T, w *World) {
-		w.User("ben").Browser().Post("/eintraege", "art", "frist", "titel", "Steuer").Want(422, `data-address="/"`)
+		w.User("ben").Browser().Post("/eintraege", "titel", " ").Want(422, `data-address="/"`)
 	})
 }
 
@@ -83,7 +83,7 @@ func TestTheFormTakesRepeatsAndALeadTime(t *testing.T) {
 		ben := w.User("ben")
 		b := ben.Browser()
 		save := func(path string, fields ...string) Response {
-			return b.Post(path, append(fields, "art", "frist", "titel", "Miete", "faellig", "31.1.2027")...)
+			return b.Post(path, append(fields, "titel", "Miete", "faellig", "31.1.2027")...)
 		}
 		save("/eintraege", "wiederholung", "vierteljaehrlich", "vorlauf", " 30 ").Want(200, "Sun 31 Jan", "repeats")
 		ben.Do("GET ich/eintraege", "").Has("0.wiederholung", `{"alle":3,"einheit":"monat"}`, "0.vorlauf", "30")
@@ -100,7 +100,7 @@ func TestTheLaterOfTwoTabsDoesNotUndoTheEarlier(t *testing.T) {
 	Run(t, func(_ *testing.T, w *World) {
 		ben := w.User("ben")
 		b := ben.Browser()
-		b.Post("/eintraege", "art", "aufgabe", "titel", "Steuer")
+		b.Post("/eintraege", "titel", "Steuer")
 		both := hiddenValue(b.Get("/eintraege/1"), "fassung")
 		b.Post("/eintraege/1", "fassung", both, "titel", "Steuer", "faellig", "31.1.2027").Want(200, "Saved")
 		b.Post("/eintraege/1", "fassung", both, "titel", "Steuer", "faellig", "31.1.2027").Want(200, "Saved")
@@ -118,7 +118,7 @@ func TestAnOldTabWritesNothingForWhoeverSignedInSince(t *testing.T) {
 	Run(t, func(_ *testing.T, w *World) {
 		anna, ben := w.User("anna"), w.User("ben")
 		annasTab := hiddenValue(anna.Browser().Get("/"), "als")
-		ben.Browser().Post("/eintraege", "als", annasTab, "art", "post", "titel", "Arztbrief").
+		ben.Browser().Post("/eintraege", "als", annasTab, "titel", "Arztbrief").
 			Want(409, "ben has signed in here since").Lacks("Arztbrief")
 		ben.Do("GET ich/eintraege", "").Has("#", "0")
 	})

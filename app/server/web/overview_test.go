@@ -15,7 +15,7 @@ func TestTheChecklistStaysUntilEveryStepIsDone(t *testing.T) {
 		w.Sleep(time.Minute)
 		b := anna.Browser()
 		b.Get("/").Want(200, checklist, ">Add a source</a>").Lacks(">Choose a receiver</a>", ">Send a probe</a>")
-		b.Post("/eintraege", "art", "post", "titel", "Brief").Want(200).Lacks(checklist)
+		b.Post("/eintraege", "titel", "Brief").Want(200).Lacks(checklist)
 		b.Post("/eintraege/1/loeschen").Want(200, "Deleted.").Lacks(checklist)
 	})
 }

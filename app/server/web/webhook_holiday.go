@@ -3,13 +3,13 @@ package web
 import (
 	"strconv"
 
-	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/when"
 	"zaehlwerk/views"
 )
 
 func startHoliday(v *visit) error {
-	until, err := calendar.ParseDay("pauseBis", v.value("pauseBis"))
+	until, err := when.ReadField("pauseBis", v.value("pauseBis"), v.today())
 	if err != nil {
 		return err
 	}
