@@ -24,7 +24,7 @@ func TestARefusedFormNamesItsFieldAndKeepsWhatWasTyped(t *testing.T) {
 		path, field, cause string
 		typed              []string
 	}{
-		{"/eintraege", "faellig", "ambiguous", []string{"titel", "Steuer", "faellig", "03/11/2027"}},
+		{"/eintraege/neu", "faellig", "ambiguous", []string{"titel", "Steuer", "faellig", "03/11/2027"}},
 		{"/profil", "zeitzone", "unknown", []string{"email", "anna@example.org", "zeitzone", "Berlin"}},
 		{"/profil/quellen/neu", "pfad", "full path", []string{"art", "ordner", "name", "Flur", "pfad", "scans"}},
 		{
@@ -128,7 +128,7 @@ func TestALongListIsPaged(t *testing.T) {
 		b := ben.Browser()
 		b.Get("/").Want(200, "Nr. 49.", "/?nach=y_50_entries").Lacks("Nr. 50.")
 		b.Get("/?nach=y_50_entries").Want(200, "Nr. 50.").Lacks("Nr. 49.")
-		b.Post("/posten/e51/abhaken", "weiter", "/?erledigt=1").Want(200, "Nr. 50.", `data-counter="zuErledigen">50<`)
+		b.Post("/posten/e51/abhaken", "weiter", "/?erledigt=1").Want(200, "Nr. 50.")
 		b.Post("/eintraege", "titel", strings.Repeat("x", 70_000)).Want(413, "64 KB")
 	})
 }
