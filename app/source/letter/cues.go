@@ -136,7 +136,7 @@ var vocabulary = map[cue]string{
 	writer:  `wir ich we`,
 	savings: `festgeld* sparbrief* termingeld* sparvertrag* anlagebetrag anlagebestaetigung ablaufleistung
 		kapitalauszahlung dividend* ausschuettung* zinsgutschrift ertragsgutschrift kupon
-		anleihe maturity matures fixed+deposit`,
+		*anleihe *anleihen depot* nennwert wertpapier* maturity matures fixed+deposit`,
 	happens: `wird werden erfolgt verbucht gebucht will+be`,
 	upkeep: `*impfung *wartung inspektion *untersuchung *pruefung hu tuev *kontrolle vorsorge *wechsel eichung kehrung
 		vaccination booster service inspection mot check`,
@@ -163,7 +163,8 @@ var vocabulary = map[cue]string{
 	rest:   `offener+betrag offen restbetrag zahlbetrag zu+zahlen amount+due balance+due total+due outstanding`,
 	offer: `angebot angebotsnummer kostenvoranschlag auftragsbestaetigung bestellbestaetigung lieferschein
 		quote quotation estimate order+confirmation`,
-	bill: `*rechnung rechnungsdatum rechnungsnummer rechnungsnr *bescheid mahnung zahlungserinnerung invoice bill`,
+	bill: `*rechnung rechnungsdatum rechnungsnummer rechnungsnr *bescheid mahnung zahlungserinnerung liquidation
+		invoice bill`,
 	partly: `abschlag* abschlaege* vorauszahlung* anzahlung teilzahlung teilbetrag kuenftig* zukuenftig* letzte letzten
 		bisher* vorjahr* abzueglich deposit instalment* installment* future last previous less`,
 
