@@ -140,7 +140,7 @@ func TestThePaperlessFormFromTokenToWorkflow(t *testing.T) {
 		g.send().Want(200, "counts from now on", "Document Added", "without a dot", "/api/anstoss/")
 		saved := g.anna.Do("GET ich/quellen", "").Has("0.name", "Archiv", "0.url", paperlessOrigin,
 			"0.zahlen.zuErledigen", "9", "0.nurEigene", "true", "0.titel", "true",
-			"0.abhaken", "true", "0.vorlauf", "8")
+			"0.abhaken", "true", "0.erkennen", "true", "0.vorlauf", "8")
 
 		// Editing needs no token, and gets past a tag that is gone.
 		g.archive.Change(func(d *paperlesstest.Data) { d.DeleteTag(paperlesstest.Done) })
@@ -152,7 +152,7 @@ func TestThePaperlessFormFromTokenToWorkflow(t *testing.T) {
 		g.send().Want(200, "Saved.")
 		g.anna.Do("GET ich/quellen", "").
 			Has("#", "1", "0.zahlen.zuErledigen", "12", "0.fristFeld", "null",
-				"0.erledigtTags", "[]", "0.nurEigene", "false")
+				"0.erledigtTags", "[]", "0.nurEigene", "false", "0.erkennen", "false")
 	})
 }
 
