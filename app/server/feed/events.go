@@ -84,6 +84,9 @@ func (s Parts) deadlines(owner account.User, p views.Page, today calendar.Day) (
 			repeating[db.ID(row.ItemID)] = e
 		}
 	}
+	if len(repeating) == 0 || len(events) > maxEvents {
+		return events, nil
+	}
 	entries, err := s.Entries.Repeating(owner)
 	if err != nil {
 		return nil, fmt.Errorf("reading the repeats: %w", err)
