@@ -23,9 +23,10 @@ func typedDates(t *testing.T, s listScene) {
 	s.visit("/")
 	s.Click("Neuer Eintrag")
 	s.Type("Titel", "Steuer")
-	s.Type("Fällig am", "3.1.2027")
+	s.Type("Fällig am", "3.1.2047")
 	s.Enter()
-	wantSame(t, "a new entry's date", s.anna.entries()[0].Due, "2027-01-03")
+	wantSame(t, "a new entry's date", s.anna.entries()[0].Due, "2047-01-03")
+	s.Click("Später")
 	s.Click("Steuer")
 	form := harness.Eval[string](s.Browser, "location.pathname")
 
@@ -33,11 +34,11 @@ func typedDates(t *testing.T, s listScene) {
 		typed, stored string
 		refused       bool
 	}{
-		{typed: "05.01.2027", stored: "2027-01-05"},
-		{typed: "30.12.", stored: "2027-01-05", refused: true},
-		{typed: "31.11.2026", stored: "2027-01-05", refused: true},
-		{typed: "03/11/2027", stored: "2027-01-05", refused: true},
-		{typed: "31/01/2027", stored: "2027-01-31"},
+		{typed: "05.01.2047", stored: "2047-01-05"},
+		{typed: "irgendwann", stored: "2047-01-05", refused: true},
+		{typed: "31.11.2026", stored: "2047-01-05", refused: true},
+		{typed: "03/11/2047", stored: "2047-01-05", refused: true},
+		{typed: "31/01/2047", stored: "2047-01-31"},
 	} {
 		s.visit(form)
 		s.Type("Fällig am", date.typed)
@@ -56,10 +57,10 @@ func pickedDate(t *testing.T, s listScene) {
 	// A headless browser has no calendar to tap on, so this does what one would.
 	harness.Eval[bool](s.Browser, `{
 		const picker = document.querySelector("[data-picks]");
-		picker.value = "2027-01-05";
+		picker.value = "2047-01-05";
 		picker.dispatchEvent(new Event("change", { bubbles: true }));
 	}`)
-	wantSame(t, "the field", s.Value("Fällig am"), "5.1.2027")
+	wantSame(t, "the field", s.Value("Fällig am"), "5.1.2047")
 }
 
 func twoTabs(t *testing.T, s listScene) {
@@ -69,15 +70,15 @@ func twoTabs(t *testing.T, s listScene) {
 	other := s.NewTab(t)
 	other.Open(s.server.Site)
 	other.Click("Steuer")
-	other.Type("Fällig am", "31.1.2027")
+	other.Type("Fällig am", "31.1.2047")
 	other.Enter()
 
 	s.ToFront()
 	s.Type("Titel", "Kfz-Steuer")
 	s.Enter()
-	s.See("Der Eintrag wurde inzwischen geändert")
+	s.See("inzwischen woanders geändert")
 	wantSame(t, "the typed title", s.Value("Titel"), "Kfz-Steuer")
-	wantSame(t, "the entry", s.anna.entries()[0], listEntry{ID: "steuer", Title: "Steuer", Due: "2027-01-31"})
+	wantSame(t, "the entry", s.anna.entries()[0], listEntry{ID: "steuer", Title: "Steuer", Due: "2047-01-31"})
 	s.Inspect("entry-changed-meanwhile")
 }
 

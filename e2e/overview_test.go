@@ -258,6 +258,7 @@ func TestEightRowsFitAPhoneAndATickedLetterStaysOneRow(t *testing.T) {
 	s.anna.Call("PUT ich/zahlen/Briefkasten", `{"neuePost":2}`, nil)
 	s.visit("/?zahl=neuePost")
 	s.See("Frist erkannt")
+	s.visit("/?zahl=neuePost") // a tap is dropped right after the suggestion has moved the rows
 	s.Tap("Mehr zu „Briefkasten“")
 	s.See("„Briefkasten“ nennt nur eine Anzahl")
 	s.Inspect("overview-new-mail")

@@ -31,7 +31,7 @@ addEventListener("pointerover", (event) => {
 document.documentElement.addEventListener("pointerleave", () => (mouseInList = false));
 
 const listInUse = () => mouseInList || performance.now() - usedAt < IN_USE_FOR;
-const listTop = () => document.querySelector("[data-steady]")?.offsetTop;
+const listTop = () => document.querySelector("[data-steady]")?.parentElement.offsetTop;
 const noteThatRowsMoved = () => (movedAt = performance.now());
 
 // Shows a message that floats above the page. Its kind is "done", "refused" or "unsent".

@@ -104,10 +104,13 @@ func (i item) noteInShort() string {
 // outcome says what the visitor has just done to the row.
 func (i item) outcome(p Page) string {
 	switch deed := i.Deed; {
+	case deed.Action == counter.Postpone && deed.Due == "":
 	case deed.Action == counter.Postpone && i.Left:
 		return p.T("item.now_due", p.Weekday(deed.Due))
 	case deed.Action == counter.Postpone && deed.Previous != "":
 		return p.T("item.was_due", p.ShortDate(deed.Previous))
+	case deed.Action == counter.Postpone:
+		return p.T("item.did.faellig")
 	case deed.Action == counter.Rest && deed.Due != "":
 		return p.T("item.rests_until", p.Weekday(deed.Due))
 	case deed.Action == counter.MarkDone && i.Left && i.nextStepIsDue(p.Today()):
@@ -130,7 +133,11 @@ func (p Page) deedInWords(deed counter.Deed) string {
 		return p.T("item.rest_ended")
 	case deed.Action == counter.Rest:
 		return p.T("item.rests_until", p.ShortDate(deed.Due))
-	case deed.Action == counter.Postpone && deed.Previous != "":
+	case deed.Action == counter.Postpone && deed.Due == "":
+		return p.T("deadline.removed")
+	case deed.Action == counter.Postpone && deed.Previous == "":
+		return p.T("item.now_due", p.ShortDate(deed.Due))
+	case deed.Action == counter.Postpone:
 		return p.T("item.moved", p.ShortDate(deed.Previous), p.ShortDate(deed.Due))
 	}
 	return p.T("item.did." + string(deed.Action))

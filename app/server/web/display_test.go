@@ -22,7 +22,7 @@ func TestADisplaysLinkIsShownOnceAndCanBeRevoked(t *testing.T) {
 		anna := w.User("anna")
 		anna.Push(4711)
 		b := anna.Browser()
-		b.Get("/").Want(200, `href="/profil/anzeige"`)
+		b.Get("/profil").Want(200, `href="/profil/anzeige"`)
 		b.Get("/profil/anzeige").Want(200, "Set up a display").Lacks("schreiben", "/gruppen")
 		made := b.Post("/profil/anzeige", "name", " Flur ").Want(200, `class="qr-code"`).Lacks("this computer only")
 		path := displayPath(t, made)

@@ -24,6 +24,7 @@ func TestARefusedFormNamesItsFieldAndKeepsWhatWasTyped(t *testing.T) {
 		path, field, cause string
 		typed              []string
 	}{
+		{"/eintraege", "zeile", "only a date", []string{"zeile", "31.1.2028"}},
 		{"/eintraege/neu", "faellig", "ambiguous", []string{"titel", "Steuer", "faellig", "03/11/2027"}},
 		{"/profil", "zeitzone", "unknown", []string{"email", "anna@example.org", "zeitzone", "Berlin"}},
 		{"/profil/quellen/neu", "pfad", "full path", []string{"art", "ordner", "name", "Flur", "pfad", "scans"}},

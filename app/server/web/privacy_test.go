@@ -55,7 +55,9 @@ func (h *holding) addPaperless() {
 	archive := paperlesstest.NewServer(paperlesstest.V3)
 	archive.Change(func(d *paperlesstest.Data) {
 		d.SubPath, d.Documents = "/"+name, nil
-		d.Add(paperlesstest.Document{Title: "Dokument-" + name, Tags: []int{paperlesstest.Inbox}})
+		// With the same id and the same time of adding, all would be taken for one document on one server.
+		added := Epoch.Add(-time.Duration(h.User.ID) * time.Hour)
+		d.Add(paperlesstest.Document{Title: "Dokument-" + name, Tags: []int{paperlesstest.Inbox}, Added: added})
 	})
 	address := paperlessOf(h.User.ID.String())
 	h.World.Net.Serve(address, archive)
