@@ -30,7 +30,7 @@ func TestASharedEntryStandsInEveryMembersList(t *testing.T) {
 		ben.Do("PATCH ich/posten/e1", `{"gelesen":true}`).Want(200)
 		Equal(t, "anna's new mail", anna.Counters().NewMail, 0)
 		anna.Do("GET "+tax, "").Has("erledigt", "true", "erledigtVon", "ben")
-		anna.Browser().Get("/?erledigt=1").Want(200, "Finanzamt", "ben")
+		anna.Browser().Get("/?erledigt=1").Want(200, "Finanzamt", "<span>ben</span>")
 
 		ben.Do("PATCH "+tax, `{"erledigt":false,"gruppe":null}`).Has("gruppe", "null", "erledigtVon", "null")
 		anna.Do("GET "+tax, "").Want(404)
