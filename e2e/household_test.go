@@ -121,6 +121,7 @@ func TestANewMemberTicksOffASharedLetterAndTheHouseFollows(t *testing.T) {
 	ben.Inspect("household-approved")
 	ntfy.wantMessage(topic, 1, shown{
 		Title: "Zählwerk", Message: "Deine Anfrage wurde freigegeben. Bei dir ist nichts offen.",
+		Click: server.Site + "/profil/benachrichtigungen",
 	})
 	t.Logf("besides his invitation and two fields, Ben took %d taps: %q", len(taps), taps)
 }
