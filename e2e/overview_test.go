@@ -91,6 +91,9 @@ func linesBecomeEntries(t *testing.T, s listScene) {
 		wantSame(t, "the date of "+c.line, s.anna.entries()[0].Due, string(day))
 		s.anna.deleteAll()
 	}
+	s.Type("Neuer Eintrag", "Miete morgen")
+	s.Click("Mehr …")
+	wantSame(t, "the title in the whole form", s.Value("Titel"), "Miete")
 }
 
 // network lies between a phone and the server. It can hold a tick back, or lose everything.

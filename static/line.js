@@ -38,13 +38,9 @@ if (lineForm) {
     clearTimeout(previewTimer);
     previewTimer = setTimeout(preview, PREVIEW_AFTER);
   });
-  lineForm.querySelector("[data-more]").addEventListener("click", ({ currentTarget: link }) => {
-    const { zeile, gruppe } = lineForm.elements;
-    link.search = new URLSearchParams({ zeile: zeile.value, gruppe: gruppe?.value ?? "" });
-  });
   lineForm.addEventListener("submit", async (event) => {
-    // A page that shows a refusal has to give way to a fresh one.
-    if (!("inPlace" in lineForm.dataset)) return;
+    // A page that shows a refusal has to give way to a fresh one, and "More" leads to the whole form.
+    if (!("inPlace" in lineForm.dataset) || pressed?.hasAttribute("formaction")) return;
     event.preventDefault();
     if (lineForm.hasAttribute("aria-busy") || !lineForm.elements.zeile.value.trim()) return;
     lineForm.setAttribute("aria-busy", "true");

@@ -93,10 +93,10 @@ func (i item) leadingNumber() counter.Name {
 	return ""
 }
 
-// noteInShort is what of the note fits into the row, such as an amount.
-func (i item) noteInShort() string {
+// noteInShort is what of a note fits into the row, such as an amount.
+func noteInShort(note string) string {
 	const enough = 60
-	line, _, _ := strings.Cut(i.Note, "\n")
+	line, _, _ := strings.Cut(note, "\n")
 	letters := []rune(line)
 	return string(letters[:min(len(letters), enough)])
 }

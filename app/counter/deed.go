@@ -51,6 +51,9 @@ type Deed struct {
 	Due, Previous calendar.Day
 	// Title is stored for an entry. A document's comes from memory, as Link does.
 	Title, Link string
+	// Exists is true if the item is still there for the viewer, open or not. Note is then the one that it has by now.
+	Exists bool
+	Note   string
 	// Reversal is the JSON with which the backend can undo the deed. It must hold no text from outside.
 	// It is empty for a rest, which changes nothing there.
 	Reversal string
@@ -173,6 +176,9 @@ func (s *Service) labelDeeds(v view, viewer account.User, deeds []Deed) error {
 		exists = exists && v.reaches(deed)
 		// An entry that was taken is on another list, and only whoever has that list can give it back.
 		deeds[i].Undoable = deed.Undoable && (exists || deed.Action == Take && viewer.Name == deed.Who)
+		if exists {
+			deeds[i].Exists, deeds[i].Note = true, label.Note
+		}
 		if exists && deed.Source != List {
 			deeds[i].Title, deeds[i].Link = label.Title, label.Link
 		}

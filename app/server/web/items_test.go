@@ -123,14 +123,15 @@ func TestDoneGoesByMonthAndOneSearchCoversBoth(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
 		anna, ben := w.User("anna"), w.User("ben")
 		home := w.Group("Haushalt", anna, ben)
-		addEntry(home, "aufgabe", "Müll Januar", "")
+		addEntry(home, "aufgabe", "Müll Januar", "", `"notiz":"84,50 €"`)
 		addEntry(home, "aufgabe", "Steuer", "")
 		addEntry(ben, "aufgabe", "Gebühr", "", `"notiz":"für den Müll"`)
 		anna.Do("PATCH ich/posten/e1", `{"erledigt":true}`).Want(200)
 		w.Sleep(21 * 24 * time.Hour)
 		b := ben.Browser()
 		b.Post("/posten/e2/abhaken").Want(200)
-		done := b.Get("/?erledigt=1").Want(200, "<span>anna</span>", "Tue 12 Jan", "/posten/e1/zurueck")
+		done := b.Get("/?erledigt=1").Want(200, "<span>anna</span>", "Tue 12 Jan", "/posten/e1/zurueck").
+			Want(200, "84,50 €", `href="/eintraege/1?`)
 		Equal(t, "done", outline(done), "[February 2027] Steuer [January 2027] Müll Januar")
 		Equal(t, "found", outline(b.Get("/?suche=+MUELL")), "[Open] Gebühr [Done · January 2027] Müll Januar")
 		Equal(t, "what was just ticked", outline(b.Get("/?suche=steuer")), "[Open] Steuer")
