@@ -10,7 +10,7 @@ import (
 
 // buildBackups makes backup, restore, key change and export.
 func (a *App) buildBackups() {
-	a.Backups = backup.New(backup.Parts{
+	a.Backups = backup.New(backup.Dependencies{
 		Config: a.Config, Version: a.options.Version, DB: a.DB, Vault: a.Vault, Log: a.options.Log,
 		Accounts: a.Accounts, Notices: a.Notices,
 		Suspend: a.Suspend, ResumeWebhooks: a.Webhooks.Restored,

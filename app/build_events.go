@@ -8,7 +8,7 @@ import (
 
 func (a *App) buildEvents() {
 	reach := outbound.Public{AllowHTTP: a.Config.EventsAllowHTTP, Exempt: a.Config.EventsPrivate}
-	a.Events = event.New(event.Parts{
+	a.Events = event.New(event.Dependencies{
 		DB: a.DB, Vault: a.Vault, Notices: a.Notices, Reach: reach, Client: a.newClient(reach.Guard),
 		Ladder: a.Config.EventLadder, Log: a.options.Log,
 	}, a.dispatcher)

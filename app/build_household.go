@@ -37,9 +37,9 @@ func (a *App) buildHousehold() {
 }
 
 func (a *App) buildApprovals() {
-	parts := approval.Parts{DB: a.DB, Home: a.Config.Home, Notices: a.Notices}
-	a.Places = approval.Sources(parts)
-	a.Targets = approval.Targets(parts, receiver.NeedsNaming())
+	deps := approval.Dependencies{DB: a.DB, Home: a.Config.Home, Notices: a.Notices}
+	a.Places = approval.Sources(deps)
+	a.Targets = approval.Targets(deps, receiver.NeedsNaming())
 	a.Notices.WatchInstance(notice.SourceRequests, a.Places.Unanswered)
 	a.Notices.WatchInstance(notice.TargetRequests, a.Targets.Unanswered)
 	a.Accounts.OnLeave(a.Places.MemberLeft)
@@ -48,7 +48,7 @@ func (a *App) buildApprovals() {
 
 func (a *App) buildProvider(client *outbound.Client) {
 	home, _ := a.Site.Public("") // with a provider, the settings insist on a public address
-	a.Provider = provider.New(a.Config.Provider, provider.Parts{
+	a.Provider = provider.New(a.Config.Provider, provider.Dependencies{
 		Accounts: a.Accounts, Client: client, Home: home, Clock: a.options.Clock, Log: a.options.Log,
 	})
 }

@@ -5,7 +5,7 @@ import (
 )
 
 func (a *App) buildReminders() {
-	a.Reminders = reminder.New(reminder.Parts{
+	a.Reminders = reminder.New(reminder.Dependencies{
 		DB: a.DB, Accounts: a.Accounts, Counters: a.Counters, Notices: a.Notices, Outbox: a.Outbox,
 	}, a.dispatcher)
 }

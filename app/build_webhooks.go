@@ -8,7 +8,7 @@ import (
 
 func (a *App) buildWebhooks(client *outbound.Client) {
 	cfg := a.Config
-	a.Webhooks = webhook.New(webhook.Parts{
+	a.Webhooks = webhook.New(webhook.Dependencies{
 		DB: a.DB, Vault: a.Vault, Notices: a.Notices, Targets: a.Targets, Client: client, Log: a.options.Log,
 		Rules: webhook.Rules{
 			Wait: cfg.Wait, Spacing: cfg.Spacing, Ladder: cfg.Ladder, ReviveInterval: cfg.ReviveInterval,

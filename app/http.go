@@ -49,17 +49,17 @@ func (a *App) newServer() *http.Server {
 }
 
 func (a *App) handler(stopping <-chan struct{}) http.Handler {
-	interfaces := api.New(api.Parts{
+	interfaces := api.New(api.Dependencies{
 		Services: a.Services, DB: a.DB, Site: a.Site, Log: a.options.Log, Version: a.options.Version,
 		Stalled: a.stalled,
 	})
-	pages := web.New(web.Parts{
+	pages := web.New(web.Dependencies{
 		Services: a.Services, DB: a.DB, Site: a.Site, Log: a.options.Log, Version: a.options.Version,
 	})
-	displays := display.New(display.Parts{
+	displays := display.New(display.Dependencies{
 		Services: a.Services, DB: a.DB, Site: a.Site, Log: a.options.Log, Stopping: stopping,
 	})
-	calendars := feed.New(feed.Parts{Services: a.Services, DB: a.DB, Site: a.Site, Log: a.options.Log})
+	calendars := feed.New(feed.Dependencies{Services: a.Services, DB: a.DB, Site: a.Site, Log: a.options.Log})
 	return a.Site.Mount(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch path := r.URL.Path; {
 		case strings.HasPrefix(path+"/", "/api/") || path == "/metrics":

@@ -25,8 +25,8 @@ import (
 	"zaehlwerk/app/transport/dispatch"
 )
 
-// Parts are what the service works with.
-type Parts struct {
+// Dependencies are what the service works with.
+type Dependencies struct {
 	Config   config.Config
 	Version  string
 	DB       *db.DB
@@ -43,7 +43,7 @@ type Parts struct {
 
 // Service works on one instance.
 type Service struct {
-	Parts
+	Dependencies
 	schedule *schedule
 	lane     *dispatch.Lane
 	staged   stage
@@ -51,8 +51,8 @@ type Service struct {
 }
 
 // New makes the service. The dispatcher runs its nightly backup.
-func New(parts Parts, dispatcher *dispatch.Dispatcher) *Service {
-	s := &Service{Parts: parts}
+func New(deps Dependencies, dispatcher *dispatch.Dispatcher) *Service {
+	s := &Service{Dependencies: deps}
 	s.schedule = &schedule{Service: s}
 	s.lane = dispatcher.Add("backup", s.schedule)
 	return s

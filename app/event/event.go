@@ -24,8 +24,8 @@ import (
 // batch is how many rows one transaction fails, resends or prunes.
 const batch = 250
 
-// Parts are what the service works with.
-type Parts struct {
+// Dependencies are what the service works with.
+type Dependencies struct {
 	DB      *db.DB
 	Vault   *vault.Vault
 	Notices *notice.Service
@@ -38,7 +38,7 @@ type Parts struct {
 
 // Service manages event webhooks and delivers to them.
 type Service struct {
-	Parts
+	Dependencies
 	publications *db.Group[envelope]
 	lane         *dispatch.Lane
 	clock        workClock
@@ -47,8 +47,8 @@ type Service struct {
 }
 
 // New makes the service and gives its queue to the dispatcher.
-func New(parts Parts, dispatcher *dispatch.Dispatcher) *Service {
-	s := &Service{Parts: parts, room: roomIn(parts.DB), probes: limit.New[db.ID](attempt.ProbesPerMinute)}
+func New(deps Dependencies, dispatcher *dispatch.Dispatcher) *Service {
+	s := &Service{Dependencies: deps, room: roomIn(deps.DB), probes: limit.New[db.ID](attempt.ProbesPerMinute)}
 	s.publications = db.NewGroup(s.DB, s.accept)
 	s.lane = dispatcher.Add("event webhooks", queue{s})
 	return s

@@ -13,8 +13,8 @@ import (
 	"zaehlwerk/app/transport/mail"
 )
 
-// Parts are what the service works with.
-type Parts struct {
+// Dependencies are what the service works with.
+type Dependencies struct {
 	DB       *db.DB
 	Accounts *account.Service
 	Counters *counter.Service
@@ -24,13 +24,13 @@ type Parts struct {
 
 // Service reads what the rules need to know, and sends the daily mail.
 type Service struct {
-	Parts
+	Dependencies
 	wakeDailyMail func()
 }
 
 // New makes the service and gives its timer to the dispatcher.
-func New(parts Parts, dispatcher *dispatch.Dispatcher) *Service {
-	s := &Service{Parts: parts}
+func New(deps Dependencies, dispatcher *dispatch.Dispatcher) *Service {
+	s := &Service{Dependencies: deps}
 	s.wakeDailyMail = dispatcher.AddTimer(dispatch.Timer{Name: "daily mail", Run: s.mailDueSummaries})
 	return s
 }

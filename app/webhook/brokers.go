@@ -25,7 +25,7 @@ import (
 const atBroker = `receiver = 'mqtt'`
 
 func (s *Service) newBrokers() *mqtt.Brokers {
-	return mqtt.New(mqtt.Parts{
+	return mqtt.New(mqtt.Dependencies{
 		DB: s.DB, Vault: s.Vault, Client: s.Client, Log: s.Log,
 		Publishers: s.publishers, MayReach: s.mayReach, Reached: s.brokerReached, Lapsed: s.brokerLapsed,
 		ReadBack: s.noteReadBack,

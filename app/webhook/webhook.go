@@ -97,8 +97,8 @@ func (w Webhook) record(tx *db.Tx, actor string, action audit.Action) error {
 	return account.RecordFor(tx, w.UserID, actor, action, w.Name+" ("+w.Origin+")")
 }
 
-// Parts are what the service works with.
-type Parts struct {
+// Dependencies are what the service works with.
+type Dependencies struct {
 	DB        *db.DB
 	Vault     *vault.Vault
 	Notices   *notice.Service
@@ -119,7 +119,7 @@ type Parts struct {
 
 // Service manages counter webhooks and delivers to them.
 type Service struct {
-	Parts
+	Dependencies
 	lane       *dispatch.Lane
 	wakePhones func()
 	refreshes  *timetable
@@ -129,9 +129,9 @@ type Service struct {
 }
 
 // New makes the service and gives its queue to the dispatcher.
-func New(parts Parts, dispatcher *dispatch.Dispatcher) *Service {
+func New(deps Dependencies, dispatcher *dispatch.Dispatcher) *Service {
 	s := &Service{
-		Parts: parts, refreshes: newTimetable(),
+		Dependencies: deps, refreshes: newTimetable(),
 		probes: limit.New[db.ID](attempt.ProbesPerMinute), creations: limit.New[db.ID](attempt.ProbesPerMinute),
 	}
 	s.brokers = s.newBrokers()

@@ -24,8 +24,8 @@ const maxLines = 200
 
 var errFull = fault.New(fault.Conflict, "approval.full", strconv.Itoa(maxLines))
 
-// Parts are what a list leans on.
-type Parts struct {
+// Dependencies are what a list leans on.
+type Dependencies struct {
 	DB      *db.DB
 	Home    outbound.Home
 	Notices *notice.Service
@@ -51,9 +51,9 @@ type List struct {
 
 // Targets opens the list for webhooks. kinds has every kind of receiver, and
 // says whether a line must name it.
-func Targets(parts Parts, kinds map[string]bool) *List {
+func Targets(deps Dependencies, kinds map[string]bool) *List {
 	return &List{
-		db: parts.DB, home: parts.Home, notices: parts.Notices, asks: limit.New[db.ID](asksPerMinute),
+		db: deps.DB, home: deps.Home, notices: deps.Notices, asks: limit.New[db.ID](asksPerMinute),
 		name: "targets", field: "ziele", kinds: kinds,
 		adminsPage: "/werkbank/webhooks", ownersPage: "/benachrichtigungen",
 		added: "ziel.freigegeben", removed: "ziel.entzogen", refusal: "approval.ask_target",
@@ -61,9 +61,9 @@ func Targets(parts Parts, kinds map[string]bool) *List {
 }
 
 // Sources opens the list for sources.
-func Sources(parts Parts) *List {
+func Sources(deps Dependencies) *List {
 	return &List{
-		db: parts.DB, home: parts.Home, notices: parts.Notices, asks: limit.New[db.ID](asksPerMinute),
+		db: deps.DB, home: deps.Home, notices: deps.Notices, asks: limit.New[db.ID](asksPerMinute),
 		name: "sources", field: "quellen", folders: true,
 		adminsPage: "/werkbank/quellen", ownersPage: "/quellen",
 		added: "quelle.freigegeben", removed: "quelle.entzogen", refusal: "approval.ask_source",

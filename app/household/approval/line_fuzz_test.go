@@ -17,7 +17,9 @@ func FuzzLines(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
-	lists := []*List{Targets(Parts{}, map[string]bool{"homey": true, "standard": false}), Sources(Parts{})}
+	lists := []*List{
+		Targets(Dependencies{}, map[string]bool{"homey": true, "standard": false}), Sources(Dependencies{}),
+	}
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, list := range lists {
 			lines, err := list.parse(input.Lines(text))

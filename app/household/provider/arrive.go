@@ -171,7 +171,7 @@ func (c *call) verify(ctx context.Context, found *oidc.Provider, tokens *oauth2.
 }
 
 func (c *call) checkTimes(token idToken) error {
-	now := c.parts.Clock()
+	now := c.deps.Clock()
 	start := time.Unix(max(token.IssuedAt.Unix(), int64(token.NotBefore)), 0)
 	if now.After(token.Expiry) || start.Sub(now) > maxLead {
 		minutes := max(1, now.Sub(start).Abs().Round(time.Minute)/time.Minute)

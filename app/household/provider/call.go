@@ -79,7 +79,7 @@ func (c *call) RoundTrip(r *http.Request) (*http.Response, error) {
 func (c *call) send(ctx context.Context, request outbound.Request) outbound.Outcome {
 	ctx, cancel := outbound.Within(ctx, replyTime)
 	defer cancel()
-	return c.parts.Client.Do(ctx, request)
+	return c.deps.Client.Do(ctx, request)
 }
 
 // failed words a library's error: by its request's failure if there was one,

@@ -48,8 +48,8 @@ type Settings struct {
 	CreateUsers bool
 }
 
-// Parts are what the service leans on.
-type Parts struct {
+// Dependencies are what the service leans on.
+type Dependencies struct {
 	Accounts *account.Service
 	Client   *outbound.Client
 	// Home is Zählwerk's public address, without a final slash.
@@ -61,7 +61,7 @@ type Parts struct {
 // Service sends browsers to the provider, and takes them back.
 type Service struct {
 	settings Settings
-	parts    Parts
+	deps     Dependencies
 
 	starts    *limit.PerMinute[netip.Addr]
 	trips     memory.Held[string, trip] // by state
@@ -69,8 +69,8 @@ type Service struct {
 }
 
 // New makes the service.
-func New(settings Settings, parts Parts) *Service {
-	return &Service{settings: settings, parts: parts, starts: limit.New[netip.Addr](tripsPerMinute)}
+func New(settings Settings, deps Dependencies) *Service {
+	return &Service{settings: settings, deps: deps, starts: limit.New[netip.Addr](tripsPerMinute)}
 }
 
 // Enabled reports whether there is a provider.
@@ -80,7 +80,7 @@ func (s *Service) Enabled() bool { return s.settings.Issuer != "" }
 func (s *Service) Name() string { return s.settings.Name }
 
 // ReturnAddress is the redirect address that the provider must know.
-func (s *Service) ReturnAddress() string { return s.parts.Home + ReturnPath }
+func (s *Service) ReturnAddress() string { return s.deps.Home + ReturnPath }
 
 // Knows reports whether the user can sign in through this provider.
 func (s *Service) Knows(user account.User) bool {
@@ -100,7 +100,7 @@ func (s *Service) BeginSignIn(ctx context.Context, visitor Visitor, errand Erran
 
 // BeginJoin starts a trip that takes up the invitation with that token.
 func (s *Service) BeginJoin(ctx context.Context, visitor Visitor, errand Errand, token string) (string, error) {
-	if _, err := s.parts.Accounts.Invitee(token); err != nil {
+	if _, err := s.deps.Accounts.Invitee(token); err != nil {
 		return "", err
 	}
 	return s.begin(ctx, trip{purpose: Join, visitor: visitor, errand: errand, invitation: token})
@@ -151,7 +151,7 @@ func (s *Service) Finish(ctx context.Context, visitor Visitor, reply url.Values)
 		return Result{}, fault.New(fault.Forbidden, "provider.trip_over", visitor.User.Name)
 	}
 	if !found {
-		return Result{}, fault.New(fault.Forbidden, "provider.no_trip", s.parts.Home)
+		return Result{}, fault.New(fault.Forbidden, "provider.no_trip", s.deps.Home)
 	}
 	result := Result{Purpose: t.purpose, Errand: t.errand}
 	person, err := s.call().whoSignedIn(ctx, t, reply)
@@ -172,7 +172,7 @@ func (s *Service) takeTrip(visitor Visitor, state string) (trip, bool) {
 }
 
 func (s *Service) fulfil(t trip, p person) (account.User, error) {
-	accounts, user := s.parts.Accounts, t.visitor.User
+	accounts, user := s.deps.Accounts, t.visitor.User
 	switch t.purpose {
 	case Join:
 		return accounts.RedeemWithIdentity(t.invitation, p.Identity, t.errand.BrowserZone)
@@ -190,7 +190,7 @@ func (s *Service) signIn(t trip, p person) (account.User, error) {
 	if t.asksAnew() && saysWhen && !p.signedInFor(t) {
 		return account.User{}, fault.New(fault.Forbidden, "provider.still_signed_in", s.Name(), p.called())
 	}
-	accounts, browserZone := s.parts.Accounts, t.errand.BrowserZone
+	accounts, browserZone := s.deps.Accounts, t.errand.BrowserZone
 	user, known, err := accounts.ByIdentity(p.Identity)
 	switch {
 	case err != nil:
@@ -217,4 +217,4 @@ func (s *Service) confirm(t trip, p person) error {
 }
 
 // logFailure tells the admin, who is seldom the one that sees the page.
-func (s *Service) logFailure(step string, err error) { s.parts.Log.Warn(step, "cause", err) }
+func (s *Service) logFailure(step string, err error) { s.deps.Log.Warn(step, "cause", err) }

@@ -20,8 +20,8 @@ import (
 	"zaehlwerk/app/server/site"
 )
 
-// Parts are what the API calls.
-type Parts struct {
+// Dependencies are what the API calls.
+type Dependencies struct {
 	server.Services
 	DB      *db.DB
 	Site    *site.Site
@@ -33,7 +33,7 @@ type Parts struct {
 
 var methods = []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}
 
-type handlers struct{ Parts }
+type handlers struct{ Dependencies }
 
 func (s *handlers) routes() []route {
 	return slices.Concat(
@@ -45,8 +45,8 @@ func (s *handlers) routes() []route {
 }
 
 // New makes the handler of /api and /metrics.
-func New(parts Parts) http.Handler {
-	s := &handlers{parts}
+func New(deps Dependencies) http.Handler {
+	s := &handlers{deps}
 	router := chi.NewRouter()
 	for _, route := range s.routes() {
 		router.Method(route.method, route.path, s.serve(route))

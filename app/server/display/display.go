@@ -28,8 +28,8 @@ const (
 		"manifest-src 'self'; form-action 'none'; base-uri 'none'"
 )
 
-// Parts are what a display calls.
-type Parts struct {
+// Dependencies are what a display calls.
+type Dependencies struct {
 	server.Services
 	DB   *db.DB
 	Site *site.Site
@@ -39,14 +39,14 @@ type Parts struct {
 }
 
 type handlers struct {
-	Parts
+	Dependencies
 	// waiting has a token for each request that waits for a change.
 	waiting chan struct{}
 }
 
 // New makes the handler of all paths below [views.DisplayPath].
-func New(parts Parts) http.Handler {
-	s := &handlers{Parts: parts, waiting: make(chan struct{}, maxWaiting)}
+func New(deps Dependencies) http.Handler {
+	s := &handlers{Dependencies: deps, waiting: make(chan struct{}, maxWaiting)}
 	router := chi.NewRouter()
 	router.Use(withHeaders)
 	router.Get(pattern, s.page)

@@ -25,8 +25,8 @@ import (
 	"zaehlwerk/views"
 )
 
-// Parts are what a feed calls.
-type Parts struct {
+// Dependencies are what a feed calls.
+type Dependencies struct {
 	server.Services
 	DB   *db.DB
 	Site *site.Site
@@ -34,14 +34,14 @@ type Parts struct {
 }
 
 // New makes the handler of all paths below [views.CalendarPath].
-func New(parts Parts) http.Handler {
+func New(deps Dependencies) http.Handler {
 	router := chi.NewRouter()
-	router.Get(views.CalendarPath+"{file}", parts.serve)
-	router.Head(views.CalendarPath+"{file}", parts.serve)
+	router.Get(views.CalendarPath+"{file}", deps.serve)
+	router.Head(views.CalendarPath+"{file}", deps.serve)
 	return router
 }
 
-func (s Parts) serve(w http.ResponseWriter, r *http.Request) {
+func (s Dependencies) serve(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "private, no-cache")
 	w.Header().Set("X-Robots-Tag", "noindex")
 	content, err := s.read(r)
@@ -56,7 +56,7 @@ func (s Parts) serve(w http.ResponseWriter, r *http.Request) {
 	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(content))
 }
 
-func (s Parts) read(r *http.Request) ([]byte, error) {
+func (s Dependencies) read(r *http.Request) ([]byte, error) {
 	key := strings.TrimSuffix(input.Unquote(site.Param(r, "file")), views.CalendarEnding)
 	owner, err := s.Accounts.CalendarOwner(s.Site.Caller(r), key)
 	if err != nil {

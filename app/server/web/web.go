@@ -22,8 +22,8 @@ import (
 	"zaehlwerk/views"
 )
 
-// Parts are what the pages call.
-type Parts struct {
+// Dependencies are what the pages call.
+type Dependencies struct {
 	server.Services
 	DB      *db.DB
 	Site    *site.Site
@@ -32,7 +32,7 @@ type Parts struct {
 }
 
 type handlers struct {
-	Parts
+	Dependencies
 	origins *http.CrossOriginProtection
 
 	// What a session needs on its next page stays in memory, so that no secret is in a cookie or an address.
@@ -52,8 +52,8 @@ func (s *handlers) routes() []route {
 }
 
 // New makes the handler of all pages.
-func New(parts Parts) http.Handler {
-	s := &handlers{Parts: parts, origins: http.NewCrossOriginProtection()}
+func New(deps Dependencies) http.Handler {
+	s := &handlers{Dependencies: deps, origins: http.NewCrossOriginProtection()}
 	if origin := s.Site.Origin(); origin != "" {
 		// On plain http a browser sends no Sec-Fetch-Site, and a proxy may rewrite Host.
 		_ = s.origins.AddTrustedOrigin(origin) // it was checked at the start

@@ -72,8 +72,8 @@ type Content struct {
 	Language i18n.Language
 }
 
-// Parts are what [Brokers] works with.
-type Parts struct {
+// Dependencies are what [Brokers] works with.
+type Dependencies struct {
 	DB     *db.DB
 	Vault  *vault.Vault
 	Client *outbound.Client
@@ -92,7 +92,7 @@ type Parts struct {
 
 // Brokers holds the connections.
 type Brokers struct {
-	Parts
+	Dependencies
 	changed, traced signal
 
 	mu sync.Mutex
@@ -108,8 +108,8 @@ type Brokers struct {
 }
 
 // New makes the connections, stopped.
-func New(parts Parts) *Brokers {
-	return &Brokers{Parts: parts, changed: newSignal(), traced: newSignal()}
+func New(deps Dependencies) *Brokers {
+	return &Brokers{Dependencies: deps, changed: newSignal(), traced: newSignal()}
 }
 
 // Wake says that a webhook may have changed.

@@ -50,13 +50,13 @@ type link struct {
 	conn    *broker.Conn
 	// delivered are the numbers of the last attempt, if that succeeded.
 	delivered string
-	// away holds from a failure to connect until [Parts.Reached] has been told that the broker is back.
+	// away holds from a failure to connect until [Dependencies.Reached] has been told that the broker is back.
 	away bool
 	// failure is the zero value while the last exchange has succeeded.
 	failure failure
-	// healthy says that [Parts.Lapsed] has been told of a success.
+	// healthy says that [Dependencies.Lapsed] has been told of a success.
 	healthy bool
-	// toldCameBack is what [Parts.ReadBack] last heard of the numbers' read-back, if anything.
+	// toldCameBack is what [Dependencies.ReadBack] last heard of the numbers' read-back, if anything.
 	toldCameBack *bool
 }
 
