@@ -35,6 +35,7 @@ async function addLine() {
 
 if (lineForm) {
   lineForm.elements.zeile.addEventListener("input", () => {
+    byID("list-message").hidden = true;
     clearTimeout(previewTimer);
     previewTimer = setTimeout(preview, PREVIEW_AFTER);
   });
