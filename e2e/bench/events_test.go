@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/http/cookiejar"
 	"net/http/httptest"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -113,7 +111,7 @@ func benchmarkBacklog(b *testing.B, deadURL string) {
 	anna.Call("PUT werkbank/ziele", fmt.Sprintf("[%q]", lamp.URL), nil)
 	anna.Call("POST ich/webhooks", fmt.Sprintf(`{"url":%q}`, lamp.URL), nil)
 	<-arrivals
-	openPage := signedInPages(b, server, "anna")
+	v := signIn(b, server.URL, "anna")
 	publishEvents(b, anna, backlog)
 
 	var loads, lateness []time.Duration
@@ -121,7 +119,10 @@ func benchmarkBacklog(b *testing.B, deadURL string) {
 		for range 20 {
 			for _, query := range []string{"", "?zustand=ausstehend"} {
 				start := time.Now()
-				openPage("/"+hook.Path()+query, "100.000 Zustellungen stehen aus")
+				page := v.open("/" + hook.Path() + query)
+				if !strings.Contains(page, "100.000 Zustellungen stehen aus") {
+					b.Fatalf("the log does not tell of the backlog: %s", page)
+				}
 				loads = append(loads, time.Since(start))
 			}
 			due := time.Now().Add(debounce)
@@ -132,24 +133,4 @@ func benchmarkBacklog(b *testing.B, deadURL string) {
 	b.ReportMetric(milliseconds(slices.Max(loads)), "page-max-ms")
 	b.ReportMetric(milliseconds(slices.Max(lateness)), "late-max-ms")
 	b.ReportMetric(memory(b, server.Process, "VmHWM"), "peak-MiB")
-}
-
-// signedInPages signs a user in, and returns a function that fetches a page which must hold some words.
-func signedInPages(b *testing.B, server *harness.Server, name string) func(path, words string) {
-	jar, err := cookiejar.New(nil)
-	harness.Check(b, err)
-	browser := &http.Client{Jar: jar}
-	response, err := browser.PostForm(server.URL+"/anmelden", url.Values{
-		"name": {name}, "passwort": {harness.Password},
-	})
-	harness.Check(b, err)
-	harness.Check(b, response.Body.Close())
-	return func(path, words string) {
-		response, err := browser.Get(server.URL + path)
-		harness.Check(b, err)
-		defer response.Body.Close() //nolint:errcheck // it is only read
-		if page, err := io.ReadAll(response.Body); err != nil || !strings.Contains(string(page), words) {
-			b.Fatalf("%s lacks %q (%v): %s", path, words, err, page)
-		}
-	}
 }

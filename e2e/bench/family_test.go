@@ -32,7 +32,7 @@ func startFamily(b *testing.B) family {
 	for _, name := range familyMembers {
 		members = append(members, f.AddUser(name, name == "anna"))
 	}
-	anna, archive := members[0], startArchive(b)
+	anna, archive := members[0], startArchive(b, openDocuments)
 	var group struct {
 		ID string `json:"id"`
 	}
@@ -60,11 +60,11 @@ func startFamily(b *testing.B) family {
 }
 
 // startArchive serves a Paperless whose documents are all to do, and due on as many days around today.
-func startArchive(b *testing.B) (url string) {
+func startArchive(b *testing.B, documents int) (url string) {
 	archive := paperlesstest.NewServer(paperlesstest.V3)
 	archive.Change(func(d *paperlesstest.Data) {
 		d.Documents = nil
-		for i := range openDocuments {
+		for i := range documents {
 			due := time.Now().AddDate(0, 0, i-10).Format(time.DateOnly)
 			d.Add(paperlesstest.Document{
 				Correspondent: 1, Tags: []int{paperlesstest.ToDo}, Values: paperlesstest.Values{paperlesstest.Due: due},

@@ -4,10 +4,6 @@ package bench
 
 import (
 	"fmt"
-	"io"
-	"net/http"
-	"net/http/cookiejar"
-	"net/url"
 	"testing"
 	"time"
 
@@ -15,61 +11,6 @@ import (
 	"zaehlwerk/app/entry"
 	"zaehlwerk/e2e/harness"
 )
-
-var pages = []string{
-	"/", "/?zahl=neuePost", "/?zahl=anstehend", "/?spaeter", "/?erledigt",
-	"/profil", "/profil/quellen", "/profil/benachrichtigungen",
-	"/werkbank/webhooks", "/werkbank/webhooks?gestoert=1", "/werkbank/quellen", "/werkbank/ereignis-webhooks",
-	"/werkbank/benutzer", "/werkbank/protokoll", "/werkbank/wartung",
-}
-
-// visitor is signed in to the pages.
-type visitor struct {
-	b       *testing.B
-	base    string
-	browser *http.Client
-}
-
-func signIn(b *testing.B, base, name string) visitor {
-	jar, _ := cookiejar.New(nil)
-	v := visitor{b, base, &http.Client{Jar: jar}}
-	login := url.Values{"name": {name}, "passwort": {harness.Password}}
-	v.read(v.browser.PostForm(base+"/anmelden", login))
-	return v
-}
-
-func (v visitor) read(response *http.Response, err error) {
-	harness.Check(v.b, err)
-	_, err = io.Copy(io.Discard, response.Body)
-	harness.Check(v.b, err)
-	harness.Check(v.b, response.Body.Close())
-	if response.StatusCode != http.StatusOK || response.Request.URL.Path == "/anmelden" {
-		v.b.Fatalf("%s: status %d", response.Request.URL, response.StatusCode)
-	}
-}
-
-// median is that of a page's times in so many answers.
-func (v visitor) median(page string, answers int) time.Duration {
-	times := make([]time.Duration, answers)
-	for i := range times {
-		start := time.Now()
-		v.read(v.browser.Get(v.base + page))
-		times[i] = time.Since(start)
-	}
-	return quantile(times, 0.5)
-}
-
-// slowestPage signs in and returns the page whose median of five answers is the longest.
-func slowestPage(b *testing.B, base, name string) (slowest string, took time.Duration) {
-	v := signIn(b, base, name)
-	for _, page := range pages {
-		median := v.median(page, 5)
-		if median > took {
-			slowest, took = page, median
-		}
-	}
-	return slowest, took
-}
 
 func reportPages(b *testing.B, base, name string) {
 	page, took := slowestPage(b, base, name)
