@@ -21,7 +21,7 @@ const AlertsPath = NotificationsPath + "/alarme"
 type Reach struct{ Reachable, HasPhone bool }
 
 // Alerts is the section „Alarme“ of Profil → Benachrichtigungen.
-func Alerts(p Page, alerts []alert.Alert, numbers counter.Numbers, reach Reach) templ.Component {
+func Alerts(p *Page, alerts []alert.Alert, numbers counter.Numbers, reach Reach) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -207,7 +207,7 @@ func Alerts(p Page, alerts []alert.Alert, numbers counter.Numbers, reach Reach) 
 	})
 }
 
-func alertRow(p Page, a alert.Alert, numbers counter.Numbers) templ.Component {
+func alertRow(p *Page, a alert.Alert, numbers counter.Numbers) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

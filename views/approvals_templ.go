@@ -20,7 +20,7 @@ import (
 
 // Approved tells a form's user which places they may name. list is the page on which an admin adds more,
 // and onSaving the key of the sentence that tells an admin what saving approves.
-func Approved(p Page, places []string, list, onSaving string) templ.Component {
+func Approved(p *Page, places []string, list, onSaving string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -155,7 +155,7 @@ func Approved(p Page, places []string, list, onSaving string) templ.Component {
 }
 
 // approvalForm edits a list.
-func approvalForm(p Page, action string, field Field, lines approval.Lines) templ.Component {
+func approvalForm(p *Page, action string, field Field, lines approval.Lines) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -252,7 +252,7 @@ func approvalForm(p Page, action string, field Field, lines approval.Lines) temp
 	})
 }
 
-func privateFolders(p Page, folders []approval.PrivateFolder) templ.Component {
+func privateFolders(p *Page, folders []approval.PrivateFolder) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -342,7 +342,7 @@ func privateFolders(p Page, folders []approval.PrivateFolder) templ.Component {
 
 // Places is the admin's page of what sources may read, and of the sources that do.
 func Places(
-	p Page, lines approval.Lines, private []approval.PrivateFolder, sources []source.Source, owners map[db.ID]string,
+	p *Page, lines approval.Lines, private []approval.PrivateFolder, sources []source.Source, owners map[db.ID]string,
 ) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

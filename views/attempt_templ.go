@@ -30,7 +30,7 @@ func toneOf(a attempt.Attempt) Tone {
 }
 
 // Outcome gives an attempt's status and duration.
-func (p Page) Outcome(a attempt.Attempt) string {
+func (p *Page) Outcome(a attempt.Attempt) string {
 	duration := p.Number(a.Duration.Milliseconds())
 	switch {
 	case a.Unconfirmed:
@@ -43,7 +43,7 @@ func (p Page) Outcome(a attempt.Attempt) string {
 	return p.T("attempt.status", strconv.Itoa(a.Status), duration)
 }
 
-func (p Page) verdict(a attempt.Attempt) string {
+func (p *Page) verdict(a attempt.Attempt) string {
 	switch {
 	case a.Unconfirmed:
 		return p.T("attempt.unconfirmed")
@@ -54,7 +54,7 @@ func (p Page) verdict(a attempt.Attempt) string {
 }
 
 // Strip draws recent attempts, given newest first, with the newest on the right.
-func Strip(p Page, attempts []attempt.Attempt) templ.Component {
+func Strip(p *Page, attempts []attempt.Attempt) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -161,7 +161,7 @@ func Strip(p Page, attempts []attempt.Attempt) templ.Component {
 }
 
 // ProbeResult shows how a probe or a test event went.
-func ProbeResult(p Page, a attempt.Attempt) templ.Component {
+func ProbeResult(p *Page, a attempt.Attempt) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -303,7 +303,7 @@ func ProbeResult(p Page, a attempt.Attempt) templ.Component {
 }
 
 // Attempts lists attempts, each of which opens to its cause, body and reply.
-func Attempts(p Page, attempts []attempt.Attempt) templ.Component {
+func Attempts(p *Page, attempts []attempt.Attempt) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -17,7 +17,7 @@ import (
 )
 
 // AuditLog is Werkbank → Protokoll. first and next are the paths of other pages, or empty.
-func AuditLog(p Page, lines []audit.Line, first, next string) templ.Component {
+func AuditLog(p *Page, lines []audit.Line, first, next string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -176,7 +176,7 @@ func AuditLog(p Page, lines []audit.Line, first, next string) templ.Component {
 }
 
 // auditActor sets those who are no users apart, whatever a user is called.
-func auditActor(p Page, name string) templ.Component {
+func auditActor(p *Page, name string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -220,7 +220,7 @@ func auditActor(p Page, name string) templ.Component {
 }
 
 // auditSubject shows a subject that is a time, as that of a restored backup is, in the visitor's zone.
-func (p Page) auditSubject(line audit.Line) string {
+func (p *Page) auditSubject(line audit.Line) string {
 	if at, err := time.Parse("2006-01-02 15:04 UTC", line.Subject); err == nil {
 		return p.Minute(at)
 	}

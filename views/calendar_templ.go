@@ -39,7 +39,7 @@ func (d CalendarSetupData) subscription() string {
 }
 
 // CalendarOffer is the card that makes a calendar's address with one tap.
-func CalendarOffer(p Page) templ.Component {
+func CalendarOffer(p *Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -108,7 +108,7 @@ func CalendarOffer(p Page) templ.Component {
 	})
 }
 
-func calendarCard(p Page) templ.Component {
+func calendarCard(p *Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -173,7 +173,7 @@ func calendarCard(p Page) templ.Component {
 }
 
 // CalendarSetup hands over a new address or offers one, and lists those that there are.
-func CalendarSetup(p Page, d CalendarSetupData) templ.Component {
+func CalendarSetup(p *Page, d CalendarSetupData) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -251,7 +251,7 @@ func CalendarSetup(p Page, d CalendarSetupData) templ.Component {
 	})
 }
 
-func calendarHandover(p Page, d CalendarSetupData) templ.Component {
+func calendarHandover(p *Page, d CalendarSetupData) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

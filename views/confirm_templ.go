@@ -19,7 +19,7 @@ import (
 func ConfirmationMinutes() string { return strconv.Itoa(int(provider.ConfirmationLife.Minutes())) }
 
 // mayConfirm reports whether a confirmedForm shows its form.
-func (p Page) mayConfirm() bool { return p.Provider.Confirmed || !p.User.ProviderOnly }
+func (p *Page) mayConfirm() bool { return p.Provider.Confirmed || !p.User.ProviderOnly }
 
 // confirmedForm wraps a form, on the page with that path, for which the visitor
 // proves again who they are. The way through the provider comes first, since it

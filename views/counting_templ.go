@@ -16,7 +16,7 @@ import (
 )
 
 // countingQuestion asks a new member once. Until someone says yes, the group's lamp and display miss what is theirs.
-func countingQuestion(p Page, group account.User) templ.Component {
+func countingQuestion(p *Page, group account.User) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -119,7 +119,7 @@ func countingQuestion(p Page, group account.User) templ.Component {
 }
 
 // whoCounts says whose numbers a group's display and webhooks get, and lets the visitor add theirs.
-func whoCounts(p Page, group account.Group) templ.Component {
+func whoCounts(p *Page, group account.Group) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -230,7 +230,7 @@ func whoCounts(p Page, group account.Group) templ.Component {
 }
 
 // whoCountsHere is whoCounts on a group's page, and nothing on a person's.
-func whoCountsHere(p Page) templ.Component {
+func whoCountsHere(p *Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -20,7 +20,7 @@ import (
 const DailyMailPath = NotificationsPath + "/tagesmail"
 
 // DailyMail is that section of the page „Erinnerungen“. at is empty while it is off.
-func DailyMail(p Page, at calendar.TimeOfDay, mailEnabled bool) templ.Component {
+func DailyMail(p *Page, at calendar.TimeOfDay, mailEnabled bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

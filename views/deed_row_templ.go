@@ -19,7 +19,7 @@ import (
 const WithTitles = "titel"
 
 // deedRow says what was done to an item, by whom and when. It strikes nothing through, since it is there to be read.
-func deedRow(p Page, l List, deed counter.Deed) templ.Component {
+func deedRow(p *Page, l List, deed counter.Deed) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -180,7 +180,7 @@ func deedRow(p Page, l List, deed counter.Deed) templ.Component {
 	})
 }
 
-func deedFacts(p Page, l List, deed counter.Deed) templ.Component {
+func deedFacts(p *Page, l List, deed counter.Deed) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

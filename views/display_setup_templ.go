@@ -27,7 +27,7 @@ type DisplaySetupData struct {
 }
 
 // DisplaySetup makes a display's link, and lists those that there are.
-func DisplaySetup(p Page, d DisplaySetupData) templ.Component {
+func DisplaySetup(p *Page, d DisplaySetupData) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -172,7 +172,7 @@ func DisplaySetup(p Page, d DisplaySetupData) templ.Component {
 	})
 }
 
-func newDisplay(p Page, owner account.User) templ.Component {
+func newDisplay(p *Page, owner account.User) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -266,7 +266,7 @@ func newDisplay(p Page, owner account.User) templ.Component {
 	})
 }
 
-func displayHandover(p Page, d DisplaySetupData) templ.Component {
+func displayHandover(p *Page, d DisplaySetupData) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -44,7 +44,7 @@ type DisplayUpdate struct {
 }
 
 // Display is the page for a wall or a frame. It has no link, so it leads nowhere. Its script asks at live.
-func Display(p Page, live string, update DisplayUpdate) templ.Component {
+func Display(p *Page, live string, update DisplayUpdate) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -190,7 +190,7 @@ func Display(p Page, live string, update DisplayUpdate) templ.Component {
 }
 
 // DisplayBoard is the part of a display that its script replaces.
-func DisplayBoard(p Page, b Board) templ.Component {
+func DisplayBoard(p *Page, b Board) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -354,7 +354,7 @@ func DisplayBoard(p Page, b Board) templ.Component {
 }
 
 // largeNumber is drawn as a picture, which grows to fill whatever room its tile has.
-func largeNumber(p Page, name counter.Name, n int64) templ.Component {
+func largeNumber(p *Page, name counter.Name, n int64) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

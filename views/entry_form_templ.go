@@ -48,14 +48,14 @@ func repeatName(repeat entry.Repeat) string {
 }
 
 // Repeat says how often something comes back: "Yearly", or "Every 2 weeks".
-func (p Page) Repeat(repeat entry.Repeat) string {
+func (p *Page) Repeat(repeat entry.Repeat) string {
 	if name := repeatName(repeat); name != OtherRepeat {
 		return p.T("entry.repeat." + name)
 	}
 	return p.T("entry.every") + " " + strconv.Itoa(repeat.Every) + " " + p.T("entry.unit."+string(repeat.Unit))
 }
 
-func repeatOptions(p Page) []Option {
+func repeatOptions(p *Page) []Option {
 	options := []Option{{"", p.T("entry.repeat_never")}}
 	for _, name := range []string{"taeglich", "woechentlich", "monatlich", "vierteljaehrlich", "jaehrlich", OtherRepeat} {
 		options = append(options, Option{name, p.T("entry.repeat." + name)})
@@ -63,14 +63,14 @@ func repeatOptions(p Page) []Option {
 	return options
 }
 
-func optionsOf[T ~string](p Page, keyPrefix string, values []T) (options []Option) {
+func optionsOf[T ~string](p *Page, keyPrefix string, values []T) (options []Option) {
 	for _, value := range values {
 		options = append(options, Option{string(value), p.T(keyPrefix + string(value))})
 	}
 	return options
 }
 
-func groupOptions(p Page, groups []account.User) []Option {
+func groupOptions(p *Page, groups []account.User) []Option {
 	options := []Option{{"", p.T("entry.only_me")}}
 	for _, group := range groups {
 		options = append(options, Option{group.ID.String(), group.Name})
@@ -79,7 +79,7 @@ func groupOptions(p Page, groups []account.User) []Option {
 }
 
 // entryValues are the names and values that show an entry in its form.
-func entryValues(p Page, e entry.Entry) []string {
+func entryValues(p *Page, e entry.Entry) []string {
 	name := repeatName(e.Repeat)
 	values := []string{"titel", e.Title, "notiz", e.Note, "faellig", string(e.Due), "wiederholung", name}
 	if e.LeadGiven {
@@ -251,7 +251,7 @@ func entryForm(f Form, groups []account.User, submit, back string) templ.Compone
 }
 
 // NewEntry is the whole form for a new entry, filled in with what is known of it. back is the list that it leads to.
-func NewEntry(p Page, e entry.Entry, groups []account.User, back string) templ.Component {
+func NewEntry(p *Page, e entry.Entry, groups []account.User, back string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -334,7 +334,7 @@ func NewEntry(p Page, e entry.Entry, groups []account.User, back string) templ.C
 }
 
 // EditEntry changes or deletes an entry. back is the list that it leads to.
-func EditEntry(p Page, e entry.Entry, groups []account.User, back string) templ.Component {
+func EditEntry(p *Page, e entry.Entry, groups []account.User, back string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -486,7 +486,7 @@ func EditEntry(p Page, e entry.Entry, groups []account.User, back string) templ.
 	})
 }
 
-func storedEntry(p Page, e entry.Entry, groups []account.User) templ.Component {
+func storedEntry(p *Page, e entry.Entry, groups []account.User) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -541,7 +541,7 @@ func storedEntry(p Page, e entry.Entry, groups []account.User) templ.Component {
 }
 
 // entrySummary shows all of an entry but its list.
-func entrySummary(p Page, e entry.Entry) templ.Component {
+func entrySummary(p *Page, e entry.Entry) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

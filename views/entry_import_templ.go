@@ -28,7 +28,7 @@ const (
 const previewRows = 200
 
 // ImportForm asks for a table, as a file or pasted.
-func ImportForm(p Page, groups []account.User) templ.Component {
+func ImportForm(p *Page, groups []account.User) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -176,7 +176,7 @@ func ImportForm(p Page, groups []account.User) templ.Component {
 	})
 }
 
-func importPost(p Page) templ.Component {
+func importPost(p *Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -228,7 +228,7 @@ func importPost(p Page) templ.Component {
 }
 
 // ImportPreview shows what a table would add, and asks. group is the id of the group that was chosen, if any.
-func ImportPreview(p Page, found entry.Import, data []byte, group string, groups []account.User) templ.Component {
+func ImportPreview(p *Page, found entry.Import, data []byte, group string, groups []account.User) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -387,7 +387,7 @@ func ImportPreview(p Page, found entry.Import, data []byte, group string, groups
 	})
 }
 
-func importSummary(p Page, found entry.Import) templ.Component {
+func importSummary(p *Page, found entry.Import) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -492,7 +492,7 @@ func importSummary(p Page, found entry.Import) templ.Component {
 	})
 }
 
-func importRows(p Page, title string, entries []entry.Entry) templ.Component {
+func importRows(p *Page, title string, entries []entry.Entry) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

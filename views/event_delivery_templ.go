@@ -22,7 +22,7 @@ func DeliveryPath(d event.Delivery) string {
 }
 
 // Delivery shows what a delivery sends, and its attempts with the latest reply open.
-func Delivery(p Page, w event.Webhook, d event.Delivery, body string, attempts []attempt.Attempt) templ.Component {
+func Delivery(p *Page, w event.Webhook, d event.Delivery, body string, attempts []attempt.Attempt) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -303,7 +303,7 @@ func Delivery(p Page, w event.Webhook, d event.Delivery, body string, attempts [
 	})
 }
 
-func deliveryBadge(p Page, d event.Delivery) templ.Component {
+func deliveryBadge(p *Page, d event.Delivery) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -329,7 +329,7 @@ func deliveryBadge(p Page, d event.Delivery) templ.Component {
 }
 
 // deliveryFacts says when a delivery was queued, how its attempts went and what comes next.
-func deliveryFacts(p Page, d event.Delivery) templ.Component {
+func deliveryFacts(p *Page, d event.Delivery) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -20,7 +20,7 @@ type DeliveryLog struct {
 }
 
 // EventWebhook is an event webhook's own page.
-func EventWebhook(p Page, w event.Webhook, log DeliveryLog) templ.Component {
+func EventWebhook(p *Page, w event.Webhook, log DeliveryLog) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -156,7 +156,7 @@ func EventWebhook(p Page, w event.Webhook, log DeliveryLog) templ.Component {
 	})
 }
 
-func deliveryLog(p Page, w event.Webhook, log DeliveryLog) templ.Component {
+func deliveryLog(p *Page, w event.Webhook, log DeliveryLog) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

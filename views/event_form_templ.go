@@ -16,7 +16,7 @@ import (
 )
 
 // EventWebhookForm adds an event webhook, or changes w if it has an id.
-func EventWebhookForm(p Page, w event.Webhook) templ.Component {
+func EventWebhookForm(p *Page, w event.Webhook) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -223,7 +223,7 @@ func eventWebhookValues(w event.Webhook) (namesAndValues []string) {
 	return append(namesAndValues, "url", w.ToEdit(), "ereignisse", joinTypes(own), "umfragen", w.SurveyList())
 }
 
-func (p Page) eventTypeOptions(types ...event.Type) (options []Option) {
+func (p *Page) eventTypeOptions(types ...event.Type) (options []Option) {
 	for _, t := range types {
 		options = append(options, Option{string(t), p.T("eventpage.type."+string(t)) + " (" + string(t) + ")"})
 	}

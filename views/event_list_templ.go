@@ -20,7 +20,7 @@ import (
 func EventWebhookPath(id db.ID) string { return EventWebhooksPath + "/" + id.String() }
 
 // EventWebhooks is Werkbank → Ereignis-Webhooks. publishURL is where programs send events.
-func EventWebhooks(p Page, webhooks []event.Webhook, publishURL string) templ.Component {
+func EventWebhooks(p *Page, webhooks []event.Webhook, publishURL string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -316,7 +316,7 @@ func EventWebhooks(p Page, webhooks []event.Webhook, publishURL string) templ.Co
 }
 
 // eventWebhookName has the number that the audit log gives too, since several may go to one host.
-func eventWebhookName(p Page, w event.Webhook) string {
+func eventWebhookName(p *Page, w event.Webhook) string {
 	return p.T("eventpage.name", w.ID.String(), w.Origin)
 }
 
@@ -325,7 +325,7 @@ func publishCommand(url string) string {
 		`  -d '{"type":"document.added","data":{"title":"Stromrechnung"}}'`
 }
 
-func eventWebhookBadge(p Page, w event.Webhook) templ.Component {
+func eventWebhookBadge(p *Page, w event.Webhook) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -369,7 +369,7 @@ func eventWebhookBadge(p Page, w event.Webhook) templ.Component {
 }
 
 // eventWebhookState says what a webhook gets and how it is doing.
-func eventWebhookState(p Page, w event.Webhook) templ.Component {
+func eventWebhookState(p *Page, w event.Webhook) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -604,7 +604,7 @@ func joinTypes(types []event.Type) string {
 	return strings.Join(names, ", ")
 }
 
-func eventWebhookActions(p Page, w event.Webhook) templ.Component {
+func eventWebhookActions(p *Page, w event.Webhook) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -13,7 +13,7 @@ import (
 
 // Form is one form of a page, with the values that it shows.
 type Form struct {
-	Page
+	*Page
 	// Action is the path that it is sent to.
 	Action string
 	Values url.Values
@@ -23,7 +23,7 @@ type Form struct {
 
 // Form returns the form that is sent to action. It shows what was typed if it
 // was just refused, and otherwise the given names and values.
-func (p Page) Form(action string, namesAndValues ...string) Form {
+func (p *Page) Form(action string, namesAndValues ...string) Form {
 	if p.Refusal.Action == action {
 		return Form{Page: p, Action: action, Values: p.Refusal.Values, Refused: true}
 	}

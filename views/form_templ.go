@@ -876,7 +876,7 @@ func ticks(f Form, name string, options []Option) templ.Component {
 }
 
 // Submit ends a form. If back is a path, a link leads there instead of saving.
-func Submit(p Page, label, back string) templ.Component {
+func Submit(p *Page, label, back string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -951,7 +951,7 @@ func Submit(p Page, label, back string) templ.Component {
 }
 
 // Button is a form of one button. Its children may be hidden fields.
-func Button(p Page, action, label string) templ.Component {
+func Button(p *Page, action, label string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1016,7 +1016,7 @@ func Button(p Page, action, label string) templ.Component {
 }
 
 // Confirm is a Button that asks first.
-func Confirm(p Page, action, label, question string) templ.Component {
+func Confirm(p *Page, action, label, question string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -23,7 +23,7 @@ const AllGroupsPath = UsersPath + "/gruppen"
 const householdSize = 8
 
 // householdOffer makes the first group in one tap, once there is someone to share with. Everyone is ticked.
-func householdOffer(p Page, d UsersData) templ.Component {
+func householdOffer(p *Page, d UsersData) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -159,7 +159,7 @@ func peopleOptions(everyone []account.User) (options []Option) {
 	return options
 }
 
-func allGroups(p Page, d UsersData) templ.Component {
+func allGroups(p *Page, d UsersData) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -259,7 +259,7 @@ func allGroups(p Page, d UsersData) templ.Component {
 	})
 }
 
-func groupCard(p Page, group account.Group, d UsersData) templ.Component {
+func groupCard(p *Page, group account.Group, d UsersData) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -34,20 +34,20 @@ type GroupData struct {
 }
 
 // forOwner picks between two sentences, on a page that people and groups both have.
-func (p Page) forOwner(ofPerson, ofGroup string) string {
+func (p *Page) forOwner(ofPerson, ofGroup string) string {
 	if p.Group.IsGroup {
 		return p.T(ofGroup)
 	}
 	return p.T(ofPerson)
 }
 
-func (p Page) groupNeedsAttention(group db.ID) bool {
+func (p *Page) groupNeedsAttention(group db.ID) bool {
 	pages := []string{ProfilePath, RemindersPath, SourcesPath, NotificationsPath}
 	return slices.ContainsFunc(pages, func(path string) bool { return p.Attention[PathFor(group, path)] })
 }
 
 // GroupPage is to a group what the profile is to a person.
-func GroupPage(p Page, d GroupData) templ.Component {
+func GroupPage(p *Page, d GroupData) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -254,7 +254,7 @@ func GroupPage(p Page, d GroupData) templ.Component {
 }
 
 // staleParts names a member whose source fails, but not the source: that is the member's own business.
-func staleParts(p Page, d GroupData) templ.Component {
+func staleParts(p *Page, d GroupData) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -380,7 +380,7 @@ func staleParts(p Page, d GroupData) templ.Component {
 	})
 }
 
-func memberRow(p Page, member account.Member) templ.Component {
+func memberRow(p *Page, member account.Member) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -462,7 +462,7 @@ func memberRow(p Page, member account.Member) templ.Component {
 	})
 }
 
-func groupProfile(p Page, d GroupData) templ.Component {
+func groupProfile(p *Page, d GroupData) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -542,7 +542,7 @@ func groupProfile(p Page, d GroupData) templ.Component {
 	})
 }
 
-func leaving(p Page, ties account.Ties) templ.Component {
+func leaving(p *Page, ties account.Ties) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -607,7 +607,7 @@ func leaving(p Page, ties account.Ties) templ.Component {
 }
 
 // tiesEnd names what of a group's ends when a member goes.
-func tiesEnd(p Page, group account.User, ties account.Ties) templ.Component {
+func tiesEnd(p *Page, group account.User, ties account.Ties) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -671,7 +671,7 @@ func tiesEnd(p Page, group account.User, ties account.Ties) templ.Component {
 }
 
 // ownGroups lead from the profile to a member's groups.
-func ownGroups(p Page, groups []account.Group) templ.Component {
+func ownGroups(p *Page, groups []account.Group) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -42,7 +42,7 @@ type item struct {
 	list  List
 }
 
-func (l List) item(p Page, row counter.Row, anchorPrefix string) item {
+func (l List) item(p *Page, row counter.Row, anchorPrefix string) item {
 	source := l.Sources.Of(row.SourceRef)
 	return item{
 		Row: row, anchor: anchorPrefix + row.ID(), name: p.rowTitle(row, source.Name),
@@ -51,10 +51,10 @@ func (l List) item(p Page, row counter.Row, anchorPrefix string) item {
 }
 
 // ItemTitle is what the list calls an item.
-func (p Page) ItemTitle(row counter.Row) string { return p.rowTitle(row, "") }
+func (p *Page) ItemTitle(row counter.Row) string { return p.rowTitle(row, "") }
 
 // rowTitle names a row. sourceName stands in for the title of a plain count.
-func (p Page) rowTitle(row counter.Row, sourceName string) string {
+func (p *Page) rowTitle(row counter.Row, sourceName string) string {
 	switch {
 	case row.Title != "":
 		return row.Title
@@ -70,7 +70,7 @@ func (i item) path() string { return ItemPath(i.ID()) }
 func (i item) back() string { return i.list.Path() + "#" + i.anchor }
 
 // page is the address of a page about the row, which leads back to this list.
-func (i item) page(p Page, path string) string { return p.URL(withReturn(path, i.list.ListChoice)) }
+func (i item) page(p *Page, path string) string { return p.URL(withReturn(path, i.list.ListChoice)) }
 
 func (i item) state() rowState {
 	onlyALetter := i.Earliest == "" && i.Counts.ToDo == 0
@@ -102,7 +102,7 @@ func noteInShort(note string) string {
 }
 
 // outcome says what the visitor has just done to the row.
-func (i item) outcome(p Page) string {
+func (i item) outcome(p *Page) string {
 	switch deed := i.Deed; {
 	case deed.Action == counter.Postpone && deed.Due == "":
 	case deed.Action == counter.Postpone && i.Left:
@@ -127,7 +127,7 @@ func (i item) nextStepIsDue(today calendar.Day) bool {
 }
 
 // deedInWords names a deed, without who did it and when.
-func (p Page) deedInWords(deed counter.Deed) string {
+func (p *Page) deedInWords(deed counter.Deed) string {
 	switch {
 	case deed.Action == counter.Rest && deed.Due == "":
 		return p.T("item.rest_ended")
@@ -144,7 +144,7 @@ func (p Page) deedInWords(deed counter.Deed) string {
 }
 
 // whyNoTick says why the row has no circle.
-func (i item) whyNoTick(p Page) string {
+func (i item) whyNoTick(p *Page) string {
 	name := cmp.Or(i.source.Name, i.name)
 	switch {
 	case i.ItemID == 0:

@@ -23,7 +23,7 @@ const AgreedField = "bestaetigt"
 // DeadlineChange names both dates, so that a confirmation does not hold once someone else has changed the old one.
 func DeadlineChange(row counter.Row, day calendar.Day) string { return string(row.Due + "_" + day) }
 
-func (p Page) deadlineAction(row counter.Row) string {
+func (p *Page) deadlineAction(row counter.Row) string {
 	if row.Due == "" {
 		return p.T("deadline.set")
 	}
@@ -31,7 +31,7 @@ func (p Page) deadlineAction(row counter.Row) string {
 }
 
 // ChangeDeadline asks for an item's new deadline. back is the list that it leads to.
-func ChangeDeadline(p Page, row counter.Row, back string) templ.Component {
+func ChangeDeadline(p *Page, row counter.Row, back string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -174,7 +174,7 @@ func ChangeDeadline(p Page, row counter.Row, back string) templ.Component {
 }
 
 // ConfirmDeadline asks before a deadline is overwritten, or set to a day that has passed.
-func ConfirmDeadline(p Page, row counter.Row, day calendar.Day, back string) templ.Component {
+func ConfirmDeadline(p *Page, row counter.Row, day calendar.Day, back string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -371,7 +371,7 @@ func ConfirmDeadline(p Page, row counter.Row, day calendar.Day, back string) tem
 }
 
 // RemindLater asks for the day until which an item rests. groups are the visitor's.
-func RemindLater(p Page, row counter.Row, groups []account.User, back string) templ.Component {
+func RemindLater(p *Page, row counter.Row, groups []account.User, back string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -476,7 +476,7 @@ func RemindLater(p Page, row counter.Row, groups []account.User, back string) te
 }
 
 // restsForAll names each group that holds the row, since a rest holds for all of its members.
-func restsForAll(p Page, row counter.Row, groups []account.User) templ.Component {
+func restsForAll(p *Page, row counter.Row, groups []account.User) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -518,7 +518,7 @@ func restsForAll(p Page, row counter.Row, groups []account.User) templ.Component
 	})
 }
 
-func itemPage(p Page, title string, row counter.Row) templ.Component {
+func itemPage(p *Page, title string, row counter.Row) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

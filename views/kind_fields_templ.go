@@ -19,7 +19,7 @@ import (
 )
 
 // KindForm is [Page.Form] for a form that also shows a kind's settings.
-func (p Page) KindForm(action string, settings any, namesAndValues ...string) Form {
+func (p *Page) KindForm(action string, settings any, namesAndValues ...string) Form {
 	f := p.Form(action, namesAndValues...)
 	if !f.Refused {
 		for name, texts := range field.ToForm(settings) {

@@ -18,7 +18,7 @@ import (
 const PreviewPath = EntriesPath + "/vorschau"
 
 // newLine takes a new entry in one line. static/line.js shows what is understood while one types.
-func newLine(p Page, groups []account.User) templ.Component {
+func newLine(p *Page, groups []account.User) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -310,7 +310,7 @@ func newLine(p Page, groups []account.User) templ.Component {
 }
 
 // Understood shows the entry that a line would become, or the problem with it.
-func Understood(p Page, e entry.Entry, problem string) templ.Component {
+func Understood(p *Page, e entry.Entry, problem string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -78,7 +78,7 @@ type List struct {
 	Groups  []account.User
 }
 
-func (l List) emptyText(p Page) string {
+func (l List) emptyText(p *Page) string {
 	switch {
 	case l.Search != "":
 		return p.T("list.none_found", l.Search)
@@ -129,7 +129,7 @@ func sections[T any](rows []T, headingOf func(T) heading) (all []section[T]) {
 }
 
 // openHeadings says how the list's open rows are divided.
-func (l List) openHeadings(p Page) func(counter.Row) heading {
+func (l List) openHeadings(p *Page) func(counter.Row) heading {
 	switch {
 	case l.Search != "":
 		return func(counter.Row) heading { return heading{text: p.T("list.open")} }
@@ -139,7 +139,7 @@ func (l List) openHeadings(p Page) func(counter.Row) heading {
 	return p.urgencyHeading
 }
 
-func (p Page) urgencyHeading(row counter.Row) heading {
+func (p *Page) urgencyHeading(row counter.Row) heading {
 	today, dated := p.Today(), row.Earliest != ""
 	switch {
 	case row.Counts.Overdue > 0:
@@ -156,7 +156,7 @@ func (p Page) urgencyHeading(row counter.Row) heading {
 	return heading{text: p.T("list.undated")}
 }
 
-func (p Page) monthHeading(row counter.Row) heading {
+func (p *Page) monthHeading(row counter.Row) heading {
 	if row.Earliest == "" {
 		return heading{text: p.T("list.undated")}
 	}
@@ -164,7 +164,7 @@ func (p Page) monthHeading(row counter.Row) heading {
 }
 
 // deedHeadings says how the list's deeds are divided.
-func (l List) deedHeadings(p Page) func(counter.Deed) heading {
+func (l List) deedHeadings(p *Page) func(counter.Deed) heading {
 	return func(deed counter.Deed) heading {
 		text := p.T("list.done_earlier")
 		if !deed.At.IsZero() {

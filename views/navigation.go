@@ -62,7 +62,7 @@ var areas = []area{
 	}},
 }
 
-func (p Page) areas() []area {
+func (p *Page) areas() []area {
 	if p.User.Admin {
 		return areas
 	}
@@ -70,7 +70,7 @@ func (p Page) areas() []area {
 }
 
 // place returns the area and the tab that the page belongs to.
-func (p Page) place() (current area, tabPath string) {
+func (p *Page) place() (current area, tabPath string) {
 	for _, a := range p.areas() {
 		if strings.HasPrefix(p.Path, a.prefix) {
 			current = a
@@ -85,7 +85,7 @@ func (p Page) place() (current area, tabPath string) {
 }
 
 // tabsOf spares a member the wiring, unless they are in it or it needs their attention.
-func (p Page) tabsOf(a area, currentPath string) []tab {
+func (p *Page) tabsOf(a area, currentPath string) []tab {
 	needed := func(t tab) bool { return t.wiring && (t.path == currentPath || p.marks(t.path)) }
 	if p.User.Admin || slices.ContainsFunc(a.tabs, needed) {
 		return a.tabs
@@ -94,18 +94,18 @@ func (p Page) tabsOf(a area, currentPath string) []tab {
 }
 
 // marks reports whether a page of the account that is shown has a "!".
-func (p Page) marks(path string) bool { return p.Attention[PathFor(p.Group.ID, path)] }
+func (p *Page) marks(path string) bool { return p.Attention[PathFor(p.Group.ID, path)] }
 
 // showsList reports whether the page is the overview, what was done, or a search.
-func (p Page) showsList() bool { return p.Path == OverviewPath || p.Path == DonePath }
+func (p *Page) showsList() bool { return p.Path == OverviewPath || p.Path == DonePath }
 
-func (p Page) tabLabel(t tab) string {
+func (p *Page) tabLabel(t tab) string {
 	if p.Group.IsGroup && t.path == ProfilePath {
 		return p.T("group.one")
 	}
 	return p.T(t.label)
 }
 
-func (p Page) needsAttention(a area) bool {
+func (p *Page) needsAttention(a area) bool {
 	return slices.ContainsFunc(a.tabs, func(t tab) bool { return p.Attention[t.path] })
 }

@@ -17,7 +17,7 @@ import (
 	"zaehlwerk/app/counter"
 )
 
-func tiles(p Page, history []counter.Day, chosen counter.Name) templ.Component {
+func tiles(p *Page, history []counter.Day, chosen counter.Name) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -53,7 +53,7 @@ func tiles(p Page, history []counter.Day, chosen counter.Name) templ.Component {
 }
 
 // tile narrows the list to its number, or widens it again.
-func tile(p Page, name counter.Name, history []counter.Day, chosen bool) templ.Component {
+func tile(p *Page, name counter.Name, history []counter.Day, chosen bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -264,7 +264,7 @@ func linePoints(values []int64) string {
 }
 
 // Share shows what a source adds to the four numbers.
-func Share(p Page, numbers counter.Numbers) templ.Component {
+func Share(p *Page, numbers counter.Numbers) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -297,7 +297,7 @@ func Share(p Page, numbers counter.Numbers) templ.Component {
 	})
 }
 
-func numbersInWords(p Page, numbers counter.Numbers) templ.Component {
+func numbersInWords(p *Page, numbers counter.Numbers) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -409,7 +409,7 @@ func numbersInWords(p Page, numbers counter.Numbers) templ.Component {
 }
 
 // CounterOptions are the four numbers as choices of a field.
-func (p Page) CounterOptions() []Option {
+func (p *Page) CounterOptions() []Option {
 	options := make([]Option, len(counter.Names))
 	for i, name := range counter.Names {
 		options[i] = Option{string(name), p.Say(name.Label())}

@@ -16,7 +16,8 @@ import (
 	"zaehlwerk/app/transport/attempt"
 )
 
-// Page is what every page knows of its visitor.
+// Page is what every page knows of its visitor. It is large and needed for every sentence, so the components
+// of one request share it by pointer.
 type Page struct {
 	Language i18n.Language
 	Zone     *time.Location
@@ -78,19 +79,19 @@ type Refusal struct {
 }
 
 // T renders a sentence of the catalog.
-func (p Page) T(key string, args ...string) string { return i18n.M(key, args...).In(p.Language) }
+func (p *Page) T(key string, args ...string) string { return i18n.M(key, args...).In(p.Language) }
 
 // Say renders a message.
-func (p Page) Say(m i18n.Message) string { return m.In(p.Language) }
+func (p *Page) Say(m i18n.Message) string { return m.In(p.Language) }
 
 // Count renders a sentence whose only argument is a number.
-func (p Page) Count(key string, n int) string { return p.T(key, p.Number(int64(n))) }
+func (p *Page) Count(key string, n int) string { return p.T(key, p.Number(int64(n))) }
 
 // URL puts a path below the sub-path. On a group's page, the profile's paths become the group's.
-func (p Page) URL(path string) string { return p.Base + PathFor(p.Group.ID, path) }
+func (p *Page) URL(path string) string { return p.Base + PathFor(p.Group.ID, path) }
 
 // Owner is the account whose page this is.
-func (p Page) Owner() account.User {
+func (p *Page) Owner() account.User {
 	if p.Group.IsGroup {
 		return p.Group
 	}
@@ -98,7 +99,7 @@ func (p Page) Owner() account.User {
 }
 
 // Number groups thousands as the language does.
-func (p Page) Number(n int64) string {
+func (p *Page) Number(n int64) string {
 	text := strconv.FormatInt(n, 10)
 	for i := len(text) - 3; i > 0; i -= 3 {
 		text = text[:i] + p.T("format.thousands") + text[i:]

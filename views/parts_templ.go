@@ -342,7 +342,7 @@ func Empty(text string) templ.Component {
 
 // When shows an instant as relative, and exactly on hover. It brings the space
 // that templ drops between a text and a component.
-func When(p Page, t time.Time) templ.Component {
+func When(p *Page, t time.Time) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -416,7 +416,7 @@ func When(p Page, t time.Time) templ.Component {
 }
 
 // Copyable shows a short value with a copy button.
-func Copyable(p Page, id, label, value string) templ.Component {
+func Copyable(p *Page, id, label, value string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -489,7 +489,7 @@ func Copyable(p Page, id, label, value string) templ.Component {
 }
 
 // CopyableText is Copyable for a long text, such as a flow or a script.
-func CopyableText(p Page, id, label, text string) templ.Component {
+func CopyableText(p *Page, id, label, text string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -579,7 +579,7 @@ func CopyableText(p Page, id, label, text string) templ.Component {
 	})
 }
 
-func copyButton(p Page, id, label string) templ.Component {
+func copyButton(p *Page, id, label string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -657,7 +657,7 @@ func copyButton(p Page, id, label string) templ.Component {
 }
 
 // Pager links to the pages before and after. Each path may be empty.
-func Pager(p Page, previous, next string) templ.Component {
+func Pager(p *Page, previous, next string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -753,7 +753,7 @@ func Pager(p Page, previous, next string) templ.Component {
 }
 
 // Choice is a card that leads on, in a grid of the class "choices".
-func Choice(p Page, path, title, text string) templ.Component {
+func Choice(p *Page, path, title, text string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -818,7 +818,7 @@ func Choice(p Page, path, title, text string) templ.Component {
 }
 
 // Filter is one of a row of links, of the class "tabs", that narrow a list.
-func Filter(p Page, path, label string, current bool) templ.Component {
+func Filter(p *Page, path, label string, current bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -20,7 +20,7 @@ import (
 )
 
 // phoneCard says how a phone is doing and when it rings. here says that it is the visitor's browser.
-func phoneCard(p Page, w webhook.Listing, here bool) templ.Component {
+func phoneCard(p *Page, w webhook.Listing, here bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -134,7 +134,7 @@ func phoneCard(p Page, w webhook.Listing, here bool) templ.Component {
 }
 
 // phoneState is a webhook's state without its address, status codes and durations.
-func phoneState(p Page, w webhook.Listing) templ.Component {
+func phoneState(p *Page, w webhook.Listing) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -208,7 +208,7 @@ func phoneState(p Page, w webhook.Listing) templ.Component {
 }
 
 // Phone is a phone's own page. more says that the history goes on.
-func Phone(p Page, w webhook.Listing, history []attempt.Attempt, more bool) templ.Component {
+func Phone(p *Page, w webhook.Listing, history []attempt.Attempt, more bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -447,7 +447,7 @@ func Phone(p Page, w webhook.Listing, history []attempt.Attempt, more bool) temp
 
 // subscribe gives a phone its topic: by a link on that phone, by a code from
 // another screen, and as text for the iPhone, whose app takes neither.
-func subscribe(p Page, s receiver.Subscription) templ.Component {
+func subscribe(p *Page, s receiver.Subscription) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -581,7 +581,7 @@ func subscribe(p Page, s receiver.Subscription) templ.Component {
 }
 
 // wishes says when a phone rings.
-func (p Page) wishes(w reminder.Wishes) string {
+func (p *Page) wishes(w reminder.Wishes) string {
 	var ringing []string
 	for _, name := range w.Numbers {
 		ringing = append(ringing, p.Say(name.Label()))

@@ -30,7 +30,7 @@ type ProfileData struct {
 }
 
 // Profile opens on what everyone in the house needs: reminders, household and account. The rest is folded away.
-func Profile(p Page, d ProfileData) templ.Component {
+func Profile(p *Page, d ProfileData) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -159,7 +159,7 @@ func Profile(p Page, d ProfileData) templ.Component {
 	})
 }
 
-func reminderChoice(p Page, phones []string) templ.Component {
+func reminderChoice(p *Page, phones []string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -255,7 +255,7 @@ func reminderChoice(p Page, phones []string) templ.Component {
 	})
 }
 
-func accountForm(p Page) templ.Component {
+func accountForm(p *Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -330,7 +330,7 @@ func accountForm(p Page) templ.Component {
 	})
 }
 
-func ownExport(p Page, about string) templ.Component {
+func ownExport(p *Page, about string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -421,7 +421,7 @@ func ownExport(p Page, about string) templ.Component {
 }
 
 // wiring holds what only whoever wires up the household needs, of a person or of a group.
-func wiring(p Page, keys []account.Key, counterURL string) templ.Component {
+func wiring(p *Page, keys []account.Key, counterURL string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -634,7 +634,7 @@ func zoneInput(f Form, zone *time.Location) templ.Component {
 	})
 }
 
-func apiKeys(p Page, keys []account.Key, counterURL string) templ.Component {
+func apiKeys(p *Page, keys []account.Key, counterURL string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -771,7 +771,7 @@ func apiKeys(p Page, keys []account.Key, counterURL string) templ.Component {
 }
 
 // keyRows lists keys on a page, which takes the form that revokes one.
-func keyRows(p Page, page string, keys []account.Key) templ.Component {
+func keyRows(p *Page, page string, keys []account.Key) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -47,7 +47,7 @@ func SignInFor(next string) string {
 	return SignInPath + "?weiter=" + url.QueryEscape(next)
 }
 
-func providerSignIn(p Page, next string) templ.Component {
+func providerSignIn(p *Page, next string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -113,7 +113,7 @@ func providerSignIn(p Page, next string) templ.Component {
 	})
 }
 
-func providerJoin(p Page, token string, user account.User) templ.Component {
+func providerJoin(p *Page, token string, user account.User) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -201,7 +201,7 @@ func providerJoin(p Page, token string, user account.User) templ.Component {
 }
 
 // providerLink is the profile's part that links the account, or ends the link.
-func providerLink(p Page) templ.Component {
+func providerLink(p *Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -482,7 +482,7 @@ func unlinkForm(f Form) templ.Component {
 }
 
 // Leaving shows for the moment until the browser goes on to the provider's address.
-func Leaving(p Page, address string) templ.Component {
+func Leaving(p *Page, address string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -552,7 +552,7 @@ func Leaving(p Page, address string) templ.Component {
 }
 
 // FailedTrip says why the way through the provider has led nowhere. back is the path for another try.
-func FailedTrip(p Page, cause i18n.Message, back string) templ.Component {
+func FailedTrip(p *Page, cause i18n.Message, back string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -34,7 +34,7 @@ type RemindersData struct {
 }
 
 // Reminders lists the phones and offers the ways. This device comes last, and the script moves it up where it works.
-func Reminders(p Page, d RemindersData) templ.Component {
+func Reminders(p *Page, d RemindersData) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -176,7 +176,7 @@ func Reminders(p Page, d RemindersData) templ.Component {
 	})
 }
 
-func appOffer(p Page, kind string) templ.Component {
+func appOffer(p *Page, kind string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -257,7 +257,7 @@ func appOffer(p Page, kind string) templ.Component {
 var obstacles = []string{"http", "homescreen", "browser", "denied"}
 
 // deviceOffer has a part for each obstacle, and the form for none. The script shows the one that applies.
-func deviceOffer(p Page) templ.Component {
+func deviceOffer(p *Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -52,7 +52,7 @@ func (r Request) nextPage() string {
 }
 
 // ShowsRequests reports whether requests stand at the top of the page.
-func (p Page) ShowsRequests() bool {
+func (p *Page) ShowsRequests() bool {
 	return slices.Contains([]string{OverviewPath, AllWebhooksPath, PlacesPath}, p.Path)
 }
 
@@ -108,7 +108,7 @@ func askButton(f Form) templ.Component {
 	})
 }
 
-func requests(p Page) templ.Component {
+func requests(p *Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -160,7 +160,7 @@ func requests(p Page) templ.Component {
 
 var requestTones = map[approval.State]Tone{approval.Waiting: Plain, approval.Approved: Good, approval.Declined: Warning}
 
-func ownRequest(p Page, r Request) templ.Component {
+func ownRequest(p *Page, r Request) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -301,7 +301,7 @@ func ownRequest(p Page, r Request) templ.Component {
 	})
 }
 
-func requestToAnswer(p Page, r Request) templ.Component {
+func requestToAnswer(p *Page, r Request) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -503,7 +503,7 @@ func requestToAnswer(p Page, r Request) templ.Component {
 }
 
 // approvalActions are the buttons on the card of a webhook or source, whose path is given, while it is not approved.
-func approvalActions(p Page, path string, state approval.State, need approval.Line) templ.Component {
+func approvalActions(p *Page, path string, state approval.State, need approval.Line) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -596,7 +596,7 @@ func approvalActions(p Page, path string, state approval.State, need approval.Li
 	})
 }
 
-func (p Page) approveQuestion(need approval.Line) string {
+func (p *Page) approveQuestion(need approval.Line) string {
 	if need.IsFolder() {
 		return p.T("request.grants_folder", p.Owner().Name)
 	}
@@ -604,7 +604,7 @@ func (p Page) approveQuestion(need approval.Line) string {
 }
 
 // comeBack leads from a button to the page that it stood on, if that can be shown again.
-func comeBack(p Page) templ.Component {
+func comeBack(p *Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

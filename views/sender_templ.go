@@ -14,7 +14,7 @@ const SenderField = "als"
 
 // sentBy belongs in every form that is posted. Tabs share their cookie, so an
 // old one would otherwise act for whoever has signed in since.
-func sentBy(p Page) templ.Component {
+func sentBy(p *Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import "zaehlwerk/app/household/account"
 
 // SignIn asks for name and password. next is the path to go on to.
-func SignIn(p Page, next string, empty bool) templ.Component {
+func SignIn(p *Page, next string, empty bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -152,7 +152,7 @@ func SignIn(p Page, next string, empty bool) templ.Component {
 }
 
 // Forgotten asks whom to mail a link, or says whom to ask where there is no mail.
-func Forgotten(p Page, canMail bool) templ.Component {
+func Forgotten(p *Page, canMail bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -292,7 +292,7 @@ func Forgotten(p Page, canMail bool) templ.Component {
 }
 
 // Setup creates the first admin.
-func Setup(p Page, token string) templ.Component {
+func Setup(p *Page, token string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -396,7 +396,7 @@ func Setup(p Page, token string) templ.Component {
 }
 
 // SetPassword is where an invitation or a reset link leads.
-func SetPassword(p Page, token string, user account.User) templ.Component {
+func SetPassword(p *Page, token string, user account.User) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -19,7 +19,7 @@ import (
 
 // SourceForm adds a source of s's kind, or changes s if it has an id. For Paperless
 // it is the first of three steps. approved are the places that may be picked.
-func SourceForm(p Page, s source.Source, approved []string) templ.Component {
+func SourceForm(p *Page, s source.Source, approved []string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -35,7 +35,7 @@ type SourcesData struct {
 }
 
 // Sources lists an account's sources, and leads to those of its groups.
-func Sources(p Page, d SourcesData) templ.Component {
+func Sources(p *Page, d SourcesData) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -296,7 +296,7 @@ func Sources(p Page, d SourcesData) templ.Component {
 	})
 }
 
-func sourceCard(p Page, s source.Source, site string) templ.Component {
+func sourceCard(p *Page, s source.Source, site string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -441,7 +441,7 @@ func sourceCard(p Page, s source.Source, site string) templ.Component {
 	})
 }
 
-func pokeHelp(p Page, s source.Source, address string) templ.Component {
+func pokeHelp(p *Page, s source.Source, address string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -580,7 +580,7 @@ func pokeHelp(p Page, s source.Source, address string) templ.Component {
 	})
 }
 
-func sourceState(p Page, s source.Source) templ.Component {
+func sourceState(p *Page, s source.Source) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -760,7 +760,7 @@ var validities = []struct {
 	{26 * 3600, "sourcepage.valid.day"}, {8 * 86400, "sourcepage.valid.week"},
 }
 
-func validityOptions(p Page, current string) (options []Option) {
+func validityOptions(p *Page, current string) (options []Option) {
 	for _, validity := range validities {
 		options = append(options, Option{strconv.Itoa(validity.seconds), p.T(validity.key)})
 	}
@@ -770,7 +770,7 @@ func validityOptions(p Page, current string) (options []Option) {
 	return options
 }
 
-func validityForm(p Page, s source.Source, seconds int) templ.Component {
+func validityForm(p *Page, s source.Source, seconds int) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -26,7 +26,7 @@ type PaperlessPicks struct {
 }
 
 // form shows the picks that were sent, and for the others the source's.
-func (c PaperlessPicks) form(p Page) Form {
+func (c PaperlessPicks) form(p *Page) Form {
 	f := p.Form(SourceAction(c.Source))
 	f.Values = field.ToForm(c.Source.Settings)
 	carried := []string{"art", "name", TicketField, version.Field}
@@ -71,7 +71,7 @@ func (c PaperlessPicks) mailField(f Form) Field {
 }
 
 // namedOptions adds the id to a name that several tags or fields have.
-func namedOptions(p Page, all []paperless.Named) []Option {
+func namedOptions(p *Page, all []paperless.Named) []Option {
 	uses := map[string]int{}
 	for _, named := range all {
 		uses[named.Name]++

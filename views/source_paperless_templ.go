@@ -19,7 +19,7 @@ import (
 )
 
 // PaperlessForm is the second step, the picks.
-func PaperlessForm(p Page, c PaperlessPicks) templ.Component {
+func PaperlessForm(p *Page, c PaperlessPicks) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -264,7 +264,7 @@ func PaperlessForm(p Page, c PaperlessPicks) templ.Component {
 }
 
 // PaperlessPreview is the third step: the numbers that the sent picks give.
-func PaperlessPreview(p Page, s source.Source, sent url.Values, trial paperless.Trial, site string) templ.Component {
+func PaperlessPreview(p *Page, s source.Source, sent url.Values, trial paperless.Trial, site string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -772,7 +772,7 @@ func carriedConnection(f Form) templ.Component {
 	})
 }
 
-func paperlessNotices(p Page, c PaperlessPicks) templ.Component {
+func paperlessNotices(p *Page, c PaperlessPicks) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

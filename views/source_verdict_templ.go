@@ -15,7 +15,7 @@ import (
 )
 
 // verdictOnSource words how a source is doing, for every page that shows one. Its sentence may be empty.
-func (p Page) verdictOnSource(s source.Source) verdict {
+func (p *Page) verdictOnSource(s source.Source) verdict {
 	switch s.Condition() {
 	case source.Unapproved:
 		v := verdict{tone: Plain, badge: p.Say(s.Approval.Badge()), sentence: p.Say(s.WhyUnapproved())}
@@ -40,7 +40,7 @@ func (p Page) verdictOnSource(s source.Source) verdict {
 	}
 }
 
-func sourceBadge(p Page, s source.Source) templ.Component {
+func sourceBadge(p *Page, s source.Source) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -67,7 +67,7 @@ func sourceBadge(p Page, s source.Source) templ.Component {
 }
 
 // sourceNextStep leads on from an approval that is missing, or has just come.
-func sourceNextStep(p Page, s source.Source) templ.Component {
+func sourceNextStep(p *Page, s source.Source) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

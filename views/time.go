@@ -9,16 +9,16 @@ import (
 )
 
 // Exact spells an instant in the visitor's zone.
-func (p Page) Exact(t time.Time) string { return t.In(p.Zone).Format(p.T("format.instant")) }
+func (p *Page) Exact(t time.Time) string { return t.In(p.Zone).Format(p.T("format.instant")) }
 
 // Minute spells an instant without its seconds.
-func (p Page) Minute(t time.Time) string { return t.In(p.Zone).Format(p.T("format.minute")) }
+func (p *Page) Minute(t time.Time) string { return t.In(p.Zone).Format(p.T("format.minute")) }
 
 // Date spells a day.
-func (p Page) Date(day calendar.Day) string { return day.Time().Format(p.T("format.date")) }
+func (p *Page) Date(day calendar.Day) string { return day.Time().Format(p.T("format.date")) }
 
 // ShortDate spells a day without its year, if that is this year.
-func (p Page) ShortDate(day calendar.Day) string {
+func (p *Page) ShortDate(day calendar.Day) string {
 	if day.Time().Year() != p.Today().Time().Year() {
 		return p.Date(day)
 	}
@@ -26,26 +26,26 @@ func (p Page) ShortDate(day calendar.Day) string {
 }
 
 // Weekday is ShortDate after the day of the week.
-func (p Page) Weekday(day calendar.Day) string { return p.dayOfWeek(day) + " " + p.ShortDate(day) }
+func (p *Page) Weekday(day calendar.Day) string { return p.dayOfWeek(day) + " " + p.ShortDate(day) }
 
 // FullDate spells a day with its day of the week and its year.
-func (p Page) FullDate(day calendar.Day) string { return p.dayOfWeek(day) + " " + p.Date(day) }
+func (p *Page) FullDate(day calendar.Day) string { return p.dayOfWeek(day) + " " + p.Date(day) }
 
-func (p Page) dayOfWeek(day calendar.Day) string {
+func (p *Page) dayOfWeek(day calendar.Day) string {
 	return strings.Fields(p.T("format.weekdays"))[day.Time().Weekday()]
 }
 
 // Month names the month of a day, with its year.
-func (p Page) Month(day calendar.Day) string {
+func (p *Page) Month(day calendar.Day) string {
 	t := day.Time()
 	return strings.Fields(p.T("format.months"))[t.Month()-1] + " " + strconv.Itoa(t.Year())
 }
 
 // Today is the visitor's day.
-func (p Page) Today() calendar.Day { return calendar.DayOf(p.Now, p.Zone) }
+func (p *Page) Today() calendar.Day { return calendar.DayOf(p.Now, p.Zone) }
 
 // Relative says how long ago an instant was, or how soon it comes.
-func (p Page) Relative(t time.Time) string {
+func (p *Page) Relative(t time.Time) string {
 	const day = 24 * time.Hour
 	span, prefix := p.Now.Sub(t), "format.ago."
 	if span < 0 {

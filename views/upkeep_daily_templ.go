@@ -25,7 +25,7 @@ const (
 	SheetProofPath  = SheetPath + "/pruefen"
 )
 
-func dailyBackup(p Page, s UpkeepState) templ.Component {
+func dailyBackup(p *Page, s UpkeepState) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -410,7 +410,7 @@ func (s UpkeepState) lastFileIsGone() bool {
 	return s.Daily.LastFile != "" && !slices.ContainsFunc(s.Files, isLast)
 }
 
-func dailyStatus(p Page, s UpkeepState) templ.Component {
+func dailyStatus(p *Page, s UpkeepState) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -676,7 +676,7 @@ func (s Sheet) groups() []string {
 }
 
 // RecoverySheet is the page to print.
-func RecoverySheet(p Page, s Sheet) templ.Component {
+func RecoverySheet(p *Page, s Sheet) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -920,7 +920,7 @@ func RecoverySheet(p Page, s Sheet) templ.Component {
 }
 
 // SheetProof asks for the key on a page that does not show it.
-func SheetProof(p Page) templ.Component {
+func SheetProof(p *Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -15,7 +15,7 @@ import "zaehlwerk/backup"
 const ChosenStep = "/auswahl"
 
 // Damage leads from a damaged database to a restore. home is the page's own path.
-func Damage(p Page, home string, files []backup.File) templ.Component {
+func Damage(p *Page, home string, files []backup.File) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -132,7 +132,7 @@ func Damage(p Page, home string, files []backup.File) templ.Component {
 }
 
 // backupOptions has this instance's own backups first, so that the newest of them is preselected.
-func backupOptions(p Page, files []backup.File) []Option {
+func backupOptions(p *Page, files []backup.File) []Option {
 	var own, foreign []Option
 	for _, file := range files {
 		label := p.Exact(file.Made) + " · " + p.T("upkeep.stored.kind."+string(file.Kind))

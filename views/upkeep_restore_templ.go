@@ -21,7 +21,7 @@ import (
 const RestoreStep = "/wiederherstellen"
 
 // SetupRestore offers a restore on the first-run page.
-func SetupRestore(p Page, token string) templ.Component {
+func SetupRestore(p *Page, token string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -47,7 +47,7 @@ func SetupRestore(p Page, token string) templ.Component {
 }
 
 // restoreUpload has the file as its last field, so that the server can open it as it arrives.
-func restoreUpload(p Page, below, title string) templ.Component {
+func restoreUpload(p *Page, below, title string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -164,7 +164,7 @@ func secretInput(f Form) templ.Component {
 }
 
 // RestorePreview shows what a backup would bring back, and asks. path is the page's own.
-func RestorePreview(p Page, b backup.Preview, path string) templ.Component {
+func RestorePreview(p *Page, b backup.Preview, path string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -331,13 +331,13 @@ func RestorePreview(p Page, b backup.Preview, path string) templ.Component {
 	})
 }
 
-func previewCounts(p Page, b backup.Preview) string {
+func previewCounts(p *Page, b backup.Preview) string {
 	number := func(n int) string { return p.Number(int64(n)) }
 	return p.T("upkeep.restore.counts",
 		number(b.Users), number(b.Entries), number(b.Sources), number(b.Webhooks), b.Version)
 }
 
-func backupLists(p Page, lists []backup.List) templ.Component {
+func backupLists(p *Page, lists []backup.List) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -732,7 +732,7 @@ func purpose(f Form, value, label, hint string) templ.Component {
 	})
 }
 
-func settingsThatDiffer(p Page, settings []backup.Difference) templ.Component {
+func settingsThatDiffer(p *Page, settings []backup.Difference) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -848,7 +848,7 @@ type UnreadableSource struct {
 }
 
 // Restored ends a restore. Nobody is signed in any more.
-func Restored(p Page, o RestoreOutcome) templ.Component {
+func Restored(p *Page, o RestoreOutcome) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

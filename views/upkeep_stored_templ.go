@@ -20,7 +20,7 @@ const DownloadStep = "/herunterladen"
 // shownBackups is how many stored backups stand open. A year's worth would bury the page.
 const shownBackups = backup.DefaultKeep
 
-func storedBackups(p Page, files []backup.File) templ.Component {
+func storedBackups(p *Page, files []backup.File) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -99,7 +99,7 @@ func storedBackups(p Page, files []backup.File) templ.Component {
 	})
 }
 
-func storedRows(p Page, files []backup.File) templ.Component {
+func storedRows(p *Page, files []backup.File) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -154,7 +154,7 @@ func storedRows(p Page, files []backup.File) templ.Component {
 	})
 }
 
-func storedFile(p Page, file backup.File) templ.Component {
+func storedFile(p *Page, file backup.File) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -237,7 +237,7 @@ func storedFile(p Page, file backup.File) templ.Component {
 	})
 }
 
-func storedLink(p Page, file backup.File, step, label string) templ.Component {
+func storedLink(p *Page, file backup.File, step, label string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -302,7 +302,7 @@ func storedLink(p Page, file backup.File, step, label string) templ.Component {
 }
 
 // StoredDownload asks what the download of a stored backup takes.
-func StoredDownload(p Page, file backup.File, opensHere bool) templ.Component {
+func StoredDownload(p *Page, file backup.File, opensHere bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -402,7 +402,7 @@ func StoredDownload(p Page, file backup.File, opensHere bool) templ.Component {
 }
 
 // StoredRestore asks for what opens a stored backup, unless the instance key does.
-func StoredRestore(p Page, file backup.File, opensHere bool) templ.Component {
+func StoredRestore(p *Page, file backup.File, opensHere bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -507,7 +507,7 @@ func StoredRestore(p Page, file backup.File, opensHere bool) templ.Component {
 	})
 }
 
-func storedPage(p Page, title string, file backup.File) templ.Component {
+func storedPage(p *Page, title string, file backup.File) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -30,7 +30,7 @@ type AllWebhooksData struct {
 }
 
 // AllWebhooks is Werkbank → Webhooks.
-func AllWebhooks(p Page, d AllWebhooksData) templ.Component {
+func AllWebhooks(p *Page, d AllWebhooksData) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -167,7 +167,7 @@ func AllWebhooks(p Page, d AllWebhooksData) templ.Component {
 	})
 }
 
-func anyonesWebhook(p Page, w webhook.Listing) templ.Component {
+func anyonesWebhook(p *Page, w webhook.Listing) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -260,7 +260,7 @@ func anyonesWebhook(p Page, w webhook.Listing) templ.Component {
 	})
 }
 
-func locksLeft(p Page, locks []webhook.Lock) templ.Component {
+func locksLeft(p *Page, locks []webhook.Lock) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

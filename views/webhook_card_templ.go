@@ -25,7 +25,7 @@ type WebhookCard struct {
 func WebhookPath(id db.ID) string { return NotificationsPath + "/" + id.String() }
 
 // Notifications is Profil → Benachrichtigungen. alerts is its second section.
-func Notifications(p Page, cards []WebhookCard, alerts templ.Component) templ.Component {
+func Notifications(p *Page, cards []WebhookCard, alerts templ.Component) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -169,7 +169,7 @@ func Notifications(p Page, cards []WebhookCard, alerts templ.Component) templ.Co
 	})
 }
 
-func webhookCard(p Page, card WebhookCard) templ.Component {
+func webhookCard(p *Page, card WebhookCard) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -306,7 +306,7 @@ func webhookCard(p Page, card WebhookCard) templ.Component {
 	})
 }
 
-func webhookBadge(p Page, w webhook.Listing) templ.Component {
+func webhookBadge(p *Page, w webhook.Listing) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -333,7 +333,7 @@ func webhookBadge(p Page, w webhook.Listing) templ.Component {
 }
 
 // webhookState says where a webhook delivers and, in one sentence, how it is doing.
-func webhookState(p Page, w webhook.Listing) templ.Component {
+func webhookState(p *Page, w webhook.Listing) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -593,7 +593,7 @@ func webhookState(p Page, w webhook.Listing) templ.Component {
 func probeable(w webhook.Listing) bool { return w.Approved() && w.Switch != webhook.Locked }
 
 // webhookActions are the buttons that depend on a webhook's state, but for the probe.
-func webhookActions(p Page, w webhook.Listing) templ.Component {
+func webhookActions(p *Page, w webhook.Listing) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -649,7 +649,7 @@ func webhookActions(p Page, w webhook.Listing) templ.Component {
 }
 
 // deleteWebhookQuestion also says what becomes of a lock.
-func (p Page) deleteWebhookQuestion(w webhook.Listing) string {
+func (p *Page) deleteWebhookQuestion(w webhook.Listing) string {
 	question := p.T("webhookpage.delete_question", w.Name)
 	switch {
 	case w.Switch != webhook.Locked:

@@ -19,7 +19,7 @@ import (
 const ShownSecretField = "geheimnis"
 
 // Webhook is a webhook's own page. more says that the history goes on.
-func Webhook(p Page, card WebhookCard, history []attempt.Attempt, more bool) templ.Component {
+func Webhook(p *Page, card WebhookCard, history []attempt.Attempt, more bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -302,7 +302,7 @@ func Webhook(p Page, card WebhookCard, history []attempt.Attempt, more bool) tem
 	})
 }
 
-func (p Page) newSecretQuestion(card WebhookCard) string {
+func (p *Page) newSecretQuestion(card WebhookCard) string {
 	if Verifies(card.Listing) {
 		return p.T("webhookpage.new_secret_question")
 	}

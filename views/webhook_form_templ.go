@@ -23,7 +23,7 @@ import (
 func NewWebhookPath(kind string) string { return NotificationsPath + "/neu?empfaenger=" + kind }
 
 // usualReceivers leads past the choice, straight to the forms that most households want.
-func usualReceivers(p Page) templ.Component {
+func usualReceivers(p *Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -111,7 +111,7 @@ func usualReceivers(p Page) templ.Component {
 }
 
 // ChooseReceiver is the first step of a new webhook. The phone comes first, as everyone has one.
-func ChooseReceiver(p Page) templ.Component {
+func ChooseReceiver(p *Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -170,7 +170,7 @@ func ChooseReceiver(p Page) templ.Component {
 	})
 }
 
-func receiverChoice(p Page, kind string) templ.Component {
+func receiverChoice(p *Page, kind string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -213,7 +213,7 @@ type WebhookFormData struct {
 	Twin string
 }
 
-func (d WebhookFormData) form(p Page) Form {
+func (d WebhookFormData) form(p *Page) Form {
 	action, url := NotificationsPath+"/neu", d.ToEdit()
 	if d.ID != 0 {
 		action = WebhookPath(d.ID) + "/bearbeiten"
@@ -231,7 +231,7 @@ func (d WebhookFormData) form(p Page) Form {
 	return p.KindForm(action, d.Kind(), values...).Editing(d.Version())
 }
 
-func (d WebhookFormData) address(p Page) Field {
+func (d WebhookFormData) address(p *Page) Field {
 	address := Field{
 		Name: "url", Label: p.T("receiverpage.url"), Hint: p.T("receiver."+d.Receiver+".url_hint", d.Path),
 		Type: "url", Placeholder: d.Kind().Traits().Example + d.Path, Literal: true,
@@ -243,7 +243,7 @@ func (d WebhookFormData) address(p Page) Field {
 }
 
 // WebhookForm asks for the address and what the kind must know. The rest is preselected and folded away.
-func WebhookForm(p Page, d WebhookFormData) templ.Component {
+func WebhookForm(p *Page, d WebhookFormData) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -22,7 +22,7 @@ import (
 func Verifies(w webhook.Listing) bool { return w.Handover(i18n.English).Examples != nil }
 
 // Handover says what to do on the receiver's side, and ends on a probe.
-func Handover(p Page, w webhook.Listing, open bool) templ.Component {
+func Handover(p *Page, w webhook.Listing, open bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -283,7 +283,7 @@ func Handover(p Page, w webhook.Listing, open bool) templ.Component {
 }
 
 // secretGone leads on for someone who comes back to set the receiver up, when the secret is no longer shown.
-func secretGone(p Page, w webhook.Listing) templ.Component {
+func secretGone(p *Page, w webhook.Listing) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -18,7 +18,7 @@ import (
 const HolidayPath = NotificationsPath + "/pause"
 
 // holiday is shown only if there is something to pause or to wake.
-func holiday(p Page, cards []WebhookCard) templ.Component {
+func holiday(p *Page, cards []WebhookCard) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

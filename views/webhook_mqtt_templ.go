@@ -22,7 +22,7 @@ type topicRow struct {
 	unconfirmed  bool
 }
 
-func (p Page) topicRows(topics mqtt.Topics, unconfirmed []string) []topicRow {
+func (p *Page) topicRows(topics mqtt.Topics, unconfirmed []string) []topicRow {
 	rows := []topicRow{
 		{topic: topics.Prefix, about: p.T("mqtt.topic.numbers")},
 		{topic: topics.Availability(), about: p.T("mqtt.topic.availability")},
@@ -42,7 +42,7 @@ func (p Page) topicRows(topics mqtt.Topics, unconfirmed []string) []topicRow {
 }
 
 // brokerTopics names where an MQTT webhook publishes, and what of it did not come back. It is empty for other kinds.
-func brokerTopics(p Page, w webhook.Listing) templ.Component {
+func brokerTopics(p *Page, w webhook.Listing) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

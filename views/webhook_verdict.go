@@ -19,7 +19,7 @@ type verdict struct {
 	failed *attempt.Attempt
 }
 
-func (p Page) says(tone Tone, badge, sentence string) verdict {
+func (p *Page) says(tone Tone, badge, sentence string) verdict {
 	return verdict{tone: tone, badge: p.T("webhookpage.state." + badge), sentence: sentence}
 }
 
@@ -35,7 +35,7 @@ func (v verdict) because(made *attempt.Attempt) verdict {
 	return v
 }
 
-func (p Page) verdictOn(w webhook.Listing) verdict {
+func (p *Page) verdictOn(w webhook.Listing) verdict {
 	switch condition := w.Condition(); {
 	case condition == webhook.IsLocked:
 		return p.says(Bad, "gesperrt", p.T("webhook.locked"))
@@ -61,7 +61,7 @@ func (p Page) verdictOn(w webhook.Listing) verdict {
 	return p.verdictOnLive(w)
 }
 
-func (p Page) verdictOnLive(w webhook.Listing) verdict {
+func (p *Page) verdictOnLive(w webhook.Listing) verdict {
 	latest := w.Newest()
 	probed := latest != nil && latest == w.Probe
 	switch {

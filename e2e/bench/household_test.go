@@ -131,9 +131,8 @@ func (h livedIn) timeWrites(b *testing.B, c costs) {
 		c[job] = h.cost(b, do)
 	}
 	for list, group := range map[string]string{"own": "", "shared": h.groupID} {
-		measure("new entry, "+list, func(int) {
-			h.anna.Call("POST ich/eintraege", fmt.Sprintf(`{"zeile":"Neu-%s in 5 Tagen","gruppe":%q}`, list, group), nil)
-		})
+		line := fmt.Sprintf(`{"zeile":"Neu-%s in 5 Tagen","gruppe":%q}`, list, group)
+		measure("new entry, "+list, func(int) { h.anna.Call("POST ich/eintraege", line, nil) })
 		var rows []struct {
 			ID string `json:"id"`
 		}

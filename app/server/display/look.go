@@ -21,7 +21,7 @@ var assets = tagOf(static.DisplayStyle.Path + static.DisplayScript.Path)
 
 // look is a display at one moment.
 type look struct {
-	page   views.Page
+	page   *views.Page
 	update views.DisplayUpdate
 }
 
@@ -44,7 +44,7 @@ func (s *handlers) look(r *http.Request) (look, error) {
 		return look{}, fmt.Errorf("reading whether the numbers are stale: %w", err)
 	}
 
-	p := views.Page{Language: owner.Speaks(), Zone: s.Accounts.Zone(owner)}
+	p := &views.Page{Language: owner.Speaks(), Zone: s.Accounts.Zone(owner)}
 	board := views.Board{Numbers: &counters.Numbers, Members: members, SharedOnly: owner.IsGroup && len(members) == 0}
 	switch {
 	case resting:
@@ -74,20 +74,20 @@ func (s *handlers) doubt(owner db.ID) (since time.Time, resting bool, err error)
 }
 
 // staleSince always names the day: an outage may outlast it, and nothing would reword the note.
-func staleSince(p views.Page, since time.Time) i18n.Message {
+func staleSince(p *views.Page, since time.Time) i18n.Message {
 	return i18n.M("display.stale", since.In(p.Zone).Format(p.T("display.since")))
 }
 
 // refusal shows an error in place of the numbers.
 func (s *handlers) refusal(w http.ResponseWriter, r *http.Request, err error) (status int, shown look) {
 	status, f := site.Refusal(w, r, s.Log, err)
-	p := views.Page{Language: i18n.Negotiate(r.Header.Get("Accept-Language"))}
+	p := &views.Page{Language: i18n.Negotiate(r.Header.Get("Accept-Language"))}
 	shown = draw(p, views.Board{Note: p.Say(f.Message)})
 	shown.update.Stalled = p.T("display.reload")
 	return status, shown
 }
 
-func draw(p views.Page, board views.Board) look {
+func draw(p *views.Page, board views.Board) look {
 	var html strings.Builder
 	_ = views.DisplayBoard(p, board).Render(context.Background(), &html) // a Builder takes everything
 	return look{p, views.DisplayUpdate{HTML: html.String(), Tag: tagOf(html.String()), Assets: assets}}

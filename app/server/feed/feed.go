@@ -68,7 +68,7 @@ func (s Dependencies) read(r *http.Request) ([]byte, error) {
 	case !since.IsZero():
 		return nil, maintenance.ErrActive
 	}
-	p := views.Page{Language: owner.Speaks(), Zone: s.Accounts.Zone(owner), Base: s.Site.Absolute(r, "")}
+	p := &views.Page{Language: owner.Speaks(), Zone: s.Accounts.Zone(owner), Base: s.Site.Absolute(r, "")}
 	events, err := s.eventsOf(owner, p)
 	if err != nil {
 		return nil, err

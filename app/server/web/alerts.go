@@ -20,7 +20,7 @@ func (s *handlers) alertRoutes() []route {
 }
 
 // alertSection is what follows the webhooks on the page of notifications.
-func (v *visit) alertSection(p views.Page) (templ.Component, error) {
+func (v *visit) alertSection(p *views.Page) (templ.Component, error) {
 	alerts, err := v.Alerts.Of(v.owner().ID)
 	if err != nil {
 		return nil, err

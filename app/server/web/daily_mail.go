@@ -18,7 +18,7 @@ func (s *handlers) dailyMailRoutes() []route {
 }
 
 // dailyMailSection is left out where no mail can be sent and none is asked for.
-func (v *visit) dailyMailSection(p views.Page) (templ.Component, error) {
+func (v *visit) dailyMailSection(p *views.Page) (templ.Component, error) {
 	at, err := v.Reminders.DailyMail(v.owner().ID)
 	if at == "" && !v.Accounts.MailEnabled() {
 		return templ.NopComponent, err

@@ -31,7 +31,7 @@ func deviceRoutes() []route {
 
 func serveWorker(v *visit) error {
 	var away strings.Builder
-	p := views.Page{Language: i18n.Negotiate(v.value("sprache"))}
+	p := &views.Page{Language: i18n.Negotiate(v.value("sprache"))}
 	if err := views.Away(p).Render(v.r.Context(), &away); err != nil {
 		return err
 	}

@@ -61,14 +61,14 @@ func showOverview(v *visit) error {
 }
 
 // livePage is a page that follows what is at a path, also after a refused form.
-func (v *visit) livePage(path string) views.Page {
+func (v *visit) livePage(path string) *views.Page {
 	p := v.page()
 	p.Live = v.Site.Path(path)
 	return p
 }
 
 // listPage has its place in the navigation by what it lists, whichever form it answers.
-func (v *visit) listPage(l views.List) views.Page {
+func (v *visit) listPage(l views.List) *views.Page {
 	p := v.livePage(l.Path())
 	p.Path, p.Search = views.OverviewPath, l.Search
 	if l.Done {
@@ -197,7 +197,7 @@ func (v *visit) checklist(hasSource bool) (c views.Checklist, err error) {
 // previewLine stores nothing. It is a form so that what is typed stays out of a proxy's log.
 func previewLine(v *visit) error {
 	// It is not v.page(), which would look into everything that raises the "!" at each key.
-	p := views.Page{Language: v.language(), Zone: v.Accounts.Zone(v.user), Now: v.DB.Now()}
+	p := &views.Page{Language: v.language(), Zone: v.Accounts.Zone(v.user), Now: v.DB.Now()}
 	e, err := entry.ReadLine(v.value("zeile"), p.Today())
 	if err != nil {
 		return v.render(views.Understood(p, e, p.Say(fault.Of(err).Message)))

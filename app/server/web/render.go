@@ -18,8 +18,8 @@ import (
 const liveHeader = "Zaehlwerk-Live"
 
 // page gathers what every page shows. Call it once, when nothing can fail any more.
-func (v *visit) page() views.Page {
-	p := views.Page{
+func (v *visit) page() *views.Page {
+	p := &views.Page{
 		Language: v.language(), Zone: v.Accounts.Zone(v.user), Now: v.DB.Now(), Version: v.Version,
 		Base: v.Site.Path(""), Path: views.ProfilePathOf(v.group.ID, v.r.URL.Path),
 		User: v.user, Group: v.group, Maintenance: v.inMaintenance, Refusal: v.refusal,
@@ -38,7 +38,7 @@ func (v *visit) page() views.Page {
 		p.DiskTrouble = troubleNotices[trouble.Cause]
 	}
 	// The page is worth more than its "!" and its questions.
-	if err := v.addHousehold(&p); err != nil && !db.IsDamage(err) {
+	if err := v.addHousehold(p); err != nil && !db.IsDamage(err) {
 		v.Log.Error("could not tell what needs attention", "error", err)
 	}
 	return p
