@@ -8,9 +8,9 @@ import (
 	"sync"
 	"time"
 
-	"zaehlwerk/app/base/i18n"
-
 	"golang.org/x/net/netutil"
+
+	"zaehlwerk/app/base/i18n"
 )
 
 // shutdownLimit leaves time to close the database within 6 s of a signal.

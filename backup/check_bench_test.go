@@ -47,7 +47,10 @@ func addEntries(b *testing.B, a *app.App, people, each int) {
 			request := must(http.NewRequestWithContext(ctx, http.MethodPost,
 				"http://"+listener.Addr().String()+"/api/v1/ich/eintraege", strings.NewReader(entry)))
 			request.Header.Set("Authorization", "Bearer "+key)
-			reply := must(http.DefaultClient.Do(request))
+			reply, err := http.DefaultClient.Do(request)
+			if err != nil {
+				b.Fatal(err)
+			}
 			if must(0, reply.Body.Close()); reply.StatusCode != http.StatusCreated {
 				b.Fatal(reply.Status)
 			}

@@ -2,6 +2,7 @@ package counter_test
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -38,9 +39,9 @@ func TestEveryKindOfDeedIsUndoneAfterARestartAndADay(t *testing.T) {
 		w.Crash()
 		w.Start()
 		w.Sleep(24 * time.Hour)
-		for i := len(states) - 1; i >= 0; i-- {
+		for _, state := range slices.Backward(states) {
 			ben.Do("PATCH ich/posten/e1", undo).Want(200)
-			Equal(t, "undone", ben.Do("GET "+path, "").Body, states[i])
+			Equal(t, "undone", ben.Do("GET "+path, "").Body, state)
 		}
 		ben.Do("PATCH ich/posten/e1", undo).Want(409, "nothing left to undo")
 		ben.Do("GET ich/verlauf?limit=2", "").Has("0.aktion", "rueckgaengig", "1.faellig", "2027-01-02")

@@ -8,10 +8,9 @@ import (
 	"io/fs"
 	"strconv"
 
-	"zaehlwerk/app/base/fault"
-
 	"modernc.org/sqlite"
 
+	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/input"
 )
 

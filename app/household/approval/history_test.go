@@ -92,7 +92,7 @@ func TestCardListsAndMarkAgreeWithWhatIsSentAndRead(t *testing.T) {
 
 func newHistory(w *World, seed uint64, seen map[string]bool) *history {
 	h := &history{
-		World: w, dice: rand.New(rand.NewPCG(seed, 1)), seen: seen, //nolint:gosec // it must repeat
+		World: w, dice: rand.New(rand.NewPCG(seed, 1)), seen: seen,
 		clients: map[string]*Client{"anna": w.Admin("anna")}, browsers: map[string]*Browser{},
 		listed: map[sort][]string{}, members: map[string]bool{}, counts: map[string]int{},
 	}

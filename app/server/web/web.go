@@ -82,7 +82,8 @@ func New(deps Dependencies) http.Handler {
 			return
 		}
 		// A refused form leaves its own address in the browser, where a reload or a bookmark asks for it.
-		http.Redirect(w, r, s.Site.Path(pageAbove(router, r.URL.EscapedPath())), http.StatusSeeOther)
+		page := s.Site.Path(pageAbove(router, r.URL.EscapedPath()))
+		http.Redirect(w, r, page, http.StatusSeeOther) //nolint:gosec // the router has just matched it
 	})
 	return router
 }
