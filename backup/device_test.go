@@ -46,6 +46,25 @@ func TestARestoreKeepsDevicesButRevivesNoneThatHasEnded(t *testing.T) {
 	}
 }
 
+func TestARestoreRevivesNoDeviceOfARevokedKey(t *testing.T) {
+	inHousehold(t, func(_ *testing.T, h household) {
+		ben := h.User("ben")
+		stolen := ben.WithLevel("schreiben")
+		thiefs, hook := stolen.Device("")
+		file := h.backUp()
+		ben.Do("PATCH "+hook.Path, h.Subscribe().Draft("")).Want(200) // so the revocation ends no device here
+		owner := must(h.App.Accounts.Named("ben"))
+		keys := must(h.App.Accounts.Keys(owner.ID))
+		h.Check(h.App.Accounts.RevokeKey(owner.Acting(), keys[len(keys)-1].ID))
+
+		h.restore(file, true)
+		ben.Push(1)
+		h.Sleep(time.Minute)
+		thiefs.Want(0)
+		ben.Do("GET ich/webhooks", "").Has("#", "0")
+	})
+}
+
 func TestThePushKeySurvivesAKeyChangeAndAMove(t *testing.T) {
 	inHousehold(t, func(_ *testing.T, h household) {
 		device, _ := h.anna.Device("")

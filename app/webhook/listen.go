@@ -16,6 +16,11 @@ func (s *Service) CountersChanged(tx *db.Tx, change counter.Change) error {
 }
 
 // Restored readies the webhooks of a database that is being restored. See [Rules.Restored].
+// The API keys that were revoked since the backup must be gone from it already, and their devices follow them.
 func (s *Service) Restored(tx *db.Tx, resend bool) error {
+	err := tx.Exec(`DELETE FROM webhooks WHERE key_id IS NOT NULL AND key_id NOT IN (SELECT id FROM api_keys)`)
+	if err != nil {
+		return err
+	}
 	return apply(tx, func(state State) State { return s.Rules.Restored(state, tx.Now, resend) }, `true`)
 }
