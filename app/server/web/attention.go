@@ -61,9 +61,16 @@ func markPage(marked map[string]bool, group db.ID, path string) {
 	}
 }
 
-// markStaleSources marks the page that explains why an account's numbers are old: its sources if
-// one of them is stale, and a group's own page, which names the member, if a member's source is.
+// markStaleSources marks the page that explains why an account's numbers are old: its sources if one of
+// them is stale or the numbers are a guess, and a group's own page, which names the member, if a member's source is.
 func (v *visit) markStaleSources(marked map[string]bool, owner, group db.ID) error {
+	guessed, err := v.Sources.GuessedSince(v.DB, owner)
+	if err != nil {
+		return err
+	}
+	if !guessed.IsZero() {
+		markPage(marked, group, views.SourcesPath)
+	}
 	stale, err := v.Sources.StaleParts(v.DB, owner)
 	for part := range stale {
 		if part == owner {

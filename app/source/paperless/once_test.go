@@ -130,6 +130,7 @@ func TestANumberThatCannotBeKnownIsStale(t *testing.T) {
 		Equal(t, "stale", h.isStale(), true)
 		h.client.Do("GET ich/zustand", "").Want(503)
 		h.client.Browser().Get("/").Want(200, "the numbers are an estimate")
+		h.client.Browser().Get("/profil").Want(200, `class="mark"`)
 
 		h.archive.Change(func(d *Data) { d.Edit(2501).Tags = nil })
 		h.Sleep(2 * time.Minute)
