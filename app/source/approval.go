@@ -73,7 +73,7 @@ func (s *Service) SetApproval(tx *db.Tx, use approval.Use) error {
 	if err != nil || use.State == source.Approval {
 		return err
 	}
-	tx.AfterCommit(func() { s.pollers.with(use.ID, func(p *poller) { p.readAtOnce(0) }) })
+	tx.AfterCommit(func() { s.pollers.with(use.ID, func(p *poller) { p.readAtOnce() }) })
 	// Without numbers, nothing is left that could be stale.
 	return tx.Exec(`UPDATE sources SET cause = NULL, failing_since = NULL, owner_told = false
 		WHERE id = ? AND read_at IS NULL`, use.ID)

@@ -10,6 +10,7 @@ import (
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/maintenance"
 )
 
 // Describe names some of a source's items from memory. It implements [counter.Backend].
@@ -41,8 +42,11 @@ func (s *Service) Describe(at counter.SourceRef, ids []int64) (counter.Descripti
 	return description, nil
 }
 
-// Recall implements [counter.Backend]. It asks for each item once, and not at all while the source fails.
+// Recall implements [counter.Backend]. It asks for each item once, and only while the source is being read.
 func (s *Service) Recall(ctx context.Context, at counter.SourceRef, ids []int64) error {
+	if err := maintenance.Refuse(s.DB); err != nil || s.DB.Damage() != nil {
+		return err
+	}
 	source, err := s.at(at)
 	recaller, canRecall := source.Settings.(Recaller)
 	if err != nil || !canRecall || !source.Cause.IsZero() {
@@ -99,9 +103,14 @@ func (s *Service) Undo(ctx context.Context, actor account.Actor, deed counter.De
 	})
 }
 
-// change has the sources on that server look at the item whatever the outcome, since a write without a reply may
-// have happened. One that would have to read everything is not waited for, unless the change went through it.
+// change runs work, and then has every source on that server read the item again. It does so even if work fails,
+// since a request that got no reply may still have had its effect. It waits for those reads, except
+// for another source that is failing or was never read, as that would have to list everything.
 func (s *Service) change(ctx context.Context, deed counter.Deed, work func(Source, Changer) error) error {
+	// A change whose deed cannot be stored would look like a failure, and could not be undone.
+	if err := s.DB.CheckWritable(); err != nil {
+		return err
+	}
 	source, err := s.at(deed.SourceRef)
 	if err != nil {
 		return err

@@ -44,11 +44,19 @@ func (t *Trouble) refusal() error { return fmt.Errorf("%w (%w)", refusals[t.Caus
 // It tries a write of its own first, so that an idle instance recovers too.
 func (d *DB) Trouble() *Trouble {
 	if t := d.trouble.Load(); t != nil && t.Cause != Locked { // that try would wait for the lock
-		_ = d.Write(func(tx *Tx) error { // the outcome lands in d.trouble
-			return SetState(tx, "write_check", tx.Now)
-		})
+		_ = d.CheckWritable() // the outcome lands in d.trouble
 	}
 	return d.KnownTrouble()
+}
+
+// CheckWritable fails as a write would at this moment. It touches the disk only if the last write has failed.
+func (d *DB) CheckWritable() error {
+	return d.Write(func(tx *Tx) error {
+		if d.trouble.Load() == nil {
+			return nil
+		}
+		return SetState(tx, "write_check", tx.Now)
+	})
 }
 
 // KnownTrouble is [DB.Trouble] without the write, and so may be called within one.

@@ -28,12 +28,20 @@ func (s *Settings) Do(ctx context.Context, j source.Job, deed counter.Deed) (str
 	if deed.Action == counter.MarkRead && before.hasAny(f.belowInbox) { // it has got that tag since the last read
 		return "", conflict("paperless.cannot_read")
 	}
+	// Giving an undated document a deadline asks no question, so it must not replace one that nobody has seen yet.
+	date := before.date(f.dueField)
+	if deed.Action == counter.Postpone && date != "" && date != deed.Due && last.holdsUndated(id) {
+		return "", conflict("item.suggestion.overtaken")
+	}
 	e := f.editFor(deed, before).stillToDo(before)
 	if e.isEmpty() { // someone else was quicker, so there is nothing to undo
 		return "", nil
 	}
 	after, err := c.apply(ctx, id, e)
-	r := reversal{Tags: before.Tags, Values: before.values(f.dueField, f.doneField), Added: e.add, Set: e.values}
+	r := reversal{
+		Stamp: before.stamp(), Tags: before.Tags, Values: before.values(f.dueField, f.doneField),
+		Added: e.add, Set: e.values,
+	}
 	if wasSeen := after.ID != 0; wasSeen {
 		r.Parents = without(after.Tags, slices.Concat(before.Tags, e.add))
 		if back, _ := r.edit(after); back.isEmpty() {
@@ -44,6 +52,11 @@ func (s *Settings) Do(ctx context.Context, j source.Job, deed counter.Deed) (str
 	}
 	text, encoding := json.Marshal(r)
 	return string(text), cmp.Or(encoding, err)
+}
+
+func (last *snapshot) holdsUndated(id ID) bool {
+	i, isHeld := last.find(id)
+	return isHeld && last.documents[i].date == ""
 }
 
 func (f filter) editFor(deed counter.Deed, r row) edit {
@@ -78,6 +91,8 @@ func (f filter) finishing(r row) edit {
 
 // reversal is what a deed stores for its undo.
 type reversal struct {
+	// Stamp tells the document from one that has got its id since, on another Paperless or a new installation.
+	Stamp int64 `json:"stamp"`
 	// Tags and Values are the document's just before the deed. Of its custom fields,
 	// only the date and the box for "done" are kept, since others may hold private text.
 	Tags   []ID   `json:"tags"`
@@ -91,6 +106,9 @@ type reversal struct {
 // edit takes away what the deed added, and brings back whatever has gone since, as through a
 // workflow that answered the deed. It fails if somebody has given one of the deed's fields another value.
 func (r reversal) edit(now row) (edit, error) {
+	if now.stamp() != r.Stamp {
+		return edit{}, errDocumentGone
+	}
 	came := slices.Concat(r.Added, r.Parents)
 	e := edit{
 		add: without(r.Tags, now.Tags), remove: among(came, now.Tags), mayStay: r.Parents, values: values{},

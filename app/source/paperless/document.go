@@ -47,6 +47,14 @@ func (r row) date(field ID) calendar.Day {
 	return calendar.Day(text)
 }
 
+// stamp is the document's [counter.Item.Stamp].
+func (r row) stamp() int64 {
+	if r.Added.IsZero() {
+		return 0
+	}
+	return r.Added.UnixMicro()
+}
+
 func (r row) hasAny(tags []ID) bool {
 	return slices.ContainsFunc(r.Tags, func(tag ID) bool { return slices.Contains(tags, tag) })
 }
@@ -70,10 +78,7 @@ func (d document) isOpen() bool { return d.mail || d.toDo || d.due != "" }
 func (d document) lacksDate() bool { return d.date == "" && !d.done }
 
 func (f filter) classify(r row) document {
-	d := document{id: r.ID, correspondent: r.Correspondent, date: r.date(f.dueField)}
-	if !r.Added.IsZero() {
-		d.added = r.Added.UnixMicro()
-	}
+	d := document{id: r.ID, correspondent: r.Correspondent, added: r.stamp(), date: r.date(f.dueField)}
 	if f.owner != 0 && r.Owner != f.owner {
 		return d
 	}

@@ -150,7 +150,7 @@ func asConflict(err error) error {
 
 // look fetches one document as it is now.
 func (c client) look(ctx context.Context, id ID) (found row, _ error) {
-	_, err := c.documents(ctx, withIDs([]ID{id}, "id,tags,custom_fields"), func(r row) { found = r })
+	_, err := c.documents(ctx, withIDs([]ID{id}, "id,added,tags,custom_fields"), func(r row) { found = r })
 	if err != nil {
 		return row{}, asConflict(err)
 	}
