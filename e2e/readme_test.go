@@ -32,7 +32,7 @@ func TestTheREADMEsCommandsWork(t *testing.T) {
 	t.Run("the demo", func(t *testing.T) {
 		demo := typeIn(t, readmeCommand(t, "go run ./cmd/zaehlwerk demo"), "ZAEHLWERK_LISTEN="+harness.FreeAddress(t),
 			"TMPDIR="+t.TempDir())
-		demo.WaitFor(`signature ok .*"neuePost":23`)
+		demo.WaitFor(`signature ok .*"neuePost":25`)
 	})
 	t.Run("CI calls the test command", func(t *testing.T) {
 		script, err := os.ReadFile(harness.InRepo(".ci/run"))

@@ -46,7 +46,7 @@ func commandLine() *cobra.Command {
 	var export exportCommand
 	root.AddCommand(
 		t.command("serve", "Run the server (the default).", serveCommand{}),
-		t.command("demo", "Run a throwaway household that scans some letters.", demoCommand{}),
+		t.command("demo", "Run a throwaway household with letters, a list and a phone.", demoCommand{}),
 		receive, t.users(), t.groups(), t.keys(), t.backups(), changeKey,
 		t.command("export FILE", "Write all data but credentials as a ZIP of JSON and CSV files; - is standard output.",
 			&export, &export.File),

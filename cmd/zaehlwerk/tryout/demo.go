@@ -21,11 +21,13 @@ import (
 // demoSpacing is shorter than the real 30 s, to keep the wait short.
 const demoSpacing = "5s"
 
-const welcome = `List:    %s (name Anna or Ben, password %s)
-Phone:   %s (its daily summary comes in about a minute)
-Display: %s
-Scanner: %s (drop files in, or delete some)
-Messages stay on this machine, and keep a spacing of %s instead of 30s. Ctrl-C ends the demo and removes its data.
+const welcome = `List:     %s (name Anna or Ben, password %s)
+Phone:    %s (its daily summary comes in about a minute)
+Display:  %s
+Calendar: %s
+Scanner:  %s (drop files in, or delete some)
+Paperless and the phone are played by the demo, and all messages stay on this machine.
+They keep a spacing of %s instead of 30s. Ctrl-C ends the demo and removes its data.
 
 `
 
@@ -54,34 +56,41 @@ func Demo(ctx context.Context, listener net.Listener, given config.Flags, out io
 	return h.live(ctx, listener, out)
 }
 
-// live furnishes the household, and runs it with its receivers and its scanner until ctx ends.
-func (h *household) live(ctx context.Context, listener net.Listener, out io.Writer) error {
-	lamp, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
+// live furnishes the household, and runs it with its neighbours and its scanner until ctx ends.
+func (h *household) live(ctx context.Context, listener net.Listener, out io.Writer) (err error) {
+	var lamp, ntfy, letters net.Listener
+	for _, neighbour := range []*net.Listener{&lamp, &ntfy, &letters} {
+		*neighbour, err = net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			return err
+		}
+		defer func() { _ = (*neighbour).Close() }() // its server may have closed it
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	var aside sync.WaitGroup
+	var archiveErr, lampErr, phoneErr, scanErr error
+	defer func() {
+		cancel()
+		aside.Wait()
+		err = errors.Join(err, archiveErr, lampErr, phoneErr, scanErr)
+	}()
+
+	// A source is read as it is saved, so the archive comes first.
+	aside.Go(func() { archiveErr = serve(ctx, letters, newArchive(h.today()).handler()) })
+	if err := h.furnish(ctx, urlOf(letters), urlOf(lamp)+"zaehlwerk", urlOf(ntfy)+phoneTopic); err != nil {
 		return err
-	}
-	ntfy, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return errors.Join(err, lamp.Close())
-	}
-	phonePage := "http://" + ntfy.Addr().String() + "/"
-	if err := h.furnish(ctx, "http://"+lamp.Addr().String()+"/zaehlwerk", phonePage+phoneTopic); err != nil {
-		return errors.Join(err, lamp.Close(), ntfy.Close())
 	}
 	list, _ := h.Site.Public(views.OverviewPath)
 	display, _ := h.Site.Public(views.DisplayPath + h.displayKey)
-	log.New(out, "", 0).Printf(welcome, list, h.password, phonePage, display, h.scans, demoSpacing)
+	calendar, _ := h.Site.Public(views.CalendarPath + h.calendarKey + views.CalendarEnding)
+	log.New(out, "", 0).Printf(welcome, list, h.password, urlOf(ntfy), display, calendar, h.scans, demoSpacing)
 
-	ctx, cancel := context.WithCancel(ctx)
 	lines := log.New(out, "", log.Ltime)
 	annas := &phone{zone: h.Config.Zone, lines: lines}
-	var aside sync.WaitGroup
-	var lampErr, phoneErr, scanErr error
 	aside.Go(func() { lampErr = Listen(ctx, lamp, h.lampSecret, out) })
 	aside.Go(func() { phoneErr = serve(ctx, ntfy, annas.handler()) })
 	aside.Go(func() { scanErr = h.scan(ctx, lines) })
-	err = h.Run(ctx, listener)
-	cancel()
-	aside.Wait()
-	return errors.Join(err, lampErr, phoneErr, scanErr)
+	return h.Run(ctx, listener)
 }
+
+func urlOf(listener net.Listener) string { return "http://" + listener.Addr().String() + "/" }

@@ -16,6 +16,7 @@ import (
 	"zaehlwerk/app/household/audit"
 	"zaehlwerk/app/source"
 	"zaehlwerk/app/source/folder"
+	"zaehlwerk/app/source/paperless"
 	"zaehlwerk/app/transport/signature"
 	"zaehlwerk/app/webhook"
 )
@@ -26,18 +27,21 @@ type household struct {
 	scans, password string
 
 	// home is Anna at work on the group.
-	anna, ben, home account.Actor
-	displayKey      string
-	lampSecret      signature.Secret
+	anna, ben, home         account.Actor
+	displayKey, calendarKey string
+	lampSecret              signature.Secret
 }
 
-// furnish adds the couple with their lists, a scanner folder, a display, and the two receivers.
-func (h *household) furnish(ctx context.Context, lampURL, phoneURL string) (err error) {
+// furnish adds the couple with their lists, two sources, two receivers, a display and a calendar.
+func (h *household) furnish(ctx context.Context, archiveURL, lampURL, phoneURL string) (err error) {
 	if err := h.moveIn(); err != nil {
 		return fmt.Errorf("adding the couple: %w", err)
 	}
 	if err := h.addEntries(); err != nil {
 		return fmt.Errorf("filling the lists: %w", err)
+	}
+	if err := h.addPaperless(ctx, archiveURL); err != nil {
+		return fmt.Errorf("adding Paperless: %w", err)
 	}
 	if err := h.addScanner(ctx); err != nil {
 		return fmt.Errorf("adding the scanner: %w", err)
@@ -52,6 +56,10 @@ func (h *household) furnish(ctx context.Context, lampURL, phoneURL string) (err 
 	h.displayKey, err = h.Accounts.CreateKey(h.anna.Person.Name, h.home.Owner, "Küche", string(account.LevelCounters))
 	if err != nil {
 		return fmt.Errorf("adding the display: %w", err)
+	}
+	h.calendarKey, err = h.Accounts.CreateKey(h.anna.Person.Name, h.anna.Owner, "Handy", string(account.LevelCalendar))
+	if err != nil {
+		return fmt.Errorf("adding the calendar: %w", err)
 	}
 	return nil
 }
@@ -79,26 +87,42 @@ func (h *household) moveIn() error {
 	return nil
 }
 
+func (h *household) today() calendar.Day { return calendar.DayOf(h.DB.Now(), h.Config.Zone) }
+
+// addEntries types each entry as one line, as a person does. Ben has paid this month's rent.
 func (h *household) addEntries() error {
-	today := calendar.DayOf(h.DB.Now(), h.Config.Zone)
+	in := func(days int) string { return h.today().Add(days).Time().Format("2.1.2006") }
 	for _, e := range []struct {
-		list  account.Actor
-		kind  entry.Kind
-		title string
-		due   calendar.Day
+		list       account.Actor
+		line, note string
 	}{
-		{h.home, entry.Deadline, "Kfz-Steuer überweisen", today.Add(-2)},
-		{h.home, entry.Task, "Zählerstand melden", today.Add(1)},
-		{h.anna, entry.Deadline, "Handyvertrag kündigen", today.Add(5)},
-		{h.anna, entry.Task, "Belege für die Steuer sortieren", ""},
-		{h.ben, entry.Task, "Reisepass verlängern", ""},
+		{h.home, "Kfz-Steuer " + in(-2) + " jährlich", "128 €"},
+		{h.home, "Zählerstand melden morgen", ""},
+		{h.home, "Hausrat kündigen in 3 Monaten", "Police H-4711"},
+		{h.anna, "Belege für die Steuer sortieren", ""},
+		{h.ben, "Reisepass verlängern", ""},
 	} {
-		draft := entry.Draft{Kind: new(string(e.kind)), Title: &e.title, Due: new(string(e.due))}
-		if _, err := h.Entries.Create(e.list, draft); err != nil {
+		if _, err := h.Entries.Create(e.list, entry.Draft{Line: &e.line, Note: &e.note}); err != nil {
 			return err
 		}
 	}
-	return nil
+	benAtHome := account.Actor{Owner: h.home.Owner, Person: h.ben.Person}
+	rent := entry.Ref{ID: "miete"}
+	_, _, err := h.Entries.Put(benAtHome, rent, entry.Draft{Line: new("Miete heute monatlich"), Note: new("950 €")})
+	if err != nil {
+		return err
+	}
+	_, err = h.Entries.Patch(benAtHome, rent, entry.Draft{Done: new(true)})
+	return err
+}
+
+func (h *household) addPaperless(ctx context.Context, url string) error {
+	fields := field.Values{}.With("url", url).With("token", "demo").
+		With("postTags", inboxTag).With("erledigtTags", doneTag).With("fristFeld", dueField).
+		With("titel", true).With("erkennen", true).With("abhaken", true)
+	draft := source.Draft{Kind: &paperless.Kind.Name, Name: new("Paperless"), Fields: fields}
+	_, err := h.Sources.Create(ctx, h.home, draft)
+	return err
 }
 
 func (h *household) addScanner(ctx context.Context) error {

@@ -1,7 +1,6 @@
 package tryout
 
 import (
-	"encoding/json"
 	"io"
 	"log"
 	"mime"
@@ -52,8 +51,7 @@ func (p *phone) receive(w http.ResponseWriter, r *http.Request) {
 	p.mu.Unlock()
 	p.lines.Println("Anna's phone:", printable(string(text)))
 
-	confirmation := map[string]string{"id": "demo", "event": "message", "topic": phoneTopic}
-	_ = json.NewEncoder(w).Encode(confirmation) // it fails only if the sender has gone
+	reply(w, map[string]string{"id": "demo", "event": "message", "topic": phoneTopic})
 }
 
 func (p *phone) show(w http.ResponseWriter, r *http.Request) {
