@@ -3,9 +3,10 @@
 //
 // A number travels one way:
 //
-//	source, entry ──▶ counter ──▶ webhook ──────────┐
-//	                     ├──▶ reminder ─────────────┼──▶ dispatch ──▶ outbound ──▶ receiver
-//	                     └──▶ alert ──▶ event ──────┘
+//	source ─┐             ┌─▶ webhook ─▶ receiver ─┐
+//	        ├─▶ counter ──┤      ▲                 ├─▶ dispatch ─▶ outbound
+//	entry ──┘             │   reminder             │
+//	                      └─▶ alert ─▶ event ──────┘
 //
 // The arrows are data, not imports: [App.build] ties each part to its listeners.
 package app

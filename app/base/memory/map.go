@@ -1,4 +1,4 @@
-// Package memory keeps what goroutines share and no restart would miss.
+// Package memory keeps what goroutines share, and what may be lost at a restart.
 package memory
 
 import (
