@@ -47,7 +47,7 @@ install-test:
 	go test -vet=off -tags e2e -count=1 -timeout 10m ./e2e/install
 
 soak:
-	go test -tags soak -count=1 -timeout 0 ./app/apptest/simulation ./e2e/soak
+	go test -tags soak -count=1 -timeout 0 ./app/apptest/simulation/... ./e2e/soak
 
 bench:
 	go test -tags bench -run '^$$' -bench . -benchtime 1x -timeout 0 ./e2e/... ./backup
