@@ -14,7 +14,6 @@ import (
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/vault"
 	"zaehlwerk/app/config"
-	"zaehlwerk/app/counter"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/audit"
 	"zaehlwerk/app/household/maintenance"
@@ -134,7 +133,6 @@ func (s *Service) replace(actor string, u *Unpacked, database string, how Choice
 	defer restored.Close() //nolint:errcheck // it is discarded
 	err = restored.Write(inOrder(
 		account.Restored,
-		counter.Restored,
 		source.Restored,
 		mail.Discard,
 		func(tx *db.Tx) error { return vault.New(restored, u.key).Reseal(tx, s.Vault.Key()) },

@@ -3,7 +3,6 @@ package counter
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -129,7 +128,7 @@ func (s *Service) carryOut(v view, deed Deed, work func(Backend) error) error {
 		if err := eachItemAt(tx, unread, deed.ItemID, func(c copies) { stale = c }); err != nil {
 			return err
 		}
-		return s.amend(tx, stale, func(item Item) Item { return item.following(before, after) })
+		return s.amend(tx, stale, func(held itemCopy) Item { return held.following(before, after) })
 	})
 }
 
@@ -185,17 +184,15 @@ func (s *Service) Undo(ctx context.Context, actor account.Actor, id string, acti
 	if deed.Action == Rest {
 		return s.undoRest(actor, v, deed)
 	}
-	err = s.carryOut(v, deed, func(b Backend) error { return b.Undo(context.WithoutCancel(ctx), actor, deed) })
-	if err != nil || !deed.IsTick() || deed.seen == nil || deed.seen.Rest == "" {
+	before, err := v.reachOf(s.db, deed)
+	if err != nil {
 		return err
 	}
-	return s.db.Write(func(tx *db.Tx) error { // the tick took the item's rest with it
-		_, err := s.setRest(tx, actor.Owner, deed, deed.seen.Rest)
-		if errors.Is(err, ErrGone) { // its source has not shown it again yet
-			return nil
-		}
+	err = s.carryOut(v, deed, func(b Backend) error { return b.Undo(context.WithoutCancel(ctx), actor, deed) })
+	if err != nil {
 		return err
-	})
+	}
+	return s.bringRestsBack(actor.Owner, deed, before)
 }
 
 // withoutUntouchedStep drops the step from the ID of an open row that nothing was ever done to.
@@ -213,17 +210,28 @@ func (s *Service) withoutUntouchedStep(v view, text string) (string, error) {
 	return strings.TrimSuffix(text, "-"+string(step)), nil
 }
 
-// latestDeed finds a deed in force on a row's item, among those that the view may see. An ID
-// with a step finds only that step's deeds, so that a second tap cannot undo the month before.
-func (s *Service) latestDeed(v view, text string, matches func(Deed) bool) (_ Deed, found bool, _ error) {
+// latestDeed finds a deed in force on a row's item, through whichever of the view's sources it was done.
+// An ID with a step finds only that step's deeds, so that a second tap cannot undo the month before.
+func (s *Service) latestDeed(v view, text string, matches func(Deed) bool) (latest Deed, found bool, _ error) {
 	sourceID, id, step := parseID(text)
-	deeds, err := DeedsOn(s.db, sourceID, id)
-	for _, deed := range deeds {
-		if v.reaches(deed) && (step == "" || deed.Step == step) && matches(deed) {
-			return deed, true, nil
+	sourceIDs, server := []string{sourceID}, v.source(sourceID).server
+	for _, other := range v.sources {
+		if server != "" && other.server == server && other.Source != sourceID {
+			sourceIDs = append(sourceIDs, other.Source)
 		}
 	}
-	return Deed{}, false, err
+	for _, through := range sourceIDs {
+		deeds, err := DeedsOn(s.db, through, id)
+		if err != nil {
+			return Deed{}, false, err
+		}
+		for _, deed := range deeds {
+			if deed.ID > latest.ID && v.reaches(deed) && (step == "" || deed.Step == step) && matches(deed) {
+				latest = deed
+			}
+		}
+	}
+	return latest, latest.ID != 0, nil
 }
 
 // nothingToUndo says so, but only of an item that the view may know of.

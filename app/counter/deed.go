@@ -68,19 +68,21 @@ type Deed struct {
 	address string
 	// seen is the row that the person acted on, if they did so on the pages.
 	seen *seenRow
+	// rests are those that the item had just before.
+	rests rests
 }
 
 // stands is the SQL for a deed that is still in force.
 const stands = `NOT undone AND action != '` + string(Undo) + `'`
 
 const deedColumns = `id, user_id, source, address, item, step, action, at, who, title, due, previous, reversal,
-	undone, seen_as, ` + stands + ` AND NOT EXISTS (SELECT 1 FROM deeds later
+	undone, seen_as, rests, ` + stands + ` AND NOT EXISTS (SELECT 1 FROM deeds later
 		WHERE item = deeds.item AND source = deeds.source AND id > deeds.id AND ` + stands + `)`
 
 func (d *Deed) fields() []any {
 	return []any{
 		&d.ID, &d.Owner, &d.Source, &d.address, &d.ItemID, &d.Step, &d.Action, db.Time(&d.At), &d.Who, &d.Title,
-		&d.Due, &d.Previous, &d.Reversal, &d.Undone, db.JSON(&d.seen), &d.Undoable,
+		&d.Due, &d.Previous, &d.Reversal, &d.Undone, db.JSON(&d.seen), db.JSON(&d.rests), &d.Undoable,
 	}
 }
 
@@ -97,12 +99,20 @@ func (d Deed) Undoing() Deed {
 	if d.Action == Postpone || d.Action == Rest {
 		d.Due, d.Previous = d.Previous, d.Due
 	}
-	d.Action, d.seen = Undo, nil
+	d.Action, d.seen, d.rests = Undo, nil, nil
 	return d
 }
 
-// Record stores a deed. One that came from [Deed.Undoing] also marks the deed that it takes back.
+// Record stores a deed, before its change is counted. One that
+// came from [Deed.Undoing] also marks the deed that it takes back.
 func Record(tx *db.Tx, actor account.Actor, d Deed) error {
+	if d.IsTick() || d.Action == Postpone { // these can end a rest
+		all, err := everyCopy(tx, d.SourceRef, d.ItemID)
+		if err != nil {
+			return err
+		}
+		d.rests = all.rests()
+	}
 	if d.Action == Undo {
 		if err := tx.Exec(`UPDATE deeds SET undone = true WHERE id = ?`, d.ID); err != nil {
 			return err
@@ -116,10 +126,12 @@ func Record(tx *db.Tx, actor account.Actor, d Deed) error {
 		d.Title = ""
 	}
 	return tx.Exec(`INSERT INTO deeds
-		(user_id, source, address, item, step, action, at, who, title, due, previous, reversal, seen_by, seen_as, words)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 'null'), ?)`,
+		(user_id, source, address, item, step, action, at, who, title, due, previous, reversal, seen_by, seen_as,
+			rests, words)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, 'null'), nullif(?, 'null'), ?)`,
 		d.Owner, d.Source, d.address, d.ItemID, string(d.Step), string(d.Action), tx.Now, actor.Person.Name, d.Title,
-		string(d.Due), string(d.Previous), d.Reversal, seenBy, db.JSON(&d.seen), input.Searchable(d.Title))
+		string(d.Due), string(d.Previous), d.Reversal, seenBy, db.JSON(&d.seen), db.JSON(&d.rests),
+		input.Searchable(d.Title))
 }
 
 // DeedsOn returns the deeds on one item that are still in force, the latest first. It does not ask who may see them.

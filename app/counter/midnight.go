@@ -131,6 +131,10 @@ func (s *Service) countAll(tx *db.Tx, v view, change *Change) error {
 	if err := plain.noteCertainty(tx, v.account); err != nil {
 		return err
 	}
+	viewer, err := account.Get(tx, v.account)
+	if err != nil {
+		return err
+	}
 	change.After = plain.sum()
 	totals := map[SourceRef]Numbers{}
 	var m moves
@@ -138,7 +142,7 @@ func (s *Service) countAll(tx *db.Tx, v view, change *Change) error {
 		counts := c.counts(v.today)
 		change.After = change.After.Plus(1, counts)
 		if v.outdated {
-			if arrival, isNews := c.overnight(v.counted.day, v.today); isNews {
+			if arrival, isNews := c.overnight(viewer, v.counted.day, v.today); isNews {
 				change.Arrivals = append(change.Arrivals, arrival)
 			}
 		}
@@ -170,7 +174,6 @@ func (s *Service) countAll(tx *db.Tx, v view, change *Change) error {
 // recountIfNeeded counts all accounts again if the instance has another time zone than at the last start, or if a
 // migration has run. Otherwise the stored numbers hold, and the first write need not wait for a recount.
 func (s *Service) recountIfNeeded(tx *db.Tx) error {
-	s.files.Clear()
 	const state = "counted_for"
 	zone := s.accounts.Zone(account.User{})
 	// The name of the system's zone is always "Local", so its clocks in winter and summer stand in for it.

@@ -59,7 +59,7 @@ type Urgent struct {
 }
 
 // Urgent returns up to limit of the items that [Service.Outlook] counts, in the list's order.
-func (s *Service) Urgent(id db.ID, now, since time.Time, limit int) ([]Urgent, error) {
+func (s *Service) Urgent(id db.ID, now time.Time, since Since, limit int) ([]Urgent, error) {
 	var urgent []Urgent
 	positions := map[Key]Position{}
 	_, err := s.outlook(s.db, id, now, since, func(c copies, today calendar.Day, rested bool) {

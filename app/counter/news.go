@@ -1,6 +1,7 @@
 package counter
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/household/account"
 )
 
 // This file alone decides what is news. Sources report what is there, and phones and alerts take its word.
@@ -38,8 +40,8 @@ type Arrival struct {
 	Key Key
 	// In is how much it newly adds to each number.
 	In Numbers
-	// Rested is true if the item's rest has ended. In may then be zero.
-	Rested bool
+	// Rested is the day on which the item's rest has ended, if it has. In may then be zero.
+	Rested calendar.Day
 }
 
 // Arrived sums the change's arrivals. It can be more than the numbers' rise, as other things may have left.
@@ -67,14 +69,13 @@ type newsFilter struct {
 	// id below newest has not arrived but moved up, as others made room.
 	unlisted Numbers
 	newest   int64
-	// newFiles counts those that the source folder did not have before, however many have left it.
-	newFiles Numbers
-	folder   SourceRef
+	// newFiles is the source's folder with just the files that it did not have before, however many have left it.
+	newFiles storedSource
 }
 
 // filterFor returns the filter for a source's report.
 func (s *Service) filterFor(tx *db.Tx, old storedSource, report Report, diff difference) (f newsFilter, err error) {
-	f.folder, f.newFiles = old.SourceRef, s.newFiles(tx, old.SourceRef, report)
+	f.newFiles = s.newFiles(tx, old.SourceRef, report)
 	f.NoNews = report.Fresh || old.restored || report.Address != old.address
 	if f.NoNews || len(diff.changed) == 0 {
 		return f, nil
@@ -110,10 +111,7 @@ func (f newsFilter) arrivals(before, after subtotal) (arrivals []Arrival) {
 			arrivals = append(arrivals, Arrival{Key: key, In: rise})
 		}
 	}
-	nameless = nameless.AtLeast(Numbers{})
-	if len(after.foldersAround(after.source(f.folder.Source))) == 0 { // else those tell of the files
-		nameless = nameless.AtLeast(f.newFiles)
-	}
+	nameless = nameless.AtLeast(after.outsideOtherFolders(f.newFiles)) // the folders around it tell of the others
 	if !nameless.IsZero() {
 		arrivals = append(arrivals, Arrival{In: nameless})
 	}
@@ -121,9 +119,12 @@ func (f newsFilter) arrivals(before, after subtotal) (arrivals []Arrival) {
 }
 
 // overnight returns what has become of an item between two days, and whether that is news.
-func (c copies) overnight(then, today calendar.Day) (_ Arrival, isNews bool) {
+func (c copies) overnight(viewer account.User, then, today calendar.Day) (_ Arrival, isNews bool) {
 	rise, rested := c.counts(today).Over(c.counts(then)), c.restEnded(then, today)
-	if rise.IsZero() && !rested {
+	if viewer.IsGroup { // its row can rest while a member's own source goes on counting the item
+		rested = cmp.Or(rested, c.visibleTo(viewer).restEnded(then, today))
+	}
+	if rise.IsZero() && rested == "" {
 		return Arrival{}, false
 	}
 	return Arrival{c.key(), rise, rested}, true
@@ -131,11 +132,16 @@ func (c copies) overnight(then, today calendar.Day) (_ Arrival, isNews bool) {
 
 // Fingerprints recognise a folder's files without keeping their names. A file is known by the
 // hash of its name, which outlasts a change, or by that of its stamp, which outlasts renaming.
-type Fingerprints struct{ Names, Stamps []uint64 }
+type Fingerprints struct {
+	Names, Stamps []uint64
+	// Endings has each file's key in [Files.ByEnding], if it has one.
+	Endings []string
+}
 
 // newFiles counts the files of a report that its source did not have the time before. It remembers
 // them in memory only, so after a start it finds none, and the rise of the count is all the news.
-func (s *Service) newFiles(tx *db.Tx, at SourceRef, report Report) (found Numbers) {
+func (s *Service) newFiles(tx *db.Tx, at SourceRef, report Report) storedSource {
+	found, byEnding := storedSource{SourceRef: at, folder: report.Folder}, map[string]int64{}
 	if report.Folder == "" {
 		s.files.Delete(at)
 		return found
@@ -146,11 +152,15 @@ func (s *Service) newFiles(tx *db.Tx, at SourceRef, report Report) (found Number
 			_, knownName := slices.BinarySearch(before.Names, now.Names[i])
 			_, knownStamp := slices.BinarySearch(before.Stamps, now.Stamps[i])
 			if !knownName && !knownStamp {
-				*found.At(report.Folder.countsIn())++
+				*found.plain.At(report.Folder.countsIn())++
+				byEnding[now.Endings[i]]++
 			}
 		}
 	}
-	sorted := Fingerprints{slices.Sorted(slices.Values(now.Names)), slices.Sorted(slices.Values(now.Stamps))}
+	found.files = Files{ByEnding: byEnding}.stored()
+	sorted := Fingerprints{
+		Names: slices.Sorted(slices.Values(now.Names)), Stamps: slices.Sorted(slices.Values(now.Stamps)),
+	}
 	tx.AfterCommit(func() { s.files.Store(at, sorted) })
 	return found
 }

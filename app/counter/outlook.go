@@ -23,9 +23,16 @@ type Outlook struct {
 	Suggested int64
 }
 
-// Outlook returns an account's outlook at now. since is the time of the last
-// summary; with the zero time, all upcoming deadlines are new.
-func (s *Service) Outlook(q db.Querier, id db.ID, now, since time.Time) (Outlook, error) {
+// Since says what a summary has to catch up on.
+type Since struct {
+	// Summary is when the last one was made. With the zero time, all upcoming deadlines are new.
+	Summary time.Time
+	// Rested is the first day on which a rest has ended that is still to be told, if that is known.
+	Rested calendar.Day
+}
+
+// Outlook returns an account's outlook at now.
+func (s *Service) Outlook(q db.Querier, id db.ID, now time.Time, since Since) (Outlook, error) {
 	o, err := s.outlook(q, id, now, since, func(copies, calendar.Day, bool) {})
 	if err != nil {
 		return o, err
@@ -36,7 +43,7 @@ func (s *Service) Outlook(q db.Querier, id db.ID, now, since time.Time) (Outlook
 
 // outlook also visits each item that it counts, as far as the account may see it.
 func (s *Service) outlook(
-	q db.Querier, id db.ID, now, since time.Time, counted func(c copies, today calendar.Day, rested bool),
+	q db.Querier, id db.ID, now time.Time, since Since, counted func(c copies, today calendar.Day, rested bool),
 ) (Outlook, error) {
 	viewer, err := account.Get(q, id)
 	if err != nil {
@@ -50,19 +57,25 @@ func (s *Service) outlook(
 	if err != nil {
 		return Outlook{}, err
 	}
-	plain, tomorrow, then := counts.sum(), v.today.Add(1), calendar.DayOf(since, v.zone)
+	plain, tomorrow, then := counts.sum(), v.today.Add(1), calendar.DayOf(since.Summary, v.zone)
 	o := Outlook{Overdue: plain.Overdue, Undated: plain.Upcoming}
-	if since.IsZero() {
+	if since.Summary.IsZero() {
 		then = v.today.Add(-1)
+	}
+	stillResting := then
+	if since.Rested != "" {
+		stillResting = since.Rested.Add(-1)
 	}
 	dueOn := func(c copies, day calendar.Day) bool {
 		return slices.ContainsFunc(c, func(held itemCopy) bool { return held.Due == day && held.Rest <= v.today })
 	}
-	wasUpcoming := func(held itemCopy) bool { return !held.dated.After(since) && held.Counts(then).Upcoming > 0 }
+	wasUpcoming := func(held itemCopy) bool {
+		return !held.dated.After(since.Summary) && held.Counts(then).Upcoming > 0
+	}
 	err = v.eachItem(q, 0, func(c copies) {
 		counts := c.counts(v.today)
-		c = slices.DeleteFunc(c, func(held itemCopy) bool { return !held.visibleTo(viewer) })
-		rested := len(c) > 0 && c.restEnded(then, v.today)
+		c = c.visibleTo(viewer)
+		rested := c.restEnded(stillResting, v.today) != ""
 		if rested {
 			o.Rested++
 		}

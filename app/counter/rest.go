@@ -22,6 +22,32 @@ func (i Item) keeping(old Item) Item {
 	return i
 }
 
+// resting returns the item with another rest, or with none if that day has come or lies past its date.
+func (i Item) resting(until, today calendar.Day) Item {
+	i.Rest = ""
+	if until > today && (i.Due == "" || i.Due >= until) {
+		i.Rest = until
+	}
+	return i
+}
+
+// rests has the day until which an item rests, by the id of each source.
+type rests map[string]calendar.Day
+
+// rests is nil if the item has none.
+func (c copies) rests() (found rests) {
+	for _, held := range c {
+		if held.Rest == "" {
+			continue
+		}
+		if found == nil {
+			found = rests{}
+		}
+		found[held.Source] = held.Rest
+	}
+	return found
+}
+
 // restsUntil returns the day on which the item counts again, or none if it does not rest in all its sources.
 func (c copies) restsUntil(today calendar.Day) calendar.Day {
 	until := c[0].Rest
@@ -34,9 +60,12 @@ func (c copies) restsUntil(today calendar.Day) calendar.Day {
 	return until
 }
 
-// restEnded reports whether the item rested on one day and is back on a later one.
-func (c copies) restEnded(then, today calendar.Day) bool {
-	return c.restsUntil(then) != "" && c.restsUntil(today) == ""
+// restEnded returns the day on which the item came back, if it rested on one day and is back on a later one.
+func (c copies) restEnded(then, today calendar.Day) calendar.Day {
+	if len(c) == 0 || c.restsUntil(today) != "" {
+		return ""
+	}
+	return c.restsUntil(then)
 }
 
 // mayRest reports whether there is a day that the row could rest until.
@@ -57,47 +86,105 @@ func (s *Service) rest(actor account.Actor, row Row, today calendar.Day, deed De
 	}
 	deed.Previous, deed.Title = row.Rest, row.Title
 	return s.db.Write(func(tx *db.Tx) error {
-		changed, err := s.setRest(tx, actor.Owner, deed, deed.Due)
-		if err != nil || !changed {
+		v, c, err := s.heldFor(tx, actor.Owner, deed)
+		if err != nil {
 			return err
 		}
-		return Record(tx, actor, deed)
+		c = slices.DeleteFunc(c, func(held itemCopy) bool { return max(held.Rest, v.today) == max(deed.Due, v.today) })
+		if len(c) == 0 {
+			return nil
+		}
+		deed.rests = rests{}
+		for _, held := range c {
+			deed.rests[held.Source] = held.Rest
+		}
+		if err := Record(tx, actor, deed); err != nil {
+			return err
+		}
+		return s.amend(tx, c, func(held itemCopy) Item { return held.resting(deed.Due, v.today) })
 	})
 }
 
-// undoRest brings back the rest that a deed replaced, unless the item has another by now.
+// undoRest brings back the rests that a deed replaced, unless the item has another by now.
 func (s *Service) undoRest(actor account.Actor, v view, deed Deed) error {
 	row, err := s.find(v, deed.RowID())
 	if err != nil {
 		return err
 	}
-	if row.Rest != "" && row.Rest != deed.Due || row.Step != deed.Step {
-		return fault.New(fault.Conflict, "item.rest_changed")
-	}
 	return s.db.Write(func(tx *db.Tx) error {
-		if _, err := s.setRest(tx, actor.Owner, deed, deed.Previous); err != nil {
+		v, c, err := s.heldFor(tx, actor.Owner, deed)
+		if err != nil {
 			return err
 		}
-		return Record(tx, actor, deed.Undoing())
+		c = slices.DeleteFunc(c, func(held itemCopy) bool {
+			_, wasChanged := deed.rests[held.Source]
+			return !wasChanged
+		})
+		hasAnother := func(held itemCopy) bool { return held.Rest > v.today && held.Rest != deed.Due }
+		if slices.ContainsFunc(c, hasAnother) || row.Step != deed.Step {
+			return fault.New(fault.Conflict, "item.rest_changed")
+		}
+		if err := Record(tx, actor, deed.Undoing()); err != nil {
+			return err
+		}
+		return s.amend(tx, c, func(held itemCopy) Item { return held.resting(deed.rests[held.Source], v.today) })
 	})
 }
 
-// setRest lets a deed's item rest in each source that holds it for the viewer, but never past its date there.
-func (s *Service) setRest(tx *db.Tx, viewer account.User, deed Deed, until calendar.Day) (changed bool, _ error) {
+// heldFor returns a deed's item in each source that holds it for the viewer.
+func (s *Service) heldFor(tx *db.Tx, viewer account.User, deed Deed) (view, copies, error) {
 	v, err := s.shownTo(tx, viewer, tx.Now)
 	if err != nil {
-		return false, err
+		return v, nil, err
 	}
 	c, err := v.find(tx, deed.Source, deed.ItemID)
-	if err != nil {
-		return false, err
+	return v, c, err
+}
+
+// bringRestsBack follows the undo of a tick or a new date, for everyone whose
+// rest that had ended. before is the item as it was just before the undo.
+func (s *Service) bringRestsBack(viewer account.User, deed Deed, before copies) error {
+	if len(deed.rests) == 0 {
+		return nil
 	}
-	c = slices.DeleteFunc(c, func(held itemCopy) bool { return max(held.Rest, v.today) == max(until, v.today) })
-	return len(c) > 0, s.amend(tx, c, func(item Item) Item {
-		item.Rest = ""
-		if until > v.today && (item.Due == "" || item.Due >= until) {
-			item.Rest = until
+	return s.db.Write(func(tx *db.Tx) error {
+		v, err := s.shownTo(tx, viewer, tx.Now)
+		if err != nil {
+			return err
 		}
-		return item
+		c, err := v.reachOf(tx, deed)
+		if err != nil {
+			return err
+		}
+		c = slices.DeleteFunc(c, func(held itemCopy) bool {
+			rested := held.resting(deed.rests[held.Source], v.today)
+			// If the deed had left room for the rest, then a person has ended it.
+			hadRoom := slices.ContainsFunc(before, func(earlier itemCopy) bool {
+				return earlier.Source == held.Source && earlier.keeping(rested).Rest != ""
+			})
+			return held.Rest > v.today || rested.Rest == "" || hadRoom
+		})
+		return s.amend(tx, c, func(held itemCopy) Item { return held.resting(deed.rests[held.Source], v.today) })
 	})
+}
+
+// reachOf returns the copies that a deed has changed. An entry may have moved to another of the view's lists since.
+func (v view) reachOf(q db.Querier, deed Deed) (found copies, _ error) {
+	if deed.Source != List {
+		return everyCopy(q, deed.SourceRef, deed.ItemID)
+	}
+	err := v.only(storedSource.isList).eachItem(q, deed.ItemID, func(c copies) { found = c })
+	return found, err
+}
+
+// everyCopy returns a source's item as all sources on that server hold it, whoever they belong to.
+func everyCopy(q db.Querier, at SourceRef, id int64) (found copies, _ error) {
+	sources, err := db.All(q, (*storedSource).fields, `SELECT `+sourceColumns+` FROM reports
+		WHERE user_id = ?1 AND source = ?2 OR server != '' AND
+			server = (SELECT server FROM reports WHERE user_id = ?1 AND source = ?2)`, at.Owner, at.Source)
+	if err != nil {
+		return nil, err
+	}
+	err = eachItemAt(q, sources, id, func(c copies) { found = c })
+	return found, err
 }

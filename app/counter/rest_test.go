@@ -106,3 +106,37 @@ func TestARestNeverHidesADeadlineAndItemsStillAddUp(t *testing.T) {
 		}
 	})
 }
+
+func TestAnUndoBringsBackTheRestThatItsDeedEnded(t *testing.T) {
+	Run(t, func(_ *testing.T, w *World) {
+		ben := w.User("ben")
+		const item = "PATCH ich/posten/e1"
+		ben.Do("PUT ich/eintraege/a", `{"art":"post","titel":"Steuer","faellig":"2027-01-16"}`).Want(201)
+		ben.Do(item, restUntil("2027-01-15")).Want(200)
+		for _, deed := range [][2]string{
+			{item, `{"erledigt":true}`}, {item, `{"faellig":"2027-01-13"}`},
+			{"PATCH ich/eintraege/a", `{"erledigt":true}`},
+		} {
+			ben.Do(deed[0], deed[1]).Want(200)
+			ben.Do(item, undo).Want(200)
+			ben.Do("GET ich/posten", "").Has("0.erinnern", "2027-01-15")
+		}
+
+		ben.Do(item, `{"gelesen":true}`).Want(200)
+		ben.Do(item, `{"erinnern":null}`).Want(200)
+		ben.Do(item, `{"gelesen":false}`).Want(200).Has("neuePost", "1")
+	})
+}
+
+func TestTheUndoOfARestLeavesEachSourceAsItWas(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		anna := w.Admin("anna")
+		group := w.Group("Haushalt", anna)
+		set(w, letters(anna, "101", 1))
+		set(w, letters(group, "102", 1))
+		group.Do("PATCH ich/posten/q102-1", restUntil("2027-01-13")).Want(200)
+		anna.Do("PATCH ich/posten/q101-1", restUntil("2027-01-15")).Want(200)
+		anna.Do("PATCH ich/posten/q101-1", undo).Want(200).Has("neuePost", "1")
+		group.Do("GET ich/posten", "").Has("0.erinnern", "2027-01-13")
+	})
+}

@@ -99,8 +99,9 @@ func NumbersOf(q db.Querier, user db.ID, sourceID string) (Numbers, error) {
 	return source.total, err
 }
 
-// Restored readies a database that is being restored. Its items are as old as
-// the backup, so what the next read of a source adds to them has not just arrived.
-func Restored(tx *db.Tx) error {
-	return tx.Exec(`UPDATE reports SET restored = true WHERE server != ''`)
+// Restored readies some sources of a database that is being restored. What they
+// hold is as old as the backup, so what their next read adds has not just arrived.
+func Restored(tx *db.Tx, sources []string) error {
+	return tx.Exec(`UPDATE reports SET restored = true WHERE source IN (SELECT value FROM json_each(?))`,
+		db.JSON(&sources))
 }

@@ -48,7 +48,7 @@ func (s *Service) Set(tx *db.Tx, report Report) error {
 		return err
 	}
 	news, err := s.filterFor(tx, old, report, diff)
-	if err != nil || next == old && diff.isEmpty() && news.newFiles.IsZero() {
+	if err != nil || next == old && diff.isEmpty() && news.newFiles.plain.IsZero() {
 		return err
 	}
 	u := update{owners: []db.ID{at.Owner}, news: news, waited: report.Waited, written: diff.changed, ids: diff.ids()}
@@ -202,14 +202,14 @@ func (s *Service) ListAll(tx *db.Tx, owner db.ID, items []Item) error {
 }
 
 // amend changes what some sources hold of one item, without a report from them. That is no news.
-func (s *Service) amend(tx *db.Tx, c copies, change func(Item) Item) error {
+func (s *Service) amend(tx *db.Tx, c copies, change func(itemCopy) Item) error {
 	if len(c) == 0 {
 		return nil
 	}
 	u := update{ids: []int64{c[0].ID}, news: newsFilter{Cause: Cause{NoNews: true}}}
 	u.covers = func(source storedSource) bool { return source.server == c[0].server }
 	for _, held := range c {
-		u.owners, u.written = append(u.owners, held.Owner), append(u.written, change(held.Item))
+		u.owners, u.written = append(u.owners, held.Owner), append(u.written, change(held))
 	}
 	return s.apply(tx, u, func() error {
 		for i, held := range c {

@@ -54,7 +54,7 @@ func TestAnUnknownIDArrivesWhateverTheCountDoes(t *testing.T) {
 		edited.Numbers.NewMail, edited.Fresh = 1, true
 		set(w, edited)
 		set(w, letters(anna, "101", 1, 2, 3))
-		w.Check(w.App.DB.Write(counter.Restored))
+		w.Check(w.App.DB.Write(func(tx *db.Tx) error { return counter.Restored(tx, []string{"101"}) }))
 		set(w, letters(anna, "101", 6))
 		Equal(t, "past the limit, after an edit and after a restore", forAnna().NewMail, 0)
 		set(w, letters(anna, "101", 7))
@@ -164,7 +164,7 @@ func TestTheOutlookHasEachDeadlineOnce(t *testing.T) {
 		lastSummary := w.Now()
 		w.Sleep(24 * time.Hour)
 		deadline(anna, "2027-01-17")
-		outlook, err := w.App.Counters.Outlook(w.App.DB, anna.User.ID, w.Now(), lastSummary)
+		outlook, err := w.App.Counters.Outlook(w.App.DB, anna.User.ID, w.Now(), counter.Since{Summary: lastSummary})
 		w.Check(err)
 		Equal(t, "outlook", outlook, counter.Outlook{Overdue: 3, Today: 1, Tomorrow: 1, NewlyUpcoming: 2, Undated: 5})
 	})
@@ -179,7 +179,7 @@ func TestAGroupsOutlookHasNoDatesOfItsMembers(t *testing.T) {
 			deadline(anna, "2027-01-"+day)
 		}
 		deadline(group, "2027-01-13")
-		outlook, err := w.App.Counters.Outlook(w.App.DB, group.User.ID, w.Now(), time.Time{})
+		outlook, err := w.App.Counters.Outlook(w.App.DB, group.User.ID, w.Now(), counter.Since{})
 		w.Check(err)
 		Equal(t, "outlook", outlook, counter.Outlook{Overdue: 1, Tomorrow: 1, Undated: 3})
 	})

@@ -74,6 +74,14 @@ func (s *Service) subtotal(tx *db.Tx, viewer db.ID, u update) (subtotal, error) 
 	if err != nil {
 		return subtotal{}, err
 	}
+	if v.outdated { // midnight comes first, or it would take what is written for a deadline that has moved on
+		if err := s.recount(tx, viewer); err != nil {
+			return subtotal{}, err
+		}
+		if v, err = s.viewOf(tx, viewer, tx.Now); err != nil {
+			return subtotal{}, err
+		}
+	}
 	sub := subtotal{view: v, items: map[Key]Numbers{}}
 	if !u.onList {
 		sub.plain, err = v.plainCounts(tx)
@@ -107,17 +115,14 @@ func (s *Service) updateNumbers(tx *db.Tx, u update, before subtotal) error {
 	}
 	change := Change{UserID: after.account, Before: counters.Numbers, By: u.news.By, Waited: u.waited}
 	change.Arrivals = u.news.arrivals(before, after)
-	if after.outdated { // midnight has passed, and the account has not been counted for the new day yet
-		err = s.countAll(tx, after.view, &change)
-	} else {
-		change.After = counters.Plus(1, after.sum).Plus(-1, before.sum)
-		err = s.noteDates(tx, after.day, u.written)
-		if err == nil && !u.onList {
-			err = after.plain.noteCertainty(tx, after.account)
-		}
-	}
-	if err != nil {
+	change.After = counters.Plus(1, after.sum).Plus(-1, before.sum)
+	if err := s.noteDates(tx, after.day, u.written); err != nil {
 		return err
+	}
+	if !u.onList {
+		if err := after.plain.noteCertainty(tx, after.account); err != nil {
+			return err
+		}
 	}
 	return s.publish(tx, change)
 }

@@ -84,6 +84,11 @@ func (c copies) counts(today calendar.Day) (n Numbers) {
 	return n
 }
 
+// visibleTo keeps the copies that a viewer may see.
+func (c copies) visibleTo(viewer account.User) copies {
+	return slices.DeleteFunc(slices.Clone(c), func(held itemCopy) bool { return !held.visibleTo(viewer) })
+}
+
 // find returns an item with that source's copy first. It fails with [ErrGone] unless the source holds it.
 func (v view) find(q db.Querier, sourceID string, id int64) (found copies, _ error) {
 	err := v.eachItem(q, id, func(c copies) {

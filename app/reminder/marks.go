@@ -3,7 +3,9 @@ package reminder
 import (
 	"maps"
 	"slices"
+	"time"
 
+	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/household/notice"
 )
@@ -22,8 +24,8 @@ type Marks struct {
 	Fresh Untold `json:"fresh,omitzero"`
 	// Held says that they have waited for the end of the quiet hours.
 	Held bool `json:"held,omitempty"`
-	// Rested says that the rest of an item has ended, which the next summary tells.
-	Rested bool `json:"rested,omitempty"`
+	// Rested is the first day on which the rest of an item has ended, which the next summary tells.
+	Rested calendar.Day `json:"rested,omitempty"`
 	// Words are those of the message that is not confirmed yet.
 	Words string `json:"words,omitempty"`
 
@@ -41,6 +43,10 @@ type Untold struct {
 
 // IsZero reports whether there is nothing to tell.
 func (u Untold) IsZero() bool { return len(u.Items) == 0 && u.Plain.IsZero() && len(u.Notices) == 0 }
+
+func (m Marks) since(now time.Time) counter.Since {
+	return counter.Since{Summary: m.Summaries.since(now), Rested: m.Rested}
+}
 
 func (m Marks) untold() Untold { return m.Tried.with(m.Fresh) }
 

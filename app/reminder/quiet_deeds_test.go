@@ -9,6 +9,8 @@ import (
 	"time"
 
 	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/counter"
 )
 
 func TestJoiningAGroupAndAPartnersUndoAreNoNews(t *testing.T) {
@@ -73,5 +75,56 @@ func TestTheEndOfARestIsToldThatMorningWhateverRings(t *testing.T) {
 		w.Sleep(24 * time.Hour)
 		summary.Says("1 document is waiting.")
 		bare.Says()
+	})
+}
+
+func TestARestThatEndedWhileTheAppWasOffIsStillTold(t *testing.T) {
+	Run(t, func(_ *testing.T, w *World) {
+		ben := w.User("ben").WithEmail("en")
+		putLetter(ben, "a", false)
+		phone := ben.Phone("")
+		ben.Do("PATCH ich/posten/e1", `{"erinnern":"2027-01-13"}`).Want(200)
+		w.Stop()
+		w.Sleep(3*24*time.Hour + time.Hour)
+		w.Start()
+		phone.Says("1 reminder is set for today.")
+	})
+}
+
+func TestAGroupHearsOfItsRestThoughAMemberCountsTheLetterToo(t *testing.T) {
+	Run(t, func(_ *testing.T, w *World) {
+		anna := w.Admin("anna")
+		group := w.Group("Haushalt", anna)
+		anna.CountIn(group, true)
+		for source, owner := range map[string]*Client{"101": anna, "102": group} {
+			w.Check(w.App.DB.Write(func(tx *db.Tx) error {
+				return w.App.Counters.Set(tx, counter.Report{
+					UserID: owner.User.ID, Source: source, Address: "http://paperless.lan",
+					Items: []counter.Item{{ID: 1, Mail: true}},
+				})
+			}))
+		}
+		phone := group.Phone("")
+		group.Do("PATCH ich/posten/q102-1", `{"erinnern":"2027-01-13"}`).Want(200)
+		goTo(w, "2027-01-13 07:30")
+		phone.Says("1 Erinnerung steht für heute an.")
+	})
+}
+
+func TestAFileRingsThatTheFolderAroundItDoesNotSelect(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		anna, outer := w.Admin("anna").WithEmail("en"), t.TempDir()
+		inner := filepath.Join(outer, "anna")
+		w.Check(os.Mkdir(inner, 0o700))
+		w.Check(os.WriteFile(filepath.Join(inner, "a.jpg"), []byte("a"), 0o600))
+		anna.Do("POST ich/quellen", fmt.Sprintf(`{"art":"ordner","pfad":%q}`, inner)).Want(201)
+		anna.Do("PUT werkbank/quellen", fmt.Sprintf(`[%q]`, outer)).Want(200)
+		w.Group("Haushalt", anna).
+			Do("POST ich/quellen", fmt.Sprintf(`{"art":"ordner","pfad":%q,"endungen":["pdf"]}`, outer)).Want(201)
+		phone := anna.Phone(`"zahlen":["neuePost"]`)
+		w.Check(os.WriteFile(filepath.Join(inner, "b.jpg"), []byte("bb"), 0o600))
+		w.Check(os.Remove(filepath.Join(inner, "a.jpg")))
+		w.Sleep(10 * time.Minute)
+		phone.Says("1 new document.")
 	})
 }

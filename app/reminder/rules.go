@@ -1,6 +1,7 @@
 package reminder
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -26,8 +27,8 @@ func (w Wishes) Changed(m Marks, change counter.Change) Marks {
 	news := Untold{Items: map[counter.Key]counter.Numbers{}}
 	for _, arrival := range change.Arrivals {
 		switch added := w.ringing(arrival.In); {
-		case arrival.Rested:
-			m.Rested = true
+		case arrival.Rested != "":
+			m.Rested = min(cmp.Or(m.Rested, arrival.Rested), arrival.Rested)
 		case arrival.Key == "":
 			news.Plain = news.Plain.Plus(1, added)
 		case !added.IsZero():
@@ -45,7 +46,7 @@ const restsTold calendar.TimeOfDay = "07:30"
 
 // summaryTime is empty if no summary is wanted, and there is no rest to tell of.
 func (w Wishes) summaryTime(m Marks) calendar.TimeOfDay {
-	if w.Summary == "" && m.Rested {
+	if w.Summary == "" && m.Rested != "" {
 		return restsTold
 	}
 	return w.Summary
@@ -92,11 +93,12 @@ func (w Wishes) Fired(m Marks, first bool, now time.Time, facts Facts) (Marks, S
 	}
 	if m.Summaries.IsDue(w.summaryTime(m), now) {
 		speech.Summary = m.Summaries.summary(now, facts)
+		speech.Summary.since = m.since(now)
 		if w.Summary == "" {
 			speech.Summary = speech.Summary.restsOnly()
 		}
 		if speech.Summary.IsEmpty() {
-			m.Summaries, m.Rested = m.Summaries.passed(speech.Summary), false
+			m.Summaries, m.Rested = m.Summaries.passed(speech.Summary), ""
 		}
 	}
 	if speech.IsSilent() {
@@ -115,7 +117,7 @@ func (w Wishes) Fired(m Marks, first bool, now time.Time, facts Facts) (Marks, S
 func (m Marks) Heard(speech Speech) Marks {
 	m.Tried, m.Held, m.Words = Untold{}, false, ""
 	if !speech.Summary.IsEmpty() {
-		m.Summaries, m.Rested = m.Summaries.sent(speech.Summary), false
+		m.Summaries, m.Rested = m.Summaries.sent(speech.Summary), ""
 	}
 	if speech.isMereNews() {
 		m.Pace = m.Pace.sent(speech.made)

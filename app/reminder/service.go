@@ -68,11 +68,13 @@ func (s *Service) Facts(q db.Querier, owner db.ID, w Wishes, m Marks, now time.T
 	if !m.Summaries.IsDue(w.summaryTime(m), now) {
 		return facts, nil
 	}
-	facts.Outlook, facts.Stale, err = s.outlook(q, owner, now, m.Summaries.since(now))
+	facts.Outlook, facts.Stale, err = s.outlook(q, owner, now, m.since(now))
 	return facts, err
 }
 
-func (s *Service) outlook(q db.Querier, owner db.ID, now, since time.Time) (_ counter.Outlook, stale bool, err error) {
+func (s *Service) outlook(
+	q db.Querier, owner db.ID, now time.Time, since counter.Since,
+) (_ counter.Outlook, stale bool, err error) {
 	outlook, err := s.Counters.Outlook(q, owner, now, since)
 	if err != nil {
 		return outlook, false, err

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"zaehlwerk/app/base/calendar"
+	"zaehlwerk/app/counter"
 )
 
 // rememberedDays is how far a clock may jump back without a summary being repeated.
@@ -23,8 +24,8 @@ type Summary struct {
 	// made and undated are what the next summary starts from.
 	made    time.Time
 	undated int64
-	// since is when the last one was made.
-	since time.Time
+	// since is what this one started from.
+	since counter.Since
 }
 
 // IsEmpty reports whether there is nothing to say.
@@ -103,7 +104,7 @@ func (l SummaryLog) summary(now time.Time, facts Facts) Summary {
 		Overdue: outlook.Overdue, Today: outlook.Today, Tomorrow: outlook.Tomorrow,
 		NewlyUpcoming: outlook.NewlyUpcoming + max(outlook.Undated-l.Undated, 0),
 		NewMail:       facts.Numbers.NewMail, Stale: facts.Stale, Rested: outlook.Rested, Suggested: outlook.Suggested,
-		made: now, undated: outlook.Undated, since: l.since(now),
+		made: now, undated: outlook.Undated,
 	}
 }
 

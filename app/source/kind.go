@@ -131,6 +131,8 @@ type Job struct {
 type Reading struct {
 	// Report is handed to package counter. A kind leaves out whose it is, and why it was read.
 	counter.Report
+	// followsDeed is true if somebody has just changed an item from here.
+	followsDeed bool
 	// Memo is stored for the next read, so a change of it costs a write.
 	Memo string
 	// Memory is kept for the next read until a restart or an edit. Others read it, so it must not be changed.

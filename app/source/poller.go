@@ -170,7 +170,7 @@ func (p *poller) refresh(ctx context.Context, why occasion) error {
 	if ctx.Err() != nil {
 		return nil
 	}
-	found.Waited, found.Fresh = why.waited, source.Read.IsZero()
+	found.Waited, found.Fresh, found.followsDeed = why.waited, source.Read.IsZero(), len(changed) > 0
 	return p.conclude(source, found, failure)
 }
 

@@ -111,9 +111,16 @@ func (s *Service) storeValidity(tx *db.Tx, source Source) error {
 	return storeSettings(tx, source)
 }
 
-// Restored marks the pushed numbers of a database that is being restored as stale. Nothing
-// can read them anew, so that lasts until the next push, or until their owner confirms them.
+// Restored readies a database that is being restored. The next read of a source is no news. Pushed numbers
+// cannot be read anew, so they are stale until the next push, or until their owner confirms them.
 func Restored(tx *db.Tx) error {
+	polled, err := db.All(tx, db.Column[string], `SELECT CAST(id AS TEXT) FROM sources WHERE kind != ?`, Pushed)
+	if err != nil {
+		return err
+	}
+	if err := counter.Restored(tx, polled); err != nil {
+		return err
+	}
 	return tx.Exec(`UPDATE sources SET reported_stale = ? WHERE kind = ? AND reported_stale IS NULL`, tx.Now, Pushed)
 }
 

@@ -83,7 +83,8 @@ func (s *Service) accept(tx *db.Tx, source Source, found Reading) error {
 		s.lastRead.Store(source.ID, tx.Now)
 		s.unstored.Delete(source.ID)
 	})
-	if isSame && after == before && !found.Fresh {
+	// After a crash, a deed that came after the stored time would be blamed for whatever happened to its item next.
+	if isSame && after == before && !found.Fresh && !found.followsDeed {
 		return nil
 	}
 	return tx.Exec(`UPDATE sources SET read_at = ? WHERE id = ?`, tx.Now, source.ID)

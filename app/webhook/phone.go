@@ -99,7 +99,7 @@ func (s *Service) makeDue(tx *db.Tx, p phone, waited bool) error {
 }
 
 func (s *Service) markNews(tx *db.Tx, change counter.Change) error {
-	if slices.ContainsFunc(change.Arrivals, func(a counter.Arrival) bool { return a.Rested }) {
+	if slices.ContainsFunc(change.Arrivals, func(a counter.Arrival) bool { return a.Rested != "" }) {
 		tx.AfterCommit(s.wakePhones)
 	}
 	return s.markPhones(tx, change.UserID, change.Waited, func(p phone) reminder.Marks {

@@ -146,8 +146,7 @@ func (w *walk) take(ctx context.Context, dir string, entry fs.DirEntry, depth in
 	switch {
 	case err != nil || !info.Mode().IsRegular():
 	case hasEnding(entry.Name(), w.endings):
-		w.addFile(entry.Name(), info)
-		w.countEnding(entry.Name())
+		w.addFile(entry.Name(), w.countEnding(entry.Name()), info)
 	default:
 		w.others.add(entry.Name())
 	}
@@ -171,7 +170,7 @@ func diagnose(err error, path string) error {
 var seed = maphash.MakeSeed()
 
 // addFile counts a file. Its stamp is all that stays the same when it is renamed.
-func (t *tally) addFile(name string, info fs.FileInfo) {
+func (t *tally) addFile(name, ending string, info fs.FileInfo) {
 	stamp := struct {
 		inode          uint64
 		size, modified int64
@@ -181,4 +180,5 @@ func (t *tally) addFile(name string, info fs.FileInfo) {
 	}
 	t.files.Names = append(t.files.Names, maphash.String(seed, name))
 	t.files.Stamps = append(t.files.Stamps, maphash.Comparable(seed, stamp))
+	t.files.Endings = append(t.files.Endings, ending)
 }

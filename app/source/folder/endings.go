@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unique"
 
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/i18n"
@@ -58,8 +59,8 @@ func hasEnding(name string, endings []string) bool {
 }
 
 // countEnding notes a counted file under the longest ending that any source selects by. Other short endings are
-// noted too, so that a source which is added later finds them counted.
-func (w *walk) countEnding(name string) {
+// noted too, so that a source which is added later finds them counted. It returns the ending, if it has noted one.
+func (w *walk) countEnding(name string) string {
 	name = input.Fold(name)
 	var longest string
 	for _, ending := range w.known {
@@ -70,10 +71,12 @@ func (w *walk) countEnding(name string) {
 	if longest == "" {
 		longest = strings.TrimPrefix(filepath.Ext(name), ".")
 		if !nameableEnding.MatchString(longest) || len(w.byEnding) >= maxNoted && w.byEnding[longest] == 0 {
-			return
+			return ""
 		}
 	}
-	w.byEnding[strings.Clone(longest)]++
+	longest = unique.Make(longest).Value() // not a part of the name, which would stay in memory with it
+	w.byEnding[longest]++
+	return longest
 }
 
 // otherFiles counts the files that do not count, by their endings. "" stands for those that cannot be named.

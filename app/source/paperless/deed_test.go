@@ -84,3 +84,38 @@ func TestADeadSourceOfTheGroupDoesNotBringBackWhatWasTicked(t *testing.T) {
 		Equal(t, "the group's after the undo", shared.client.Counters().Overdue, groups)
 	})
 }
+
+func TestAnUndoReachesTheLatestDeedThroughAnySourceAndEndsNobodysRest(t *testing.T) {
+	inHousehold(t, V3, func(t *testing.T, h household) {
+		shared, ben := h, h
+		shared.client, ben.client = h.client.For(h.Group("Haushalt", h.client)), h.Admin("ben")
+		h.add(ticking)
+		shared.add(ticking)
+		ben.add(ticking)
+		before := h.state(8)
+		ben.change(ben.item(8), `{"erinnern":"2026-03-12"}`).Want(200)
+		h.change(h.item(8), `{"faellig":"2026-03-15"}`).Want(200)
+		shared.change(shared.item(8), `{"faellig":"2026-03-11"}`).Want(200)
+		ben.client.Do("GET ich/posten", "").Lacks(`"erinnern":"2026-03-12"`)
+
+		h.change(h.item(8), undo).Want(200)
+		Equal(t, "without the group's deed", h.state(8), "[2] map[1:2026-03-15]")
+		ben.client.Do("GET ich/posten", "").Want(200, `"erinnern":"2026-03-12"`)
+		h.change(h.item(8), undo).Want(200)
+		Equal(t, "without both", h.state(8), before)
+	})
+}
+
+func TestAChangeLongAfterADeedAndACrashIsNews(t *testing.T) {
+	inHousehold(t, V3, func(t *testing.T, h household) {
+		h.add(ticking)
+		phone := h.client.Phone(`"zahlen":["neuePost"]`)
+		h.change(h.item(9), `{"faellig":"2026-04-01"}`).Want(200) // this moves no number
+		h.Crash()
+		h.Sleep(time.Hour)
+		h.archive.Change(func(d *Data) { d.Edit(9).Tags = []int{Inbox, ToDo} })
+		h.Start()
+		h.Sleep(time.Minute)
+		phone.Want(1)
+	})
+}
