@@ -96,7 +96,7 @@ func (h *household) addEntries() error {
 		list       account.Actor
 		line, note string
 	}{
-		{h.home, "Kfz-Steuer " + in(-2) + " jährlich", "128 €"},
+		{h.home, "Kfz-Steuer " + in(-1) + " jährlich", "128 €"},
 		{h.home, "Zählerstand melden morgen", ""},
 		{h.home, "Hausrat kündigen in 3 Monaten", "Police H-4711"},
 		{h.anna, "Belege für die Steuer sortieren", ""},
