@@ -1,8 +1,6 @@
 package counter
 
 import (
-	"errors"
-	"math"
 	"slices"
 
 	"zaehlwerk/app/base/calendar"
@@ -36,10 +34,11 @@ func (s *Service) LaterCount(viewer account.User) (count int, _ error) {
 				WHERE user_id = ?2 AND source = ?3 AND `+Filter{Later: true}.candidates(),
 				string(v.today), sources[0].Owner, sources[0].Source)
 		} else {
-			err = eachItemAt(s.db, sources, 0, func(c copies) {
+			err = v.eachJoinedByPosition(s.db, sources, Filter{Later: true}, nil, func(c copies) bool {
 				if c.counts(v.today).IsZero() && slices.ContainsFunc(c, itemCopy.isOpen) {
 					more++
 				}
+				return true
 			})
 		}
 		if err != nil {
@@ -78,8 +77,8 @@ func (s *Service) rows(v view, filter Filter, after Position, limit int) (rows [
 		}
 		if len(sources) == 1 {
 			err = v.eachByPosition(s.db, sources[0], filter, found, after, take)
-		} else { // they come in no order, so all are needed
-			err = eachItemAt(s.db, sources, 0, func(c copies) { take(c) })
+		} else {
+			err = v.eachJoinedByPosition(s.db, sources, filter, found, take)
 		}
 		if err != nil {
 			return nil, err
@@ -98,19 +97,29 @@ func (c copies) row(today calendar.Day) Row {
 	first := c[0]
 	row := Row{SourceRef: first.SourceRef, ItemID: first.ID, Due: first.Due, Counts: c.counts(today)}
 	row.Rest = c.restsUntil(today)
-	mail := false
+	row.Earliest, row.Position = c.earliest(), c.position()
 	for _, held := range c {
 		row.Owners = append(row.Owners, held.Owner)
-		mail = mail || held.Mail
 		if held.Due != "" {
 			row.Lead = max(row.Lead, held.Lead)
 		}
-		if held.Due != "" && (row.Earliest == "" || held.Due < row.Earliest) {
-			row.Earliest = held.Due
+	}
+	return row
+}
+
+// earliest is the first date that any source gives the item.
+func (c copies) earliest() (day calendar.Day) {
+	for _, held := range c {
+		if held.Due != "" && (day == "" || held.Due < day) {
+			day = held.Due
 		}
 	}
-	row.Position = positionOf(first.Source, first.ID, row.Earliest, mail)
-	return row
+	return day
+}
+
+func (c copies) position() Position {
+	isMail := func(held itemCopy) bool { return held.Mail }
+	return positionOf(c[0].Source, c[0].ID, c.earliest(), slices.ContainsFunc(c, isMail))
 }
 
 // plainRows has a row for each plain count, and for each number that a group's members add to.
@@ -143,43 +152,6 @@ func (v view) plainRows(q db.Querier) (rows []Row, _ error) {
 	err = v.eachItem(q, 0, func(c copies) { shown = shown.Plus(1, c.counts(v.today)) })
 	add(SourceRef{}, all.Over(shown))
 	return rows, err
-}
-
-var errEnough = errors.New("enough rows")
-
-// eachByPosition visits a source's candidates in their order, from about a position on, while visit returns true.
-func (v view) eachByPosition(
-	q db.Querier, source storedSource, filter Filter, found matches, from Position, visit func(copies) bool,
-) error {
-	// Where a search has found many, a page is full sooner than SQLite has read their ids.
-	const many = 2000
-	ids := found[source.SourceRef]
-	readAll := found == nil || len(ids) > many
-	if readAll {
-		ids = nil
-	}
-	each := func(condition string, start any) error {
-		return db.Each(q, (*storedItem).fields, func(item storedItem) error {
-			if !visit(copies{{source.SourceRef, source.server, item}}) {
-				return errEnough
-			}
-			return nil
-		}, `SELECT `+itemColumns+` FROM items INDEXED BY items_by_position
-			WHERE user_id = ?2 AND source = ?3 AND `+filter.candidates()+`
-				AND (?5 OR +id IN (SELECT value FROM json_each(?6))) AND `+condition,
-			string(v.today), source.Owner, source.Source, start, readAll, db.JSON(&ids))
-	}
-	err := each(`due >= ?4 ORDER BY due, `+orderInDay, string(max(from.day, "0")))
-	if from.day != undated {
-		from.order = math.MinInt64
-	}
-	if err == nil {
-		err = each(`due = '' AND `+orderInDay+` >= ?4 ORDER BY `+orderInDay, from.order)
-	}
-	if errors.Is(err, errEnough) {
-		return nil
-	}
-	return err
 }
 
 // label asks the backends what the rows are called.
