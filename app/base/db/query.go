@@ -24,7 +24,17 @@ func (tx *Tx) statement(query string) (*sql.Stmt, error) { return tx.db.writes.g
 type Fields[T any] func(*T) []any
 
 // Each calls visit for every row, for results too long to hold. visit must not query.
-func Each[T any](q Querier, fields Fields[T], visit func(T) error, query string, args ...any) (err error) {
+func Each[T any](q Querier, fields Fields[T], visit func(T) error, query string, args ...any) error {
+	var row, blank T
+	return scanEach(q, query, args, fields(&row), func() error {
+		scanned := row
+		row = blank
+		return visit(scanned)
+	})
+}
+
+// scanEach scans each row into targets and calls visit. It has no type parameter, so the binary holds it only once.
+func scanEach(q Querier, query string, args, targets []any, visit func() error) (err error) {
 	failed := q.database().noteRead
 	stmt, err := q.statement(query)
 	if err != nil {
@@ -35,14 +45,11 @@ func Each[T any](q Querier, fields Fields[T], visit func(T) error, query string,
 		return failed(err)
 	}
 	defer func() { err = errors.Join(err, rows.Close()) }()
-	var row, blank T
-	targets := fields(&row)
 	for rows.Next() {
-		row = blank
 		if err := rows.Scan(targets...); err != nil {
 			return failed(err)
 		}
-		if err := visit(row); err != nil {
+		if err := visit(); err != nil {
 			return err
 		}
 	}
