@@ -1,12 +1,9 @@
 package backup
 
 import (
-	"net/netip"
-	"net/url"
-	"strings"
-
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/transport/outbound"
 )
 
 const addressSetting = "ZAEHLWERK_URL"
@@ -27,9 +24,9 @@ func (u *Unpacked) readCallers(q db.Querier) (err error) {
 // backup came from. Nothing does if both are the same. reachedAt is the origin
 // under which the admin sees this instance, or empty if that is not known.
 func (u *Unpacked) LeftBehind(reachedAt string) []List {
-	oldHost := hostOf(u.oldAddress)
+	oldHost := outbound.HostOf(u.oldAddress)
 	settingKept := oldHost != "" && u.oldAddress == u.newAddress
-	settingStale := u.Foreign && settingKept && reachedAt != "" && hostOf(reachedAt) != oldHost
+	settingStale := u.Foreign && settingKept && reachedAt != "" && outbound.HostOf(reachedAt) != oldHost
 	// Without the setting, another machine is taken to have another address.
 	moved := u.oldAddress != u.newAddress || u.Foreign && !settingKept || settingStale
 
@@ -44,24 +41,10 @@ func (u *Unpacked) LeftBehind(reachedAt string) []List {
 	}
 	onOldMachine := List{Title: i18n.M("backup.moved.places")}
 	for _, origin := range u.origins {
-		host := hostOf(origin)
-		if u.Foreign && isLoopback(host) || moved && host != "" && host == oldHost {
+		host := outbound.HostOf(origin)
+		if u.Foreign && outbound.IsLocalhost(host) || moved && host != "" && host == oldHost {
 			onOldMachine.Items = append(onOldMachine.Items, origin)
 		}
 	}
 	return withItems(append(lists, onOldMachine))
-}
-
-// hostOf is empty for what is no address, such as a folder.
-func hostOf(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return ""
-	}
-	return strings.ToLower(parsed.Hostname())
-}
-
-func isLoopback(host string) bool {
-	ip, err := netip.ParseAddr(host)
-	return host == "localhost" || err == nil && ip.IsLoopback()
 }

@@ -20,4 +20,4 @@ async function outlastMaintenance() {
   else setTimeout(outlastMaintenance, 3000);
 }
 
-if (document.querySelector("[data-resting]")) setTimeout(outlastMaintenance, 3000);
+if (document.querySelector("[data-maintenance]")) setTimeout(outlastMaintenance, 3000);

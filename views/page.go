@@ -14,6 +14,7 @@ import (
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/transport/attempt"
+	"zaehlwerk/app/transport/outbound"
 )
 
 // Page is what every page knows of its visitor. It is large and needed for every sentence, so the components
@@ -106,3 +107,6 @@ func (p *Page) Number(n int64) string {
 	}
 	return text
 }
+
+// onlyWorksHere reports whether a link is of no use on any machine but the server itself.
+func onlyWorksHere(link string) bool { return outbound.IsLocalhost(outbound.HostOf(link)) }

@@ -613,7 +613,7 @@ func sourceState(p *Page, s source.Source) templ.Component {
 			}
 		}
 		if s.Started() {
-			templ_7745c5c3_Err = Share(p, s.Numbers).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = sourceNumbers(p, s.Numbers).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -456,7 +456,7 @@ func PaperlessPreview(p *Page, s source.Source, sent url.Values, trial paperless
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					if paperless.IsLoopback(site) {
+					if onlyWorksHere(site) {
 						templ_7745c5c3_Err = Notice(Warning, p.T("paperlesspage.loopback_site")).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err

@@ -33,7 +33,7 @@ type UpkeepState struct {
 
 	LostSecrets int
 	MailEnabled bool
-	// Drill says that this instance is a copy that rests for a drill.
+	// Drill says that this instance is a copy that was restored for a drill.
 	Drill bool
 }
 

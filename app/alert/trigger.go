@@ -11,8 +11,8 @@ import (
 	"zaehlwerk/app/transport/mail"
 )
 
-// rest is how long an alert keeps quiet after it has told its owner.
-const rest = 15 * time.Minute
+// quietTime is how long an alert keeps quiet after it has told its owner.
+const quietTime = 15 * time.Minute
 
 // CountersChanged triggers each alert whose number has reached its threshold from below.
 func (s *Service) CountersChanged(tx *db.Tx, change counter.Change) error {
@@ -31,7 +31,7 @@ func (s *Service) CountersChanged(tx *db.Tx, change counter.Change) error {
 	return nil
 }
 
-// trigger publishes a crossing at once. Its notice is held while the alert rests.
+// trigger publishes a crossing at once. Its notice is held during the alert's quiet time.
 // People are told only if news has caused it, and never the person who did that on the pages.
 func (s *Service) trigger(tx *db.Tx, a Alert, change counter.Change) error {
 	value := change.After.Get(a.Counter)
@@ -43,7 +43,7 @@ func (s *Service) trigger(tx *db.Tx, a Alert, change counter.Change) error {
 	if change.Arrived().Get(a.Counter) == 0 {
 		return nil
 	}
-	if tx.Now.Before(a.told.Add(rest)) {
+	if tx.Now.Before(a.told.Add(quietTime)) {
 		tx.AfterCommit(s.wake)
 		return tx.Exec(`UPDATE alerts SET held = true WHERE id = ? AND NOT held`, a.ID)
 	}
@@ -94,8 +94,8 @@ func (s *Service) releaseHeld(tx *db.Tx) (next time.Time, err error) {
 		return next, err
 	}
 	for _, a := range held {
-		if rested := a.told.Add(rest); tx.Now.Before(rested) {
-			return rested, nil
+		if quietUntil := a.told.Add(quietTime); tx.Now.Before(quietUntil) {
+			return quietUntil, nil
 		}
 		if err := s.release(tx, a); err != nil {
 			return next, err

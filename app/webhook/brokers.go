@@ -2,11 +2,9 @@ package webhook
 
 import (
 	"cmp"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
@@ -41,12 +39,8 @@ func (w Webhook) Topics() (mqtt.Topics, bool) {
 	if !isMQTT {
 		return mqtt.Topics{}, false
 	}
-	return mqtt.Topics{Prefix: kind.Prefix, Discovery: kind.Discovery, Device: w.device}, true
+	return mqtt.Topics{Prefix: kind.Prefix, Discovery: kind.Discovery, Device: w.uniqueID}, true
 }
-
-// newDevice makes the name that Home Assistant knows a webhook's sensors by.
-// An id would repeat on another instance, and after a restore.
-func newDevice() string { return strings.ToLower(rand.Text()[:10]) }
 
 func (r Route) broker() outbound.Origin {
 	address, _ := outbound.ParseAddress("url", r.Origin) // it was checked on saving
@@ -127,8 +121,8 @@ func (s *Service) brokerAccess(w Webhook, user account.User) (login broker.Login
 	}
 	// Brokers that use tokens expect them as the user.
 	login = broker.Login{User: cmp.Or(delivery.Login.User, delivery.Login.Token), Password: delivery.Login.Password}
-	resting, err := maintenance.Since(s.DB)
-	if w.Live() && resting.IsZero() {
+	maintenanceSince, err := maintenance.Since(s.DB)
+	if w.Live() && maintenanceSince.IsZero() {
 		return login, mqtt.Kept, err
 	}
 	return login, mqtt.OnDemand, err

@@ -76,7 +76,8 @@ func (d Draft) over(w Webhook, owner account.User, rules Rules) (_ Webhook, err 
 
 func (d Draft) name(w Webhook) (string, error) {
 	if d.Name == nil {
-		return cmp.Or(w.Name, hostOf(w.Origin)), nil
+		host := outbound.HostOf(w.Origin)
+		return cmp.Or(w.Name, host[:min(len(host), input.MaxName)]), nil
 	}
 	return input.Required("name", *d.Name, input.MaxName)
 }
@@ -159,11 +160,6 @@ func parseAddress(traits receiver.Traits, raw string, stored attempt.Address) (a
 		address, err = traits.Address(address)
 	}
 	return attempt.Address{URL: address.String(), Origin: address.Origin.String()}, err
-}
-
-func hostOf(origin string) string {
-	address, _ := outbound.ParseAddress("url", origin) // it was checked
-	return address.Origin.Host[:min(len(address.Origin.Host), input.MaxName)]
 }
 
 func parseRefresh(given int64, traits receiver.Traits, spacing time.Duration) (time.Duration, error) {

@@ -10,7 +10,7 @@ import (
 	"zaehlwerk/app/household/audit"
 )
 
-// PauseAll has every webhook of an account that is on, or paused already, rest until
+// PauseAll pauses every webhook of an account that is on, or paused already, until
 // a day begins. With the empty day it ends their pause. It returns how many that were.
 func (s *Service) PauseAll(actor account.Actor, until calendar.Day) (int, error) {
 	return db.WriteAndReturn(s.DB, func(tx *db.Tx) (int, error) {
@@ -60,7 +60,7 @@ func (s *Service) withPause(tx *db.Tx, state State, until calendar.Day) (State, 
 // The day is stored and not its start, which moves with the owner's zone but not with the clock.
 func (s *Service) endPauses(tx *db.Tx) (next time.Time, err error) {
 	tomorrow := calendar.DayOf(tx.Now, time.UTC).Add(1) // no zone is further ahead
-	// Every claim asks this, and an empty result costs by its width.
+	// The dispatcher asks this in every round, and SQLite is much quicker with one column, even if it finds no row.
 	ids, err := db.All(tx, db.Column[db.ID],
 		`SELECT id FROM webhooks WHERE paused_until != '' AND paused_until <= ?`, string(tomorrow))
 	if err != nil {

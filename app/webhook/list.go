@@ -31,7 +31,7 @@ type Listing struct {
 	Lapse i18n.Message
 	// Refreshed is when the last good refresh since the start went out.
 	Refreshed time.Time
-	// HeldUntil is when a phone's message comes that waits for the end of the quiet hours, or for its turn.
+	// HeldUntil is when a phone gets the message that its quiet hours, or the limit on news, hold back.
 	HeldUntil time.Time
 	// SummaryIsOver says that a phone gets its next summary only tomorrow.
 	SummaryIsOver bool

@@ -29,7 +29,7 @@ func (s *State) fields() []any {
 func (w *Webhook) fields() []any {
 	return append([]any{
 		&w.ID, &w.UserID, &w.Name, &w.SetUpBy, &w.Origin, &w.pathID, &w.Receiver, &w.settings,
-		&w.device, &w.secretID, &w.loginID, &w.site, &w.language, &w.maker.browser, &w.maker.key,
+		&w.uniqueID, &w.secretID, &w.loginID, &w.site, &w.language, &w.maker.browser, &w.maker.key,
 	}, w.State.fields()...)
 }
 

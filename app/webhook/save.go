@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"crypto/rand"
 	"errors"
 	"slices"
 	"strconv"
@@ -64,7 +65,7 @@ func (s *Service) insert(tx *db.Tx, actor account.Actor, w Webhook, secret signa
 		(user_id, name, set_up_by, origin, path_id, receiver, settings, secret_id, login_id, switch, device)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		w.UserID, w.Name, w.SetUpBy, w.Origin, w.pathID, w.Receiver, w.settings, secretID, w.loginID,
-		string(w.Switch), newDevice())
+		string(w.Switch), newUniqueID())
 	if err != nil {
 		return 0, err
 	}
@@ -276,3 +277,7 @@ func (s *Service) NewSecret(actor account.Actor, id db.ID) (signature.Secret, er
 		return w.record(tx, actor.Person.Name, actionNewSecret)
 	})
 }
+
+// newUniqueID makes a webhook's name among all others anywhere. Its id would repeat on another instance, and after a
+// restore. Home Assistant knows its sensors by this, and a restore the devices that have ended.
+func newUniqueID() string { return strings.ToLower(rand.Text()[:10]) }

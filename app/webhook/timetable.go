@@ -16,7 +16,7 @@ import (
 type timetable struct {
 	mu    sync.Mutex
 	times map[db.ID]time.Time
-	// first is no later than any of the times, and spares most turns a look at them.
+	// first is no later than any of the times. Until it has come, there is no need to go through them.
 	first    time.Time
 	inFlight map[db.ID]bool
 	// successes go by the wall clock, as pages show them.

@@ -40,7 +40,7 @@ type Webhook struct {
 	State
 
 	settings                  string // the kind's, as stored
-	device                    string // see [mqtt.Topics]
+	uniqueID                  string // see newUniqueID; its column is "device"
 	secretID, loginID, pathID db.ID
 	// A phone's links lead to site, and it speaks language unless its owner has chosen one. See [Visit].
 	site     string
@@ -89,7 +89,9 @@ func ownerOf(user account.User) receiver.Owner {
 }
 
 func (w Webhook) target(owner receiver.Owner, language i18n.Language) receiver.Target {
-	return receiver.Target{WebhookID: w.ID.String(), Device: w.device, URL: w.URL, Owner: owner, Language: language}
+	return receiver.Target{
+		WebhookID: w.ID.String(), UniqueID: w.uniqueID, URL: w.URL, Owner: owner, Language: language,
+	}
 }
 
 // record adds a line to the audit log. It names the origin, but neither path nor query.

@@ -109,6 +109,12 @@ func (s *Service) Keys(owner db.ID) ([]Key, error) {
 	return keys, err
 }
 
+// KeysOfLevel returns those of an account's keys that have exactly that level.
+func (s *Service) KeysOfLevel(owner db.ID, level Level) ([]Key, error) {
+	keys, err := s.Keys(owner)
+	return slices.DeleteFunc(keys, func(key Key) bool { return key.Level != level }), err
+}
+
 // RevokeKey ends one of an account's keys.
 func (s *Service) RevokeKey(actor Actor, id db.ID) error {
 	return s.db.Write(func(tx *db.Tx) error {

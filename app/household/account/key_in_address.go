@@ -25,9 +25,6 @@ var (
 	}
 )
 
-// OpensDisplay reports whether the key may stand in a display's address.
-func (k Key) OpensDisplay() bool { return k.Level == displayAddress.level }
-
 // DisplayOwner returns whose numbers a display with this token shows.
 func (s *Service) DisplayOwner(from netip.Addr, token string) (User, error) {
 	return s.addressOwner(displayAddress, from, token)

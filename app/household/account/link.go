@@ -100,7 +100,7 @@ func (s *Service) RequestReset(nameOrEmail string) error {
 
 func (s *Service) issueLink(tx *db.Tx, user User, life time.Duration, letter string) (Link, error) {
 	token := newToken()
-	link := Link{User: user, Path: LinkPage + token, Mailed: s.reachable(user)}
+	link := Link{User: user, Path: LinkPage + token, Mailed: s.GetsMail(user)}
 	if err := tx.Exec(`INSERT INTO password_links (token_hash, user_id, expires_at) VALUES (?, ?, ?)`,
 		hashToken(token), user.ID, tx.Now.Add(life)); err != nil {
 		return Link{}, err

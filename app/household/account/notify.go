@@ -10,5 +10,5 @@ func (u User) Recipient() mail.Recipient {
 // MailEnabled reports whether a mail server is set up.
 func (s *Service) MailEnabled() bool { return s.outbox.Enabled() }
 
-// reachable reports whether a mail to the user can go out.
-func (s *Service) reachable(u User) bool { return s.MailEnabled() && u.Email != "" }
+// GetsMail reports whether a mail to the user can go out.
+func (s *Service) GetsMail(u User) bool { return s.MailEnabled() && u.Email != "" }

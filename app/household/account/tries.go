@@ -17,7 +17,7 @@ type tries struct {
 	perAddress *limit.PerMinute[netip.Addr]
 
 	seed  maphash.Seed
-	turns [256]sync.Mutex
+	locks [256]sync.Mutex // an address always gets the same one
 }
 
 type caller struct {
@@ -30,7 +30,7 @@ func newTries() *tries {
 }
 
 // run calls check unless the address has failed too often. One address's checks
-// take turns, so another's waits for one hash and not for all of theirs.
+// run one after the other, so someone at another address waits for one hash and not for all of them.
 func (t *tries) run(from netip.Addr, name string, check func() bool) error {
 	who := caller{from, sha256.Sum256([]byte(input.Fold(name)))}
 	if !t.perAddress.Allow(from) {
@@ -40,9 +40,9 @@ func (t *tries) run(from netip.Addr, name string, check func() bool) error {
 		t.perAddress.TakeBack(from)
 		return errTooManyTries
 	}
-	turn := &t.turns[maphash.Comparable(t.seed, from)%uint64(len(t.turns))]
-	turn.Lock()
-	defer turn.Unlock()
+	lock := &t.locks[maphash.Comparable(t.seed, from)%uint64(len(t.locks))]
+	lock.Lock()
+	defer lock.Unlock()
 	if !check() {
 		return errWrongPassword
 	}

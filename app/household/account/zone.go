@@ -65,12 +65,12 @@ func (s *Service) adoptZone(tx *db.Tx, person User, browserZone string) error {
 	if name == "" || slices.Contains(disguises, name) {
 		return nil
 	}
-	unsettled, err := db.All(tx, db.Column[db.ID], `SELECT id FROM users WHERE zone = '' AND NOT zone_settled
+	withoutZone, err := db.All(tx, db.Column[db.ID], `SELECT id FROM users WHERE zone = '' AND NOT zone_settled
 		AND (id = ?1 OR id IN (SELECT group_id FROM memberships WHERE member_id = ?1))`, person.ID)
 	if err != nil {
 		return err
 	}
-	for _, id := range unsettled {
+	for _, id := range withoutZone {
 		if err := s.setZone(tx, id, name); err != nil {
 			return err
 		}

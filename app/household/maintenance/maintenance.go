@@ -1,4 +1,4 @@
-// Package maintenance is the switch that rests delivery, source reads and mail.
+// Package maintenance is the switch that halts delivery, source reads and mail.
 package maintenance
 
 import (
@@ -73,7 +73,7 @@ func (m *Mode) Set(actor string, on bool) error {
 	})
 }
 
-// BeginDrill puts a restored copy to rest, because the real instance is still running.
+// BeginDrill puts a restored copy into maintenance, because the real instance is still running.
 func BeginDrill(tx *db.Tx) error {
 	if err := db.SetState(tx, drillState, true); err != nil {
 		return err
@@ -95,7 +95,7 @@ func RefuseInDrill(q db.Querier) error {
 
 // CarryOver gives a database that is being restored the mode in force here.
 // The mode belongs to the machine: a backup made during maintenance must not
-// put a new one to rest. A drill ends here, as only the last restore says what this instance is.
+// put a new one into maintenance. A drill ends here, as only the last restore says what this instance is.
 func CarryOver(here db.Querier, restored *db.Tx) error {
 	since, err := Since(here)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/transport/mail"
 )
 
 // Topic is a sort of thing that can raise the "!".
@@ -72,4 +73,20 @@ func (s *Service) Attention(q db.Querier, owner db.ID) (Report, error) {
 		report[c.topic] = trouble
 	}
 	return report, nil
+}
+
+// MailTrouble counts the people whose mail waits for another try.
+func MailTrouble(q db.Querier) (Trouble, error) {
+	failures, err := mail.Failures(q)
+	var trouble Trouble
+	for _, failure := range failures {
+		if !failure.Retrying {
+			continue
+		}
+		if trouble.Count == 0 {
+			trouble.Since = failure.Since
+		}
+		trouble.Count++
+	}
+	return trouble, err
 }

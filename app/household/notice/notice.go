@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/transport/mail"
 )
@@ -28,6 +29,7 @@ const (
 	ApprovalAsked       Kind = "approval_asked"
 	ApprovalGranted     Kind = "approval_granted"
 	ApprovalDeclined    Kind = "approval_declined"
+	MemberLeft          Kind = "member_left"
 )
 
 // Notice is something that a person should hear of. Only mail gets the letter's
@@ -105,4 +107,13 @@ func (s *Service) tell(tx *db.Tx, to account.User, n Notice) error {
 		return err
 	}
 	return s.outbox.Send(tx, to.Recipient(), n.Letter)
+}
+
+// TellOfLeaving tells the members who stay what has ended: a lamp that stands still looks just like one that works.
+func (s *Service) TellOfLeaving(tx *db.Tx, leaver account.Actor, cut account.Ties) error {
+	group := leaver.Owner
+	gone := i18n.M("group.mail.left", leaver.Person.Name, group.Name)
+	return s.Tell(tx, group.ID, Notice{Kind: MemberLeft, Letter: mail.Letter{
+		Subject: gone, Paragraphs: append([]i18n.Message{gone}, cut.Sentences()...), Path: group.Home(),
+	}})
 }

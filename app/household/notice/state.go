@@ -43,10 +43,7 @@ func (r Report) stateOf(topics ...Topic) State {
 			continue
 		}
 		state.OK = false
-		since := r[topic].Since
-		if !since.IsZero() && (first.IsZero() || since.Before(first)) {
-			first = since
-		}
+		first = calendar.Sooner(first, r[topic].Since)
 	}
 	if !first.IsZero() {
 		state.Since = new(calendar.Stamp(first))

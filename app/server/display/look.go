@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/base/input"
@@ -39,7 +40,7 @@ func (s *handlers) look(r *http.Request) (look, error) {
 	if err != nil {
 		return look{}, fmt.Errorf("reading the members' numbers: %w", err)
 	}
-	since, resting, err := s.doubt(owner.ID)
+	since, inMaintenance, err := s.doubt(owner.ID)
 	if err != nil {
 		return look{}, fmt.Errorf("reading whether the numbers are stale: %w", err)
 	}
@@ -47,7 +48,7 @@ func (s *handlers) look(r *http.Request) (look, error) {
 	p := &views.Page{Language: owner.Speaks(), Zone: s.Accounts.Zone(owner)}
 	board := views.Board{Numbers: &counters.Numbers, Members: members, SharedOnly: owner.IsGroup && len(members) == 0}
 	switch {
-	case resting:
+	case inMaintenance:
 		board.Note = p.Say(i18n.M("display.maintenance").Then(staleSince(p, since)))
 	case !since.IsZero():
 		board.Note = p.Say(staleSince(p, since))
@@ -61,16 +62,13 @@ func (s *handlers) look(r *http.Request) (look, error) {
 }
 
 // doubt returns since when an account's numbers may be old, or the zero time, and whether maintenance is on.
-func (s *handlers) doubt(owner db.ID) (since time.Time, resting bool, err error) {
+func (s *handlers) doubt(owner db.ID) (since time.Time, inMaintenance bool, err error) {
 	stale, err := s.Sources.StaleSince(s.DB, owner)
 	if err != nil {
 		return time.Time{}, false, err
 	}
 	maintenance, err := s.Maintenance.Since()
-	if stale.IsZero() || !maintenance.IsZero() && maintenance.Before(stale) {
-		stale = maintenance
-	}
-	return stale, !maintenance.IsZero(), err
+	return calendar.Sooner(stale, maintenance), !maintenance.IsZero(), err
 }
 
 // staleSince always names the day: an outage may outlast it, and nothing would reword the note.

@@ -69,13 +69,7 @@ func (s *Site) Public(path string) (address string, reachable bool) {
 	}
 	local := s.Local()
 	host, _, _ := net.SplitHostPort(local) // it was checked at the start
-	return "http://" + local + path, !OnlyHere(host)
-}
-
-// OnlyHere reports whether a host is of no use to other machines.
-func OnlyHere(host string) bool {
-	ip, _ := netip.ParseAddr(host) // a name gives the zero address
-	return host == "localhost" || ip.IsLoopback()
+	return "http://" + local + path, !outbound.IsLocalhost(host)
 }
 
 // Link is Public in words, with a hint if the address does not reach far.

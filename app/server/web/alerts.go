@@ -38,10 +38,9 @@ func (v *visit) reach() (views.Reach, error) {
 	if err != nil {
 		return views.Reach{}, err
 	}
-	byMail := v.Accounts.MailEnabled() && v.user.Email != ""
 	webhooks, err := v.Webhooks.Of(v.user.ID)
 	hasPhone := slices.ContainsFunc(webhooks, webhook.Listing.IsPhone)
-	return views.Reach{Reachable: byPhone || byMail, HasPhone: hasPhone}, err
+	return views.Reach{Reachable: byPhone || v.Accounts.GetsMail(v.user), HasPhone: hasPhone}, err
 }
 
 func createAlert(v *visit) error {

@@ -1,12 +1,8 @@
 package web
 
 import (
-	"net/url"
-	"slices"
-
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/household/account"
-	"zaehlwerk/app/server/site"
 	"zaehlwerk/views"
 )
 
@@ -21,24 +17,16 @@ func calendarRoutes() []route {
 }
 
 func showCalendars(v *visit) error {
-	keys, err := v.Accounts.Keys(v.owner().ID)
+	keys, err := v.Accounts.KeysOfLevel(v.owner().ID, account.LevelCalendar)
 	if err != nil {
 		return err
 	}
-	keys = slices.DeleteFunc(keys, func(key account.Key) bool { return key.Level != account.LevelCalendar })
-	p := v.page()
-	link, err := url.Parse(p.Flash.KeyLink)
-	if err != nil {
-		return err
-	}
-	return v.render(views.CalendarSetup(p, views.CalendarSetupData{
-		Link: p.Flash.KeyLink, LocalOnly: site.OnlyHere(link.Hostname()), Keys: keys,
-	}))
+	return v.render(views.CalendarSetup(v.page(), keys))
 }
 
 func createCalendar(v *visit) error {
-	today := v.DB.Now().In(v.Accounts.Zone(v.user)).Format(i18n.M("date.typed").In(v.language()))
-	name := i18n.M("calendar.key_name", today).In(v.language())
+	today := v.DB.Now().In(v.Accounts.Zone(v.user)).Format(v.say("date.typed"))
+	name := v.say("calendar.key_name", today)
 	key, err := v.Accounts.CreateKey(v.user.Name, v.owner(), name, string(account.LevelCalendar))
 	if err != nil {
 		return err

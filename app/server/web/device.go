@@ -138,7 +138,7 @@ func (v *visit) deviceName() string {
 			return name[1]
 		}
 	}
-	return i18n.M("reminderspage.some_device").In(v.language())
+	return v.say("reminderspage.some_device")
 }
 
 // tellOfDevice also answers a browser whose session has expired, but tells that only whether it is still set up.

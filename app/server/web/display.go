@@ -2,13 +2,10 @@ package web
 
 import (
 	"cmp"
-	"net/url"
-	"slices"
 	"strings"
 
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/household/account"
-	"zaehlwerk/app/server/site"
 	"zaehlwerk/views"
 )
 
@@ -23,7 +20,7 @@ func (s *handlers) displayRoutes() []route {
 }
 
 func showDisplays(v *visit) error {
-	keys, err := v.Accounts.Keys(v.owner().ID)
+	keys, err := v.Accounts.KeysOfLevel(v.owner().ID, account.LevelCounters)
 	if err != nil {
 		return err
 	}
@@ -31,19 +28,11 @@ func showDisplays(v *visit) error {
 	if err != nil {
 		return err
 	}
-	keys = slices.DeleteFunc(keys, func(key account.Key) bool { return !key.OpensDisplay() })
-	p := v.page()
-	link, err := url.Parse(p.Flash.KeyLink)
-	if err != nil {
-		return err
-	}
-	return v.render(views.DisplaySetup(p, views.DisplaySetupData{
-		Link: p.Flash.KeyLink, LocalOnly: site.OnlyHere(link.Hostname()), Keys: keys, Groups: groups,
-	}))
+	return v.render(views.DisplaySetup(v.page(), keys, groups))
 }
 
 func createDisplay(v *visit) error {
-	name := cmp.Or(strings.TrimSpace(v.value("name")), i18n.M("display.title").In(v.language()))
+	name := cmp.Or(strings.TrimSpace(v.value("name")), v.say("display.title"))
 	key, err := v.Accounts.CreateKey(v.user.Name, v.owner(), name, string(account.LevelCounters))
 	if err != nil {
 		return err

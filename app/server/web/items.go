@@ -3,11 +3,9 @@ package web
 import (
 	"slices"
 
-	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/base/input"
-	"zaehlwerk/app/base/when"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/views"
@@ -36,15 +34,6 @@ func (v *visit) changeItem(request counter.Request) error {
 		return err
 	}
 	return v.redirect(v.onward())
-}
-
-// neededDay reads a date field that must not be empty.
-func (v *visit) neededDay(field string) (calendar.Day, error) {
-	day, err := when.ReadField(field, v.value(field), v.today())
-	if err == nil && day == "" {
-		return "", fault.Field(field, "input.missing")
-	}
-	return day, err
 }
 
 func tickItem(v *visit) error {

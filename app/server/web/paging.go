@@ -1,7 +1,6 @@
 package web
 
 import (
-	"net/url"
 	"strconv"
 
 	"zaehlwerk/app/base/db"
@@ -10,11 +9,9 @@ import (
 const pageSize = 50
 
 // pageNumber is the page of a list that the query asks for, counted from 0.
-func (v *visit) pageNumber() int { return pageIn(v.r.URL.Query()) }
-
-func pageIn(query url.Values) int {
+func (v *visit) pageNumber() int {
 	const last = 100_000
-	n, _ := strconv.Atoi(query.Get("seite")) // anything else is the first
+	n, _ := strconv.Atoi(v.value("seite")) // anything else is the first
 	return min(max(n, 1), last) - 1
 }
 

@@ -78,7 +78,7 @@ func (v *visit) fail(err error) {
 	v.status, v.refusal = status, views.Refusal{}
 	v.w.Header().Del("Content-Disposition")
 	if errors.Is(err, maintenance.ErrActive) && v.r.Method == http.MethodGet {
-		_ = v.render(views.Resting(v.page()))
+		_ = v.render(views.BackSoon(v.page()))
 		return
 	}
 	p := v.page()

@@ -2,7 +2,6 @@ package web
 
 import (
 	"zaehlwerk/app/base/fault"
-	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/approval"
 	"zaehlwerk/views"
@@ -88,7 +87,7 @@ func (v *visit) offerToAsk(refused error) {
 	v.refusal.CanAsk = approval.IsMissing(refused)
 	// The refusal's own words, with a line for the admin to paste, are for callers that have no button.
 	if v.refusal.CanAsk && fault.Is(refused, fault.Invalid) {
-		v.refusal.Problem = i18n.M("request.needed").In(v.language())
+		v.refusal.Problem = v.say("request.needed")
 	}
 }
 

@@ -2,7 +2,6 @@ package web
 
 import (
 	"net/http"
-	"net/url"
 
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/household/maintenance"
@@ -98,18 +97,18 @@ func withGroups(routes []route) []route {
 }
 
 func signInFor(r *http.Request) string {
-	if r.Method != http.MethodGet || r.URL.RequestURI() == views.OverviewPath {
+	if r.Method != http.MethodGet {
 		return views.SignInPath
 	}
-	return views.SignInPath + "?weiter=" + url.QueryEscape(r.URL.RequestURI())
+	return views.SignInFor(r.URL.RequestURI())
 }
 
 func (v *visit) run(route route) error {
-	resting := route.access == members && v.inMaintenance
+	closed := route.access == members && v.inMaintenance
 	switch {
 	case route.access == 0, route.access == admins && !v.user.Admin:
 		return fault.New(fault.Forbidden, "error.admins_only")
-	case resting && !v.user.Admin && route.again == nil: // a form comes back with what was typed
+	case closed && !v.user.Admin && route.again == nil: // a form comes back with what was typed
 		return maintenance.ErrActive
 	case route.again != nil && v.origins.Check(v.r) != nil:
 		return fault.New(fault.Forbidden, "form.cross_origin")
@@ -130,7 +129,7 @@ func (v *visit) run(route route) error {
 		return fault.New(fault.Conflict, "session.other_person", v.user.Name)
 	}
 	var err error = maintenance.ErrActive
-	if !resting {
+	if !closed {
 		err = route.handle(v)
 	}
 	if err == nil || fault.Is(err, fault.NotFound) {

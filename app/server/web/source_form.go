@@ -107,7 +107,8 @@ func readAndSaveSource(v *visit, s source.Source) (err error) {
 	v.progresses.Drop(v.session)
 	if v.ticked(views.PokeField) {
 		if err := v.Sources.SetUpPoke(v.r.Context(), v.actor(), id, v.Site.Absolute(v.r, "")); err != nil {
-			return v.done(views.SourcesPath, "sourcepage.saved_without_poke", v.page().Say(fault.Of(err).Message))
+			cause := fault.Of(err).Message.In(v.language())
+			return v.done(views.SourcesPath, "sourcepage.saved_without_poke", cause)
 		}
 		outcome = "sourcepage.saved_with_poke"
 	}

@@ -36,9 +36,9 @@ func takePaperlessStep(v *visit, s source.Source, step string) error {
 		}
 		reached.offer = &offer
 	case views.MakeFieldStep, views.MakeTagStep:
-		create, name, pick := paperless.MakeTag, v.page().T("paperlesspage.tag_name"), "erledigtTags"
+		create, name, pick := paperless.MakeTag, v.say("paperlesspage.tag_name"), "erledigtTags"
 		if step == views.MakeFieldStep {
-			create, name, pick = paperless.MakeDateField, v.page().T("paperlesspage.field_name"), "fristFeld"
+			create, name, pick = paperless.MakeDateField, v.say("paperlesspage.field_name"), "fristFeld"
 		}
 		id, err := create(v.r.Context(), v.Sources, v.actor(), s.ID, v.connectionDraft(), name)
 		if err != nil {

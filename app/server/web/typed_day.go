@@ -20,3 +20,12 @@ func (v *visit) typedDay(name string, stored calendar.Day) (calendar.Day, error)
 	}
 	return day, nil
 }
+
+// neededDay reads a date field that must not be empty.
+func (v *visit) neededDay(field string) (calendar.Day, error) {
+	day, err := when.ReadField(field, v.value(field), v.today())
+	if err == nil && day == "" {
+		return "", fault.Field(field, "input.missing")
+	}
+	return day, err
+}

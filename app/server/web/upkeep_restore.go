@@ -157,8 +157,8 @@ func (v *visit) restore(actor string) error {
 	if wasDamaged {
 		outcome.SafetyCopy, outcome.DamagedFiles = false, safetyCopy
 	}
-	resting, _ := v.Maintenance.Since() // the page must say that it has worked, whatever happens here
-	v.inMaintenance = !resting.IsZero()
+	since, _ := v.Maintenance.Since() // the page must say that it has worked, whatever happens here
+	v.inMaintenance = !since.IsZero()
 	if !how.Drill {
 		outcome.LeftBehind = unpacked.LeftBehind(v.r.Header.Get("Origin"))
 	}

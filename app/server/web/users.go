@@ -1,14 +1,12 @@
 package web
 
 import (
-	"net/url"
 	"slices"
 	"strconv"
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/household/account"
-	"zaehlwerk/app/server/site"
 	"zaehlwerk/app/transport/mail"
 	"zaehlwerk/views"
 )
@@ -58,11 +56,7 @@ func showUsers(v *visit) error {
 	if err != nil {
 		return err
 	}
-	p := v.page()
-	if link, err := url.Parse(p.Flash.Secret); err == nil {
-		d.LocalLink = site.OnlyHere(link.Hostname())
-	}
-	return v.render(views.Users(p, d))
+	return v.render(views.Users(v.page(), d))
 }
 
 func inviteUser(v *visit) error {

@@ -62,6 +62,9 @@ func (v *visit) owner() account.User { return v.actor().Owner }
 
 func (v *visit) language() i18n.Language { return cmp.Or(v.user.Language, v.browserLanguage()) }
 
+// say renders a sentence of the catalog for the visitor.
+func (v *visit) say(key string, args ...string) string { return i18n.M(key, args...).In(v.language()) }
+
 func (v *visit) browserLanguage() i18n.Language {
 	return i18n.Negotiate(v.r.Header.Get("Accept-Language"))
 }

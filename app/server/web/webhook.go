@@ -2,6 +2,7 @@ package web
 
 import (
 	"io"
+	"strconv"
 
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/i18n"
@@ -62,14 +63,15 @@ func showWebhook(v *visit) error {
 		return err
 	}
 	card := views.WebhookCard{Listing: w, Recent: history[:min(len(history), views.StripLength)]}
+	history, hasMore := history[:min(len(history), shown)], len(history) > shown
 	p := v.page()
 	if w.IsPhone() {
-		return v.render(views.Phone(p, w, history[:min(len(history), shown)], len(history) > shown))
+		return v.render(views.Phone(p, w, history, hasMore))
 	}
 	if v.refusal.Problem != "" {
 		p.Flash = v.keptSecret(w)
 	}
-	return v.render(views.Webhook(p, card, history[:min(len(history), shown)], len(history) > shown))
+	return v.render(views.Webhook(p, card, history, hasMore))
 }
 
 func downloadHandover(v *visit) error {
@@ -190,4 +192,23 @@ func acceptUnconfirmed(v *visit) error {
 		return err
 	}
 	return v.done(views.WebhookPath(v.id()), "form.saved")
+}
+
+func startHoliday(v *visit) error {
+	until, err := v.neededDay("pauseBis")
+	if err != nil {
+		return err
+	}
+	count, err := v.Webhooks.PauseAll(v.actor(), until)
+	if err != nil {
+		return err
+	}
+	return v.done(views.NotificationsPath, "webhookpage.holiday_started", strconv.Itoa(count))
+}
+
+func endHoliday(v *visit) error {
+	if _, err := v.Webhooks.PauseAll(v.actor(), ""); err != nil {
+		return err
+	}
+	return v.done(views.NotificationsPath, "webhookpage.holiday_ended")
 }

@@ -125,16 +125,12 @@ func editWebhook(v *visit) error {
 		return err
 	}
 	id := v.id()
-	stored, err := v.Webhooks.Get(v.owner().ID, id)
-	if err != nil {
-		return err
-	}
-	draft.Ask = v.asks(stored.Approval)
-	before, err := v.Targets.Lines()
-	if err != nil {
-		return err
-	}
 	old, err := v.Webhooks.Get(v.owner().ID, id)
+	if err != nil {
+		return err
+	}
+	draft.Ask = v.asks(old.Approval)
+	before, err := v.Targets.Lines()
 	if err != nil {
 		return err
 	}

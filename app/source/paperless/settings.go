@@ -15,13 +15,12 @@ package paperless
 
 import (
 	"cmp"
-	"net/netip"
-	"net/url"
 	"strings"
 
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/source"
+	"zaehlwerk/app/transport/outbound"
 )
 
 // Kind is "paperless".
@@ -71,23 +70,9 @@ func (s *Settings) client(j source.Job) client {
 
 func (s *Settings) linkBase() string { return cmp.Or(s.LinkURL, s.URL) }
 
-// IsLoopback reports whether an address leads to whichever machine or container calls it.
-func IsLoopback(address string) bool {
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return false
-	}
-	ip, err := netip.ParseAddr(parsed.Hostname())
-	return err == nil && ip.IsLoopback() || strings.HasSuffix("."+parsed.Hostname(), ".localhost")
-}
-
 // IsInternal reports whether an address is a container's name or loopback, which no phone reaches.
 func IsInternal(address string) bool {
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return false
-	}
-	host := parsed.Hostname()
-	return IsLoopback(address) || !strings.ContainsAny(host, ".:") ||
+	host := outbound.HostOf(address)
+	return outbound.IsLocalhost(host) || !strings.ContainsAny(host, ".:") ||
 		host == "host.docker.internal" || host == "host.containers.internal"
 }

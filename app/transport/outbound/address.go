@@ -39,7 +39,22 @@ func (o Origin) Encrypted() bool { return o.Scheme == "https" || o.Scheme == "mq
 func (o Origin) IsHTTP() bool { return strings.HasPrefix(o.Scheme, "http") }
 
 // IsLocalhost reports whether the host is this machine's own name or loopback address.
-func (o Origin) IsLocalhost() bool { return isLocalhost(o.Host) }
+func (o Origin) IsLocalhost() bool { return IsLocalhost(o.Host) }
+
+// IsLocalhost reports whether a host is whichever machine or container asks for it, and so of no use to any other.
+func IsLocalhost(host string) bool {
+	ip, _ := netip.ParseAddr(host) // a name gives the zero address, which is no loopback
+	return ip.IsLoopback() || strings.HasSuffix("."+host, ".localhost")
+}
+
+// HostOf returns the host of an address in lower case. It is empty for what is no address, such as a folder.
+func HostOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	return strings.ToLower(parsed.Hostname())
+}
 
 func (o Origin) String() string { return o.Scheme + "://" + o.authority() }
 

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"net"
-	"net/netip"
 	"strconv"
 	"strings"
 	"syscall"
@@ -48,7 +47,7 @@ func Diagnose(ctx context.Context, err error, host string, connected bool) i18n.
 		return unknownName(host)
 	case timedOut && connected:
 		return i18n.M(NoReply, seconds)
-	case errors.Is(err, syscall.ECONNREFUSED) && isLocalhost(host):
+	case errors.Is(err, syscall.ECONNREFUSED) && IsLocalhost(host):
 		return i18n.M("outbound.refused_localhost")
 	case errors.Is(err, syscall.ECONNREFUSED):
 		return i18n.M("outbound.refused", host)
@@ -104,11 +103,6 @@ func isNameServerDown(err error) bool {
 func isTLSAlert(err error) bool {
 	failure, ok := errors.AsType[*net.OpError](err)
 	return ok && failure.Op == "remote error"
-}
-
-func isLocalhost(host string) bool {
-	ip, _ := netip.ParseAddr(host) // a name gives the zero address, which is no loopback
-	return host == "localhost" || ip.IsLoopback()
 }
 
 func unknownName(host string) i18n.Message {

@@ -53,7 +53,7 @@ func (*homeAssistant) Deliver(ctx context.Context, d Delivery) outbound.Outcome 
 
 // sensorID lets Home Assistant recognise a sensor whatever it is called.
 func (t Target) sensorID(name counter.Name) string {
-	return "zaehlwerk_" + t.Device + "_" + string(name)
+	return "zaehlwerk_" + t.UniqueID + "_" + string(name)
 }
 
 // YAML reads what %q writes.

@@ -73,8 +73,8 @@ type Owner struct{ ID, Name string }
 // Target is what a kind knows of its webhook, beside its own settings.
 type Target struct {
 	WebhookID string
-	// Device names the webhook across instances and restores, where its id would repeat.
-	Device   string
+	// UniqueID names the webhook across instances and restores, where its id would repeat.
+	UniqueID string
 	URL      string
 	Owner    Owner
 	Language i18n.Language
