@@ -22,7 +22,7 @@ type PhoneMessage struct {
 }
 
 // DemoPhone stands in for a phone's notifications, so that the demo needs no ntfy server.
-func DemoPhone(p Page, messages []PhoneMessage) templ.Component {
+func DemoPhone(p *Page, messages []PhoneMessage) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

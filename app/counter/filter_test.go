@@ -33,40 +33,62 @@ func everyKindOfItem(today calendar.Day) (items []counter.Item) {
 }
 
 func TestAFilterFindsExactlyTheItemsThatCountSo(t *testing.T) {
-	Run(t, func(t *testing.T, w *World) {
-		anna := w.User("anna")
-		today := calendar.DayOf(w.App.DB.Now(), w.App.Accounts.Zone(anna.User))
-		report := letters(anna, "101")
-		report.Items = everyKindOfItem(today)
-		set(w, report)
-
-		later, err := w.App.Counters.LaterCount(anna.User)
-		w.Check(err)
-		counting := func(item counter.Item) bool { return !item.Counts(today).IsZero() }
-		Equal(t, "the count of the later ones", later, len(slices.DeleteFunc(slices.Clone(report.Items), counting)))
-
-		keeps := map[counter.Filter]func(counter.Numbers) bool{
-			{}:               func(counter.Numbers) bool { return true },
-			{Later: true}:    counter.Numbers.IsZero,
-			{Counting: true}: func(n counter.Numbers) bool { return !n.IsZero() },
-		}
-		for _, name := range counter.Names {
-			keeps[counter.Filter{Number: name}] = func(n counter.Numbers) bool { return n.Get(name) > 0 }
-		}
-		for filter, keep := range keeps {
-			var got, want []int64
-			for _, item := range report.Items {
-				if keep(item.Counts(today)) {
-					want = append(want, item.ID)
+	// A second source on the same server sees each item as the first sees the one so many places on.
+	for _, shifts := range [][]int{{0}, {0, 0}, {0, 4}, {0, 50}} {
+		Run(t, func(t *testing.T, w *World) {
+			anna := w.User("anna")
+			today := calendar.DayOf(w.App.DB.Now(), w.App.Accounts.Zone(anna.User))
+			kinds := everyKindOfItem(today)
+			counts := map[int64]counter.Numbers{}
+			for source, shift := range shifts {
+				report := letters(anna, fmt.Sprint(101+source))
+				report.Items = slices.Concat(kinds[shift:], kinds[:shift])
+				for i := range report.Items {
+					id := int64(i + 1)
+					report.Items[i].ID = id
+					counts[id] = counts[id].AtLeast(report.Items[i].Counts(today))
 				}
+				set(w, report)
 			}
-			rows, err := w.App.Counters.Rows(anna.User, filter, counter.Position{}, len(report.Items))
-			w.Check(err)
-			for _, row := range rows {
-				got = append(got, row.ItemID)
+			checkFilters(w, anna, counts)
+		})
+	}
+}
+
+// checkFilters reads the rows of each filter in short pages, and compares them with what each item counts.
+func checkFilters(w *World, viewer *Client, counts map[int64]counter.Numbers) {
+	keeps := map[counter.Filter]func(counter.Numbers) bool{
+		{}:               func(counter.Numbers) bool { return true },
+		{Later: true}:    counter.Numbers.IsZero,
+		{Counting: true}: func(n counter.Numbers) bool { return !n.IsZero() },
+	}
+	for _, name := range counter.Names {
+		keeps[counter.Filter{Number: name}] = func(n counter.Numbers) bool { return n.Get(name) > 0 }
+	}
+	for filter, keep := range keeps {
+		var got, want []int64
+		for id, numbers := range counts {
+			if keep(numbers) {
+				want = append(want, id)
 			}
-			slices.Sort(got)
-			Equal(t, fmt.Sprintf("%+v", filter), fmt.Sprint(got), fmt.Sprint(want))
 		}
-	})
+		for after := (counter.Position{}); ; {
+			rows, err := w.App.Counters.Rows(viewer.User, filter, after, 20)
+			w.Check(err)
+			if len(rows) == 0 {
+				break
+			}
+			for _, row := range rows {
+				got, after = append(got, row.ItemID), row.Position
+			}
+		}
+		slices.Sort(got)
+		slices.Sort(want)
+		Equal(w.T, fmt.Sprintf("%+v", filter), fmt.Sprint(got), fmt.Sprint(want))
+		if filter.Later {
+			later, err := w.App.Counters.LaterCount(viewer.User)
+			w.Check(err)
+			Equal(w.T, "the count of the later ones", later, len(want))
+		}
+	}
 }

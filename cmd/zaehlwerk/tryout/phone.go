@@ -58,7 +58,7 @@ func (p *phone) show(w http.ResponseWriter, r *http.Request) {
 	p.mu.Lock()
 	messages := slices.Clone(p.messages)
 	p.mu.Unlock()
-	page := views.Page{Language: i18n.Negotiate(r.Header.Get("Accept-Language")), Zone: p.zone}
+	page := &views.Page{Language: i18n.Negotiate(r.Header.Get("Accept-Language")), Zone: p.zone}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	_ = views.DemoPhone(page, messages).Render(r.Context(), w) // it fails only if the browser has gone
 }
