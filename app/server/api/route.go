@@ -54,12 +54,9 @@ type text struct{ contentType, body string }
 func op[In, Out any](
 	pattern string, level account.Level, status int, summary string, handler func(*call, In) (Out, error),
 ) route {
-	method, path, _ := strings.Cut(pattern, " ")
-	r := route{method: method, path: path, level: level, summary: summary, status: status}
-	r.in, r.out = reflect.TypeFor[In](), reflect.TypeFor[Out]()
-	r.handle = func(c *call) error {
+	handle := func(c *call) error {
 		var in In
-		if r.in != reflect.TypeFor[none]() {
+		if reflect.TypeFor[In]() != reflect.TypeFor[none]() {
 			if err := c.decode(&in); err != nil {
 				return err
 			}
@@ -71,7 +68,11 @@ func op[In, Out any](
 		}
 		return err
 	}
-	return r
+	method, path, _ := strings.Cut(pattern, " ")
+	return route{
+		method: method, path: path, level: level, summary: summary, status: status,
+		in: reflect.TypeFor[In](), out: reflect.TypeFor[Out](), handle: handle,
+	}
 }
 
 func (r route) or(status int) route {
