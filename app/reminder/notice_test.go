@@ -167,12 +167,12 @@ func TestAnAlertDoesNotRingForWhoeverTypedTheEntry(t *testing.T) {
 		annas, bens := anna.Phone(`"zahlen":[]`), ben.Phone(`"zahlen":[]`)
 		b := ben.Browser()
 		ben.Do("POST ich/alarme", `{"zaehler":"zuErledigen","schwelle":1}`).Want(201)
-		b.Post("/eintraege", "art", "aufgabe", "titel", "Selbst getippt").Want(200)
+		b.Post("/eintraege", "titel", "Selbst getippt").Want(200)
 		bens.Says()
 
-		home.Do("POST ich/alarme", `{"zaehler":"neuePost","schwelle":1}`).Want(201)
-		b.Post("/eintraege", "art", "post", "titel", "Für alle", "gruppe", home.User.ID.String()).Want(200)
-		annas.Says("Alarm: „Neue Post“ hat die Schwelle 1 erreicht. Du hast 1 neues Dokument.")
+		home.Do("POST ich/alarme", `{"zaehler":"zuErledigen","schwelle":1}`).Want(201)
+		b.Post("/eintraege", "titel", "Für alle", "gruppe", home.User.ID.String()).Want(200)
+		annas.Says("Alarm: „Zu erledigen“ hat die Schwelle 1 erreicht. Du hast 1 offene Aufgabe.")
 		bens.Says()
 	})
 }

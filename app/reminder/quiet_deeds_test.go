@@ -17,7 +17,7 @@ func TestJoiningAGroupAndAPartnersUndoAreNoNews(t *testing.T) {
 	Run(t, func(_ *testing.T, w *World) {
 		anna, ben := w.Admin("anna"), w.User("ben").WithEmail("en")
 		group := w.Group("Haushalt", anna)
-		phone := ben.Phone(Suggested)
+		phone := ben.Phone("")
 		ben.Do("POST ich/alarme", `{"name":"viel","zaehler":"neuePost","schwelle":6}`).Want(201)
 		group.Push(5)
 		putLetter(group, "a", false)
@@ -27,8 +27,8 @@ func TestJoiningAGroupAndAPartnersUndoAreNoNews(t *testing.T) {
 		phone.Says()
 		anna.Do("PATCH ich/posten/e1", `{"rueckgaengig":true}`).Want(200)
 		phone.Says()
-		anna.Browser().Post("/eintraege", "art", "post", "titel", "Amt", "gruppe", group.User.ID.String()).Want(200)
-		phone.Says("1 new document – in all, you have 7 documents in your inbox.")
+		anna.Browser().Post("/eintraege", "titel", "Amt", "gruppe", group.User.ID.String()).Want(200)
+		phone.Says("1 new to-do – in all, you have 6 documents in your inbox and 1 open to-do.")
 	})
 }
 
