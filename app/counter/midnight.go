@@ -165,7 +165,8 @@ func (s *Service) countAll(tx *db.Tx, v view, change *Change) error {
 		}
 	}
 	until := m.nextIn(v.zone)
-	if v.outdated || !until.Equal(v.counted.until) || m.dated && v.counted.day == "" {
+	// An older day would have the next midnight tell of what a new group's deadlines did before it was joined.
+	if v.outdated || !until.Equal(v.counted.until) || m.dated && v.counted.day != v.today {
 		return s.saveDay(tx, v.day, until)
 	}
 	return nil

@@ -128,3 +128,17 @@ func TestAFileRingsThatTheFolderAroundItDoesNotSelect(t *testing.T) {
 		phone.Says("1 new document.")
 	})
 }
+
+func TestWhatWasOverdueBeforeJoiningIsNoNewsAtTheNextMidnight(t *testing.T) {
+	Run(t, func(_ *testing.T, w *World) {
+		anna, ben := w.Admin("anna"), w.User("ben").WithEmail("en")
+		group := w.Group("Haushalt", anna)
+		group.Do("POST ich/eintraege", `{"art":"frist","titel":"Miete","faellig":"2027-01-12"}`).Want(201)
+		ben.Do("POST ich/eintraege", `{"art":"frist","titel":"Steuer","faellig":"2027-01-13"}`).Want(201)
+		phone := ben.Phone("")
+		goTo(w, "2027-01-13 12:00")
+		anna.Do("PATCH werkbank/gruppen/"+group.User.ID.String(), `{"mitglieder":["anna","ben"]}`).Want(200)
+		goTo(w, "2027-01-14 00:00")
+		phone.Says("1 newly overdue deadline – in all, you have 2 overdue deadlines.")
+	})
+}

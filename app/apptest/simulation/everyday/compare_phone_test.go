@@ -48,7 +48,8 @@ func (h *household) comparePhone(i int) {
 		got[number] = numberIn(text, phrase)
 	}
 	isRight := want.news.over(got) == numbers{} && got.over(want.news.plus(numbers{want.goneFiles})) == numbers{}
-	if !isRight || numberIn(text, restPhrase) != want.rests || aTitle.MatchString(text) {
+	rests := numberIn(text, restPhrase)
+	if !isRight || rests < want.rests || rests > want.rests+len(want.lateRests) || aTitle.MatchString(text) {
 		h.t.Fatalf("%s, want %+v", what, want)
 	}
 	h.note(heardNews, got != numbers{})
@@ -69,9 +70,13 @@ func (h *household) compareNamed(owner account, what, text string, want telling)
 			must = append(must, shown[t][0].title)
 		}
 	}
+	for _, t := range want.lateRests {
+		may = append(may, shown[t][0].title)
+	}
 	named := aTitle.FindAllString(text, -1)
 	namesAnother := slices.ContainsFunc(named, func(title string) bool { return !slices.Contains(may, title) })
-	if namesAnother || len(named) < min(len(must), 3) || (text == "") != (len(want.things) == 0) {
+	isNeedless := text != "" && len(want.things)+len(want.lateRests) == 0
+	if namesAnother || isNeedless || len(named) < min(len(must), 3) || text == "" && len(want.things) > 0 {
 		h.t.Fatalf("%s, want %v of %+v", what, must, want)
 	}
 	h.note(namedOnDevice, len(named) > 0)

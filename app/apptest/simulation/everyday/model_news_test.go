@@ -28,9 +28,11 @@ const (
 type untold struct {
 	news  map[thing]numbers
 	rests map[thing]bool
+	// lastMorning is the last day on which it was told of rests.
+	lastMorning day
 }
 
-func newUntold() untold { return untold{map[thing]numbers{}, map[thing]bool{}} }
+func newUntold() untold { return untold{news: map[thing]numbers{}, rests: map[thing]bool{}} }
 
 // announce makes a change. What then counts where it did not is news, but not to whoever typed it on the pages.
 // Deeds, undos, imports and changes of a group do not come through here, and so are news to nobody.
@@ -77,6 +79,8 @@ type telling struct {
 	// goneFiles came and went meanwhile. The app knows no file's name, so it may still count them.
 	goneFiles int
 	rests     int
+	// lateRests have ended too, but their things came to the list only after that. They may be told.
+	lateRests []thing
 	// things are all that it is about.
 	things map[thing]bool
 }
@@ -99,11 +103,16 @@ func (m *model) tell(phone int, at time.Duration) telling {
 	if at < morning {
 		return told
 	}
-	for t := range u.rests {
-		if r := shown[t]; r != nil && r.restsUntil(m.today) == 0 {
+	for t, r := range shown {
+		// An undo or an earlier date in the night leaves no rest to tell of.
+		switch hasEnded := r.restsUntil(u.lastMorning) != 0 && r.restsUntil(m.today) == 0; {
+		case hasEnded && u.rests[t]:
 			told.rests, told.things[t] = told.rests+1, true
+		case hasEnded:
+			told.lateRests = append(told.lateRests, t)
 		}
 	}
 	clear(u.rests)
+	m.untold[phone].lastMorning = m.today
 	return told
 }

@@ -158,7 +158,7 @@ func (s stored) clone() stored {
 		s.sources[i].items = maps.Clone(s.sources[i].items)
 	}
 	for i, u := range s.untold {
-		s.untold[i] = untold{maps.Clone(u.news), maps.Clone(u.rests)}
+		s.untold[i] = untold{maps.Clone(u.news), maps.Clone(u.rests), u.lastMorning}
 	}
 	return s
 }
