@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"zaehlwerk/app/alert"
-	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/entry"
@@ -109,7 +108,10 @@ func (a *App) buildSources(client *outbound.Client) {
 	deps := source.Dependencies{
 		Kinds: sourceKinds, DB: a.DB, Vault: a.Vault, Accounts: a.Accounts, Notices: a.Notices, Counters: a.Counters,
 		Approvals: a.Places, Client: client, Log: a.options.Log, Instance: a.Site.Instance,
-		Wait: cfg.Wait, Interval: cfg.PollInterval, Grace: cfg.Grace, NextSummary: a.nextSummary,
+		Wait: cfg.Wait, Interval: cfg.PollInterval, Grace: cfg.Grace,
+		NextSummary: func(owner db.ID, now time.Time) (time.Time, error) { // those two are built later
+			return a.Reminders.NextSummary(owner, now, a.Webhooks.SummaryTimes)
+		},
 	}
 	if !a.options.NoFolderEvents {
 		deps.NewWatcher = folder.Watch
@@ -123,26 +125,6 @@ func (a *App) buildSources(client *outbound.Client) {
 	a.Places.Governs(a.Sources)
 	a.Maintenance.OnResume(a.Sources.Resume)
 	a.Notices.Watch(notice.Sources, a.Sources.Trouble)
-}
-
-// nextSummary returns the time of the next daily summary, by phone or by mail, of any account that owner counts for.
-func (a *App) nextSummary(owner db.ID, now time.Time) (next time.Time, _ error) {
-	viewers, err := account.CountedBy(a.DB, owner)
-	if err != nil {
-		return next, err
-	}
-	for _, viewer := range viewers {
-		byPhone, err := a.Webhooks.SummaryTimes(viewer)
-		if err != nil {
-			return next, err
-		}
-		first, err := a.Reminders.NextSummary(viewer, byPhone, now)
-		if err != nil {
-			return next, err
-		}
-		next = calendar.Sooner(next, first)
-	}
-	return next, nil
 }
 
 func (a *App) buildReminders() {
@@ -162,7 +144,6 @@ func (a *App) buildWebhooks(client *outbound.Client) {
 		Reminders: a.Reminders, Link: a.publicLink,
 	}, a.dispatcher)
 	a.Counters.OnChange(a.Webhooks.CountersChanged)
-	a.Counters.OnArrival(a.Webhooks.Arrived)
 	a.Notices.AlsoBy(a.Webhooks.Carry)
 	a.Targets.Governs(a.Webhooks)
 	a.Accounts.TiedBy(a.Webhooks.Ties)

@@ -16,6 +16,9 @@ import (
 // ErrGone answers for an item that is no longer open, or is someone else's.
 var ErrGone = fault.New(fault.NotFound, "item.gone")
 
+// ErrOvertaken refuses to replace a deadline that the person has not seen.
+var ErrOvertaken = fault.New(fault.Conflict, "deadline.overtaken")
+
 // Request is one action on an item, as it was sent. A nil field was left out.
 type Request struct {
 	Read  *bool   `json:"gelesen,omitempty" jsonschema:"true takes it out of the new mail; false undoes that"`
@@ -68,6 +71,12 @@ func (s *Service) Tick(ctx context.Context, actor account.Actor, id string) erro
 	return s.do(ctx, actor, id, Deed{Action: MarkDone, AlsoRead: true})
 }
 
+// SetDeadline gives the row with that ID a new date in place of the one that a page has shown, which may be none.
+// It fails if somebody has set another meanwhile.
+func (s *Service) SetDeadline(ctx context.Context, actor account.Actor, id string, shown, due calendar.Day) error {
+	return s.do(ctx, actor, id, Deed{Action: Postpone, Due: due, shown: &shown})
+}
+
 func (s *Service) do(ctx context.Context, actor account.Actor, id string, deed Deed) error {
 	id = input.Trim(id)
 	v, release, err := s.lockItem(ctx, actor.Owner, id)
@@ -84,6 +93,9 @@ func (s *Service) do(ctx context.Context, actor account.Actor, id string, deed D
 	}
 	if !row.Offers(deed.Action) && (deed.Action != Rest || row.ItemID == 0) { // a rest names its own reasons
 		return s.refuse(v, id, deed, cmp.Or(err, error(fault.Field(string(deed.Action), "item.not_offered"))))
+	}
+	if deed.shown != nil && row.Due != *deed.shown && row.Due != deed.Due {
+		return ErrOvertaken
 	}
 	_, _, deed.Step = parseID(id)
 	deed.SourceRef, deed.ItemID, deed.address = row.SourceRef, row.ItemID, v.source(row.Source).address

@@ -50,9 +50,9 @@ type Service struct {
 	accounts     *account.Service
 	wakeMidnight func()
 
-	onChange, onArrival []Listener
-	lists               Lists
-	outside             Sources
+	listeners []Listener
+	lists     Lists
+	outside   Sources
 	// busy has the items that a deed is under way on. Each channel closes when that is over.
 	busy memory.Map[Key, chan struct{}]
 	// files has the sorted fingerprints of each folder's last report.
@@ -68,12 +68,8 @@ func New(database *db.DB, accounts *account.Service, dispatcher *dispatch.Dispat
 	return s
 }
 
-// OnChange has fn called when an account's numbers change.
-func (s *Service) OnChange(fn Listener) { s.onChange = append(s.onChange, fn) }
-
-// OnArrival has fn called when something has arrived, whether or not the
-// numbers have changed. If they have, the listeners of OnChange come first.
-func (s *Service) OnArrival(fn Listener) { s.onArrival = append(s.onArrival, fn) }
+// OnChange has fn called when an account's numbers change, and when something has arrived although they have not.
+func (s *Service) OnChange(fn Listener) { s.listeners = append(s.listeners, fn) }
 
 // Of returns an account's counters.
 func (s *Service) Of(user db.ID) (Counters, error) { return Read(s.db, user) }
@@ -89,34 +85,29 @@ func Read(q db.Querier, user db.ID) (Counters, error) {
 	return c, err
 }
 
-// publish stores an account's new numbers, if they are new, and tells the listeners.
+// publish stores an account's numbers if they are new, and tells the listeners if there is anything to tell.
 func (s *Service) publish(tx *db.Tx, change Change) error {
-	n := change.After
-	if n != change.Before {
-		err := tx.Exec(`INSERT OR REPLACE INTO counters (user_id, new_mail, to_do, upcoming, overdue, changed_at, stand)
-			VALUES (?1, ?, ?, ?, ?, ?, 1 + coalesce((SELECT stand FROM counters WHERE user_id = ?1), 0))`,
-			change.UserID, n.NewMail, n.ToDo, n.Upcoming, n.Overdue, tx.Now)
-		if err != nil {
+	if change.Before != change.After {
+		if err := s.saveNumbers(tx, change.UserID, change.After); err != nil {
 			return err
 		}
-		if err := s.remember(tx, change.UserID, n); err != nil {
-			return err
-		}
-		if err := tell(tx, s.onChange, change); err != nil {
-			return err
-		}
-	}
-	if len(change.Arrivals) == 0 {
+	} else if len(change.Arrivals) == 0 {
 		return nil
 	}
-	return tell(tx, s.onArrival, change)
-}
-
-func tell(tx *db.Tx, listeners []Listener, change Change) error {
-	for _, listener := range listeners {
+	for _, listener := range s.listeners {
 		if err := listener(tx, change); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (s *Service) saveNumbers(tx *db.Tx, user db.ID, n Numbers) error {
+	err := tx.Exec(`INSERT OR REPLACE INTO counters (user_id, new_mail, to_do, upcoming, overdue, changed_at, stand)
+		VALUES (?1, ?, ?, ?, ?, ?, 1 + coalesce((SELECT stand FROM counters WHERE user_id = ?1), 0))`,
+		user, n.NewMail, n.ToDo, n.Upcoming, n.Overdue, tx.Now)
+	if err != nil {
+		return err
+	}
+	return s.addToHistory(tx, user, n)
 }

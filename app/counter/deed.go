@@ -20,6 +20,7 @@ const (
 )
 
 // JustNow is how long a deed keeps its row on the page, and how long doing it again is taken for a second tap.
+// For as long, any change to its item is put down to the deed, since a server's workflows can take minutes.
 const JustNow = 10 * time.Minute
 
 // Action is something that can be done to an item, named as in JSON.
@@ -66,6 +67,8 @@ type Deed struct {
 
 	// address is the source's at that moment.
 	address string
+	// shown is the date that the person was shown and has agreed to replace, if they were asked. It is not stored.
+	shown *calendar.Day
 	// seen is the row that the person acted on, if they did so on the pages.
 	seen *seenRow
 	// rests are those that the item had just before.

@@ -18,7 +18,7 @@ type Day struct {
 	Numbers
 }
 
-func (s *Service) remember(tx *db.Tx, user db.ID, n Numbers) error {
+func (s *Service) addToHistory(tx *db.Tx, user db.ID, n Numbers) error {
 	zone, err := s.accounts.ZoneOf(tx, user)
 	if err != nil {
 		return err

@@ -110,7 +110,7 @@ func (i *storedItem) fields() []any {
 	return []any{&i.ID, &i.Mail, &i.ToDo, &i.Due, &i.Lead, &i.Repeats, &i.Rest, &i.Stamp, db.Time(&i.dated)}
 }
 
-// eachItem visits the items of a source, or with an id only that one.
+// eachStored visits the items of a source, or with an id only that one.
 func eachStored(q db.Querier, at SourceRef, id int64, visit func(storedItem) error) error {
 	first, last := id, id
 	if id == 0 {

@@ -193,96 +193,6 @@ func (s *Service) label(rows []Row, today calendar.Day) error {
 	return nil
 }
 
-// Page is one page of rows for a person to work through.
-type Page struct {
-	// Rows include those that the person has just dealt with, each in the place that it had.
-	Rows []Row
-	// Next is where the following page begins. It is zero on the last one.
-	Next Position
-}
-
-// PageOf returns the page of a person's rows that begins after a position.
-func (s *Service) PageOf(viewer account.User, filter Filter, after Position, size int) (page Page, _ error) {
-	v, err := s.shownTo(s.db, viewer, s.db.Now())
-	if err != nil {
-		return page, err
-	}
-	rows, err := s.rows(v, filter, after, size+1)
-	if err != nil {
-		return page, err
-	}
-	if len(rows) > size {
-		rows, page.Next = rows[:size], rows[size-1].Position
-	}
-	if err := s.label(rows, v.today); err != nil {
-		return page, err
-	}
-	left, err := s.markJustDone(v, rows)
-	if err != nil {
-		return page, err
-	}
-	left = slices.DeleteFunc(left, func(row Row) bool {
-		onLaterPage := page.Next != (Position{}) && row.Position.compare(page.Next) > 0
-		return !filter.keeps(row.Counts) || row.Position.compare(after) <= 0 || onLaterPage
-	})
-	if err := s.label(left, v.today); err != nil {
-		return page, err
-	}
-	left = slices.DeleteFunc(left, func(row Row) bool {
-		isDeleted := row.Source == List && row.Title == ""
-		return isDeleted || !filter.Search.matches(row.text())
-	})
-	page.Rows = firstRows(append(left, rows...), len(left)+len(rows))
-	return page, nil
-}
-
-// markJustDone gives the open rows the viewer's latest deeds on the pages. For
-// each such deed that has no open row, it returns the row that was acted on.
-func (s *Service) markJustDone(v view, open []Row) (left []Row, _ error) {
-	now := s.db.Now()
-	deeds, err := db.All(s.db, (*Deed).fields, `SELECT `+deedColumns+` FROM deeds
-		WHERE seen_by = ? AND at BETWEEN ? AND ? AND NOT undone ORDER BY id DESC`, v.account, now.Add(-JustNow), now)
-	// A document is the same through any source.
-	idOf := func(sourceID string, id int64, step calendar.Day) Key {
-		return keyOf(v.source(sourceID).server, id) + Key(step)
-	}
-	shown := map[Key]bool{}
-	for _, deed := range deeds {
-		id := idOf(deed.Source, deed.ItemID, deed.Step)
-		if shown[id] || !v.reaches(deed) {
-			continue
-		}
-		shown[id] = true
-		i := slices.IndexFunc(open, func(row Row) bool { return idOf(row.Source, row.ItemID, row.Step) == id })
-		if i >= 0 {
-			if !open[i].PutBack {
-				open[i].Deed = deed
-			}
-			continue
-		}
-		held := deed.seen
-		left = append(left, Row{
-			SourceRef: deed.SourceRef, ItemID: deed.ItemID, Due: held.Due, Earliest: held.Earliest, Rest: held.Rest,
-			Counts: held.Counts, Position: positionOf(deed.Source, deed.ItemID, held.Earliest, held.Mail),
-			Deed: deed, Left: true,
-		})
-	}
-	return left, err
-}
-
-// seenRow is what a deed stores of a row, to show it in its old place.
-type seenRow struct {
-	Due      calendar.Day `json:"due,omitempty"`
-	Earliest calendar.Day `json:"earliest,omitempty"`
-	Rest     calendar.Day `json:"rest,omitempty"`
-	Counts   Numbers      `json:"counts"`
-	Mail     bool         `json:"mail,omitempty"`
-}
-
-func (r Row) seen() *seenRow {
-	return &seenRow{r.Due, r.Earliest, r.Rest, r.Counts, r.Position.order < 0}
-}
-
 // SourceState is what a list must know of a source beside its rows.
 type SourceState struct {
 	SourceRef
@@ -325,4 +235,62 @@ func (s *Service) States(viewer account.User) (states SourceStates, _ error) {
 		states = append(states, SourceState{source.SourceRef, description, isUncertain})
 	}
 	return states, nil
+}
+
+// Dated returns up to limit of a viewer's open items that have a date, from the earliest.
+// Resting and later ones are among them.
+func (s *Service) Dated(viewer account.User, limit int) (dated []Row, _ error) {
+	for after := (Position{}); len(dated) < limit; {
+		wanted := limit - len(dated)
+		rows, err := s.Rows(viewer, Filter{}, after, wanted)
+		if err != nil || len(rows) == 0 {
+			return dated, err
+		}
+		after = rows[len(rows)-1].Position
+		isLast := len(rows) < wanted || after.day >= someDay
+		// A plain count of overdue things stands among the dated rows.
+		dated = append(dated, slices.DeleteFunc(rows, func(row Row) bool { return row.Earliest == "" })...)
+		if isLast {
+			break
+		}
+	}
+	return dated, nil
+}
+
+// NamedRow is the row of an item that has a title.
+type NamedRow struct {
+	Key Key
+	Row
+}
+
+// Named looks items up as a viewer's list shows them now, in its order. Those that it does not name are left out.
+func (s *Service) Named(viewer account.User, keys []Key) ([]NamedRow, error) {
+	v, err := s.shownTo(s.db, viewer, s.db.Now())
+	if err != nil {
+		return nil, err
+	}
+	var rows []Row
+	var found []Key
+	for _, key := range keys {
+		if slices.Contains(found, key) {
+			continue
+		}
+		err := v.visitKey(s.db, key, func(c copies) {
+			rows, found = append(rows, c.row(v.today)), append(found, key)
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	if err := s.label(rows, v.today); err != nil {
+		return nil, err
+	}
+	var named []NamedRow
+	for i, row := range rows {
+		if row.Title != "" {
+			named = append(named, NamedRow{found[i], row})
+		}
+	}
+	slices.SortFunc(named, func(a, b NamedRow) int { return a.Position.compare(b.Position) })
+	return named, nil
 }

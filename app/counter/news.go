@@ -20,10 +20,6 @@ import (
 //   - the first read after a source was added, edited or restored, and joining a group,
 //   - an item that was open all along, but lay beyond the limit of those that a source lists.
 
-// aftermath is how long a change to an item is put down to a deed on it, since a server's workflows take their time.
-// Behind a long scan, Paperless's worker can take minutes.
-const aftermath = JustNow
-
 // Key names an item for as long as any source holds it.
 type Key string
 
@@ -84,7 +80,7 @@ func (s *Service) filterFor(tx *db.Tx, old storedSource, report Report, diff dif
 	f.handled, err = db.All(tx, db.Column[int64], `SELECT item FROM deeds INDEXED BY deeds_by_item
 		WHERE item IN (SELECT value FROM json_each(?)) AND at > ? AND reversal != ''
 		AND address IN (SELECT address FROM reports WHERE server = ?)`,
-		db.JSON(new(diff.ids())), calendar.Sooner(report.Since, tx.Now.Add(-aftermath)), old.server)
+		db.JSON(new(diff.ids())), calendar.Sooner(report.Since, tx.Now.Add(-JustNow)), old.server)
 	for key := range s.busy.Snapshot() { // the server may show a deed before it is stored
 		if server, id := key.split(); server == old.server {
 			f.handled = append(f.handled, id)
@@ -173,12 +169,7 @@ func (s *Service) Counting(q db.Querier, account db.ID, now time.Time, keys []Ke
 	}
 	counts := map[Key]Numbers{}
 	for _, key := range keys {
-		server, id := key.split()
-		if id == 0 {
-			continue
-		}
-		there := v.only(func(source storedSource) bool { return source.server == server })
-		if err := there.eachItem(q, id, func(c copies) { counts[key] = c.counts(v.today) }); err != nil {
+		if err := v.visitKey(q, key, func(c copies) { counts[key] = c.counts(v.today) }); err != nil {
 			return nil, err
 		}
 	}

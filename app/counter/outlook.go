@@ -99,3 +99,58 @@ func (s *Service) outlook(
 	})
 	return o, err
 }
+
+// Urgent is an item that an outlook counts. Rested says that its rest has ended.
+type Urgent struct {
+	Key    Key
+	Rested bool
+}
+
+// Urgent returns up to limit of the items that [Service.Outlook] counts, in the list's order.
+func (s *Service) Urgent(id db.ID, now time.Time, since Since, limit int) ([]Urgent, error) {
+	var urgent []Urgent
+	positions := map[Key]Position{}
+	_, err := s.outlook(s.db, id, now, since, func(c copies, today calendar.Day, rested bool) {
+		urgent, positions[c.key()] = append(urgent, Urgent{c.key(), rested}), c.row(today).Position
+	})
+	slices.SortFunc(urgent, func(a, b Urgent) int { return positions[a.Key].compare(positions[b.Key]) })
+	return urgent[:min(len(urgent), limit)], err
+}
+
+// suggestions counts the letters that an account may see, and in which a deadline waits to be taken.
+func (s *Service) suggestions(q db.Querier, id db.ID, now time.Time) (count int64, _ error) {
+	viewer, err := account.Get(q, id)
+	if err != nil {
+		return 0, err
+	}
+	v, err := s.shownTo(q, viewer, now)
+	if err != nil {
+		return 0, err
+	}
+	undated := map[SourceRef][]int64{}
+	for _, sources := range v.byServer() {
+		if sources[0].Source == List {
+			continue
+		}
+		err := eachItemAt(q, sources, 0, func(c copies) {
+			if row := c.row(v.today); row.Earliest == "" && !row.Counts.IsZero() {
+				undated[row.SourceRef] = append(undated[row.SourceRef], row.ItemID)
+			}
+		})
+		if err != nil {
+			return 0, err
+		}
+	}
+	for at, ids := range undated {
+		description, err := s.describe(at, ids)
+		if err != nil {
+			return 0, err
+		}
+		for _, label := range description.Labels {
+			if label.Suggestion.Due != "" {
+				count++
+			}
+		}
+	}
+	return count, nil
+}

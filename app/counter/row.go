@@ -81,6 +81,9 @@ func (r Row) ID() string {
 	return fmt.Sprintf("e%d", r.ItemID)
 }
 
+// RowPath is a link from outside to the row with that ID. It still holds once the row has moved.
+func RowPath(id string) string { return "/posten/" + id + "/zeigen" }
+
 var itemID = regexp.MustCompile(`^(?:e|q(\d+)-)([1-9]\d{0,17})(?:-(\d{4}-\d\d-\d\d))?$`)
 
 // parseID takes the ID of an item's row apart. For any other text, id is zero.

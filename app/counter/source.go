@@ -19,8 +19,8 @@ type SourceRef struct {
 
 // visibleTo reports whether an account for which the source counts may see its
 // items. Of its members' sources a group sees only the sums.
-func (o SourceRef) visibleTo(viewer account.User) bool {
-	return !viewer.IsGroup || o.Owner == viewer.ID
+func (at SourceRef) visibleTo(viewer account.User) bool {
+	return !viewer.IsGroup || at.Owner == viewer.ID
 }
 
 // Report is all that one source knows. One with nothing in it removes the source.

@@ -23,7 +23,7 @@ func letters(owner *Client, source string, ids ...int64) counter.Report {
 // arrivals returns a function that gives what has arrived for an account since it was last called.
 func arrivals(c *Client) func() counter.Numbers {
 	var sum counter.Numbers
-	c.World.App.Counters.OnArrival(func(_ *db.Tx, change counter.Change) error {
+	c.World.App.Counters.OnChange(func(_ *db.Tx, change counter.Change) error {
 		if change.UserID == c.User.ID {
 			sum = sum.Plus(1, change.Arrived())
 		}

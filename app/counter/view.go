@@ -114,6 +114,15 @@ func (v view) eachItem(q db.Querier, id int64, visit func(copies)) error {
 	return nil
 }
 
+// visitKey visits the item with that key, if the view holds it.
+func (v view) visitKey(q db.Querier, key Key, visit func(copies)) error {
+	server, id := key.split()
+	if id == 0 {
+		return nil
+	}
+	return v.only(func(source storedSource) bool { return source.server == server }).eachItem(q, id, visit)
+}
+
 // byServer groups the sources that may hold the same items. Each list is a group of its own.
 func (v view) byServer() (groups [][]storedSource) {
 	for _, source := range v.sources {

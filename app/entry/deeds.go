@@ -130,7 +130,7 @@ func (e Entry) in(s state) Entry {
 	return e.withUsualLead()
 }
 
-// deed is a tick if the draft asks for one.
+// deed returns what the draft means to do: a tick if it asks for one, and else a deed without an action.
 func (d Draft) deed() counter.Deed {
 	if input.Or(d.Done, false) {
 		return counter.Deed{Action: counter.MarkDone}

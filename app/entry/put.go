@@ -85,6 +85,7 @@ func (w write) replaced(old Entry, d Draft) (_ Entry, err error) {
 	tickedSince := old.Done || old.step > sent.due
 	endsRepeat := sent.repeat == Repeat{} && old.sent.repeat != Repeat{}
 	switch {
+	// The program repeats itself, so the ticks and postponements that people have made since then stay.
 	case dated && sent.due == old.sent.due && !endsRepeat && (d.Done == nil || *d.Done && tickedSince):
 		d.Due = nil
 		if sent.repeat == old.sent.repeat {

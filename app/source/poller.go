@@ -145,7 +145,7 @@ func (p *poller) refresh(ctx context.Context, why occasion) error {
 		err = maintenance.Refuse(p.DB)
 	}
 	if fault.Is(err, fault.Unavailable) {
-		return nil // reads rest, and whoever waits for one waits on
+		return nil // nothing is read during maintenance, and whoever waits for a read waits until it is over
 	} else if err != nil {
 		_, _, finish := p.begin(why)
 		finish()
@@ -189,7 +189,7 @@ func (p *poller) conclude(source Source, found Reading, failure error) error {
 		return nil // record has logged its own error
 	}
 	p.failures++
-	if !source.ownerTold { // the mail goes out with a read, and back-off must not delay it
+	if !source.ownerTold { // the owner is told after a failed read, so one is planned for that moment
 		now := p.DB.Now()
 		mailDue, err := p.afterAwake(p.DB, source, cmp.Or(source.FailingSince, now), mailAfter)
 		if err == nil && mailDue.After(now) {

@@ -21,14 +21,15 @@ type schedule struct {
 	mu sync.Mutex
 	// The times of the next reads by the monotonic clock, zero where none is planned.
 	poked, afterPokes, routine time.Time
-	// asked says that the next read has a reason to look at everything, unless it is for changed items alone.
+	// asked says that something has changed on this side, such as the time zone. The next
+	// read must then look at everything, unless it is one for the changed items alone.
 	asked bool
 	// changed are the items that those who wait have changed. With waitsForAll, one of them waits for more.
 	changed     []int64
 	waitsForAll bool
 	// waiting are closed once a read that began after they were added is recorded.
 	waiting []chan struct{}
-	// urgent is true while one of those has not been looked at.
+	// urgent is true from the moment that somebody begins to wait until a read is taken up for them.
 	urgent    bool
 	lastBegun time.Time
 }
@@ -149,8 +150,8 @@ func (s *schedule) begin(why occasion) (_ Scope, changed []int64, finish func())
 	}
 }
 
-// after returns the schedule for a source that was just saved with a read from
-// the given time. It keeps the pokes, and makes up for a later read that the save has undone.
+// after returns the schedule for a source that was just saved, with a read that began at the given time. It keeps the
+// pokes. If the old poller has read since then, saving has overwritten newer numbers, so another read follows at once.
 func (s *schedule) after(read time.Time) *schedule {
 	next := newSchedule(s.wait)
 	s.mu.Lock()

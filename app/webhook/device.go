@@ -138,7 +138,7 @@ func (s *Service) endDevices(tx *db.Tx, why, condition string, args ...any) erro
 	}})
 }
 
-// tellUnreachable spares the admins, since only the owner can renew a device.
+// tellUnreachable does not tell the admins, since only the owner can renew a device.
 func (s *Service) tellUnreachable(tx *db.Tx, w Webhook) error {
 	return s.Notices.Tell(tx, w.UserID, notice.Notice{Kind: notice.DeviceUnreachable, Letter: mail.Letter{
 		Subject: i18n.M("browser.mail.subject"), Path: RemindersPage,

@@ -6,8 +6,9 @@ import (
 )
 
 // CountersChanged marks a user's webhooks as due, in the transaction of the change.
+// News that leaves the numbers as they were concerns only the phones.
 func (s *Service) CountersChanged(tx *db.Tx, change counter.Change) error {
-	if err := s.markNews(tx, change); err != nil {
+	if err := s.markNews(tx, change); err != nil || change.Before == change.After {
 		return err
 	}
 	tx.AfterCommit(s.lane.Wake)

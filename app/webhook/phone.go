@@ -107,14 +107,6 @@ func (s *Service) markNews(tx *db.Tx, change counter.Change) error {
 	})
 }
 
-// Arrived tells phones of arrivals that left the numbers as they were. [Service.CountersChanged] hears of the others.
-func (s *Service) Arrived(tx *db.Tx, change counter.Change) error {
-	if change.Before != change.After {
-		return nil
-	}
-	return s.markNews(tx, change)
-}
-
 // Carry takes a notice to an account's phones.
 func (s *Service) Carry(tx *db.Tx, to db.ID, brief notice.Brief) error {
 	return s.markPhones(tx, to, false, func(p phone) reminder.Marks { return p.wishes.Noticed(p.marks, brief) })

@@ -63,7 +63,7 @@ func (s *Service) claimRefreshes(tx *db.Tx, room int) (attempts []dispatch.Attem
 // w is zero for a webhook that is deleted.
 func (s *Service) planNextRefresh(id db.ID, w Webhook, now time.Time) (goesOut bool) {
 	switch {
-	case w.Flight != Idle || s.refreshes.flying(id): // even if it is off: that request may revive it
+	case w.Flight != Idle || s.refreshes.flying(id): // that request may switch a given-up webhook on again
 		s.refreshes.plan(id, busyDelay)
 	case !w.Live() || w.Refresh == 0: // whatever changes that plans a refresh anew
 		s.refreshes.drop(id)

@@ -38,10 +38,10 @@ func (s *handlers) awaitChange(r *http.Request, known string) (look, error) {
 			shown.update.Pause = breather.Milliseconds()
 			return shown, err
 		}
-		rested := time.After(breather)
+		breatherOver := time.After(breather)
 		select {
 		case <-changed:
-			<-rested
+			<-breatherOver
 		case <-time.After(min(recheck, left)):
 		case <-s.Stopping:
 			return shown, nil

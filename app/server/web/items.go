@@ -3,7 +3,6 @@ package web
 import (
 	"slices"
 
-	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/counter"
@@ -53,18 +52,15 @@ func undoItem(v *visit) error {
 	return v.redirect(v.onward())
 }
 
-// takeSuggestion asks no question, so it must not overwrite a deadline that someone has set meanwhile.
 func takeSuggestion(v *visit) error {
-	row, err := v.item()
-	switch {
-	case err != nil:
+	day, err := v.neededDay("faellig")
+	if err != nil {
 		return err
-	case row.Due == "":
-		return v.changeItem(counter.Request{Until: new(v.value("faellig"))})
-	case string(row.Due) != v.value("faellig"):
-		return fault.New(fault.Conflict, "item.suggestion.overtaken")
 	}
-	return v.redirect(v.onward()) // a second tap
+	if err := v.Counters.SetDeadline(v.r.Context(), v.actor(), v.param("id"), "", day); err != nil {
+		return err
+	}
+	return v.redirect(v.onward())
 }
 
 func showRest(v *visit) error {
@@ -114,8 +110,7 @@ func changeDeadline(v *visit) error {
 	if !harmless && v.value(views.AgreedField) != views.DeadlineChange(row, day) {
 		return v.render(views.ConfirmDeadline(v.livePage(path), row, day, v.onward()))
 	}
-	err = v.Counters.Change(v.r.Context(), v.actor(), row.ID(), counter.Request{Until: new(string(day))})
-	if err != nil {
+	if err := v.Counters.SetDeadline(v.r.Context(), v.actor(), row.ID(), row.Due, day); err != nil {
 		return err
 	}
 	// The row may have moved out of sight, so the page says it too. It names no title: it may be a document's.

@@ -31,7 +31,7 @@ func (s *Settings) Do(ctx context.Context, j source.Job, deed counter.Deed) (str
 	// Giving an undated document a deadline asks no question, so it must not replace one that nobody has seen yet.
 	date := before.date(f.dueField)
 	if deed.Action == counter.Postpone && date != "" && date != deed.Due && last.holdsUndated(id) {
-		return "", conflict("item.suggestion.overtaken")
+		return "", counter.ErrOvertaken
 	}
 	e := f.editFor(deed, before).stillToDo(before)
 	if e.isEmpty() { // someone else was quicker, so there is nothing to undo

@@ -12,7 +12,7 @@ import (
 // arrivals counts the new mail that arrives from now on.
 func (h household) arrivals() *int64 {
 	var letters int64
-	h.App.Counters.OnArrival(func(_ *db.Tx, change counter.Change) error {
+	h.App.Counters.OnChange(func(_ *db.Tx, change counter.Change) error {
 		letters += change.Arrived().NewMail
 		return nil
 	})

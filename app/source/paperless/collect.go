@@ -104,7 +104,8 @@ func (c *collector) pageSize() int {
 	return maxHeld
 }
 
-// hold takes documents while there is room. Of two sightings the first stands, with the inbox's mark.
+// hold takes documents while there is room. One that is in two lists is kept as it was
+// first seen, and is new mail if either list says so.
 func (c *collector) hold(documents []document) {
 	for _, d := range documents {
 		held, known := c.held[d.id]
