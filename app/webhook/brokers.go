@@ -157,7 +157,7 @@ func (s *Service) brokerReached(id db.ID) error {
 func (s *Service) brokerLapsed(id db.ID, cause i18n.Message) error {
 	return s.DB.Write(func(tx *db.Tx) error {
 		state, _, err := findState(tx, id)
-		if err != nil || state.Knowledge == Unknown && !cause.IsZero() { // the failure of its first message shows the cause
+		if err != nil || state.Knowledge == Unknown && !cause.IsZero() { // its first message will show the cause
 			return err
 		}
 		if cause.IsZero() {

@@ -11,7 +11,7 @@ import (
 	"zaehlwerk/views"
 )
 
-func (s *handlers) alertRoutes() []route {
+func alertRoutes() []route {
 	return []route{
 		page(views.AlertsPath, members, showNotifications), // where a refused form leaves the browser
 		form(views.AlertsPath, members, createAlert, showNotifications),

@@ -6,7 +6,7 @@ import (
 	"zaehlwerk/views"
 )
 
-func (s *handlers) auditRoutes() []route { return []route{page(views.AuditPath, admins, showAuditLog)} }
+func auditRoutes() []route { return []route{page(views.AuditPath, admins, showAuditLog)} }
 
 func showAuditLog(v *visit) error {
 	lines, first, next, err := paged(v, views.AuditPath, v.Audit.List, func(l audit.Line) db.ID { return l.ID })

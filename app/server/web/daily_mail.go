@@ -9,7 +9,7 @@ import (
 	"zaehlwerk/views"
 )
 
-func (s *handlers) dailyMailRoutes() []route {
+func dailyMailRoutes() []route {
 	return []route{
 		page(views.DailyMailPath, members, showReminders), // where a refused form leaves the browser
 		form(views.DailyMailPath, members, startDailyMail, showReminders),

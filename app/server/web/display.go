@@ -10,7 +10,7 @@ import (
 )
 
 // displayRoutes set displays up. Package display serves them.
-func (s *handlers) displayRoutes() []route {
+func displayRoutes() []route {
 	const path = views.DisplaySetupPath
 	return []route{
 		page(path, members, showDisplays),

@@ -13,7 +13,7 @@ import (
 	"zaehlwerk/views"
 )
 
-func (s *handlers) entryRoutes() []route {
+func entryRoutes() []route {
 	const one = views.EntriesPath + "/{id}"
 	return []route{
 		form(views.EntriesPath, members, createEntry, showOverview),

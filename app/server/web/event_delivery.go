@@ -8,7 +8,7 @@ import (
 	"zaehlwerk/views"
 )
 
-func (s *handlers) deliveryRoutes() []route {
+func deliveryRoutes() []route {
 	const log = oneEventWebhook + "/zustellungen"
 	return []route{
 		form(log+"/erneut", admins, resendMissed, showEventWebhook),

@@ -6,7 +6,7 @@ import (
 	"zaehlwerk/views"
 )
 
-func (s *handlers) eventFormRoutes() []route {
+func eventFormRoutes() []route {
 	const create, edit = views.EventWebhooksPath + "/neu", oneEventWebhook + "/bearbeiten"
 	return []route{
 		page(create, admins, showNewEventWebhook),

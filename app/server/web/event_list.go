@@ -6,10 +6,10 @@ import (
 	"zaehlwerk/views"
 )
 
-func (s *handlers) eventRoutes() []route {
+func eventRoutes() []route {
 	return slices.Concat(
 		[]route{page(views.EventWebhooksPath, admins, showEventWebhooks)},
-		s.eventFormRoutes(), s.eventWebhookRoutes(), s.deliveryRoutes(),
+		eventFormRoutes(), eventWebhookRoutes(), deliveryRoutes(),
 	)
 }
 

@@ -8,7 +8,7 @@ import (
 
 const oneEventWebhook = views.EventWebhooksPath + "/{id}"
 
-func (s *handlers) eventWebhookRoutes() []route {
+func eventWebhookRoutes() []route {
 	const one = oneEventWebhook
 	return []route{
 		page(one, admins, showEventWebhook),

@@ -6,7 +6,7 @@ import (
 )
 
 // groupRoutes are those that a group has and a profile lacks. See [withGroups] for the rest.
-func (s *handlers) groupRoutes() []route {
+func groupRoutes() []route {
 	return []route{
 		form(groupPattern+"/mitzaehlen", members, setCounting, showGroup),
 		form(groupPattern+"/verlassen", members, leaveGroup, showGroup),

@@ -8,7 +8,7 @@ import (
 )
 
 // Members join and leave one by one, so that a form in an old tab brings nobody back.
-func (s *handlers) allGroupRoutes() []route {
+func allGroupRoutes() []route {
 	const one = views.AllGroupsPath + "/{id}"
 	return []route{
 		page(views.AllGroupsPath, admins, showUsers), // where a refused form leaves the browser

@@ -10,7 +10,7 @@ import (
 	"zaehlwerk/views"
 )
 
-func (s *handlers) itemRoutes() []route {
+func itemRoutes() []route {
 	const one = views.ItemsPath + "/{id}"
 	return []route{
 		form(one+"/abhaken", members, tickItem, showOverview),

@@ -83,7 +83,7 @@ func TestANewDeadlineIsConfirmedAndCanBeUndone(t *testing.T) {
 
 		ben.Do("PATCH ich/posten/e1", `{"faellig":"2027-01-13"}`).Want(200)
 		confirm().Want(200, "from Wed 13 Jan 2027 to")
-		b.Post("/posten/e1/vorschlag", "faellig", "2027-02-01").Want(409, "another deadline by now")
+		b.Post("/posten/e1/vorschlag", "faellig", "2027-02-01").Want(409, "another deadline meanwhile")
 		isDue("2027-01-13")
 	})
 }

@@ -24,7 +24,7 @@ const (
 	titlePatience = 5 * time.Second
 )
 
-func (s *handlers) overviewRoutes() []route {
+func overviewRoutes() []route {
 	return []route{
 		page(views.OverviewPath, members, showOverview),
 		form(views.PreviewPath, members, previewLine, showOverview),

@@ -5,7 +5,7 @@ import (
 	"zaehlwerk/views"
 )
 
-func (s *handlers) passwordLinkRoutes() []route {
+func passwordLinkRoutes() []route {
 	return []route{
 		page("/passwort-vergessen", anyone, showForgotten),
 		form("/passwort-vergessen", anyone, requestReset, showForgotten),

@@ -8,8 +8,8 @@ import (
 	"zaehlwerk/views"
 )
 
-func (s *handlers) profileRoutes() []route {
-	return slices.Concat(s.groupRoutes(), s.displayRoutes(), []route{
+func profileRoutes() []route {
+	return slices.Concat(groupRoutes(), displayRoutes(), []route{
 		page(views.ProfilePath, members, showProfile),
 		form(views.ProfilePath, members, saveProfile, showProfile),
 		form(views.ProfilePath+"/passwort", members, changePassword, showProfile),

@@ -7,8 +7,8 @@ import (
 	"zaehlwerk/views"
 )
 
-func (s *handlers) reminderRoutes() []route {
-	return append(slices.Concat(deviceRoutes(), s.dailyMailRoutes()), page(views.RemindersPath, members, showReminders))
+func reminderRoutes() []route {
+	return append(slices.Concat(deviceRoutes(), dailyMailRoutes()), page(views.RemindersPath, members, showReminders))
 }
 
 func showReminders(v *visit) error {

@@ -6,7 +6,7 @@ import (
 	"zaehlwerk/views"
 )
 
-func (s *handlers) signInRoutes() []route {
+func signInRoutes() []route {
 	return append(providerRoutes(),
 		page(views.SignInPath, anyone, showSignIn),
 		form(views.SignInPath, anyone, signIn, showSignIn),

@@ -8,7 +8,7 @@ import (
 	"zaehlwerk/views"
 )
 
-func (s *handlers) sourceRoutes() []route {
+func sourceRoutes() []route {
 	const one = views.SourcesPath + "/{id}"
 	return []route{
 		page(views.SourcesPath, members, showSources),

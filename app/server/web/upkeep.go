@@ -15,7 +15,7 @@ import (
 
 const backupType = "application/octet-stream"
 
-func (s *handlers) upkeepRoutes() []route {
+func upkeepRoutes() []route {
 	return slices.Concat([]route{
 		page(views.UpkeepPath, admins, showUpkeep),
 		form(views.UpkeepPath+"/modus", admins, switchMaintenance, showUpkeep),

@@ -11,9 +11,9 @@ import (
 	"zaehlwerk/views"
 )
 
-func (s *handlers) userRoutes() []route {
+func userRoutes() []route {
 	const one = views.UsersPath + "/{id}"
-	return slices.Concat(s.allGroupRoutes(), []route{
+	return slices.Concat(allGroupRoutes(), []route{
 		page(views.UsersPath, admins, showUsers),
 		form(views.UsersPath, admins, inviteUser, showUsers),
 		form(one+"/link", admins, newUserLink, showUsers),

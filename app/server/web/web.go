@@ -43,11 +43,11 @@ type handlers struct {
 
 func (s *handlers) routes() []route {
 	return withGroups(slices.Concat(
-		s.signInRoutes(), s.passwordLinkRoutes(), s.profileRoutes(),
-		s.overviewRoutes(), s.itemRoutes(), s.entryRoutes(), s.sourceRoutes(),
-		s.webhookRoutes(), s.webhookFormRoutes(), s.alertRoutes(), s.reminderRoutes(),
+		signInRoutes(), passwordLinkRoutes(), profileRoutes(),
+		overviewRoutes(), itemRoutes(), entryRoutes(), sourceRoutes(),
+		webhookRoutes(), webhookFormRoutes(), alertRoutes(), reminderRoutes(),
 		s.allWebhookRoutes(), s.placeRoutes(), s.requestRoutes(),
-		calendarRoutes(), s.eventRoutes(), s.userRoutes(), s.auditRoutes(), s.upkeepRoutes(),
+		calendarRoutes(), eventRoutes(), userRoutes(), auditRoutes(), upkeepRoutes(),
 	))
 }
 

@@ -11,7 +11,7 @@ import (
 	"zaehlwerk/views"
 )
 
-func (s *handlers) webhookRoutes() []route {
+func webhookRoutes() []route {
 	const one = views.NotificationsPath + "/{id}"
 	return []route{
 		page(views.NotificationsPath, members, showNotifications),

@@ -16,7 +16,7 @@ import (
 	"zaehlwerk/views"
 )
 
-func (s *handlers) webhookFormRoutes() []route {
+func webhookFormRoutes() []route {
 	const create, edit = views.NotificationsPath + "/neu", views.NotificationsPath + "/{id}/bearbeiten"
 	return []route{
 		page(create, members, showNewWebhook),
