@@ -123,6 +123,16 @@ func TestADamagedDatabaseIsReportedSendsNothingAndIsRestored(t *testing.T) {
 	}
 }
 
+func TestADamagedDatabaseGivesNoCalendar(t *testing.T) {
+	inHousehold(t, func(_ *testing.T, h household) {
+		h.useForAWhile()
+		calendar := "/kalender/" + must(h.App.Accounts.CreateKey("anna", h.anna.User, "", "kalender")) + ".ics"
+		h.Browser().Get(calendar).Want(200)
+		h.restartWithBlank(h.lastSectorOf("entries"))
+		h.Browser().Get(calendar).Want(503) // a reader would erase each event that is missing
+	})
+}
+
 func TestWithoutReadableAccountsALinkInTheLogRestores(t *testing.T) {
 	for _, what := range []string{"users", "the header"} {
 		inHousehold(t, func(t *testing.T, h household) {

@@ -50,6 +50,7 @@ func TestTheSummaryNamesTheMostUrgentAndCountsTheRest(t *testing.T) {
 		shown := device.Shows("Kfz-Steuer ist morgen fällig. Dazu 2 neue Briefe.")[0]
 		Equal(t, "heading", shown.Title, "Zählwerk: Tagesübersicht")
 
+		w.Sleep(time.Second) // what has its date at the very instant of a summary counts as told in it
 		addEntry(ben, "frist", "TÜV", "2027-01-18")
 		addEntry(ben, "frist", "Miete", "2027-01-15")
 		addEntry(ben, "frist", "Müll", "2027-01-13")

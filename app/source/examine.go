@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/household/maintenance"
 )
 
 // examinePause lies between two steps of an [Examiner], so that a small server has time for its users.
@@ -43,7 +44,7 @@ func (p *poller) examine(ctx context.Context, readIsDue <-chan time.Time) {
 func (p *poller) examineStep(ctx context.Context, memory any) examined {
 	source, err := p.load(p.DB, p.id)
 	examiner, canExamine := source.Settings.(Examiner)
-	if err != nil || !canExamine || !source.Cause.IsZero() {
+	if err != nil || !canExamine || !source.Cause.IsZero() || maintenance.Refuse(p.DB) != nil {
 		return examined{}
 	}
 	j, err := p.storedJob(source)

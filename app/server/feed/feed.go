@@ -17,6 +17,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/household/maintenance"
@@ -62,11 +63,11 @@ func (s Dependencies) read(r *http.Request) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	switch since, err := s.Maintenance.Since(); {
-	case err != nil:
-		return nil, fmt.Errorf("reading whether maintenance is on: %w", err)
-	case !since.IsZero():
-		return nil, maintenance.ErrActive
+	if s.DB.Damage() != nil { // deadlines may be missing without any error, and the reader would erase them
+		return nil, fault.New(fault.Unavailable, "error.database_damaged")
+	}
+	if err := maintenance.Refuse(s.DB); err != nil {
+		return nil, err
 	}
 	p := &views.Page{Language: owner.Speaks(), Zone: s.Accounts.Zone(owner), Base: s.Site.Absolute(r, "")}
 	events, err := s.eventsOf(owner, p)

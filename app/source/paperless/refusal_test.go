@@ -36,6 +36,19 @@ func TestNoTitleIsFetchedDuringMaintenance(t *testing.T) {
 	})
 }
 
+func TestNoLetterIsReadDuringMaintenance(t *testing.T) {
+	inHousehold(t, V3, func(t *testing.T, h household) {
+		id := h.arrive(bill)
+		h.add(finding)
+		h.Check(h.App.Maintenance.Set("anna", true))
+		h.Sleep(time.Minute)
+		Equal(t, "requests for texts", len(h.textsAsked()), 0)
+		h.Check(h.App.Maintenance.Set("anna", false))
+		h.Sleep(time.Minute)
+		Equal(t, "suggested afterwards", h.item(id).Suggestion.Due, "2026-03-16")
+	})
+}
+
 func TestASuggestionDoesNotOverwriteADateThatWasJustSetInPaperless(t *testing.T) {
 	inHousehold(t, V3, func(t *testing.T, h household) {
 		h.add(finding)
