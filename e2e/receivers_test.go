@@ -66,6 +66,9 @@ func TestEveryKindIsSetUpInTheBrowser(t *testing.T) {
 	nobody := harness.FreeAddress(t)
 	for _, kind := range receiver.Kinds {
 		traits := kind.Traits()
+		if traits.Device { // the browser sets that up itself, with no form
+			continue
+		}
 		scheme, rest, _ := strings.Cut(traits.Example, "://")
 		_, path, _ := strings.Cut(rest, "/")
 		b.Open(server.Site + "/profil/benachrichtigungen/neu?empfaenger=" + traits.Name)

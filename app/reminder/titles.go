@@ -55,7 +55,7 @@ func (s *Service) WithTitles(owner account.User, speech Speech) (Titled, error) 
 func (s *Service) urgent(owner account.User, summary Summary) (map[counter.Key]bool, error) {
 	hasDeadlines := summary.Overdue+summary.Today+summary.Tomorrow+summary.NewlyUpcoming > 0
 	if !hasDeadlines && summary.Rested == 0 {
-		return nil, nil
+		return map[counter.Key]bool{}, nil
 	}
 	items, err := s.Counters.Urgent(owner.ID, summary.made, summary.since, maxItems) // the first may have no title
 	rested := map[counter.Key]bool{}
