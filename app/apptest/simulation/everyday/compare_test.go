@@ -106,7 +106,7 @@ func (h *household) compareList(a account, word string) {
 		}
 	}
 	for t, r := range h.shown(a) {
-		isFound := slices.ContainsFunc(r, func(i item) bool { return strings.HasPrefix(i.title, word) })
+		isFound := slices.ContainsFunc(r, func(i item) bool { return i.isOpen() && strings.HasPrefix(i.title, word) })
 		if first := r[0]; t.kind != aFile && isFound {
 			want = append(want, fmt.Sprintf(format, first.name(), first.title, h.group(a, first.owner),
 				first.due, r.restsUntil(h.today), r.counts(h.today)))
@@ -130,10 +130,10 @@ func (h *household) lines(a account, word string) (lines []line) {
 }
 
 // compareHistory leaves out the documents' titles that hang on what the app happens to remember:
-// in a search, while Paperless is away, and of documents in the trash.
+// in a search, while Paperless is cut off, and of documents in the trash.
 func (h *household) compareHistory(a account, word string) {
 	const format = "%v %s %q: %v, before %v"
-	isUnsure := func(document int) bool { return h.paperlessAway || h.documents[document].trashed }
+	isUnsure := func(document int) bool { return len(h.cutOff) > 0 || h.documents[document].trashed }
 	var got, want []string
 	for _, l := range h.lines(a, word) {
 		if match := documentID.FindStringSubmatch(l.Posten); match != nil {

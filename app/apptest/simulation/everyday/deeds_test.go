@@ -57,13 +57,14 @@ func (h *household) wantAllowed(allowed bool, reply apptest.Response) {
 
 // writeToDocument has the model follow a deed on a document, which takes Paperless.
 func (h *household) writeToDocument(d deed, offered bool, change func(*marks)) (allowed bool) {
-	if !offered || h.paperlessAway {
+	if !offered || h.isCutOff(h.source(d.source).setup) {
 		return false
 	}
 	next := h.documents[d.number].marks
 	change(&next)
 	h.changeDocument(d, next, h.now())
 	h.mustPoke = true
+	h.note(besideCutOff, len(h.cutOff) > 0)
 	return true
 }
 
@@ -91,17 +92,19 @@ func (h *household) tick() {
 		if isCircle {
 			h.say("%v taps the circle of %v (%s)", who, d.thing, id)
 			page := h.browser(who).Post("/posten/" + id + "/abhaken")
-			h.wantAllowed(allowed, page)
+			h.wantTicked(d, allowed, page)
 			h.wantNoOtherTitles(who, "overview", page.Body)
-		} else if reply := h.send(who, d.thing, id, `{"erledigt":true}`); !h.wasJustTicked(d, allowed) {
-			h.wantAllowed(allowed, reply)
+		} else {
+			h.wantTicked(d, allowed, h.send(who, d.thing, id, `{"erledigt":true}`))
 		}
 	}
 }
 
-// wasJustTicked is true if a tick that is not offered may pass for a second tap.
-func (h *household) wasJustTicked(d deed, allowed bool) bool {
-	return !allowed && h.now().Sub(h.documents[d.number].handled) <= justNow
+// wantTicked lets a tick that is not allowed pass for a second tap, if the document was handled just now.
+func (h *household) wantTicked(d deed, allowed bool, reply apptest.Response) {
+	if allowed || h.now().Sub(h.documents[d.number].handled) > justNow {
+		h.wantAllowed(allowed, reply)
+	}
 }
 
 func (h *household) markRead() {
@@ -115,7 +118,7 @@ func (h *household) markRead() {
 	} else {
 		allowed = h.writeToDocument(d, true, func(m *marks) { m.inbox = false })
 	}
-	h.wantAllowed(allowed, h.send(who, d.thing, id, `{"gelesen":true}`))
+	h.wantTicked(d, allowed, h.send(who, d.thing, id, `{"gelesen":true}`))
 }
 
 func (h *household) postpone() {

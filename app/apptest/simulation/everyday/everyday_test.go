@@ -54,7 +54,7 @@ var upheavals = []action{
 	{2, (*household).stayOffForDays},
 	{2, (*household).backUpOrRestore},
 	{3, (*household).addOrDeleteSource},
-	{1, (*household).cutOffPaperless},
+	{2, (*household).cutOffPaperless},
 }
 
 var pauses = []time.Duration{
@@ -74,12 +74,13 @@ const (
 	undoneByOther milestone = "deeds undone by another"
 	undoneFlow    milestone = "workflows undone"
 	restCameBack  milestone = "rests brought back by an undo"
+	besideCutOff  milestone = "deeds beside a source that is cut off"
 	restored      milestone = "restores"
 )
 
 var milestones = []milestone{
 	heardNews, heardLater, heardRest, namedOnDevice, countedOnce, tickedRepeat, undoneByOther, undoneFlow,
-	restCameBack, restored,
+	restCameBack, besideCutOff, restored,
 }
 
 func TestEverydayLife(t *testing.T) {
@@ -108,8 +109,8 @@ func TestEverydayLife(t *testing.T) {
 func (h *household) episode() {
 	h.pass(pick(h, pauses))
 	h.awaitCalm()
-	if h.paperlessAway && h.oneIn(4) {
-		h.setPaperlessAway(false)
+	if len(h.cutOff) > 0 && h.oneIn(6) {
+		h.setCutOff()
 		h.catchUp()
 		return
 	}

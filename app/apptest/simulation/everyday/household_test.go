@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -37,7 +36,6 @@ type household struct {
 	handsets []handset // by phone
 
 	paperless *paperlesstest.Server
-	isCutOff  atomic.Bool
 	folders   string
 	pokePaths map[int]string // by a source's serial
 

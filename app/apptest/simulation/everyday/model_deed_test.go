@@ -45,18 +45,27 @@ func (m *model) changeEntry(d deed, next entryState) {
 func (m *model) changeDocument(d deed, next marks, now time.Time) {
 	d.marksBefore, d.marksAfter, d.rests = m.documents[d.number].marks, next, restsOf(m.everywhere(d.thing))
 	if next != d.marksBefore {
-		m.mark(d.thing, next, now)
+		m.mark(d, d.who, next, now)
 		m.deeds = append(m.deeds, d)
 	}
 }
 
-// mark writes to Paperless. All sources see that at once.
-func (m *model) mark(t thing, next marks, now time.Time) {
-	d := &m.documents[t.number]
-	d.marks, d.handled = next, now
+// mark writes to Paperless through a deed's source. All sources that reach it see that at once.
+// Of the others, those on the actor's own list follow.
+func (m *model) mark(d deed, actor account, next marks, now time.Time) {
+	document, through := &m.documents[d.number], m.source(d.source)
+	document.marks, document.handled = next, now
+	before := through.items[d.thing]
+	through.look(*document)
 	for i := range m.sources {
-		if m.sources[i].isPaperless() {
-			m.sources[i].look(*d)
+		switch s := &m.sources[i]; {
+		case m.isCutOff(s.setup):
+			s.missed = append(s.missed, d.thing)
+			if slices.Contains(m.shownParts(actor), s.owner) {
+				s.follow(d.thing, before, through.items[d.thing])
+			}
+		case s.isPaperless():
+			s.look(*document)
 		}
 	}
 }
@@ -126,7 +135,7 @@ func (m *model) undo(who account, index int, now time.Time) (possible bool) {
 	case d.kind == anEntry:
 		possible = m.undoOnEntry(who, d)
 	default:
-		possible = m.undoOnDocument(d, now)
+		possible = m.undoOnDocument(who, d, now)
 	}
 	if !possible {
 		return false
@@ -145,7 +154,9 @@ func (m *model) undoRest(who account, d deed) bool {
 		_, wasChanged := d.rests[i.source]
 		return !wasChanged
 	})
-	isGone := !slices.ContainsFunc(m.shown(who)[d.thing], func(i item) bool { return i.source == d.source })
+	isGone := !slices.ContainsFunc(m.shown(who)[d.thing], func(i item) bool {
+		return i.source == d.source && i.isOpen()
+	})
 	hasAnother := slices.ContainsFunc(changed, func(i item) bool { return i.rest > m.today && i.rest != d.date })
 	if isGone || hasAnother || d.kind == anEntry && m.entries[d.number].step != d.entryBefore.step {
 		return false
@@ -168,14 +179,14 @@ func (m *model) undoOnEntry(who account, d deed) bool {
 	return true
 }
 
-func (m *model) undoOnDocument(d deed, now time.Time) bool {
+func (m *model) undoOnDocument(who account, d deed, now time.Time) bool {
 	document := m.documents[d.number]
 	next, possible := document.undone(d.marksBefore, d.marksAfter)
-	if !possible || document.trashed || m.paperlessAway {
+	if !possible || document.trashed || m.isCutOff(m.source(d.source).setup) {
 		return false
 	}
 	before := m.everywhere(d.thing)
-	m.mark(d.thing, next, now)
+	m.mark(d, who, next, now)
 	m.bringRestsBack(d, before)
 	return true
 }

@@ -1,6 +1,7 @@
 package everyday_test
 
 import (
+	"slices"
 	"strings"
 	"time"
 )
@@ -43,6 +44,8 @@ type source struct {
 	items map[thing]item
 	// isFresh is true until the first read after it was added or restored.
 	isFresh bool
+	// missed are the documents that people have handled while it was cut off.
+	missed []thing
 }
 
 // document is a letter in Paperless. Without an owner, every login sees it.
@@ -98,10 +101,34 @@ func (s *source) look(d document) {
 		i.rest = rest
 	}
 	s.items[d.thing] = i
-	if d.trashed || d.owner != "" && d.owner != s.login || !i.mail && !i.toDo && i.due == 0 {
+	if d.trashed || d.owner != "" && d.owner != s.login || !i.isOpen() {
 		delete(s.items, d.thing)
 	}
 }
+
+// follow has a source that is cut off take over what a deed has changed in another, so that it does not
+// go on counting what was dealt with.
+func (s *source) follow(t thing, before, after item) {
+	i, isHeld := s.items[t]
+	if !isHeld {
+		return
+	}
+	if before.mail != after.mail {
+		i.mail = after.mail
+	}
+	if before.toDo != after.toDo {
+		i.toDo = after.toDo
+	}
+	if before.due != after.due {
+		i.due = after.due
+	}
+	if i.due != 0 && i.due < i.rest {
+		i.rest = 0
+	}
+	s.items[t] = i
+}
+
+func (m *model) isCutOff(s setup) bool { return slices.Contains(m.cutOff, s.address) }
 
 func (m *model) read(s *source) {
 	switch {
@@ -113,21 +140,27 @@ func (m *model) read(s *source) {
 				s.items[t] = item{thing: t, owner: s.owner, source: s.serial, mail: true}
 			}
 		}
-	case m.paperlessAway:
+	case m.isCutOff(s.setup):
 		return
 	default:
 		for _, d := range m.documents {
 			s.look(d)
 		}
 	}
-	s.isFresh = false
+	s.isFresh, s.missed = false, nil
 }
 
-// readAll reads every source. What a fresh one finds is no news.
+// readAll reads every source. What a fresh one finds is no news, and neither are the deeds that one has missed.
 func (m *model) readAll() {
 	for i := range m.sources {
-		if m.sources[i].isFresh {
-			m.read(&m.sources[i])
+		s := &m.sources[i]
+		if s.isFresh {
+			m.read(s)
+		}
+		for _, t := range s.missed {
+			if !m.isCutOff(s.setup) {
+				s.look(m.documents[t.number])
+			}
 		}
 	}
 	m.announce(nobody, func() {

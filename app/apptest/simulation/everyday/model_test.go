@@ -100,6 +100,9 @@ type item struct {
 	lead                int
 }
 
+// isOpen is false for what a deed has left of an item in a source that is cut off.
+func (i item) isOpen() bool { return i.mail || i.toDo || i.due != 0 }
+
 func (i item) counts(today day) (n numbers) {
 	isClose := i.due != 0 && int(i.due-today) <= i.lead
 	if i.rest > today || i.repeats && !isClose {
@@ -156,6 +159,7 @@ func (s stored) clone() stored {
 	s.sources, s.untold = slices.Clone(s.sources), slices.Clone(s.untold)
 	for i := range s.sources {
 		s.sources[i].items = maps.Clone(s.sources[i].items)
+		s.sources[i].missed = slices.Clone(s.sources[i].missed)
 	}
 	for i, u := range s.untold {
 		s.untold[i] = untold{maps.Clone(u.news), maps.Clone(u.rests), u.lastMorning}
@@ -168,8 +172,8 @@ type model struct {
 	stored
 	documents []document
 	files     map[int]file
-	// paperlessAway is true while the app cannot reach it.
-	paperlessAway bool
+	// cutOff are the addresses at which the app cannot reach Paperless.
+	cutOff []string
 }
 
 // parts are the accounts whose lists and sources count for one, itself first.
@@ -207,11 +211,20 @@ func (m *model) rowsOf(parts []account) map[thing]row {
 			}
 		}
 	}
+	for _, r := range rows {
+		if first := slices.IndexFunc(r, item.isOpen); first > 0 {
+			r[0], r[first] = r[first], r[0]
+		}
+	}
 	return rows
 }
 
 // shown are the rows of an account's list.
-func (m *model) shown(a account) map[thing]row { return m.rowsOf(m.shownParts(a)) }
+func (m *model) shown(a account) map[thing]row {
+	rows := m.rowsOf(m.shownParts(a))
+	maps.DeleteFunc(rows, func(_ thing, r row) bool { return !r[0].isOpen() })
+	return rows
+}
 
 // counted says what each thing adds to an account's numbers.
 func (m *model) counted(a account) map[thing]numbers {

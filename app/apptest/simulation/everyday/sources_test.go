@@ -37,7 +37,9 @@ func (h *household) setUpPaperless() {
 	})
 	for _, address := range []string{paperlessByName, paperlessByAlias} {
 		h.world.Net.Serve(address, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if h.isCutOff.Load() {
+			var isCutOff bool
+			h.paperless.Change(func(*Data) { isCutOff = slices.Contains(h.cutOff, address) }) // under its lock
+			if isCutOff {
 				apptest.Reset(w, r)
 			}
 			h.paperless.ServeHTTP(w, r)
@@ -45,16 +47,18 @@ func (h *household) setUpPaperless() {
 	}
 }
 
-// cutOffPaperless takes it off the network. It comes back after a few episodes.
+// cutOffPaperless takes it off the network, at one address or at both. It comes back after a few episodes.
 func (h *household) cutOffPaperless() {
 	h.catchUp()
-	h.setPaperlessAway(true)
+	if len(h.cutOff) == 0 {
+		h.setCutOff(pick(h, [][]string{{paperlessByName}, {paperlessByAlias}, {paperlessByName, paperlessByAlias}})...)
+	}
 }
 
-func (h *household) setPaperlessAway(away bool) {
-	h.say("Paperless is away: %t", away)
-	h.isCutOff.Store(away)
-	h.paperlessAway, h.mustPoke = away, true
+func (h *household) setCutOff(addresses ...string) {
+	h.say("Paperless is cut off at %v", addresses)
+	h.paperless.Change(func(*Data) { h.cutOff = addresses })
+	h.mustPoke = true
 }
 
 func (h *household) addOrDeleteSource() {
@@ -62,7 +66,7 @@ func (h *household) addOrDeleteSource() {
 	chosen := pick(h, setups)
 	i := slices.IndexFunc(h.sources, func(s source) bool { return s.setup == chosen })
 	switch {
-	case i < 0 && !(chosen.isPaperless() && h.paperlessAway):
+	case i < 0 && !h.isCutOff(chosen):
 		h.addSource(chosen)
 	case i >= 0 && h.oneIn(2):
 		h.say("%v deletes source %s", chosen.owner, h.sources[i].id)
