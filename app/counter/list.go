@@ -94,7 +94,7 @@ func firstRows(rows []Row, limit int) []Row {
 }
 
 func (c copies) row(today calendar.Day) Row {
-	first := c[0]
+	first := c[max(slices.IndexFunc(c, itemCopy.isOpen), 0)]
 	row := Row{SourceRef: first.SourceRef, ItemID: first.ID, Due: first.Due, Counts: c.counts(today)}
 	row.Rest = c.restsUntil(today)
 	row.Earliest, row.Position = c.earliest(), c.position()

@@ -68,6 +68,9 @@ func (s *Service) SetDailyMail(owner db.ID, typed string) (calendar.TimeOfDay, e
 
 // mailDueSummaries hands those that are due to the outbox, and returns when the next one is.
 func (s *Service) mailDueSummaries(tx *db.Tx) (next time.Time, err error) {
+	if left := s.UntilReady(); left > 0 {
+		return tx.Now.Add(left), nil
+	}
 	all, err := db.All(tx, (*dailyMail).fields, selectDailyMails+` WHERE time != ''`)
 	if err != nil {
 		return next, err

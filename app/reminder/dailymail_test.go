@@ -40,6 +40,7 @@ func TestTheDailyMailComesOnceOnDaysWithSomethingToSay(t *testing.T) {
 		w.Stop()
 		goTo(w, "2027-01-14 15:00")
 		w.Start()
+		w.Sleep(20 * time.Second)
 		Equal(t, "a missed one", bodyOf(box.Want(1)[0]), "so steht es heute: 1 Frist ist heute fällig.")
 
 		ben.Do("DELETE ich/eintraege/"+ben.Do("GET ich/eintraege", "").Get("0.id"), "").Want(204)

@@ -26,13 +26,25 @@ type Dependencies struct {
 type Service struct {
 	Dependencies
 	wakeDailyMail func()
+	// started is when delivery last began, by the monotonic clock. Only timers use it, and they run in turn.
+	started time.Time
 }
 
 // New makes the service and gives its timer to the dispatcher.
 func New(deps Dependencies, dispatcher *dispatch.Dispatcher) *Service {
 	s := &Service{Dependencies: deps}
-	s.wakeDailyMail = dispatcher.AddTimer(dispatch.Timer{Name: "daily mail", Run: s.mailDueSummaries})
+	s.wakeDailyMail = dispatcher.AddTimer(dispatch.Timer{
+		Name: "daily mail", Run: s.mailDueSummaries,
+		Recover: func(*db.Tx) error { s.started = time.Now(); return nil },
+	})
 	return s
+}
+
+// UntilReady returns how long the timers of summaries still wait after a start. The sources get that
+// time for their first read. Otherwise a summary that was missed would tell of letters long dealt with.
+func (s *Service) UntilReady() time.Duration {
+	const firstReads = 20 * time.Second
+	return max(firstReads-time.Since(s.started), 0)
 }
 
 // Local returns a time in an account's zone, which is how the rules want it.

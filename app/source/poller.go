@@ -175,7 +175,7 @@ func (p *poller) refresh(ctx context.Context, why occasion) error {
 }
 
 func (p *poller) conclude(source Source, found Reading, failure error) error {
-	err := p.record(source, found, failure)
+	err := p.record(source, found, failure, func() { p.remember(found) })
 	if fault.Is(err, fault.NotFound) || errors.Is(err, errEdited) {
 		return err
 	}
@@ -183,9 +183,6 @@ func (p *poller) conclude(source Source, found Reading, failure error) error {
 	p.failing.Store(failure != nil || err != nil)
 	if failure == nil {
 		p.failures = 0
-		if err == nil { // else the next read must find the same things new
-			p.remember(found)
-		}
 		return nil // record has logged its own error
 	}
 	p.failures++

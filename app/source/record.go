@@ -22,8 +22,9 @@ const mailAfter = time.Hour
 
 var errEdited = errors.New("the source was edited during the read")
 
-// record stores the result of a read, unless the source was changed or deleted meanwhile.
-func (s *Service) record(read Source, found Reading, failure error) error {
+// record stores the result of a read, unless the source was changed or deleted meanwhile. stored is called
+// once a good read is on disk, and before anyone hears of it, so that a phone finds the titles of what is new.
+func (s *Service) record(read Source, found Reading, failure error, stored func()) error {
 	if len(found.Items) > 0 {
 		// Writes that arrive together share a commit. After a poke, any other write
 		// would have to wait until the items of all sources on that server are compared.
@@ -43,6 +44,7 @@ func (s *Service) record(read Source, found Reading, failure error) error {
 		case failure != nil:
 			return s.fail(tx, source, fault.Of(failure).Message)
 		}
+		tx.AfterCommit(stored)
 		return s.accept(tx, source, found)
 	})
 	if !errors.Is(err, errEdited) {

@@ -43,6 +43,9 @@ func (s *Service) lookAt(tx *db.Tx, p phone) (again time.Time, err error) {
 	if !next.Equal(now) {
 		return next, nil
 	}
+	if left := s.Reminders.UntilReady(); left > 0 {
+		return tx.Now.Add(left), nil
+	}
 	return again, s.makeDue(tx, p, true)
 }
 
