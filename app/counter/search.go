@@ -1,11 +1,14 @@
 package counter
 
 import (
+	"context"
+	"errors"
 	"slices"
 	"strings"
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/input"
+	"zaehlwerk/app/household/account"
 )
 
 // Search is the words that somebody looks for. The zero value is no search.
@@ -92,8 +95,7 @@ func (s *Service) searchDeeds(v view, owner db.ID, search Search) (condition str
 		var among []int64
 		if !source.isList() {
 			var err error
-			among, err = db.All(s.db, db.Column[int64],
-				`SELECT DISTINCT item FROM deeds WHERE user_id = ? AND source = ?`, owner, source.Source)
+			among, err = s.itemsWithDeeds(source.SourceRef)
 			if err != nil {
 				return "", nil, err
 			}
@@ -106,4 +108,30 @@ func (s *Service) searchDeeds(v view, owner db.ID, search Search) (condition str
 		args = append(args, source.Source, source.address, db.JSON(&found))
 	}
 	return condition, args, nil
+}
+
+func (s *Service) itemsWithDeeds(at SourceRef) ([]int64, error) {
+	return db.All(s.db, db.Column[int64],
+		`SELECT DISTINCT item FROM deeds WHERE user_id = ? AND source = ?`, at.Owner, at.Source)
+}
+
+// RecallAllTitles fetches the titles of all documents that something was done to, so that a search finds those
+// that were finished before the last start. Each is asked for once. If ctx ends, the next call goes on from there.
+func (s *Service) RecallAllTitles(ctx context.Context, viewer account.User) error {
+	v, err := s.shownTo(s.db, viewer, s.db.Now())
+	if err != nil {
+		return err
+	}
+	var failures error
+	for _, source := range v.sources {
+		if source.isList() || !source.hasItems() {
+			continue
+		}
+		ids, err := s.itemsWithDeeds(source.SourceRef)
+		if err != nil {
+			return err
+		}
+		failures = errors.Join(failures, s.outside.Recall(ctx, source.SourceRef, ids))
+	}
+	return failures
 }

@@ -42,6 +42,9 @@ func (s *Service) Describe(at counter.SourceRef, ids []int64) (counter.Descripti
 	return description, nil
 }
 
+// recalledAtOnce is how many labels are fetched before they are kept, so that a slow server still gets through all.
+const recalledAtOnce = 200
+
 // Recall implements [counter.Backend]. It asks for each item once, and only while the source is being read.
 func (s *Service) Recall(ctx context.Context, at counter.SourceRef, ids []int64) error {
 	if err := maintenance.Refuse(s.DB); err != nil || s.DB.Damage() != nil {
@@ -58,17 +61,17 @@ func (s *Service) Recall(ctx context.Context, at counter.SourceRef, ids []int64)
 		_, isKnown := p.closed.Load(id)
 		return isKnown
 	})
-	if len(ids) == 0 {
-		return nil
-	}
-	labels, err := request(ctx, s, source, func(ctx context.Context, j Job) (map[int64]counter.Label, error) {
-		return recaller.Recall(ctx, j, ids)
-	})
-	if err != nil {
-		return err
-	}
-	for _, id := range ids {
-		p.closed.Store(id, labels[id])
+	slices.Reverse(ids) // the newest are the most likely to be looked for
+	for some := range slices.Chunk(ids, recalledAtOnce) {
+		labels, err := request(ctx, s, source, func(ctx context.Context, j Job) (map[int64]counter.Label, error) {
+			return recaller.Recall(ctx, j, some)
+		})
+		if err != nil {
+			return err
+		}
+		for _, id := range some {
+			p.closed.Store(id, labels[id])
+		}
 	}
 	return nil
 }

@@ -23,16 +23,20 @@ type deedJSON struct {
 }
 
 func (s *handlers) listDeeds(c *call, _ none) ([]deedJSON, error) {
+	ctx, cancel := context.WithTimeout(c.r.Context(), titlePatience)
+	defer cancel()
+	search := counter.NewSearch(c.query("suche"))
+	if search != "" {
+		_ = s.Counters.RecallAllTitles(ctx, c.Owner) // a source that is away costs only its titles
+	}
 	fetch := func(cursor db.ID, limit int) ([]counter.Deed, error) {
-		return s.Counters.Deeds(c.Owner, counter.NewSearch(c.query("suche")), cursor, limit)
+		return s.Counters.Deeds(c.Owner, search, cursor, limit)
 	}
 	deeds, err := page(c, fetch, func(deed counter.Deed) db.ID { return deed.ID })
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(c.r.Context(), titlePatience)
-	defer cancel()
-	_ = s.Counters.RecallTitles(ctx, c.Owner, deeds) // a source that is away costs only its titles
+	_ = s.Counters.RecallTitles(ctx, c.Owner, deeds) // as above
 	return each(deeds, func(d counter.Deed) deedJSON {
 		return deedJSON{
 			stamp(d.At), orNull(d.Who), d.Action, d.RowID(), orNull(d.Title), orNull(d.Due), orNull(d.Previous),

@@ -141,7 +141,13 @@ func (v *visit) addOpenRows(l *views.List) (err error) {
 }
 
 // addDeeds shows a page at once with the titles that are known. The script's refresh brings the others.
+// A search waits for them, or it would say that a paid bill does not exist.
 func (v *visit) addDeeds(l *views.List) (err error) {
+	ctx, cancel := context.WithTimeout(v.r.Context(), titlePatience)
+	defer cancel()
+	if l.Search != "" {
+		_ = v.Counters.RecallAllTitles(ctx, v.user) // a source that is away costs only its own results
+	}
 	l.Deeds, err = v.Counters.Deeds(v.user, counter.NewSearch(l.Search), db.ParseID(l.After), pageSize+1)
 	if err != nil {
 		return err
@@ -154,8 +160,6 @@ func (v *visit) addDeeds(l *views.List) (err error) {
 		return slices.ContainsFunc(l.Open.Rows, func(row counter.Row) bool { return row.Deed.ID == deed.ID })
 	})
 	if v.r.Header.Get(liveHeader) != "" || v.ticked(views.WithTitles) {
-		ctx, cancel := context.WithTimeout(v.r.Context(), titlePatience)
-		defer cancel()
 		_ = v.Counters.RecallTitles(ctx, v.user, l.Deeds) // a document without its title shows its number
 	}
 	return nil

@@ -29,6 +29,25 @@ func TestADeedOnADocumentOutlastsARestartAndItsTitleIsFetchedAgain(t *testing.T)
 	})
 }
 
+func TestASearchFindsABillThatWasPaidBeforeARestart(t *testing.T) {
+	inHousehold(t, V3, func(t *testing.T, h household) {
+		h.archive.Change(func(d *Data) { d.Edit(5).Title = "Mahnung" })
+		h.add(ticking + `,"titel":true`)
+		h.change(h.item(5), `{"erledigt":true}`).Want(200)
+		restart := func() {
+			h.Crash()
+			h.Start()
+			h.Sleep(time.Hour)
+		}
+		for _, word := range []string{"mahn", "stadtwerke"} {
+			restart()
+			h.client.Do("GET ich/verlauf?suche="+word, "").Has("#", "1", "0.titel", "Mahnung")
+			restart()
+			h.client.Browser().Get("/?suche="+word).Want(200, "Mahnung")
+		}
+	})
+}
+
 func TestTheCircleMarksALetterReadAndDone(t *testing.T) {
 	for settings, want := range map[string]string{
 		ticking:                       "[2 3] map[1:2026-03-13]",

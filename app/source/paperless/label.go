@@ -82,19 +82,29 @@ func (last *snapshot) actions(d document) (actions []counter.Action) {
 	return actions
 }
 
-// Recall fetches the titles of documents, open or not. It knows none unless titles are wanted.
+// Recall fetches the titles and senders of documents, open or not. It knows none unless titles are wanted.
 func (s *Settings) Recall(ctx context.Context, j source.Job, ids []int64) (map[int64]counter.Label, error) {
 	labels := map[int64]counter.Label{}
 	if !s.Titles {
 		return labels, nil
 	}
+	c := s.client(j)
+	var found []document
 	for some := range slices.Chunk(asIDs(ids), idsPerRequest) {
-		_, err := s.client(j).documents(ctx, withIDs(some, "id,title"), func(r row) {
-			labels[int64(r.ID)] = counter.Label{Title: input.Trim(clip(r.Title))}
+		_, err := c.documents(ctx, withIDs(some, "id,title,correspondent"), func(r row) {
+			found = append(found, document{id: r.ID, title: input.Trim(clip(r.Title)), correspondent: r.Correspondent})
 		})
 		if err != nil {
 			return nil, err
 		}
 	}
-	return labels, nil
+	var senders names
+	if last, isRead := j.Memory.(*snapshot); isRead {
+		senders = last.names
+	}
+	senders.addCorrespondents(ctx, c, found)
+	for _, d := range found {
+		labels[int64(d.id)] = counter.Label{Title: d.title, From: senders.correspondents[d.correspondent]}
+	}
+	return labels, ctx.Err() // labels that lack their senders for want of time are not to be kept
 }
