@@ -63,7 +63,7 @@ func (s *Service) admit(ctx context.Context, d Draft, storedURL string) error {
 // parseAddress replaces the general advice, which suggests addresses that are refused here.
 func parseAddress(raw string) (outbound.Address, error) {
 	address, err := outbound.ParseAddress("url", raw)
-	if key := fault.Of(err).Message.Key; key == "address.no_scheme" || key == "address.scheme" {
+	if outbound.IsWrongScheme(err) {
 		err = fault.Field("url", "public.https_only")
 	}
 	return address, err

@@ -14,11 +14,11 @@ import (
 func ParseServer(raw string) (origin string, steps []string, _ error) {
 	text, _, _ := strings.Cut(input.Unquote(raw), "#")
 	address, err := outbound.ParseAddress("url", text)
+	if outbound.IsWrongScheme(err) || err == nil && !address.Origin.IsHTTP() {
+		err = fault.Field("url", "address.http_only")
+	}
 	if err != nil {
 		return "", nil, err
-	}
-	if !address.Origin.IsHTTP() {
-		return "", nil, fault.Field("url", "address.http_only")
 	}
 	steps = strings.FieldsFunc(address.URL.EscapedPath(), func(r rune) bool { return r == '/' })
 	return address.Origin.String(), steps, nil

@@ -59,7 +59,7 @@ func TestADMSAddressAsPeoplePasteIt(t *testing.T) {
 			Equal(t, "path", request.URI, subPath+"/api/v1/ich/zaehler")
 			Equal(t, "token", request.Header.Get("Authorization"), "Bearer "+dmsToken)
 		}
-		s.patch(`{"url":"mqtt://dms.lan"}`).Want(422, "url: Only http")
+		s.patch(`{"url":"mqtt://dms.lan"}`).Want(422, "url: The address must start with http")
 		s.patch(`{"token":"two words"}`).Want(422, "token: ", "spaces")
 		h.anna.Do("POST ich/quellen", `{"art":"dms","url":"http://dms.lan"}`).Want(422, "token: This is required")
 	})

@@ -85,12 +85,17 @@ type heldToken struct{ place, token string }
 
 // Hold keeps a draft's token in memory and returns a ticket for it, so that a
 // form of several steps need not put the token into a page. A person has one at
-// a time. A draft without a good address and token keeps the ticket that it has.
+// a time. A draft without a good token keeps the ticket that it has. A token that
+// came with a mistyped address is for the first good one that follows.
 func (s *Service) Hold(person db.ID, address, rawToken, oldTicket string) (ticket string) {
-	place, _, placeErr := ParseServer(address)
-	token, tokenErr := parseToken(rawToken)
-	if placeErr != nil || tokenErr != nil {
-		return oldTicket
+	place, _, _ := ParseServer(address) // empty if it is mistyped
+	token, err := parseToken(rawToken)
+	if err != nil {
+		old, found := s.held.Redeem(person, oldTicket)
+		if !found || old.place != "" {
+			return oldTicket
+		}
+		token = old.token
 	}
 	return s.held.Issue(person, heldToken{place, token})
 }

@@ -147,6 +147,8 @@ func parseAddress(traits receiver.Traits, raw string, stored attempt.Address) (a
 	address, err := outbound.ParseAddress("url", raw)
 	sameServer := address.Origin.String() == stored.Origin && !stored.PathLost
 	switch {
+	case !traits.Broker && outbound.IsWrongScheme(err):
+		err = fault.Field("url", "address.http_only")
 	case err != nil:
 	case traits.Broker && address.Origin.IsHTTP():
 		err = fault.Field("url", "webhook.needs_broker")

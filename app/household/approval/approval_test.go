@@ -103,7 +103,7 @@ func TestTheListsAreApartAndTheAuditLogHasTheirChanges(t *testing.T) {
 		for _, two := range []string{"/srv/a, /srv/b", "/srv/a;/srv/b", "/srv/a /srv/b"} {
 			put(anna, "quellen", two).Want(422, "a line of its own")
 		}
-		put(anna, "quellen", "mqtt://broker.lan").Want(422, "Only http")
+		put(anna, "quellen", "mqtt://broker.lan").Want(422, "must start with http")
 		put(anna, "ziele", "/srv/scans").Want(422)
 		w.User("ben").Do("POST ich/webhooks", `{"url":"http://paperless:8000"}`).Want(422, "not approved")
 

@@ -360,6 +360,17 @@ func TestSavingAfterTheWarningAcceptsThatThereIsNoInbox(t *testing.T) {
 	})
 }
 
+func TestATokenOutlastsAMistypedAddressAndGoesToTheFirstGoodOne(t *testing.T) {
+	inGuidedForm(t, func(_ *testing.T, g *guidedForm) {
+		g.connectTo("paperless.lan:8000", paperlesstest.Token("anna")).
+			Want(422, "must start with http://", "keep the token that you just entered").Lacks("MQTT")
+		g.connectTo(paperlessOrigin, "").Want(200, "Step 2")
+		other := g.Receiver("http://other.lan")
+		g.send("url", other.URL, "schritt", "vorschau").Want(422, "Enter the token again")
+		other.Want(0)
+	})
+}
+
 func TestAHeldTokenGoesToNoOtherOriginOrUser(t *testing.T) {
 	inGuidedForm(t, func(_ *testing.T, g *guidedForm) {
 		other := g.Receiver("http://other.lan")

@@ -72,6 +72,13 @@ type Address struct {
 
 func (a Address) String() string { return a.URL.String() }
 
+// IsWrongScheme reports whether [ParseAddress] found no scheme, or one that it does not know. Its advice
+// names every scheme, so a field that takes fewer gives its own.
+func IsWrongScheme(err error) bool {
+	key := fault.Of(err).Message.Key
+	return key == "address.no_scheme" || key == "address.scheme"
+}
+
 // ParseAddress reads an address as people paste it.
 func ParseAddress(field, raw string) (Address, error) {
 	text, err := input.Required(field, input.Unquote(raw), MaxAddress)
