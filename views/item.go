@@ -113,17 +113,24 @@ func (i item) outcome(p *Page) string {
 		return p.T("item.did.faellig")
 	case deed.Action == counter.Rest && deed.Due != "":
 		return p.T("item.rests_until", p.Weekday(deed.Due))
-	case deed.Action == counter.MarkDone && i.Left && i.nextStepIsDue(p.Today()):
-		return p.T("item.done_and_owed")
+	case deed.Action == counter.MarkDone && i.Left:
+		if next := i.nextStep(); next > p.Today() {
+			return p.T("list.done_until", p.ShortDate(next))
+		} else if next != "" {
+			return p.T("item.done_and_owed")
+		}
 	}
 	return p.deedInWords(i.Deed)
 }
 
-// nextStepIsDue reports whether a repeat that was ticked is on the list again, as next month's rent may be.
-func (i item) nextStepIsDue(today calendar.Day) bool {
-	return slices.ContainsFunc(i.list.Open.Rows, func(other counter.Row) bool {
-		return other.SourceRef == i.SourceRef && other.ItemID == i.ItemID && !other.Left && other.Due <= today
-	})
+// nextStep is the day on which a repeat that was ticked is due again, if the page has that row.
+func (i item) nextStep() calendar.Day {
+	for _, other := range slices.Concat(i.list.Open.Rows, i.list.Waiting.Rows) {
+		if other.SourceRef == i.SourceRef && other.ItemID == i.ItemID && !other.Left {
+			return other.Due
+		}
+	}
+	return ""
 }
 
 // deedInWords names a deed, without who did it and when.

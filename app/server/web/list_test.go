@@ -48,6 +48,17 @@ func TestATileNarrowsTheListAndATickedRowKeepsItsPlace(t *testing.T) {
 	})
 }
 
+func TestATickedRepeatSaysWhenItIsDueAgain(t *testing.T) {
+	Run(t, func(_ *testing.T, w *World) {
+		ben := w.User("ben")
+		ben.Do("POST ich/eintraege", `{"zeile":"Müll 5.1.2027 wöchentlich"}`).Want(201)
+		ben.Do("POST ich/eintraege", `{"zeile":"Miete 1.12.2026 monatlich"}`).Want(201)
+		b := ben.Browser()
+		b.Post("/posten/e1-2027-01-05/abhaken").Want(200, "Done, next on 19 Jan")
+		b.Post("/posten/e2-2026-12-01/abhaken").Want(200, "The next one is still open")
+	})
+}
+
 func TestASourceThatOnlyCountsHasARowForEachNumber(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
 		ben := w.User("ben")
