@@ -170,7 +170,7 @@ type restChoice struct {
 	day calendar.Day
 }
 
-// restChoices offers only days up to the deadline, and each once.
+// restChoices offers only days up to the deadline, be it only a suggested one, and each once.
 func restChoices(today, due calendar.Day) (choices []restChoice) {
 	last := restChoice{"item.rest.month", today.AddMonths(1)}
 	if due != "" {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -146,5 +147,20 @@ func TestTheDailySummarySaysInHowManyLettersADeadlineWaits(t *testing.T) {
 		}
 		h.Sleep(time.Hour)
 		phone.Says("3 Dokumente warten. In 2 Briefen wartet eine Frist auf dich.")
+	})
+}
+
+func TestNoTapPutsALetterOffBeyondItsSuggestedDeadline(t *testing.T) {
+	inHousehold(t, V3, func(t *testing.T, h household) {
+		h.add(finding)
+		letter, b := h.item(h.arrive(bill)), h.client.Browser()
+		_, row, _ := strings.Cut(b.Get("/").Want(200).Body, `id="posten-`+letter.ID+`"`)
+		row, _, _ = strings.Cut(row, "</li>")
+		var days []string
+		for _, chip := range regexp.MustCompile(`name="erinnern" value="([^"]+)"`).FindAllStringSubmatch(row, -1) {
+			days = append(days, chip[1])
+		}
+		Equal(t, "days to be reminded on", strings.Join(days, " "), "2026-03-11 2026-03-13")
+		b.Get("/posten/"+letter.ID+"/erinnern").Want(200, "zahlbar bis zum 16.03.2026")
 	})
 }
