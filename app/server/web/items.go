@@ -53,6 +53,9 @@ func undoItem(v *visit) error {
 }
 
 func takeSuggestion(v *visit) error {
+	if _, err := v.item(); err != nil {
+		return err
+	}
 	day, err := v.neededDay("faellig")
 	if err != nil {
 		return err
