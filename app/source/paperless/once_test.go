@@ -43,7 +43,7 @@ func TestOnePaperlessUnderTwoAddressesCountsOnce(t *testing.T) {
 }
 
 func TestTwoAddressesTurnOutToBeOneWithTheFirstLetterThatBothSee(t *testing.T) {
-	inHousehold(t, V3, func(t *testing.T, h household) {
+	inHousehold(t, V3, func(_ *testing.T, h household) {
 		h.archive.Change(func(d *Data) { d.Documents = nil })
 		h.Receiver(byNumber).Answer(h.archive.ServeHTTP)
 		path, phone := h.add(""), h.client.Phone("")
