@@ -35,7 +35,7 @@ func everyKindOfItem(today calendar.Day) (items []counter.Item) {
 func TestAFilterFindsExactlyTheItemsThatCountSo(t *testing.T) {
 	// A second source on the same server sees each item as the first sees the one so many places on.
 	for _, shifts := range [][]int{{0}, {0, 0}, {0, 4}, {0, 50}} {
-		Run(t, func(t *testing.T, w *World) {
+		Run(t, func(_ *testing.T, w *World) {
 			anna := w.User("anna")
 			today := calendar.DayOf(w.App.DB.Now(), w.App.Accounts.Zone(anna.User))
 			kinds := everyKindOfItem(today)

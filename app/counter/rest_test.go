@@ -129,7 +129,7 @@ func TestAnUndoBringsBackTheRestThatItsDeedEnded(t *testing.T) {
 }
 
 func TestTheUndoOfARestLeavesEachSourceAsItWas(t *testing.T) {
-	Run(t, func(t *testing.T, w *World) {
+	Run(t, func(_ *testing.T, w *World) {
 		anna := w.Admin("anna")
 		group := w.Group("Haushalt", anna)
 		set(w, letters(anna, "101", 1))

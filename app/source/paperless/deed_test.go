@@ -30,7 +30,7 @@ func TestADeedOnADocumentOutlastsARestartAndItsTitleIsFetchedAgain(t *testing.T)
 }
 
 func TestASearchFindsABillThatWasPaidBeforeARestart(t *testing.T) {
-	inHousehold(t, V3, func(t *testing.T, h household) {
+	inHousehold(t, V3, func(_ *testing.T, h household) {
 		h.archive.Change(func(d *Data) { d.Edit(5).Title = "Mahnung" })
 		h.add(ticking + `,"titel":true`)
 		h.change(h.item(5), `{"erledigt":true}`).Want(200)

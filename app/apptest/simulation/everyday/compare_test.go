@@ -81,7 +81,7 @@ func (l listed) name() string {
 
 func (i item) name() string {
 	if i.kind == aDocument {
-		return i.thing.String()
+		return i.String()
 	}
 	return i.title
 }
