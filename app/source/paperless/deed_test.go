@@ -126,7 +126,7 @@ func TestAnUndoReachesTheLatestDeedThroughAnySourceAndEndsNobodysRest(t *testing
 }
 
 func TestAChangeLongAfterADeedAndACrashIsNews(t *testing.T) {
-	inHousehold(t, V3, func(t *testing.T, h household) {
+	inHousehold(t, V3, func(_ *testing.T, h household) {
 		h.add(ticking)
 		phone := h.client.Phone(`"zahlen":["neuePost"]`)
 		h.change(h.item(9), `{"faellig":"2026-04-01"}`).Want(200) // this moves no number
