@@ -77,7 +77,11 @@ func TestEveryKindIsSetUpInTheBrowser(t *testing.T) {
 		}
 		b.Fill("Adresse", scheme+"://"+nobody+"/"+path)
 		b.Click("Speichern")
-		b.See("Empfänger einrichten")
+		if traits.Phone {
+			b.See("Die App verbinden")
+		} else {
+			b.See("Empfänger einrichten")
+		}
 		if traits.Name == "standard" {
 			b.Click("Ohne Node-RED: Beispiel in Python")
 			b.Inspect("receiver-handover")

@@ -29,9 +29,9 @@ func TestTheBrowserGoesBackToARefusedFormAndReloadsIt(t *testing.T) {
 
 	b.Fill("Adresse", "kein server")
 	b.Click("Verbinden")
-	harness.Eval[bool](b, "location.reload(), true")
-	harness.Eventually(t, "the form anew", func() bool {
-		return harness.Eval[bool](b, `document.querySelector("main:not([data-refused]) form") !== null`)
-	})
+	b.Reload()
+	if harness.Eval[bool](b, `document.querySelector("[data-refused]") !== null`) {
+		t.Error("reloading has sent the form again")
+	}
 	b.See("Schritt 1")
 }

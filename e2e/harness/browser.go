@@ -139,6 +139,12 @@ func (b *Browser) aim(words string) (click chromedp.Action[chromedp.Void], leave
 	return chromedp.MouseClickXY(target.X, target.Y), target.Leaves
 }
 
+// Reload loads the page again, as the browser's button does.
+func (b *Browser) Reload() {
+	b.t.Helper()
+	b.load(chromedp.Evaluate[chromedp.Void]("setTimeout(() => location.reload()), undefined"))
+}
+
 // load runs an action and waits for the page that it loads.
 func (b *Browser) load(action chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
