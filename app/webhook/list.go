@@ -99,7 +99,8 @@ func (s *Service) All(after db.ID, limit int) ([]Listing, error) {
 
 // Disturbed is All for the webhooks of which [Listing.Disturbed] holds.
 func (s *Service) Disturbed(after db.ID, limit int) ([]Listing, error) {
-	suspects, err := s.list(`webhooks.id > ?3 AND (coalesce(trouble_since, lapse_since, unconfirmed_since) OR `+isLost+`
+	suspects, err := s.list(`webhooks.id > ?3 AND (coalesce(trouble_since, lapse_since, unconfirmed_since)
+		OR EXISTS (SELECT 1 FROM secrets WHERE sealed IS NULL) AND `+isLost+`
 		OR (SELECT cause FROM attempts WHERE webhook_id = webhooks.id ORDER BY id DESC LIMIT 1) IS NOT NULL)
 		ORDER BY webhooks.id`, int64(after))
 	disturbed := slices.DeleteFunc(suspects, func(l Listing) bool { return !l.Disturbed() })
