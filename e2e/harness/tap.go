@@ -41,7 +41,16 @@ func (b *Browser) PointAt(spot Spot) {
 // Tap touches a button that does not leave the page, such as a tick in the list.
 func (b *Browser) Tap(words string) {
 	b.t.Helper()
+	b.awaitStillRows()
 	b.TapAt(b.Find(words))
+}
+
+// awaitStillRows waits as a person's eye would. The list ignores a tap that comes just after its rows have moved.
+func (b *Browser) awaitStillRows() {
+	b.t.Helper()
+	Eventually(b.t, "the rows to stand still", func() bool {
+		return Eval[bool](b, `typeof movedAt === "undefined" || performance.now() - movedAt > AIMED_BEFORE`)
+	})
 }
 
 // Type replaces the text of the field with that label, key by key.
