@@ -41,6 +41,7 @@ func (b *Browser) SignInAtProvider(name string) {
 	Eval[string](b, `document.querySelector("[name=login]").value = %s`, name)
 	Eval[string](b, `document.querySelector("[name=password]").value = "any"`)
 	b.Click("Sign-in")
+	b.arriveAt(`[name=prompt][value=consent], #main`) // for another person, it first signs the last one out
 	if Eval[bool](b, `document.querySelector("[name=prompt][value=consent]") !== null`) {
 		b.Click("Continue")
 	}
