@@ -85,11 +85,7 @@ func (s *Service) noteDates(tx *db.Tx, d day, written []Item) error {
 	if !m.dated {
 		return nil
 	}
-	until := m.nextIn(d.zone)
-	stored := d.counted.until
-	if until.IsZero() || (!stored.IsZero() && stored.Before(until)) {
-		until = stored
-	}
+	until := calendar.Sooner(m.nextIn(d.zone), d.counted.until)
 	if d.counted.day == d.today && d.counted.until.Equal(until) {
 		return nil
 	}

@@ -33,7 +33,7 @@ type Since struct {
 
 // Outlook returns an account's outlook at now.
 func (s *Service) Outlook(q db.Querier, id db.ID, now time.Time, since Since) (Outlook, error) {
-	o, err := s.outlook(q, id, now, since, func(copies, calendar.Day, bool) {})
+	o, err := s.outlook(q, id, now, since, func(copies, bool) {})
 	if err != nil {
 		return o, err
 	}
@@ -43,7 +43,7 @@ func (s *Service) Outlook(q db.Querier, id db.ID, now time.Time, since Since) (O
 
 // outlook also visits each item that it counts, as far as the account may see it.
 func (s *Service) outlook(
-	q db.Querier, id db.ID, now time.Time, since Since, counted func(c copies, today calendar.Day, rested bool),
+	q db.Querier, id db.ID, now time.Time, since Since, counted func(c copies, rested bool),
 ) (Outlook, error) {
 	viewer, err := account.Get(q, id)
 	if err != nil {
@@ -94,7 +94,7 @@ func (s *Service) outlook(
 			return
 		}
 		if len(c) > 0 {
-			counted(c, v.today, rested)
+			counted(c, rested)
 		}
 	})
 	return o, err
@@ -110,8 +110,8 @@ type Urgent struct {
 func (s *Service) Urgent(id db.ID, now time.Time, since Since, limit int) ([]Urgent, error) {
 	var urgent []Urgent
 	positions := map[Key]Position{}
-	_, err := s.outlook(s.db, id, now, since, func(c copies, today calendar.Day, rested bool) {
-		urgent, positions[c.key()] = append(urgent, Urgent{c.key(), rested}), c.row(today).Position
+	_, err := s.outlook(s.db, id, now, since, func(c copies, rested bool) {
+		urgent, positions[c.key()] = append(urgent, Urgent{c.key(), rested}), c.position()
 	})
 	slices.SortFunc(urgent, func(a, b Urgent) int { return positions[a.Key].compare(positions[b.Key]) })
 	return urgent[:min(len(urgent), limit)], err

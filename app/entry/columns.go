@@ -57,8 +57,7 @@ var exportHeadings = map[role]string{
 }
 
 var (
-	umlauts = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "ß", "ss")
-	remark  = regexp.MustCompile(`\(.*\)`)
+	remark = regexp.MustCompile(`\(.*\)`)
 	// pastHeading is above dates that nobody must be reminded of.
 	pastHeading = regexp.MustCompile(`beginn|start|seit|since|abschluss|abgeschlossen|erstellt|created|gekauft|` +
 		`letzte|last|erledigt|bezahlt|done|paid`)
@@ -66,7 +65,7 @@ var (
 
 // plain reduces a heading to its letters: "Fällig am (TT.MM.)" is "faelligam".
 func plain(text string) string {
-	text = umlauts.Replace(input.Fold(remark.ReplaceAllString(text, "")))
+	text = input.Searchable(remark.ReplaceAllString(text, ""))
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }), "")
 }
 
