@@ -82,7 +82,9 @@ async function send(form) {
   try {
     const body = new URLSearchParams(new FormData(form));
     if (pressed?.form === form && pressed.name) body.set(pressed.name, pressed.value);
-    const response = await ask(form.action, PATIENCE.send, { method: "POST", body, redirect: "manual" });
+    // The row already looks done, so the request must go on if the page is closed now.
+    const options = { method: "POST", body, redirect: "manual", keepalive: true };
+    const response = await ask(form.action, PATIENCE.send, options);
     if (response.type === "opaqueredirect") return true;
     const reason = reasonOn(await parse(response));
     if (reason) say("refused", reason);

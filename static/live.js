@@ -15,6 +15,12 @@ const reasonOn = (page) => page.querySelector("main > [role=alert], main > .card
 
 let latestRefresh = 0;
 
+// A browser drops a click whose target is replaced while the mouse button is down. It does not report every release.
+const LONGEST_CLICK = 3000;
+let clickEndsBy = 0;
+addEventListener("mousedown", () => (clickEndsBy = performance.now() + LONGEST_CLICK));
+addEventListener("mouseup", () => (clickEndsBy = 0));
+
 // Gives up after patience milliseconds, also in the middle of the answer.
 function ask(address, patience, options) {
   const asking = new AbortController();
@@ -92,7 +98,7 @@ async function refresh(atOnce = false) {
     return;
   }
   const leaving = document.querySelector("form[aria-busy]:not([data-in-place])");
-  if (mine !== latestRefresh || leaving) return;
+  if (mine !== latestRefresh || leaving || performance.now() < clickEndsBy) return;
   const visitor = fresh.body.dataset.user; // a proxy's error page has none
   if (visitor !== undefined && visitor !== document.body.dataset.user) return leave();
   if (!response.ok || response.redirected) return sayOutdated(reasonOn(fresh));
