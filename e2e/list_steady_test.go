@@ -63,6 +63,7 @@ func TestTheListHoldsStillAndKeepsFollowing(t *testing.T) {
 		"the last entry of page 2":               lastOfPageTwo,
 		"after a refused entry":                  followingAfterARefusal,
 		"with the focus in the list":             followingWithFocus,
+		"a slow click":                           slowClick,
 		"after a cancelled save":                 cancelledSave,
 		"long numbers fit their tiles":           longNumbers,
 	}.play(t, "de")
@@ -177,6 +178,17 @@ func followingWithFocus(t *testing.T, s listScene) {
 	s.anna.add("brief", "post", "Arztbrief", "")
 	s.See("Arztbrief")
 	wantSame(t, "the focus", harness.Eval[string](s.Browser, "document.activeElement.title"), "„Aufgabe 2“ abhaken")
+}
+
+// A browser drops a click whose target is replaced while the button is down.
+func slowClick(t *testing.T, s listScene) {
+	s.anna.addTasks(1)
+	s.visit("/")
+	release := s.PressMouseAt(s.Find("Zu erledigen"))
+	s.anna.addTasks(2)
+	harness.Eval[bool](s.Browser, "refresh().then(() => true)")
+	release()
+	wantSame(t, "the page", harness.Eval[string](s.Browser, "location.search"), "?zahl=zuErledigen")
 }
 
 func cancelledSave(t *testing.T, s listScene) {

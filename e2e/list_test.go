@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/e2e/harness"
 )
 
@@ -55,7 +56,16 @@ func (u listUser) deleteAll() {
 	}
 }
 
-func daysFromNow(days int) string { return time.Now().AddDate(0, 0, days).Format(time.DateOnly) }
+// today is the day in the zone of [harness.Serve], which need not be this machine's.
+func today() calendar.Day {
+	berlin, err := calendar.ParseZone("", "Europe/Berlin")
+	if err != nil {
+		panic(err)
+	}
+	return calendar.DayOf(time.Now(), berlin)
+}
+
+func daysFromNow(days int) string { return string(today().Add(days)) }
 
 func wantSame[T comparable](t *testing.T, what string, got, want T) {
 	t.Helper()

@@ -3,7 +3,9 @@
 package e2e
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -15,7 +17,6 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/when"
 	"zaehlwerk/app/source/paperless/paperlesstest"
 	"zaehlwerk/e2e/harness"
@@ -26,6 +27,7 @@ func TestTheOverviewOnAPhone(t *testing.T) {
 	listScenes{
 		"a line becomes an entry":             linesBecomeEntries,
 		"a tick shows before its reply":       tickBeforeItsReply,
+		"a tick outlives its page":            tickAndLeave,
 		"one's own tick is no news":           ownTickIsNoNews,
 		"resting and a new deadline":          restingAndMoving,
 		"what was done is found and reopened": foundAndReopened,
@@ -48,8 +50,6 @@ func (s listScene) awaitStates(title, states string) {
 
 // The grammar's own tests hold the dates to a fixed day. Here, the day is whichever it is.
 func linesBecomeEntries(t *testing.T, s listScene) {
-	berlin, err := calendar.ParseZone("", "Europe/Berlin")
-	harness.Check(t, err)
 	s.asAPhone()
 	s.visit("/")
 	for _, c := range []struct{ line, title, repeat string }{
@@ -61,7 +61,7 @@ func linesBecomeEntries(t *testing.T, s listScene) {
 		{"dentist in 2 weeks", "dentist", "null"},
 		{"Rechnung 12.50 € an Müller", "Rechnung 12.50 € an Müller", "null"},
 	} {
-		day := when.ReadLine(c.line, calendar.DayOf(time.Now(), berlin)).Day
+		day := when.ReadLine(c.line, today()).Day
 		shown, kind := "Ohne Datum", "aufgabe"
 		if day != "" {
 			shown, kind = day.Time().Format("2.1.2006"), "frist"
@@ -106,14 +106,18 @@ type network struct {
 func (s listScene) throughANetwork(t *testing.T) *network {
 	target, err := url.Parse(s.server.URL)
 	harness.Check(t, err)
-	forward, n := httputil.NewSingleHostReverseProxy(target), &network{verdict: make(chan bool)}
+	forward, n := httputil.NewSingleHostReverseProxy(target), &network{verdict: make(chan bool, 1)}
 	passes := func(r *http.Request) bool {
 		if !strings.HasSuffix(r.URL.Path, "/abhaken") {
 			return !n.isDown.Load()
 		}
+		body, _ := io.ReadAll(r.Body) // only from here on does a server notice that the browser gave up
+		r.Body = io.NopCloser(bytes.NewReader(body))
 		select {
 		case passes := <-n.verdict:
 			return passes
+		case <-r.Context().Done():
+			return false
 		case <-t.Context().Done():
 			return false
 		}
@@ -152,6 +156,16 @@ func tickBeforeItsReply(t *testing.T, s listScene) {
 		shown := harness.Eval[string](s.Browser, "document.body.innerText")
 		return !strings.Contains(shown, "Keine Antwort") && !strings.Contains(shown, "nicht zu erreichen")
 	})
+}
+
+func tickAndLeave(t *testing.T, s listScene) {
+	s.anna.addTasks(1)
+	n := s.throughANetwork(t)
+	s.Tap("„Aufgabe 1“ abhaken")
+	s.awaitStates("Aufgabe 1", "done")
+	s.Reload()
+	n.verdict <- true
+	harness.Eventually(t, "the tick", func() bool { return s.anna.doneTitles() == "[Aufgabe 1]" })
 }
 
 func ownTickIsNoNews(t *testing.T, s listScene) {
@@ -252,7 +266,7 @@ func TestEightRowsFitAPhoneAndATickedLetterStaysOneRow(t *testing.T) {
 		})
 		d.Add(paperlesstest.Document{
 			Title: "Jahresabrechnung", Tags: []int{paperlesstest.Inbox},
-			Text: "Der Betrag ist zahlbar bis zum " + time.Now().AddDate(0, 0, 4).Format("02.01.2006") + ".",
+			Text: "Der Betrag ist zahlbar bis zum " + today().Add(4).Time().Format("02.01.2006") + ".",
 		})
 	})
 	s.anna.Call("POST ich/quellen", fmt.Sprintf(`{"art":"paperless","url":%q,"token":%q,"titel":true,"abhaken":true,
@@ -261,7 +275,6 @@ func TestEightRowsFitAPhoneAndATickedLetterStaysOneRow(t *testing.T) {
 	s.anna.Call("PUT ich/zahlen/Briefkasten", `{"neuePost":2}`, nil)
 	s.visit("/?zahl=neuePost")
 	s.See("Frist erkannt")
-	s.visit("/?zahl=neuePost") // a tap is dropped right after the suggestion has moved the rows
 	s.Tap("Mehr zu „Briefkasten“")
 	s.See("„Briefkasten“ nennt nur eine Anzahl")
 	s.Inspect("overview-new-mail")
@@ -269,7 +282,7 @@ func TestEightRowsFitAPhoneAndATickedLetterStaysOneRow(t *testing.T) {
 	s.See("Frist gesetzt")
 	s.visit("/")
 	s.Tap("„Beitragsanpassung zum Jahreswechsel“ abhaken")
-	s.See("Rückgängig")
+	s.See("Rückgängig : Beitragsanpassung")
 	s.visit("/")
 	wantSame(t, "the ticked letter", s.states("Beitragsanpassung zum Jahreswechsel"), "done")
 	s.Inspect("overview-letters") // which finds a page that is too wide

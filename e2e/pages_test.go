@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"zaehlwerk/e2e/harness"
 )
@@ -21,10 +20,9 @@ import (
 func furnish(t *testing.T, server *harness.Server) {
 	anna := server.Client("Anna", "werkbank")
 	server.Run("", "user", "add", "Ben", "--email", "ben@example.org")
-	day := func(offset int) string { return time.Now().AddDate(0, 0, offset).Format(time.DateOnly) }
 	for _, entry := range [][3]string{
-		{"frist", "Kfz-Steuer überweisen", day(-2)}, {"frist", "Handyvertrag kündigen", day(5)},
-		{"aufgabe", "Zählerstand melden", day(2)}, {"aufgabe", "Belege für die Steuer sortieren", ""},
+		{"frist", "Kfz-Steuer überweisen", daysFromNow(-2)}, {"frist", "Handyvertrag kündigen", daysFromNow(5)},
+		{"aufgabe", "Zählerstand melden", daysFromNow(2)}, {"aufgabe", "Belege für die Steuer sortieren", ""},
 		{"post", "Brief von der Krankenkasse", ""},
 	} {
 		anna.Call("POST ich/eintraege", fmt.Sprintf(`{"art":%q,"titel":%q,"faellig":%q}`, entry[0], entry[1], entry[2]),

@@ -8,7 +8,6 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
-	"time"
 
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/source/paperless/paperlesstest"
@@ -17,9 +16,7 @@ import (
 
 // startPaperless serves the stand-in with its deadlines laid around today, and more tags than fit a phone.
 func startPaperless(t *testing.T) (_ *paperlesstest.Server, url string) {
-	berlin, err := calendar.ParseZone("", "Europe/Berlin")
-	harness.Check(t, err)
-	days := int(calendar.DayOf(time.Now(), berlin).Time().Sub(calendar.Day(paperlesstest.Today).Time()).Hours() / 24)
+	days := int(today().Time().Sub(calendar.Day(paperlesstest.Today).Time()).Hours() / 24)
 	archive := paperlesstest.NewServer(paperlesstest.V3)
 	archive.Change(func(d *paperlesstest.Data) {
 		d.SubPath = "/paperless"

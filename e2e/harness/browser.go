@@ -131,7 +131,7 @@ func (b *Browser) Download(words string) (path string) {
 
 func (b *Browser) aim(words string) (click chromedp.Action[chromedp.Void], leaves bool) {
 	b.t.Helper()
-	b.awaitStillRows()
+	b.holdStill()
 	target := Eval[struct {
 		X      float64 `json:"x"`
 		Y      float64 `json:"y"`

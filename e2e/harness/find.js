@@ -24,6 +24,19 @@ const aim = (words) => {
   const leaves = element.matches("a, button:not([type=button])") && !samePage;
   return { x: box.x + box.width / 2, y: box.y + box.height / 2, leaves };
 };
+// Holds a live page still until the next click. A person whose target moved away would aim again, but a test cannot.
+const holdStill = () => {
+  if (typeof latestRefresh === "undefined" || window.heldStill) return true;
+  const update = show;
+  show = () => {};
+  window.heldStill = true;
+  const release = () => {
+    show = update;
+    window.heldStill = false;
+  };
+  addEventListener("click", release, { capture: true, once: true });
+  return true;
+};
 // A sentence that the catalog lacks shows as its key, alone in its element.
 const strayKey = () =>
   [...document.querySelectorAll("h1, h2, label, button, summary, option, .badge, .lead, .hint, .notice, .steps li, .choice *")]

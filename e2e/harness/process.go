@@ -5,12 +5,14 @@ package harness
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -57,13 +59,24 @@ func Program(t testing.TB, name, install string) string {
 	return path
 }
 
-// FreeAddress returns a loopback address that nothing listens on.
+// The system hands out no port in this range by itself, so none is taken before its program starts, or in a restart.
+const firstPort, ports = 12_000, 20_000
+
+var portsUsed atomic.Int64
+
+// FreeAddress returns a loopback address that nothing listens on, and that no other test is given.
 func FreeAddress(t testing.TB) string {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	Check(t, err)
-	Check(t, listener.Close())
-	return listener.Addr().String()
+	start := int64(os.Getpid()) * 1009 // test programs that run side by side start far apart
+	for range ports {
+		address := fmt.Sprint("127.0.0.1:", firstPort+(start+portsUsed.Add(1))%ports)
+		if listener, err := net.Listen("tcp", address); err == nil {
+			Check(t, listener.Close())
+			return address
+		}
+	}
+	t.Fatal("no port is free")
+	return ""
 }
 
 // Process is a program that runs until the test ends.

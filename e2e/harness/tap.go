@@ -38,16 +38,27 @@ func (b *Browser) PointAt(spot Spot) {
 	Run(b, chromedp.MouseEvent("mouseMoved", spot.X, spot.Y))
 }
 
+// PressMouseAt holds the mouse button down on a link. release lets go, and waits for the link's page.
+func (b *Browser) PressMouseAt(spot Spot) (release func()) {
+	b.t.Helper()
+	Run(b, chromedp.MouseEvent("mousePressed", spot.X, spot.Y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
+	return func() {
+		b.load(chromedp.MouseEvent("mouseReleased", spot.X, spot.Y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
+	}
+}
+
 // Tap touches a button that does not leave the page, such as a tick in the list.
 func (b *Browser) Tap(words string) {
 	b.t.Helper()
-	b.awaitStillRows()
+	b.holdStill()
 	b.TapAt(b.Find(words))
 }
 
-// awaitStillRows waits as a person's eye would. The list ignores a tap that comes just after its rows have moved.
-func (b *Browser) awaitStillRows() {
+// holdStill keeps the page as it is until the next click, and waits as a person's eye would.
+// The list ignores a tap that comes just after its rows have moved.
+func (b *Browser) holdStill() {
 	b.t.Helper()
+	Eval[bool](b, "holdStill()")
 	Eventually(b.t, "the rows to stand still", func() bool {
 		return Eval[bool](b, `typeof movedAt === "undefined" || performance.now() - movedAt > AIMED_BEFORE`)
 	})
