@@ -57,7 +57,7 @@ type Dispatcher struct {
 	pause func(db.Querier) error
 	lanes []*Lane
 
-	timers    []Timer
+	timers    []*timer
 	timerLane *Lane
 }
 
@@ -101,13 +101,18 @@ func (d *Dispatcher) Wake() {
 	}
 }
 
-// Stalled returns since when a lane's rounds have been failing, or the zero time.
+// Stalled returns since when a lane or a timer has been failing, or the zero time.
 func (d *Dispatcher) Stalled() time.Time {
 	for _, lane := range d.lanes {
 		if w := lane.worker.Load(); w != nil {
 			if since := w.failingSince.Load(); since != nil {
 				return *since
 			}
+		}
+	}
+	for _, t := range d.timers {
+		if since := t.failingSince.Load(); since != nil {
+			return *since
 		}
 	}
 	return time.Time{}
