@@ -87,6 +87,7 @@ func (f Flags) Parse() (Config, error) {
 
 type parser[T any] func(name, text string) (T, error)
 
+// parse reads one setting and collects its error, so that a start names all that are wrong at once.
 func parse[T any](errs *[]error, read parser[T], name, text string) T {
 	value, err := read(name, text)
 	*errs = append(*errs, err)

@@ -15,7 +15,7 @@ import (
 
 // parse reads one setting, with the others at their defaults.
 func parse(name, value string) (config.Config, error) {
-	flags := config.Flags{SMTPHost: "mail.lan", MailFrom: "zaehlwerk@example.org"}
+	flags := config.Flags{SMTPHost: "mail.lan", SMTPUser: "anna", MailFrom: "zaehlwerk@example.org"}
 	for _, setting := range flags.Settings() {
 		if setting.Name == name {
 			*setting.Field = value

@@ -53,10 +53,15 @@ func secretOrFile(path string) parser[string] {
 			return "", fault.Field(name+"_FILE", "config.both", name)
 		}
 		secret, err := readText(name+"_FILE", path)
-		if len(input.Lines(secret)) > 1 {
+		switch {
+		case err != nil:
+			return "", err
+		case secret == "":
+			return "", fault.Field(name+"_FILE", "config.empty_file", path)
+		case len(input.Lines(secret)) > 1:
 			return "", fault.Field(name+"_FILE", "config.secret_lines", path)
 		}
-		return secret, err
+		return secret, nil
 	}
 }
 

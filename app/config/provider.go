@@ -31,10 +31,6 @@ func (f Flags) provider(errs *[]error, home outbound.Home) provider.Settings {
 	need("ZAEHLWERK_URL", f.URL)
 	need("ZAEHLWERK_OIDC_CLIENT_ID", f.OIDCClientID)
 	need("ZAEHLWERK_OIDC_CLIENT_SECRET", f.OIDCClientSecret+f.OIDCClientSecretFile)
-	if secret == "" && exists(f.OIDCClientSecretFile) && len(*errs) == 0 {
-		empty := fault.Field("ZAEHLWERK_OIDC_CLIENT_SECRET_FILE", "config.empty_file", f.OIDCClientSecretFile)
-		*errs = append(*errs, empty)
-	}
 	return provider.Settings{
 		Issuer: issuer, ClientID: f.OIDCClientID, ClientSecret: secret,
 		Name: cmp.Or(f.OIDCName, host), Scopes: scopes(f.OIDCScopes), CreateUsers: createUsers,

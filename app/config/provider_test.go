@@ -66,3 +66,18 @@ func TestAProviderThatCannotWorkStopsTheStart(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEmptySecretFileStopsTheStart(t *testing.T) {
+	flags := providerFlags()
+	flags.OIDCClientSecret, flags.OIDCClientSecretFile = "", fileWith(t, "\r\n")
+	flags.SMTPUser, flags.SMTPPasswordFile = "anna", fileWith(t, "")
+	_, err := flags.Parse()
+	for _, want := range []string{
+		"ZAEHLWERK_OIDC_CLIENT_SECRET_FILE: " + flags.OIDCClientSecretFile + " is empty",
+		"ZAEHLWERK_SMTP_PASSWORD_FILE: " + flags.SMTPPasswordFile + " is empty",
+	} {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}

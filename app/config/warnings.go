@@ -39,10 +39,6 @@ func (c Config) Warnings(environ []string) []*fault.Error {
 			warnings = append(warnings, fault.Field(name, "config.unknown", nearest(name, values)))
 		}
 	}
-	if c.Flags.SMTPPasswordFile != "" && c.Mail.Password == "" {
-		empty := fault.Field("ZAEHLWERK_SMTP_PASSWORD_FILE", "config.empty_file", c.Flags.SMTPPasswordFile)
-		warnings = append(warnings, empty)
-	}
 	if c.unreadRoots {
 		warnings = append(warnings, fault.Field("ZAEHLWERK_CA_FILE", "config.some_certificates", c.Flags.CAFile))
 	}

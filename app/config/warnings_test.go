@@ -38,7 +38,7 @@ func TestWhatHasNoEffectIsNamed(t *testing.T) {
 		{flags: with("anna", "hunter#2"), variable: "ZAEHLWERK_DATA=/srv/zw", want: "[]"},
 		{flags: config.Flags{CAFile: fileWith(t, strings.TrimSpace(certificate)+certificate)}, want: "[]"},
 		{flags: with("anna", `"hunter2"`), want: "stands in quotes"},
-		{flags: config.Flags{SMTPPasswordFile: fileWith(t, "\n")}, want: "is empty"},
+		{flags: config.Flags{SMTPPasswordFile: fileWith(t, "\n")}, want: "no effect without ZAEHLWERK_SMTP_USER"},
 		{variable: "ZAEHLWERK_BACKUP_PATH=/mnt", want: "The nearest is ZAEHLWERK_BACKUP_DIR."},
 		{variable: "zaehlwerk_listen=:8420", want: "The nearest is ZAEHLWERK_LISTEN."},
 		{variable: "\ufeffZÄHLWERK_DATA=/srv/zw", want: "The nearest is ZAEHLWERK_DATA."},
