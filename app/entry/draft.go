@@ -134,7 +134,7 @@ func (e Entry) withUsualLead() Entry {
 }
 
 func cleanNote(raw string) (string, error) {
-	note := norm.NFC.String(input.Trim(strings.Join(input.Lines(raw), "\n")))
+	note := norm.NFC.String(input.Trim(input.Newlines(raw)))
 	switch {
 	case !utf8.ValidString(note):
 		return "", fault.Field("notiz", "input.encoding")

@@ -131,11 +131,14 @@ func Choice[T ~string](field, raw string, options ...T) (T, error) {
 	return "", fault.Field(field, "input.choice", strings.Join(names, ", "))
 }
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// Newlines spells every kind of line end as "\n".
+func Newlines(text string) string { return lineEnds.Replace(text) }
+
 // Lines splits text at any kind of line end. Empty lines stay, so that an
 // error can give the line's number.
-func Lines(text string) []string {
-	return strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
-}
+func Lines(text string) []string { return strings.Split(Newlines(text), "\n") }
 
 // List splits text at commas, semicolons and white space.
 func List(text string) []string {

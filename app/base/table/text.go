@@ -16,10 +16,10 @@ import (
 	"golang.org/x/text/transform"
 
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/input"
 )
 
 var (
-	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 	// separatorLine is a first line with which a file tells Excel its separator.
 	separatorLine = regexp.MustCompile(`^"?sep=([\t;,|])"?\n`)
 	// otherFormat is how a PDF, a web page and JSON begin, or the bytes that no text holds.
@@ -34,7 +34,7 @@ func readText(data []byte) (Table, error) {
 	if err != nil || otherFormat.MatchString(text[:min(len(text), 1024)]) {
 		return Table{}, errFormat
 	}
-	text = codeFence.ReplaceAllString(lineEnds.Replace(text), "")
+	text = codeFence.ReplaceAllString(input.Newlines(text), "")
 	separator := separatorOf(text)
 	if named := separatorLine.FindStringSubmatch(text); named != nil {
 		separator, text = named[1], "\n"+text[len(named[0]):]
