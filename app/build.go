@@ -141,7 +141,7 @@ func (a *App) buildWebhooks(client *outbound.Client) {
 			Wait: cfg.Wait, Spacing: cfg.Spacing, Ladder: cfg.Ladder, ReviveInterval: cfg.ReviveInterval,
 		},
 		Grace: cfg.Grace, StaleSince: a.Sources.StaleSince, Zone: a.Accounts.Zone,
-		Reminders: a.Reminders, Link: a.publicLink,
+		Reminders: a.Reminders, Link: a.publicLink, Data: cfg.Data,
 	}, a.dispatcher)
 	a.Counters.OnChange(a.Webhooks.CountersChanged)
 	a.Notices.AlsoBy(a.Webhooks.Carry)

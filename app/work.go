@@ -34,6 +34,9 @@ func (a *App) startUsualWork() error {
 	if err != nil {
 		return fmt.Errorf("look for a restore: %w", err)
 	}
+	if err := a.Webhooks.EndNotedDevices(); err != nil {
+		return fmt.Errorf("end the devices that were signed out: %w", err)
+	}
 	stopSources, err := a.Sources.Start()
 	if err != nil {
 		return fmt.Errorf("start the sources: %w", err)

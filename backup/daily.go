@@ -29,6 +29,8 @@ type plan struct {
 	// Recipient is empty while the daily backup is off, and Keep zero until it is first set up.
 	Recipient string `json:"recipient,omitzero"`
 	Keep      int    `json:"keep,omitzero"`
+	// Unproven says that the Recipient came with a restore, and that nobody here has shown its secret half.
+	Unproven bool `json:"unproven,omitzero"`
 	// Revision rises each time that the daily backup is set up.
 	Revision int `json:"revision,omitzero"`
 
@@ -67,6 +69,8 @@ type Status struct {
 	Enabled   bool
 	Recipient string
 	Keep      int
+	// Unproven says that the admin may not hold the key that a restore has brought.
+	Unproven bool
 	// Pending says that a backup is running or about to.
 	Pending     bool
 	LastSuccess time.Time
@@ -87,7 +91,7 @@ func (s *Service) Status() (Status, error) {
 	enabled := p.kind() == Daily
 	firstIsDue := enabled && p.LastTry.IsZero()
 	return Status{
-		Enabled: enabled, Recipient: p.Recipient, Keep: p.Keep,
+		Enabled: enabled, Recipient: p.Recipient, Keep: p.Keep, Unproven: enabled && p.Unproven,
 		Pending:     firstIsDue || s.schedule.running.Load(),
 		LastSuccess: p.LastSuccess, LastFile: p.Last.Name,
 		OnOtherDisk: p.Last.OnOtherDisk,
@@ -114,23 +118,6 @@ func parseKeep(raw string) (int, error) {
 		return 0, fault.Field("anzahl", "backup.bad_keep", strconv.Itoa(maxKeep))
 	}
 	return keep, nil
-}
-
-// SetDaily switches the daily backup on or changes it, and has one made at once.
-func (s *Service) SetDaily(actor, rawRecipient, rawKeep string) error {
-	recipient, err := ParseRecipient("empfaenger", rawRecipient)
-	if err != nil {
-		return err
-	}
-	keep, err := parseKeep(rawKeep)
-	if err != nil {
-		return err
-	}
-	return s.changePlan(actor, actionDailySet, recipient.String()+" ("+strconv.Itoa(keep)+")", func(p *plan) {
-		p.Recipient, p.Keep = recipient.String(), keep
-		p.Revision++
-		p.LastTry = time.Time{}
-	})
 }
 
 // SetKeep changes how many days' daily backups are kept, from the next one on.
@@ -178,7 +165,19 @@ func carryOverPlan(here db.Querier, restored *db.Tx) error {
 		return err
 	}
 	if p.Keep == 0 && theirs.kind() == Daily {
-		p.Recipient, p.Keep, p.LastTry = theirs.Recipient, theirs.Keep, time.Time{}
+		p.Recipient, p.Keep, p.Unproven = theirs.Recipient, theirs.Keep, theirs.Unproven
+		p.LastTry = time.Time{}
 	}
+	return p.save(restored)
+}
+
+// noteProof notes whether the secret that has opened a backup is the key of its daily
+// backup. Someone who reaches for another secret may well have lost the sheet.
+func (u *Unpacked) noteProof(restored *db.Tx) error {
+	p, err := loadPlan(restored)
+	if err != nil {
+		return err
+	}
+	p.Unproven = !u.secret.fits(p.Recipient)
 	return p.save(restored)
 }

@@ -21,7 +21,7 @@ const day = 24 * time.Hour
 
 func (h household) setDaily(keep string) {
 	h.T.Helper()
-	h.Check(h.App.Backups.SetDaily("anna", sheet.Recipient().String(), keep))
+	h.SetUpDailyBackup("anna", sheet, keep)
 	h.Sleep(0)
 }
 
@@ -133,7 +133,7 @@ func TestARestoreKeepsTheRecipientThatIsSetHere(t *testing.T) {
 	inHousehold(t, func(t *testing.T, h household) {
 		h.setDaily("3")
 		file := h.read(h.newest())
-		h.Check(h.App.Backups.SetDaily("anna", must(age.GenerateX25519Identity()).Recipient().String(), "3"))
+		h.SetUpDailyBackup("anna", must(age.GenerateX25519Identity()), "3")
 		h.Sleep(0)
 		current := h.status().Recipient
 		h.restore(file, false)
@@ -183,5 +183,32 @@ func TestKeepingFewerMakesRoomBeforeTheNextBackup(t *testing.T) {
 		h.passNights(1)
 		Equal(t, "cause", h.status().Cause.Key, "error.internal")
 		Equal(t, "backups", h.made(), "15.1. 03:00, 14.1. 03:00")
+	})
+}
+
+func TestAKeyThatARestoreBringsIsNotGreenUntilItIsShown(t *testing.T) {
+	inHousehold(t, func(t *testing.T, h household) {
+		daily := must(age.GenerateX25519Identity())
+		h.SetUpDailyBackup("anna", daily, "3")
+		h.Sleep(0)
+		toDailyKey, toAnotherKey := h.read(h.newest()), h.backUp()
+		h.restore(toAnotherKey, false)
+		Equal(t, "unproven where it was shown", h.status().Unproven, false)
+
+		h.onNewMachine()
+		h.Start()
+		h.restoreWith(toDailyKey, must(backup.Identity(daily.String())), backup.Choices{})
+		Equal(t, "unproven once it has opened the backup", h.status().Unproven, false)
+
+		h.onNewMachine()
+		h.restoreStopped(toAnotherKey)
+		h.Start()
+		h.Sleep(2 * time.Second)
+		Equal(t, "daily backups meanwhile", h.count(backup.Daily), 1)
+		b := h.anna.Browser()
+		b.Get(upkeepPage).Want(200, "Key not checked", `value="`+daily.Recipient().String())
+		h.SetUpDailyBackup("anna", daily, "3")
+		h.Sleep(2 * time.Second)
+		b.Get(upkeepPage).Want(200).Lacks("Key not checked", "Do you still have")
 	})
 }

@@ -253,7 +253,7 @@ func TestAStoredBackupThatIsNotWholeIsNotDownloaded(t *testing.T) {
 		b := h.anna.Browser()
 		for _, kind := range []backup.Kind{backup.Automatic, backup.Daily} {
 			if kind == backup.Daily {
-				h.Check(h.App.Backups.SetDaily("anna", sheet.Recipient().String(), "3"))
+				h.SetUpDailyBackup("anna", sheet, "3")
 				h.Sleep(time.Second)
 			}
 			for how, change := range spoil {

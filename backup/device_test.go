@@ -1,12 +1,14 @@
 package backup_test
 
 import (
+	"net/url"
 	"os"
 	"path/filepath"
 	"testing"
 	"time"
 
 	"zaehlwerk/app"
+	. "zaehlwerk/app/apptest"
 )
 
 func TestARestoreKeepsDevicesButRevivesNoneThatHasEnded(t *testing.T) {
@@ -97,4 +99,53 @@ func TestADeviceRenewsItselfAfterTheInstanceKeyWasLost(t *testing.T) {
 		renewed.Shows("You have nothing open.")
 		b.Get("/geraet/zustand").Lacks("erneuern")
 	})
+}
+
+func TestADeviceThatChangesHandsDuringDamageStaysEnded(t *testing.T) {
+	for name, restore := range map[string]func(household, []byte){
+		"on the page": func(h household, file []byte) { h.restore(file, true) },
+		"after a restart": func(h household, file []byte) {
+			h.Restart()
+			h.restore(file, true)
+		},
+		"by a command": func(h household, file []byte) {
+			h.Stop()
+			h.restoreStopped(file)
+			h.Start()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inHousehold(t, func(_ *testing.T, h household) {
+				h.useForAWhile()
+				ben := h.User("ben")
+				signIn := func(b *Browser, name string) *Browser {
+					b.Post("/anmelden", "name", name, "passwort", Password)
+					return b
+				}
+				leaving, lent, own := ben.Browser(), signIn(h.Browser(), "ben"), signIn(h.Browser(), "ben")
+				signedOut, takenOver, kept := leaving.RemindHere(), lent.RemindHere(), own.RemindHere()
+				file := h.backUp()
+				h.restartWithBlank(h.lastSectorOf("entries"))
+				h.wantDamageReported()
+
+				copied, address := h.Browser(), must(url.Parse(h.Base))
+				copied.Jar.SetCookies(address, leaving.Jar.Cookies(address))
+				leaving.Post("/abmelden").Want(200).Lacks("Signed in as")
+				copied.Get("/profil").Lacks("Signed in as")
+				leaving.Get("/geraet/zustand").Want(200).Has("eingerichtet", "false")
+				signIn(lent, "anna")
+				signIn(own, "ben").Get("/geraet/zustand").Want(503)
+
+				restore(h, file)
+				h.Sleep(time.Minute)
+				kept.Take()
+				ben.Push(1)
+				kept.Shows("1 new document.")
+				signedOut.Want(0)
+				takenOver.Want(0)
+				signIn(own, "ben").Get("/profil/erinnerungen").
+					Want(200, "you signed out there", "someone else signed in")
+			})
+		})
+	}
 }

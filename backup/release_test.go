@@ -130,7 +130,7 @@ func writeScriptUser(w *World) (key string) {
 	cem.Do("PATCH ich/eintraege/steuer", `{"erledigt":true}`).Want(http.StatusOK)
 	cem.WebhookFrom(`{"empfaenger":"mqtt","url":"mqtt://broker.lan","praefix":"flur/cem",
 		"zugang":{"benutzer":"cem","passwort":"kept password"}}`)
-	w.Check(w.App.Backups.SetDaily("cem", sheet.Recipient().String(), "30"))
+	w.SetUpDailyBackup("cem", sheet, "30")
 	w.Sleep(time.Second)
 	return cem.Key
 }

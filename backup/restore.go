@@ -135,6 +135,7 @@ func (s *Service) replace(actor string, u *Unpacked, database string, how Choice
 		account.Restored,
 		source.Restored,
 		mail.Discard,
+		u.noteProof,
 		func(tx *db.Tx) error { return vault.New(restored, u.key).Reseal(tx, s.Vault.Key()) },
 		func(tx *db.Tx) error { return CarryOver(s.DB, tx, s.Log) },
 		func(tx *db.Tx) error { return s.ResumeWebhooks(tx, how.Resend) },

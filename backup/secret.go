@@ -3,6 +3,7 @@ package backup
 import (
 	"regexp"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -49,16 +50,18 @@ func NewPassphrase(raw, repeated string) (age.Recipient, error) {
 
 // ParseRecipient reads a public key, age1….
 func ParseRecipient(field, raw string) (*age.X25519Recipient, error) {
-	text := squeeze(input.Unquote(raw))
-	if strings.Contains(text, identityPrefix) {
+	if LooksSecret(raw) {
 		return nil, fault.Field(field, "backup.recipient_is_secret")
 	}
-	recipient, err := age.ParseX25519Recipient(strings.ToLower(text))
+	recipient, err := age.ParseX25519Recipient(strings.ToLower(squeeze(input.Unquote(raw))))
 	if err != nil {
 		return nil, fault.Field(field, "backup.bad_recipient")
 	}
 	return recipient, nil
 }
+
+// LooksSecret reports whether text sets out to be a secret key, even with a typing error.
+func LooksSecret(text string) bool { return strings.Contains(squeeze(text), "AGE-SECRET-KEY") }
 
 // ErrMistypedKey refuses text that sets out to be a secret key and is none.
 var ErrMistypedKey = fault.New(fault.Unauthenticated, "backup.bad_identity")
@@ -73,6 +76,13 @@ type Secret struct {
 	isInstanceKey bool
 	// recipient encrypts what the secret is to open.
 	recipient age.Recipient
+}
+
+// fits reports whether it holds the secret half of a public key.
+func (s Secret) fits(recipient string) bool {
+	return slices.ContainsFunc(s.keys, func(key *age.X25519Identity) bool {
+		return key.Recipient().String() == recipient
+	})
 }
 
 // Passphrase is the secret of a backup that was made with one.
@@ -138,7 +148,7 @@ func ParseSecret(text string) (Secret, error) {
 	firstLine, _, _ := strings.Cut(input.Trim(text), "\n")
 	secret, err := Passphrase(firstLine)
 	secret.keys = findKeys(text)
-	secret.mistyped = len(secret.keys) == 0 && strings.Contains(squeeze(text), "AGE-SECRET-KEY")
+	secret.mistyped = len(secret.keys) == 0 && LooksSecret(text)
 	return secret, err
 }
 

@@ -90,16 +90,6 @@ func (s *Service) Renew(actor account.Actor, device Listing, draft Draft) error 
 	return err
 }
 
-// SignedOut ends a device whose owner signs out on it.
-func (s *Service) SignedOut(id db.ID) error {
-	return s.DB.Write(func(tx *db.Tx) error { return s.endDevices(tx, "browser.ended.signed_out", `id = ?`, id) })
-}
-
-// TakenOver ends a device on which another person signs in.
-func (s *Service) TakenOver(id db.ID) error {
-	return s.DB.Write(func(tx *db.Tx) error { return s.endDevices(tx, "browser.ended.other_person", `id = ?`, id) })
-}
-
 // SignedOutEverywhere ends all of a person's devices.
 func (s *Service) SignedOutEverywhere(tx *db.Tx, person account.User) error {
 	return s.endDevices(tx, "browser.ended.password", `user_id = ?`, person.ID)

@@ -108,6 +108,8 @@ type Dependencies struct {
 	Reminders *reminder.Service
 	Client    *outbound.Client
 	Rules     Rules
+	// Data is the data folder.
+	Data string
 	// Grace is how long refreshes may fail before they raise the "!".
 	Grace time.Duration
 	// StaleSince returns since when an account's numbers may be wrong, or the zero time.

@@ -9,7 +9,7 @@ import (
 
 // rescue is how admins get in while the database is damaged and takes no writes.
 type rescue struct {
-	// sessions are those that began meanwhile, by the hash of their token.
+	// sessions are those that began meanwhile, by the hash of their token. One that has ended has the zero User.
 	sessions memory.Map[string, User]
 	link     atomic.Pointer[string] // its token
 }

@@ -39,6 +39,9 @@ func (s *Service) StartSession(user User, browser i18n.Language) (string, error)
 // Session returns the user whom a token signs in.
 func (s *Service) Session(token string) (User, error) {
 	if user, ok := s.rescue.sessions.Load(string(hashToken(token))); ok {
+		if user.ID == 0 {
+			return user, errSignedOut
+		}
 		return user, nil
 	}
 	type session struct {
@@ -66,8 +69,10 @@ func (s *Service) Session(token string) (User, error) {
 
 // EndSession signs a token out.
 func (s *Service) EndSession(token string) error {
-	if _, ok := s.rescue.sessions.Load(string(hashToken(token))); ok {
-		s.rescue.sessions.Delete(string(hashToken(token)))
+	if s.db.Damage() != nil {
+		if _, err := s.Session(token); err == nil { // made-up tokens must take no memory
+			s.rescue.sessions.Store(string(hashToken(token)), User{})
+		}
 		return nil
 	}
 	return s.db.Write(func(tx *db.Tx) error {

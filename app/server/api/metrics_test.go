@@ -53,7 +53,7 @@ func TestMetricsShowAFailingEventWebhookAndAMissedBackup(t *testing.T) {
 		anna.Publish("vote.created", `{}`)
 		identity, err := age.GenerateX25519Identity()
 		w.Check(err)
-		w.Check(w.App.Backups.SetDaily("anna", identity.Recipient().String(), "7"))
+		w.SetUpDailyBackup("anna", identity, "7")
 		w.Sleep(time.Second)
 		const hook = `{webhook="1",origin="http://dead.lan"} 1` + "\n"
 		written := fmt.Sprintln("_backup_last_success_timestamp_seconds", Epoch.Unix())

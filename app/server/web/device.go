@@ -10,7 +10,6 @@ import (
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/base/i18n"
-	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/server/site"
 	"zaehlwerk/app/webhook"
 	"zaehlwerk/app/webhook/receiver"
@@ -53,15 +52,15 @@ func (v *visit) browser() string {
 	return cookie.Value
 }
 
-func (v *visit) rememberBrowser(secret string) {
-	v.writeCookie(v.deviceCookieName(), secret, site.Encrypted(v.r) || v.onlyEncrypted(), cookieLife)
+func (v *visit) setBrowser(secret string, life int) {
+	v.writeCookie(v.deviceCookieName(), secret, site.Encrypted(v.r) || v.onlyEncrypted(), life)
 }
 
 // onlyEncrypted reports whether the session's cookie came by https, which a GET has no other way to tell.
 func (v *visit) onlyEncrypted() bool { return len(v.r.CookiesNamed(v.cookieName(true))) > 0 }
 
-// device is the phone that this browser is, whoever it belongs to. Without one, its ID is zero.
-// A damaged database sends nothing, and must not block signing in and out.
+// device is the phone that this browser is, whoever it belongs to. Its ID is zero
+// if there is none, or if the database is damaged and cannot tell.
 func (v *visit) device() (webhook.Listing, error) {
 	if v.browser() == "" || v.DB.Damage() != nil {
 		return webhook.Listing{}, nil
@@ -75,19 +74,6 @@ func (v *visit) ownDevice() (webhook.Listing, error) {
 		return webhook.Listing{}, err
 	}
 	return device, err
-}
-
-// handOverBrowser ends this browser's device, unless it belongs to the person
-// who signs in. For a sign-out, that is nobody.
-func (v *visit) handOverBrowser(to account.User) error {
-	device, err := v.device()
-	switch {
-	case err != nil || device.ID == 0 || device.UserID == to.ID:
-		return err
-	case to.ID == 0:
-		return v.Webhooks.SignedOut(device.ID)
-	}
-	return v.Webhooks.TakenOver(device.ID)
 }
 
 // subscription is what the script has sent. A push service that is not approved is asked for.
@@ -115,7 +101,7 @@ func addDevice(v *visit) error {
 	if err != nil {
 		return err
 	}
-	v.rememberBrowser(browser)
+	v.setBrowser(browser, cookieLife)
 	w, err := v.Webhooks.Get(v.user.ID, id)
 	if err != nil {
 		return err
@@ -147,7 +133,7 @@ func tellOfDevice(v *visit) error {
 	if err != nil {
 		return err
 	}
-	if v.DB.Damage() != nil { // "not set up" would make the browser drop its subscription
+	if v.browser() != "" && v.DB.Damage() != nil { // "not set up" would make the browser drop its subscription
 		return fault.New(fault.Unavailable, "error.internal")
 	}
 	known := struct {
@@ -164,7 +150,7 @@ func tellOfDevice(v *visit) error {
 	}
 	if device.ID != 0 && device.UserID == v.user.ID {
 		known.URL, known.Renew = device.URL, device.NeedsRenewing()
-		v.rememberBrowser(v.browser()) // browsers drop a cookie after 400 days
+		v.setBrowser(v.browser(), cookieLife) // browsers drop a cookie after 400 days
 	}
 	v.w.Header().Set("Content-Type", "application/json")
 	_ = json.NewEncoder(v.w).Encode(known) // it fails only if the browser has gone

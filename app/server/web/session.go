@@ -63,8 +63,7 @@ func (v *visit) identify() error {
 func (v *visit) signIn(user account.User) error { return v.startSession(user, site.Encrypted(v.r)) }
 
 func (v *visit) startSession(user account.User, secure bool) error {
-	// A damaged database sends nothing to any device, and an admin must get in to restore it.
-	if err := v.handOverBrowser(user); err != nil && !db.IsDamage(err) {
+	if err := v.Webhooks.BrowserChangesHands(v.browser(), user.ID); err != nil {
 		return err
 	}
 	token, err := v.Accounts.StartSession(user, v.browserLanguage())
@@ -78,8 +77,11 @@ func (v *visit) startSession(user account.User, secure bool) error {
 
 // signOut ends every session that the browser showed, or the next would take over.
 func (v *visit) signOut() error {
-	if err := v.handOverBrowser(account.User{}); err != nil && !db.IsDamage(err) {
+	if err := v.Webhooks.BrowserChangesHands(v.browser(), 0); err != nil {
 		return err
+	}
+	if v.browser() != "" { // without its cookie, the browser drops its subscription too
+		v.setBrowser("", -1)
 	}
 	for _, cookie := range v.sessionCookies() {
 		if err := v.Accounts.EndSession(cookie.Value); err != nil {

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"zaehlwerk/app/base/input"
 	"zaehlwerk/backup"
 	"zaehlwerk/views"
 )
@@ -20,20 +19,14 @@ func dailyBackupRoutes() []route {
 }
 
 func setUpDailyBackup(v *visit) error {
-	own := input.Trim(v.value("empfaenger"))
-	if _, err := backup.Identity(own); err == nil {
+	own := v.value("empfaenger")
+	if backup.LooksSecret(own) {
 		v.r.PostForm.Del("empfaenger") // a secret key is refused, and must not be sent back
 	}
 	if err := v.confirmPassword(); err != nil {
 		return err
 	}
-	if own != "" {
-		if err := v.Backups.SetDaily(v.user.Name, own, v.value("anzahl")); err != nil {
-			return err
-		}
-		return v.done(views.UpkeepPath, "form.saved")
-	}
-	if err := v.Backups.NewSheet(v.session, v.value("anzahl")); err != nil {
+	if err := v.Backups.NewSheet(v.session, own, v.value("anzahl")); err != nil {
 		return err
 	}
 	return v.redirect(views.SheetPath)
@@ -44,14 +37,21 @@ func showSheet(v *visit) error {
 	if !waits {
 		return backup.ErrNoSheet
 	}
+	if sheet.Secret == "" { // the admin's own key needs no printing
+		return v.redirect(views.SheetProofPath)
+	}
 	return v.render(views.RecoverySheet(v.page(), views.Sheet{
 		Sheet: sheet, Address: v.Site.Absolute(v.r, "/"), Folder: v.Backups.Folder(),
 	}))
 }
 
 func showSheetProof(v *visit) error {
-	if _, waits := v.Backups.WaitingSheet(v.session); !waits {
+	sheet, waits := v.Backups.WaitingSheet(v.session)
+	if !waits {
 		return backup.ErrNoSheet
+	}
+	if sheet.Secret == "" {
+		return v.render(views.OwnKeyProof(v.page(), sheet.Recipient))
 	}
 	return v.render(views.SheetProof(v.page()))
 }

@@ -211,18 +211,45 @@ func TestTheRecoverySheetTakesOverOnceItIsHeldAndIsStoredNowhere(t *testing.T) {
 		Equal(t, "a file holds the key", w.DataHolds(secret), false)
 		Equal(t, "times that the log holds the key", strings.Count(w.Log(), secret), 0)
 
-		b.Post(form, "anzahl", "7", "empfaenger", secret, "passwort", Password).
-			Want(http.StatusUnprocessableEntity, "That is the secret key").Lacks(secret)
-		own, err := age.GenerateX25519Identity()
-		w.Check(err)
-		b.Post(form, "anzahl", "7", "empfaenger", own.Recipient().String(), "passwort", Password).
-			Want(http.StatusOK, own.Recipient().String())
 		b.Post(form+"/anzahl", "anzahl", "1").Want(http.StatusOK, "The backups of one day")
 		w.Sleep(time.Minute)
 		w.SetClock(w.Now().Add(24 * time.Hour))
 		w.Sleep(time.Minute)
 		Equal(t, "backups kept", len(w.App.Backups.Files()), 1)
 		b.Post(form+"/aus").Want(http.StatusOK, "Set up the daily backup")
+	})
+}
+
+func TestAnOwnKeyTakesOverOnceItIsHeldAndIsStoredNowhere(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		const form, proof = upkeepPage + "/taeglich", upkeepPage + "/notfallblatt/pruefen"
+		b := w.Admin("anna").Browser()
+		own, err := age.GenerateX25519Identity()
+		w.Check(err)
+		secret, public := own.String(), own.Recipient().String()
+		other, _ := backupToNewKey(w)
+		for _, misplaced := range []string{secret, secret[:70]} {
+			b.Post(form, "anzahl", "7", "empfaenger", misplaced, "passwort", Password).
+				Want(http.StatusUnprocessableEntity, "That is the secret key").Lacks(secret[20:60])
+		}
+
+		b.Post(form, "anzahl", "7", "empfaenger", public, "passwort", Password).
+			Want(http.StatusOK, "Check your own key", public)
+		for wrong, cause := range map[string]string{
+			"": "not a secret age key", public: "not a secret age key", secret[:70]: "typing error",
+			other: "does not belong to the public key",
+		} {
+			b.Post(proof, "schluessel", wrong).Want(http.StatusUnprocessableEntity, cause).
+				Lacks(secret[20:60], other[20:60])
+		}
+		w.Sleep(time.Second)
+		b.Get(upkeepPage).Want(http.StatusOK, "Not set up", "not in force yet")
+
+		b.Post(proof, "schluessel", "# public key: "+public+secret).Want(http.StatusOK, "is in force", public)
+		w.Sleep(time.Second)
+		b.Post(newestStored(w)+"/wiederherstellen", "passphrase", secret).Want(http.StatusOK, "Restore this backup?")
+		Equal(t, "a file holds the key", w.DataHolds(secret), false)
+		Equal(t, "times that the log holds the key", strings.Count(w.Log(), secret), 0)
 	})
 }
 
