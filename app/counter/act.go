@@ -91,8 +91,9 @@ func (s *Service) do(ctx context.Context, actor account.Actor, id string, deed D
 	if deed.AlsoRead {
 		deed.Action = cmp.Or(row.Tick(), MarkDone)
 	}
-	if !row.Offers(deed.Action) && (deed.Action != Rest || row.ItemID == 0) { // a rest names its own reasons
-		return s.refuse(v, id, deed, cmp.Or(err, error(fault.Field(string(deed.Action), "item.not_offered"))))
+	restsAnItem := deed.Action == Rest && row.ItemID != 0 // if that is not offered, s.rest says why
+	if !row.Offers(deed.Action) && !restsAnItem {
+		return s.refuse(v, id, deed, cmp.Or[error](err, fault.Field(string(deed.Action), "item.not_offered")))
 	}
 	if deed.shown != nil && row.Due != *deed.shown && row.Due != deed.Due {
 		return ErrOvertaken
@@ -114,8 +115,8 @@ func (s *Service) do(ctx context.Context, actor account.Actor, id string, deed D
 	return s.carryOut(v, deed, func(b Backend) error { return b.Do(context.WithoutCancel(ctx), actor, deed) })
 }
 
-// carryOut has a backend do or undo a deed. Another of the viewer's sources may hold the same item and be out
-// of order. That one would go on counting what was just dealt with, so its item is changed in the same way.
+// carryOut has a backend do or undo a deed. Another of the viewer's sources may hold the same item, but cannot
+// be read at present. It would go on counting what was just dealt with, so its copy is changed in the same way.
 func (s *Service) carryOut(v view, deed Deed, work func(Backend) error) error {
 	if deed.Source == List {
 		return work(s.lists)
@@ -127,38 +128,30 @@ func (s *Service) carryOut(v view, deed Deed, work func(Backend) error) error {
 	if err := work(s.outside); err != nil {
 		return err
 	}
-	unread, err := s.unreadBeside(v, v.source(deed.Source))
-	if err != nil || len(unread) == 0 {
-		return err
+	var unread []storedSource
+	for _, other := range v.beside(deed.Source) {
+		description, err := s.describe(other.SourceRef, nil)
+		if err != nil {
+			return err
+		}
+		if description.Unsure {
+			unread = append(unread, other)
+		}
+	}
+	if len(unread) == 0 {
+		return nil
 	}
 	return s.db.Write(func(tx *db.Tx) error {
 		after, err := findItem(tx, deed.SourceRef, deed.ItemID)
 		if err != nil {
 			return err
 		}
-		var stale copies
-		if err := eachItemAt(tx, unread, deed.ItemID, func(c copies) { stale = c }); err != nil {
+		stale, err := copiesIn(tx, unread, deed.ItemID)
+		if err != nil {
 			return err
 		}
 		return s.amend(tx, stale, func(held itemCopy) Item { return held.following(before, after) })
 	})
-}
-
-// unreadBeside returns the view's other sources on the same server that cannot be read at present.
-func (s *Service) unreadBeside(v view, one storedSource) (unread []storedSource, _ error) {
-	for _, other := range v.sources {
-		if other.server != one.server || other.SourceRef == one.SourceRef {
-			continue
-		}
-		description, err := s.describe(other.SourceRef, nil)
-		if err != nil {
-			return nil, err
-		}
-		if description.Unsure {
-			unread = append(unread, other)
-		}
-	}
-	return unread, nil
 }
 
 // refuse returns the refusal, unless the same tick was made just now: by a second tap, or by a second person.
@@ -181,8 +174,7 @@ func (s *Service) Undo(ctx context.Context, actor account.Actor, id string, acti
 	}
 	defer release()
 	if action == "" {
-		id, err = s.withoutUntouchedStep(v, id)
-		if err != nil {
+		if id, err = s.withoutUntouchedStep(v, id); err != nil {
 			return err
 		}
 	}
@@ -196,7 +188,7 @@ func (s *Service) Undo(ctx context.Context, actor account.Actor, id string, acti
 	if deed.Action == Rest {
 		return s.undoRest(actor, v, deed)
 	}
-	before, err := v.reachOf(s.db, deed)
+	before, err := v.changedBy(s.db, deed)
 	if err != nil {
 		return err
 	}
@@ -226,11 +218,9 @@ func (s *Service) withoutUntouchedStep(v view, text string) (string, error) {
 // An ID with a step finds only that step's deeds, so that a second tap cannot undo the month before.
 func (s *Service) latestDeed(v view, text string, matches func(Deed) bool) (latest Deed, found bool, _ error) {
 	sourceID, id, step := parseID(text)
-	sourceIDs, server := []string{sourceID}, v.source(sourceID).server
-	for _, other := range v.sources {
-		if server != "" && other.server == server && other.Source != sourceID {
-			sourceIDs = append(sourceIDs, other.Source)
-		}
+	sourceIDs := []string{sourceID}
+	for _, other := range v.beside(sourceID) {
+		sourceIDs = append(sourceIDs, other.Source)
 	}
 	for _, through := range sourceIDs {
 		deeds, err := DeedsOn(s.db, through, id)
@@ -309,7 +299,7 @@ func (s *Service) Follow(viewer account.User, id string) (Row, error) {
 func (s *Service) find(v view, text string) (Row, error) {
 	sourceID, id, _ := parseID(text)
 	if id == 0 {
-		return s.findPlain(v, text)
+		return v.findPlain(s.db, text)
 	}
 	c, err := v.find(s.db, sourceID, id)
 	if err != nil {
@@ -320,14 +310,10 @@ func (s *Service) find(v view, text string) (Row, error) {
 	return rows[0], err
 }
 
-func (s *Service) findPlain(v view, id string) (Row, error) {
-	rows, err := v.plainRows(s.db)
-	if err != nil {
-		return Row{}, err
+func (v view) findPlain(q db.Querier, id string) (Row, error) {
+	rows, err := v.plainRows(q)
+	if i := slices.IndexFunc(rows, func(row Row) bool { return row.ID() == id }); i >= 0 {
+		return rows[i], err
 	}
-	i := slices.IndexFunc(rows, func(row Row) bool { return row.ID() == id })
-	if i >= 0 {
-		return rows[i], nil
-	}
-	return Row{}, ErrGone
+	return Row{}, cmp.Or[error](err, ErrGone)
 }

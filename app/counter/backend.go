@@ -42,18 +42,11 @@ func (s *Service) UseLists(lists Lists) { s.lists = lists }
 // UseSources names the backend of all other items.
 func (s *Service) UseSources(outside Sources) { s.outside = outside }
 
-func (s *Service) backendOf(at SourceRef) Backend {
-	if at.Source == List {
-		return s.lists
-	}
-	return s.outside
-}
-
 // describe knows nothing of a source that has just been deleted.
 func (s *Service) describe(at SourceRef, ids []int64) (Description, error) {
-	backend := s.backendOf(at)
-	if backend == nil {
-		return Description{}, nil
+	var backend Backend = s.outside
+	if at.Source == List {
+		backend = s.lists
 	}
 	description, err := backend.Describe(at, ids)
 	if fault.Is(err, fault.NotFound) {

@@ -59,7 +59,7 @@ type Deed struct {
 	// It is empty for a rest, which changes nothing there.
 	Reversal string
 
-	// At is zero for a tick from before such times were kept. Who is a name.
+	// At is zero for a tick that the first release stored. Who is a name.
 	At  time.Time
 	Who string
 	// Undone is true once it was taken back. Undoable is true for the deed that an undo of its item would take back.

@@ -10,11 +10,11 @@ import (
 	"zaehlwerk/app/base/db"
 )
 
-// Folder says whose files a source counts, and in which number.
+// Folder says which folder's files a source counts, and in which number.
 type Folder string
 
-// FolderAt names a folder by its path, with all links resolved. skipped is how
-// many of the path's steps a count would not go into: a folder holds none that lies behind another such step.
+// FolderAt names a folder by its path, with all links resolved. skipped is how many names in that path are
+// those of folders which a count skips, such as hidden ones. So /scans does not hold /scans/.trash/2026.
 func FolderAt(realPath string, skipped int, counts Name) Folder {
 	return Folder(fmt.Sprintf("%s:%d:%s/", counts, skipped, strings.TrimSuffix(path.Clean(realPath), "/")))
 }
@@ -128,8 +128,8 @@ func NewOverlap(q db.Querier, at SourceRef, folder Folder) (string, error) {
 }
 
 func otherFolder(q db.Querier, at SourceRef, matches func(storedSource) bool) (string, error) {
-	others, err := db.All(q, (*storedSource).fields, `SELECT `+sourceColumns+` FROM reports
-		WHERE user_id = ? AND source != ? AND folder != '' ORDER BY length(folder)`, at.Owner, at.Source)
+	others, err := sourcesWhere(q, `user_id = ? AND source != ? AND folder != '' ORDER BY length(folder)`,
+		at.Owner, at.Source)
 	for _, other := range others {
 		if matches(other) {
 			return other.Source, nil

@@ -88,15 +88,17 @@ func (s *Service) rows(v view, filter Filter, after Position, limit int) (rows [
 	return firstRows(rows, limit), nil
 }
 
-func firstRows(rows []Row, limit int) []Row {
+func inOrder(rows []Row) []Row {
 	slices.SortStableFunc(rows, func(a, b Row) int { return a.Position.compare(b.Position) })
-	return rows[:min(len(rows), limit)]
+	return rows
 }
 
+func firstRows(rows []Row, limit int) []Row { return inOrder(rows)[:min(len(rows), limit)] }
+
 func (c copies) row(today calendar.Day) Row {
-	first := c[max(slices.IndexFunc(c, itemCopy.isOpen), 0)]
+	first := c.shown()
 	row := Row{SourceRef: first.SourceRef, ItemID: first.ID, Due: first.Due, Counts: c.counts(today)}
-	row.Rest = c.restsUntil(today)
+	row.Rest, row.server = c.restsUntil(today), first.server
 	row.Earliest, row.Position = c.earliest(), c.position()
 	for _, held := range c {
 		row.Owners = append(row.Owners, held.Owner)
@@ -106,6 +108,9 @@ func (c copies) row(today calendar.Day) Row {
 	}
 	return row
 }
+
+// shown is the copy that gives the item's row its source, title and link.
+func (c copies) shown() itemCopy { return c[max(slices.IndexFunc(c, itemCopy.isOpen), 0)] }
 
 // earliest is the first date that any source gives the item.
 func (c copies) earliest() (day calendar.Day) {
@@ -140,7 +145,7 @@ func (v view) plainRows(q db.Querier) (rows []Row, _ error) {
 	var shown Numbers
 	for _, source := range v.sources {
 		add(source.SourceRef, plain.of[source.SourceRef])
-		shown = shown.Plus(1, plain.of[source.SourceRef])
+		shown = shown.Plus(plain.of[source.SourceRef])
 	}
 	if len(v.hidden) == 0 {
 		return rows, nil
@@ -149,7 +154,7 @@ func (v view) plainRows(q db.Querier) (rows []Row, _ error) {
 	if err != nil {
 		return nil, err
 	}
-	err = v.eachItem(q, 0, func(c copies) { shown = shown.Plus(1, c.counts(v.today)) })
+	err = v.eachItem(q, 0, func(c copies) { shown = shown.Plus(c.counts(v.today)) })
 	add(SourceRef{}, all.Over(shown))
 	return rows, err
 }
@@ -206,8 +211,7 @@ type SourceStates []SourceState
 
 // Of returns one source's state. A list has none.
 func (states SourceStates) Of(at SourceRef) SourceState {
-	i := slices.IndexFunc(states, func(state SourceState) bool { return state.SourceRef == at })
-	if i >= 0 {
+	if i := slices.IndexFunc(states, func(state SourceState) bool { return state.SourceRef == at }); i >= 0 {
 		return states[i]
 	}
 	return SourceState{}
@@ -224,7 +228,7 @@ func (s *Service) States(viewer account.User) (states SourceStates, _ error) {
 		return nil, err
 	}
 	for _, source := range v.sources {
-		if source.Source == List {
+		if source.isList() {
 			continue
 		}
 		description, err := s.describe(source.SourceRef, nil)
@@ -257,40 +261,24 @@ func (s *Service) Dated(viewer account.User, limit int) (dated []Row, _ error) {
 	return dated, nil
 }
 
-// NamedRow is the row of an item that has a title.
-type NamedRow struct {
-	Key Key
-	Row
-}
-
-// Named looks items up as a viewer's list shows them now, in its order. Those that it does not name are left out.
-func (s *Service) Named(viewer account.User, keys []Key) ([]NamedRow, error) {
+// Named returns the rows of items as a viewer's list shows them now, in its order. Those without a title are left out.
+func (s *Service) Named(viewer account.User, keys []Key) ([]Row, error) {
 	v, err := s.shownTo(s.db, viewer, s.db.Now())
 	if err != nil {
 		return nil, err
 	}
 	var rows []Row
-	var found []Key
-	for _, key := range keys {
-		if slices.Contains(found, key) {
-			continue
-		}
-		err := v.visitKey(s.db, key, func(c copies) {
-			rows, found = append(rows, c.row(v.today)), append(found, key)
-		})
+	for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
+		c, err := v.copiesOf(s.db, key)
 		if err != nil {
 			return nil, err
+		}
+		if len(c) > 0 {
+			rows = append(rows, c.row(v.today))
 		}
 	}
 	if err := s.label(rows, v.today); err != nil {
 		return nil, err
 	}
-	var named []NamedRow
-	for i, row := range rows {
-		if row.Title != "" {
-			named = append(named, NamedRow{found[i], row})
-		}
-	}
-	slices.SortFunc(named, func(a, b NamedRow) int { return a.Position.compare(b.Position) })
-	return named, nil
+	return inOrder(slices.DeleteFunc(rows, func(row Row) bool { return row.Title == "" })), nil
 }

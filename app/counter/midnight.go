@@ -101,20 +101,25 @@ func (s *Service) saveDay(tx *db.Tx, d day, until time.Time) error {
 // Recount counts an account anew, as is needed when it has another time zone or other groups or members.
 func (s *Service) Recount(tx *db.Tx, user account.User) error { return s.recount(tx, user.ID) }
 
-func (s *Service) recount(tx *db.Tx, id db.ID) error {
-	v, err := s.viewOf(tx, id, tx.Now)
-	if err != nil {
-		return err
+func (s *Service) recount(tx *db.Tx, accounts ...db.ID) error {
+	for _, id := range accounts {
+		v, err := s.viewOf(tx, id, tx.Now)
+		if err != nil {
+			return err
+		}
+		before, err := Read(tx, id)
+		if err != nil {
+			return err
+		}
+		change := Change{UserID: id, Before: before.Numbers}
+		if err := s.countAll(tx, v, &change); err != nil {
+			return err
+		}
+		if err := s.publish(tx, change); err != nil {
+			return err
+		}
 	}
-	before, err := Read(tx, id)
-	if err != nil {
-		return err
-	}
-	change := Change{UserID: id, Before: before.Numbers}
-	if err := s.countAll(tx, v, &change); err != nil {
-		return err
-	}
-	return s.publish(tx, change)
+	return nil
 }
 
 // countAll completes a change with the sum of a whole view, and with the deadlines
@@ -136,14 +141,14 @@ func (s *Service) countAll(tx *db.Tx, v view, change *Change) error {
 	var m moves
 	err = v.eachItem(tx, 0, func(c copies) {
 		counts := c.counts(v.today)
-		change.After = change.After.Plus(1, counts)
+		change.After = change.After.Plus(counts)
 		if v.outdated {
 			if arrival, isNews := c.overnight(viewer, v.counted.day, v.today); isNews {
 				change.Arrivals = append(change.Arrivals, arrival)
 			}
 		}
 		for _, held := range c {
-			totals[held.SourceRef] = totals[held.SourceRef].Plus(1, held.Counts(v.today))
+			totals[held.SourceRef] = totals[held.SourceRef].Plus(held.Counts(v.today))
 			m.note(held.Item, v.today)
 		}
 	})
@@ -151,7 +156,7 @@ func (s *Service) countAll(tx *db.Tx, v view, change *Change) error {
 		return err
 	}
 	for _, source := range v.sources {
-		total := source.plain.Plus(1, totals[source.SourceRef])
+		total := source.plain.Plus(totals[source.SourceRef])
 		if source.Owner != v.account || total == source.total {
 			continue
 		}
@@ -161,7 +166,8 @@ func (s *Service) countAll(tx *db.Tx, v view, change *Change) error {
 		}
 	}
 	until := m.nextIn(v.zone)
-	// An older day would have the next midnight tell of what a new group's deadlines did before it was joined.
+	// Midnight tells of all that has moved since the stored day. That must be today, or it would
+	// tell someone who has just joined a group what the group's deadlines did before.
 	if v.outdated || !until.Equal(v.counted.until) || m.dated && v.counted.day != v.today {
 		return s.saveDay(tx, v.day, until)
 	}
@@ -203,10 +209,5 @@ func (s *Service) recountWhere(tx *db.Tx, condition string, args ...any) error {
 	if err != nil {
 		return err
 	}
-	for _, id := range accounts {
-		if err := s.recount(tx, id); err != nil {
-			return err
-		}
-	}
-	return nil
+	return s.recount(tx, accounts...)
 }

@@ -100,7 +100,7 @@ func (m *model) numbersOf(c *Client) (sum counter.Numbers) {
 	}
 	for _, report := range m.reports {
 		if slices.Contains(parts, report.UserID) {
-			sum = sum.Plus(1, report.Numbers)
+			sum = sum.Plus(report.Numbers)
 			for _, item := range report.Items {
 				count(fmt.Sprint(report.Address, item.ID), item)
 			}

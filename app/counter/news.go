@@ -43,7 +43,7 @@ type Arrival struct {
 // Arrived sums the change's arrivals. It can be more than the numbers' rise, as other things may have left.
 func (c Change) Arrived() (sum Numbers) {
 	for _, arrival := range c.Arrivals {
-		sum = sum.Plus(1, arrival.In)
+		sum = sum.Plus(arrival.In)
 	}
 	return sum
 }
@@ -61,8 +61,8 @@ type newsFilter struct {
 	Cause
 	// handled are the items that people have just done something to.
 	handled []int64
-	// unlisted is what the source had beyond its items. In those numbers, an
-	// id below newest has not arrived but moved up, as others made room.
+	// A source lists only so many items, and unlisted counts those beyond that limit. While there are any, an
+	// unknown id below newest, the highest so far, has not arrived. It was there, and a tick has made room for it.
 	unlisted Numbers
 	newest   int64
 	// newFiles is the source's folder with just the files that it did not have before, however many have left it.
@@ -94,11 +94,12 @@ func (f newsFilter) arrivals(before, after subtotal) (arrivals []Arrival) {
 	if f.NoNews || f.By == after.account {
 		return nil
 	}
-	nameless := after.sum.Plus(-1, before.sum)
+	// What the sum has risen by, less what items account for, is more of a plain count.
+	nameless := after.sum.minus(before.sum)
 	for key, counts := range after.items {
 		earlier, wasKnown := before.items[key]
 		rise := counts.Over(earlier)
-		nameless = nameless.Plus(-1, rise)
+		nameless = nameless.minus(rise)
 		_, id := key.split()
 		if !wasKnown && id < f.newest {
 			rise = rise.Over(f.unlisted)
@@ -107,7 +108,8 @@ func (f newsFilter) arrivals(before, after subtotal) (arrivals []Arrival) {
 			arrivals = append(arrivals, Arrival{Key: key, In: rise})
 		}
 	}
-	nameless = nameless.AtLeast(after.outsideOtherFolders(f.newFiles)) // the folders around it tell of the others
+	// A new file is news even if another has left, unless a folder around this one tells of it.
+	nameless = nameless.AtLeast(after.outsideOtherFolders(f.newFiles))
 	if !nameless.IsZero() {
 		arrivals = append(arrivals, Arrival{In: nameless})
 	}
@@ -169,9 +171,11 @@ func (s *Service) Counting(q db.Querier, account db.ID, now time.Time, keys []Ke
 	}
 	counts := map[Key]Numbers{}
 	for _, key := range keys {
-		if err := v.visitKey(q, key, func(c copies) { counts[key] = c.counts(v.today) }); err != nil {
+		c, err := v.copiesOf(q, key)
+		if err != nil {
 			return nil, err
 		}
+		counts[key] = c.counts(v.today)
 	}
 	return counts, nil
 }

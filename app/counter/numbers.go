@@ -57,12 +57,13 @@ func (n *Numbers) At(name Name) *int64 {
 // Get returns one of the numbers.
 func (n Numbers) Get(name Name) int64 { return *n.At(name) }
 
-// Plus adds other, times a factor.
-func (n Numbers) Plus(factor int64, other Numbers) Numbers {
-	for _, name := range Names {
-		*n.At(name) += factor * other.Get(name)
-	}
-	return n
+// Plus adds each pair of numbers.
+func (n Numbers) Plus(o Numbers) Numbers {
+	return Numbers{n.NewMail + o.NewMail, n.ToDo + o.ToDo, n.Upcoming + o.Upcoming, n.Overdue + o.Overdue}
+}
+
+func (n Numbers) minus(o Numbers) Numbers {
+	return Numbers{n.NewMail - o.NewMail, n.ToDo - o.ToDo, n.Upcoming - o.Upcoming, n.Overdue - o.Overdue}
 }
 
 // Fields lists the numbers as targets for the columns new_mail, to_do, upcoming, overdue.
@@ -80,10 +81,10 @@ func (n Numbers) AtLeast(other Numbers) Numbers {
 }
 
 // AtMost has the smaller of each pair of numbers.
-func (n Numbers) AtMost(other Numbers) Numbers { return n.Plus(-1, n.Over(other)) }
+func (n Numbers) AtMost(other Numbers) Numbers { return n.minus(n.Over(other)) }
 
 // Over is by how much each number exceeds the other's, or 0.
-func (n Numbers) Over(other Numbers) Numbers { return n.Plus(-1, other).AtLeast(Numbers{}) }
+func (n Numbers) Over(other Numbers) Numbers { return n.minus(other).AtLeast(Numbers{}) }
 
 // Partial is any of the four numbers as a script or another server sends
 // them. They are floats because many languages write 4 as 4.0.

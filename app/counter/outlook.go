@@ -1,6 +1,7 @@
 package counter
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -33,12 +34,7 @@ type Since struct {
 
 // Outlook returns an account's outlook at now.
 func (s *Service) Outlook(q db.Querier, id db.ID, now time.Time, since Since) (Outlook, error) {
-	o, err := s.outlook(q, id, now, since, func(copies, bool) {})
-	if err != nil {
-		return o, err
-	}
-	o.Suggested, err = s.suggestions(q, id, now)
-	return o, err
+	return s.outlook(q, id, now, since, func(copies, bool) {})
 }
 
 // outlook also visits each item that it counts, as far as the account may see it.
@@ -72,9 +68,14 @@ func (s *Service) outlook(
 	wasUpcoming := func(held itemCopy) bool {
 		return !held.dated.After(since.Summary) && held.Counts(then).Upcoming > 0
 	}
+	undated := map[SourceRef][]int64{}
 	err = v.eachItem(q, 0, func(c copies) {
 		counts := c.counts(v.today)
 		c = c.visibleTo(viewer)
+		visible := c.counts(v.today)
+		if !visible.IsZero() && c.earliest() == "" && c[0].Source != List {
+			undated[c.shown().SourceRef] = append(undated[c.shown().SourceRef], c[0].ID)
+		}
 		rested := c.restEnded(stillResting, v.today) != ""
 		if rested {
 			o.Rested++
@@ -82,7 +83,7 @@ func (s *Service) outlook(
 		switch {
 		case counts.Overdue > 0:
 			o.Overdue++
-		case counts.Upcoming > c.counts(v.today).Upcoming:
+		case counts.Upcoming > visible.Upcoming: // only a member's own source has its date
 			o.Undated++
 		case dueOn(c, v.today):
 			o.Today++
@@ -97,51 +98,29 @@ func (s *Service) outlook(
 			counted(c, rested)
 		}
 	})
+	if err != nil {
+		return o, err
+	}
+	o.Suggested, err = s.countSuggestions(undated)
 	return o, err
 }
 
-// Urgent is an item that an outlook counts. Rested says that its rest has ended.
-type Urgent struct {
-	Key    Key
-	Rested bool
-}
-
-// Urgent returns up to limit of the items that [Service.Outlook] counts, in the list's order.
-func (s *Service) Urgent(id db.ID, now time.Time, since Since, limit int) ([]Urgent, error) {
-	var urgent []Urgent
-	positions := map[Key]Position{}
-	_, err := s.outlook(s.db, id, now, since, func(c copies, rested bool) {
-		urgent, positions[c.key()] = append(urgent, Urgent{c.key(), rested}), c.position()
+// Urgent returns the first limit of the items that [Service.Outlook] counts, and for each whether its rest has ended.
+func (s *Service) Urgent(id db.ID, now time.Time, since Since, limit int) (map[Key]bool, error) {
+	rested, positions := map[Key]bool{}, map[Key]Position{}
+	_, err := s.outlook(s.db, id, now, since, func(c copies, hasRested bool) {
+		rested[c.key()], positions[c.key()] = hasRested, c.position()
 	})
-	slices.SortFunc(urgent, func(a, b Urgent) int { return positions[a.Key].compare(positions[b.Key]) })
-	return urgent[:min(len(urgent), limit)], err
+	keys := slices.SortedFunc(maps.Keys(rested), func(a, b Key) int { return positions[a].compare(positions[b]) })
+	for _, key := range keys[min(len(keys), limit):] {
+		delete(rested, key)
+	}
+	return rested, err
 }
 
-// suggestions counts the letters that an account may see, and in which a deadline waits to be taken.
-func (s *Service) suggestions(q db.Querier, id db.ID, now time.Time) (count int64, _ error) {
-	viewer, err := account.Get(q, id)
-	if err != nil {
-		return 0, err
-	}
-	v, err := s.shownTo(q, viewer, now)
-	if err != nil {
-		return 0, err
-	}
-	undated := map[SourceRef][]int64{}
-	for _, sources := range v.byServer() {
-		if sources[0].Source == List {
-			continue
-		}
-		err := eachItemAt(q, sources, 0, func(c copies) {
-			if row := c.row(v.today); row.Earliest == "" && !row.Counts.IsZero() {
-				undated[row.SourceRef] = append(undated[row.SourceRef], row.ItemID)
-			}
-		})
-		if err != nil {
-			return 0, err
-		}
-	}
-	for at, ids := range undated {
+// countSuggestions counts those of some documents in which a deadline waits to be taken.
+func (s *Service) countSuggestions(documents map[SourceRef][]int64) (count int64, _ error) {
+	for at, ids := range documents {
 		description, err := s.describe(at, ids)
 		if err != nil {
 			return 0, err

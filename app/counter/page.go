@@ -47,7 +47,7 @@ func (s *Service) PageOf(viewer account.User, filter Filter, after Position, siz
 		isDeleted := row.Source == List && row.Title == ""
 		return isDeleted || !filter.Search.matches(row.text())
 	})
-	page.Rows = firstRows(append(left, rows...), len(left)+len(rows))
+	page.Rows = inOrder(append(left, rows...))
 	return page, nil
 }
 
@@ -57,30 +57,20 @@ func (s *Service) markJustDone(v view, open []Row) (left []Row, _ error) {
 	now := s.db.Now()
 	deeds, err := db.All(s.db, (*Deed).fields, `SELECT `+deedColumns+` FROM deeds
 		WHERE seen_by = ? AND at BETWEEN ? AND ? AND NOT undone ORDER BY id DESC`, v.account, now.Add(-JustNow), now)
-	// A document is the same through any source.
-	idOf := func(sourceID string, id int64, step calendar.Day) Key {
-		return keyOf(v.source(sourceID).server, id) + Key(step)
-	}
-	shown := map[Key]bool{}
 	for _, deed := range deeds {
-		id := idOf(deed.Source, deed.ItemID, deed.Step)
-		if shown[id] || !v.reaches(deed) {
+		if !v.reaches(deed) {
 			continue
 		}
-		shown[id] = true
-		i := slices.IndexFunc(open, func(row Row) bool { return idOf(row.Source, row.ItemID, row.Step) == id })
-		if i >= 0 {
-			if !open[i].PutBack {
-				open[i].Deed = deed
-			}
-			continue
+		before := deed.rowBefore(v.source(deed.Source).server)
+		isSame := func(row Row) bool { // a document is the same through any source
+			return row.ItemID == deed.ItemID && row.server == before.server && row.Step == deed.Step
 		}
-		held := deed.seen
-		left = append(left, Row{
-			SourceRef: deed.SourceRef, ItemID: deed.ItemID, Due: held.Due, Earliest: held.Earliest, Rest: held.Rest,
-			Counts: held.Counts, Position: positionOf(deed.Source, deed.ItemID, held.Earliest, held.Mail),
-			Deed: deed, Left: true,
-		})
+		switch i := slices.IndexFunc(open, isSame); {
+		case i < 0 && !slices.ContainsFunc(left, isSame):
+			left = append(left, before)
+		case i >= 0 && !open[i].PutBack && open[i].Deed.ID == 0:
+			open[i].Deed = deed
+		}
 	}
 	return left, err
 }
@@ -98,6 +88,15 @@ func (r Row) seen() *seenRow {
 	return &seenRow{r.Due, r.Earliest, r.Rest, r.Counts, r.Position.order < 0}
 }
 
+// rowBefore is the row as the person saw it when they did the deed.
+func (d Deed) rowBefore(server string) Row {
+	return Row{
+		SourceRef: d.SourceRef, server: server, ItemID: d.ItemID, Label: Label{Step: d.Step},
+		Due: d.seen.Due, Earliest: d.seen.Earliest, Rest: d.seen.Rest, Counts: d.seen.Counts,
+		Position: positionOf(d.Source, d.ItemID, d.seen.Earliest, d.seen.Mail), Deed: d, Left: true,
+	}
+}
+
 // markPutBack finds the rows of one source that are again as they were before a recent deed, although nobody has
 // undone it. A workflow on the source's server may do that, some time after the deed has been answered.
 func (s *Service) markPutBack(rows []Row, at SourceRef, ids []int64) error {
@@ -113,6 +112,7 @@ func (s *Service) markPutBack(rows []Row, at SourceRef, ids []int64) error {
 	return err
 }
 
+// defies reports whether the row is as if the deed had not been done.
 func (r Row) defies(deed Deed) bool {
 	if deed.Action == Postpone {
 		return r.Due == deed.Previous && deed.Previous != ""

@@ -18,7 +18,7 @@ type plainCounts struct {
 
 func (p plainCounts) sum() (sum Numbers) {
 	for _, counts := range p.of {
-		sum = sum.Plus(1, counts)
+		sum = sum.Plus(counts)
 	}
 	return sum
 }
@@ -94,7 +94,7 @@ func (v view) listingsOf(q db.Querier, sources []storedSource) ([]listing, error
 				listings[i].add(item.Item, v.today)
 				return nil
 			})
-		case source.listed == "": // it has not been read since such lists are stored
+		case source.listed == "": // data of an earlier release has none until the next read
 		case twin >= 0:
 			listings[i] = listings[twin]
 		default:
@@ -109,9 +109,10 @@ func (v view) listingsOf(q db.Querier, sources []storedSource) ([]listing, error
 
 // joinRemainders decides what the sources of one server add to a number beyond their items.
 //
-// A remainder has no ids. Sources that list the same items and have equally many more are taken to see the same.
-// In any other case the number is uncertain, and the best guess is that the largest source holds the other
-// remainders, or, if the sources have no item in common, that they hold nothing of each other.
+// A source lists only so many items. Its remainder is a count without ids, so two remainders cannot be compared:
+//   - Sources that list the same items and have equally many more are taken to see the same. That counts once.
+//   - If they have only some items in common, the guess is that the largest source sees all that the others do.
+//   - If they have none in common, the guess is that they see different things, and the remainders add up.
 func (p *plainCounts) joinRemainders(name Name, sources []storedSource, listings []listing) {
 	var partial []int // the sources that have a remainder in this number
 	var largest int64
@@ -177,13 +178,8 @@ func (p plainCounts) noteCertainty(tx *db.Tx, account db.ID) error {
 	return tx.Exec(`DELETE FROM uncertain_counts WHERE user_id = ?`, account)
 }
 
-// UncertainSince returns since when an account's numbers are a guess, or the zero time. They are if a source has
-// more open items than it lists, and it cannot be told how many of those another source counts too.
+// UncertainSince returns since when the numbers of an account, or for id zero of any, are a guess. They are if a
+// source has more open items than it lists, and it cannot be told how many of those another source counts too.
 func UncertainSince(q db.Querier, account db.ID) (time.Time, error) {
-	return db.Value[time.Time](q, `SELECT min(since) FROM uncertain_counts WHERE user_id = ?`, account)
-}
-
-// AnyUncertainSince is the earliest [UncertainSince] of all accounts.
-func AnyUncertainSince(q db.Querier) (time.Time, error) {
-	return db.Value[time.Time](q, `SELECT min(since) FROM uncertain_counts`)
+	return db.Value[time.Time](q, `SELECT min(since) FROM uncertain_counts WHERE ?1 IS NULL OR user_id = ?1`, account)
 }

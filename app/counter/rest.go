@@ -152,39 +152,26 @@ func (s *Service) bringRestsBack(viewer account.User, deed Deed, before copies) 
 		if err != nil {
 			return err
 		}
-		c, err := v.reachOf(tx, deed)
+		c, err := v.changedBy(tx, deed)
 		if err != nil {
 			return err
 		}
 		c = slices.DeleteFunc(c, func(held itemCopy) bool {
 			rested := held.resting(deed.rests[held.Source], v.today)
-			// If the deed had left room for the rest, then a person has ended it.
-			hadRoom := slices.ContainsFunc(before, func(earlier itemCopy) bool {
+			// A rest that would have outlasted the deed was ended by a person, and so stays ended.
+			endedByHand := slices.ContainsFunc(before, func(earlier itemCopy) bool {
 				return earlier.Source == held.Source && earlier.keeping(rested).Rest != ""
 			})
-			return held.Rest > v.today || rested.Rest == "" || hadRoom
+			return held.Rest > v.today || rested.Rest == "" || endedByHand
 		})
 		return s.amend(tx, c, func(held itemCopy) Item { return held.resting(deed.rests[held.Source], v.today) })
 	})
 }
 
-// reachOf returns the copies that a deed has changed. An entry may have moved to another of the view's lists since.
-func (v view) reachOf(q db.Querier, deed Deed) (found copies, _ error) {
+// changedBy returns the copies that a deed has changed. An entry may have moved to another of the view's lists since.
+func (v view) changedBy(q db.Querier, deed Deed) (copies, error) {
 	if deed.Source != List {
 		return everyCopy(q, deed.SourceRef, deed.ItemID)
 	}
-	err := v.only(storedSource.isList).eachItem(q, deed.ItemID, func(c copies) { found = c })
-	return found, err
-}
-
-// everyCopy returns a source's item as all sources on that server hold it, whoever they belong to.
-func everyCopy(q db.Querier, at SourceRef, id int64) (found copies, _ error) {
-	sources, err := db.All(q, (*storedSource).fields, `SELECT `+sourceColumns+` FROM reports
-		WHERE user_id = ?1 AND source = ?2 OR server != '' AND
-			server = (SELECT server FROM reports WHERE user_id = ?1 AND source = ?2)`, at.Owner, at.Source)
-	if err != nil {
-		return nil, err
-	}
-	err = eachItemAt(q, sources, id, func(c copies) { found = c })
-	return found, err
+	return copiesIn(q, v.only(storedSource.isList).sources, deed.ItemID)
 }

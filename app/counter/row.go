@@ -38,7 +38,12 @@ type Row struct {
 	PutBack bool
 	// Left is true if that deed has taken the item off this page. The row then shows it as it was before.
 	Left bool
+
+	server string
 }
+
+// Key names the row's item through any source.
+func (r Row) Key() Key { return keyOf(r.server, r.ItemID) }
 
 // CountsIn names the numbers that the row adds to.
 func (r Row) CountsIn() []Name {
@@ -103,7 +108,7 @@ type Position struct {
 	source string
 }
 
-// Both sort after every day.
+// Rows without a day sort after all others: first a plain count of upcoming deadlines, then what has no date.
 const (
 	someDay calendar.Day = "x"
 	undated calendar.Day = "y"

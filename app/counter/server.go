@@ -18,7 +18,7 @@ func (s *Service) locate(tx *db.Tx, report Report, added []Item) (string, error)
 	if report.Address == "" {
 		return "", nil
 	}
-	all, err := db.All(tx, (*storedSource).fields, `SELECT `+sourceColumns+` FROM reports WHERE server != ''`)
+	all, err := sourcesWhere(tx, `server != ''`)
 	if err != nil {
 		return "", err
 	}
@@ -69,7 +69,8 @@ func serverByStamps(tx *db.Tx, address, present string, items []Item, others []s
 			return "", err
 		}
 	}
-	if slices.Contains(different, present) { // the server may be named after this very address
+	if slices.Contains(different, present) {
+		// The address has left that server, which may be named after it. So the new name also has the time.
 		present = address + "#" + strconv.FormatInt(tx.Now.UnixMilli(), 10)
 	}
 	same = slices.DeleteFunc(same, func(server string) bool { return slices.Contains(different, server) })
@@ -91,17 +92,38 @@ func (s *Service) move(tx *db.Tx, address, server string, all []storedSource) er
 	if err != nil {
 		return err
 	}
-	for _, viewer := range viewers {
-		if err := s.recount(tx, viewer); err != nil {
-			return err
-		}
-	}
-	return nil
+	return s.recount(tx, viewers...)
 }
 
-// SourcesOnServerOf returns the ids of everyone's sources whose items come from the same server as this one's.
-func SourcesOnServerOf(q db.Querier, at SourceRef) ([]string, error) {
-	return db.All(q, db.Column[string], `SELECT source FROM reports
-		WHERE server != '' AND
-			server = (SELECT server FROM reports WHERE user_id = ? AND source = ?)`, at.Owner, at.Source)
+// onServerOf returns a source and all others that read the same server, whoever they belong to.
+func onServerOf(q db.Querier, at SourceRef) ([]storedSource, error) {
+	return sourcesWhere(q, `user_id = ?1 AND source = ?2
+		OR server != '' AND server = (SELECT server FROM reports WHERE user_id = ?1 AND source = ?2)`,
+		at.Owner, at.Source)
+}
+
+// beside returns the view's other sources that read the same server as the one with that id.
+func (v view) beside(sourceID string) []storedSource {
+	server := v.source(sourceID).server
+	return v.only(func(other storedSource) bool {
+		return server != "" && other.server == server && other.Source != sourceID
+	}).sources
+}
+
+// SourcesOnServerOf returns the ids of a source and of everyone's others that read the same server.
+func SourcesOnServerOf(q db.Querier, at SourceRef) (ids []string, _ error) {
+	sources, err := onServerOf(q, at)
+	for _, source := range sources {
+		ids = append(ids, source.Source)
+	}
+	return ids, err
+}
+
+// everyCopy returns a source's item as all sources on that server hold it.
+func everyCopy(q db.Querier, at SourceRef, id int64) (copies, error) {
+	sources, err := onServerOf(q, at)
+	if err != nil {
+		return nil, err
+	}
+	return copiesIn(q, sources, id)
 }

@@ -51,14 +51,15 @@ type Report struct {
 // storedSource is what is kept of a source's last report, besides its items.
 type storedSource struct {
 	SourceRef
-	// total is what the source gives by itself, on its owner's day.
+	// total is what the source gives by itself, on its owner's day. plain is the part of that which has no items.
 	total, plain Numbers
 	// address is where its items are read, and server names the one that this leads to.
 	address, server string
 	folder          Folder
 	files           storedFiles
 	// listed is empty unless the source has more open items than it lists.
-	listed   storedListing
+	listed storedListing
+	// restored is true from a restore until the next read.
 	restored bool
 }
 
@@ -74,6 +75,10 @@ func (s storedSource) isList() bool { return s.Source == List }
 
 func (s storedSource) hasItems() bool { return s.server != "" || s.isList() }
 
+func sourcesWhere(q db.Querier, condition string, args ...any) ([]storedSource, error) {
+	return db.All(q, (*storedSource).fields, `SELECT `+sourceColumns+` FROM reports WHERE `+condition, args...)
+}
+
 // loadSource returns an empty source if none is stored.
 func loadSource(q db.Querier, at SourceRef) (storedSource, error) {
 	source, _, err := db.Find(q, (*storedSource).fields,
@@ -83,7 +88,7 @@ func loadSource(q db.Querier, at SourceRef) (storedSource, error) {
 }
 
 func (s storedSource) save(tx *db.Tx) error {
-	if s.Source != List && s == (storedSource{SourceRef: s.SourceRef}) {
+	if !s.isList() && s == (storedSource{SourceRef: s.SourceRef}) {
 		return tx.Exec(`DELETE FROM reports WHERE user_id = ? AND source = ?`, s.Owner, s.Source)
 	}
 	return tx.Exec(`INSERT OR REPLACE INTO reports (`+sourceColumns+`)

@@ -77,7 +77,7 @@ func (s *Service) totalOf(tx *db.Tx, report Report) (Numbers, error) {
 	}
 	day, err := s.dayOf(tx, report.UserID, tx.Now)
 	for _, item := range report.Items {
-		total = total.Plus(1, item.Counts(day.today))
+		total = total.Plus(item.Counts(day.today))
 	}
 	return total, err
 }
@@ -234,7 +234,7 @@ func (s *Service) replaceItem(tx *db.Tx, at SourceRef, old, next Item) error {
 	if err != nil {
 		return err
 	}
-	source.total = source.total.Plus(-1, old.Counts(day.today)).Plus(1, next.Counts(day.today))
+	source.total = source.total.minus(old.Counts(day.today)).Plus(next.Counts(day.today))
 	if err := source.save(tx); err != nil {
 		return err
 	}

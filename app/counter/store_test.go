@@ -25,7 +25,7 @@ func arrivals(c *Client) func() counter.Numbers {
 	var sum counter.Numbers
 	c.World.App.Counters.OnChange(func(_ *db.Tx, change counter.Change) error {
 		if change.UserID == c.User.ID {
-			sum = sum.Plus(1, change.Arrived())
+			sum = sum.Plus(change.Arrived())
 		}
 		return nil
 	})

@@ -94,7 +94,7 @@ func (s *Service) subtotal(tx *db.Tx, viewer db.ID, u update) (subtotal, error) 
 	for _, id := range u.ids {
 		err := covered.eachItem(tx, id, func(c copies) {
 			counts := c.counts(v.today)
-			sub.sum = sub.sum.Plus(1, counts)
+			sub.sum = sub.sum.Plus(counts)
 			sub.items[c.key()] = counts
 		})
 		if err != nil {
@@ -115,7 +115,7 @@ func (s *Service) updateNumbers(tx *db.Tx, u update, before subtotal) error {
 	}
 	change := Change{UserID: after.account, Before: counters.Numbers, By: u.news.By, Waited: u.waited}
 	change.Arrivals = u.news.arrivals(before, after)
-	change.After = counters.Plus(1, after.sum).Plus(-1, before.sum)
+	change.After = counters.Plus(after.sum).minus(before.sum)
 	if err := s.noteDates(tx, after.day, u.written); err != nil {
 		return err
 	}

@@ -26,9 +26,8 @@ func (s *Service) viewOf(q db.Querier, id db.ID, now time.Time) (v view, err err
 	if err != nil {
 		return v, err
 	}
-	v.sources, err = db.All(q, (*storedSource).fields, `SELECT `+sourceColumns+` FROM reports
-		WHERE user_id IN (SELECT value FROM json_each(?)) ORDER BY user_id != ?, user_id, CAST(source AS INTEGER)`,
-		db.JSON(&v.owners), id)
+	v.sources, err = sourcesWhere(q, `user_id IN (SELECT value FROM json_each(?))
+		ORDER BY user_id != ?, user_id, CAST(source AS INTEGER)`, db.JSON(&v.owners), id)
 	if err != nil {
 		return v, err
 	}
@@ -56,7 +55,7 @@ func (v view) only(keep func(storedSource) bool) view {
 	return v
 }
 
-// source finds an outside source by its id. For any other id it returns the zero value.
+// source finds a source by its id, or returns the zero value.
 func (v view) source(sourceID string) storedSource {
 	if i := slices.IndexFunc(v.sources, func(source storedSource) bool { return source.Source == sourceID }); i >= 0 {
 		return v.sources[i]
@@ -114,13 +113,10 @@ func (v view) eachItem(q db.Querier, id int64, visit func(copies)) error {
 	return nil
 }
 
-// visitKey visits the item with that key, if the view holds it.
-func (v view) visitKey(q db.Querier, key Key, visit func(copies)) error {
+// copiesOf returns the item with that key, or nothing if the view does not hold it.
+func (v view) copiesOf(q db.Querier, key Key) (copies, error) {
 	server, id := key.split()
-	if id == 0 {
-		return nil
-	}
-	return v.only(func(source storedSource) bool { return source.server == server }).eachItem(q, id, visit)
+	return copiesIn(q, v.only(func(source storedSource) bool { return source.server == server }).sources, id)
 }
 
 // byServer groups the sources that may hold the same items. Each list is a group of its own.
@@ -130,7 +126,7 @@ func (v view) byServer() (groups [][]storedSource) {
 			continue
 		}
 		i := slices.IndexFunc(groups, func(group []storedSource) bool { return group[0].server == source.server })
-		if i < 0 || source.Source == List {
+		if i < 0 || source.isList() {
 			i, groups = len(groups), append(groups, nil)
 		}
 		groups[i] = append(groups[i], source)
@@ -138,6 +134,13 @@ func (v view) byServer() (groups [][]storedSource) {
 	return groups
 }
 
+// copiesIn returns one item as some sources of one server hold it.
+func copiesIn(q db.Querier, sources []storedSource, id int64) (found copies, _ error) {
+	err := eachItemAt(q, sources, id, func(c copies) { found = c })
+	return found, err
+}
+
+// eachItemAt is [view.eachItem] for the sources of one server.
 func eachItemAt(q db.Querier, sources []storedSource, id int64, visit func(copies)) error {
 	if len(sources) == 1 { // a list can be too long to hold
 		return eachStored(q, sources[0].SourceRef, id, func(item storedItem) error {
@@ -201,10 +204,10 @@ func (s *Service) ownNumbers(id db.ID) (Numbers, error) {
 	sum := plain.sum()
 	for _, sources := range v.byServer() {
 		if len(sources) == 1 {
-			sum = sum.Plus(1, sources[0].total).Plus(-1, sources[0].plain)
+			sum = sum.Plus(sources[0].total).minus(sources[0].plain)
 			continue
 		}
-		if err := eachItemAt(s.db, sources, 0, func(c copies) { sum = sum.Plus(1, c.counts(v.today)) }); err != nil {
+		if err := eachItemAt(s.db, sources, 0, func(c copies) { sum = sum.Plus(c.counts(v.today)) }); err != nil {
 			return Numbers{}, err
 		}
 	}

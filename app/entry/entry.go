@@ -45,7 +45,7 @@ type Entry struct {
 
 	// sent is what the entry was created or last replaced with.
 	sent dating
-	// namer is the account that chose ID, if one did and that is known.
+	// namer is the account whose program chose ID. It is zero for an id that was made here.
 	namer db.ID
 }
 

@@ -104,7 +104,7 @@ func TestTheRunningNumbersEqualAFreshCount(t *testing.T) {
 			w.Check(err)
 			var want counter.Numbers
 			for _, e := range entries {
-				want = want.Plus(1, e.Counts(calendar.DayOf(w.Now(), berlin)))
+				want = want.Plus(e.Counts(calendar.DayOf(w.Now(), berlin)))
 			}
 			Equal(t, "numbers", ben.Counters().Numbers, want)
 		}

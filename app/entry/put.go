@@ -128,7 +128,8 @@ func (l lists) findToReplace(q db.Querier, ref Ref, home db.ID, title string) (E
 		if fault.Is(err, fault.NotFound) {
 			continue
 		}
-		// An id that Zählwerk made is nobody's own. Where it is not known who chose an id, the title tells.
+		// Anyone may mean an id that Zählwerk made. Earlier releases did not note who
+		// chose a shared entry's id, so there the same title stands in for that.
 		anyones := e.namer == 0 && (uuid.Validate(e.ID) == nil || input.Fold(e.Title) == input.Fold(title))
 		if err != nil || list == caller || list == home || e.namer == caller || anyones {
 			return e, err

@@ -53,7 +53,7 @@ func (m Marks) untold() Untold { return m.Tried.with(m.Fresh) }
 // with returns both as one. It changes neither.
 func (u Untold) with(more Untold) Untold {
 	all := Untold{
-		Items: map[counter.Key]counter.Numbers{}, Plain: u.Plain.Plus(1, more.Plain), Notices: slices.Clone(u.Notices),
+		Items: map[counter.Key]counter.Numbers{}, Plain: u.Plain.Plus(more.Plain), Notices: slices.Clone(u.Notices),
 	}
 	maps.Copy(all.Items, u.Items)
 	for key, added := range more.Items {
@@ -61,7 +61,7 @@ func (u Untold) with(more Untold) Untold {
 		if known || len(all.Items) < maxItems {
 			all.Items[key] = earlier.AtLeast(added)
 		} else {
-			all.Plain = all.Plain.Plus(1, added)
+			all.Plain = all.Plain.Plus(added)
 		}
 	}
 	for _, brief := range more.Notices {
@@ -72,12 +72,12 @@ func (u Untold) with(more Untold) Untold {
 	return all
 }
 
-// news counts the arrivals that are still there. Of plain counts only so much
-// is known: no more can be new than there are.
+// news counts the arrivals that are still there. Plain counts have no items to
+// look up, so they are only capped: no more can be new than there are.
 func (u Untold) news(facts Facts) counter.Numbers {
 	sum := u.Plain
 	for key, added := range u.Items {
-		sum = sum.Plus(1, added.AtMost(facts.Items[key]))
+		sum = sum.Plus(added.AtMost(facts.Items[key]))
 	}
 	return sum.AtMost(facts.Numbers)
 }

@@ -30,7 +30,7 @@ func (w Wishes) Changed(m Marks, change counter.Change) Marks {
 		case arrival.Rested != "":
 			m.Rested = min(cmp.Or(m.Rested, arrival.Rested), arrival.Rested)
 		case arrival.Key == "":
-			news.Plain = news.Plain.Plus(1, added)
+			news.Plain = news.Plain.Plus(added)
 		case !added.IsZero():
 			news.Items[arrival.Key] = news.Items[arrival.Key].AtLeast(added)
 		}
@@ -125,5 +125,5 @@ func (m Marks) Heard(speech Speech) Marks {
 	return m
 }
 
-// Dropped forgets news and notices, but not what was sent.
+// Dropped forgets the news and notices that wait. It keeps when summaries and news were last sent.
 func (m Marks) Dropped() Marks { return Marks{Summaries: m.Summaries, Pace: m.Pace, Rested: m.Rested} }

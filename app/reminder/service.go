@@ -1,10 +1,13 @@
 package reminder
 
 import (
+	"errors"
 	"maps"
+
 	"slices"
 	"time"
 
+	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/household/account"
@@ -80,17 +83,33 @@ func (s *Service) Facts(q db.Querier, owner db.ID, w Wishes, m Marks, now time.T
 	if !m.Summaries.IsDue(w.summaryTime(m), now) {
 		return facts, nil
 	}
-	facts.Outlook, facts.Stale, err = s.outlook(q, owner, now, m.since(now))
+	if facts.Outlook, err = s.Counters.Outlook(q, owner, now, m.since(now)); err != nil {
+		return facts, err
+	}
+	trouble, err := s.Notices.Attention(q, owner)
+	facts.Stale = trouble.Raises(notice.Sources)
 	return facts, err
 }
 
-func (s *Service) outlook(
-	q db.Querier, owner db.ID, now time.Time, since counter.Since,
-) (_ counter.Outlook, stale bool, err error) {
-	outlook, err := s.Counters.Outlook(q, owner, now, since)
+// NextSummary returns the first time after now at which an account's own sources go into a daily summary: its own,
+// or that of a group or a member. Without any, it is the zero time. phoneTimes gives the times of an account's phones.
+func (s *Service) NextSummary(
+	owner db.ID, now time.Time, phoneTimes func(db.ID) ([]calendar.TimeOfDay, error),
+) (next time.Time, _ error) {
+	viewers, err := account.CountedBy(s.DB, owner)
 	if err != nil {
-		return outlook, false, err
+		return next, err
 	}
-	trouble, err := s.Notices.Attention(q, owner)
-	return outlook, trouble.Raises(notice.Sources), err
+	for _, viewer := range viewers {
+		byPhone, phoneErr := phoneTimes(viewer)
+		byMail, mailErr := s.DailyMail(viewer)
+		zone, zoneErr := s.Accounts.ZoneOf(s.DB, viewer)
+		if err := errors.Join(phoneErr, mailErr, zoneErr); err != nil {
+			return next, err
+		}
+		for _, at := range append(slices.Clip(byPhone), byMail) {
+			next = calendar.Sooner(next, at.After(now, zone))
+		}
+	}
+	return next, nil
 }

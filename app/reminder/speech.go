@@ -109,10 +109,10 @@ func (w wording) summary(s Summary) string {
 		clauses = append(clauses, w.say(deadlines.key, number, subject))
 	}
 	if s.Rested > 0 {
-		clauses = append(clauses, w.say("reminder.rested", strconv.FormatInt(s.Rested, 10)))
+		clauses = append(clauses, w.count("reminder.rested", s.Rested))
 	}
 	if s.NewMail > 0 {
-		clauses = append(clauses, w.say("reminder.waiting", strconv.FormatInt(s.NewMail, 10)))
+		clauses = append(clauses, w.count("reminder.waiting", s.NewMail))
 	}
 	var sentences []string
 	switch {
@@ -131,14 +131,14 @@ func (w wording) suggested(s Summary) []string {
 	if s.Suggested == 0 {
 		return nil
 	}
-	return []string{w.say("reminder.suggested", strconv.FormatInt(s.Suggested, 10))}
+	return []string{w.count("reminder.suggested", s.Suggested)}
 }
 
 // totalsAfterNews does not call the whole inbox new, since the news has just said how much of it is.
 func (w wording) totalsAfterNews(totals counter.Numbers) string {
 	parts := w.each("reminder.count.", totals)
 	if totals.NewMail > 0 {
-		parts[0] = w.say("reminder.inbox", strconv.FormatInt(totals.NewMail, 10))
+		parts[0] = w.count("reminder.inbox", totals.NewMail)
 	}
 	return w.list(parts)
 }
@@ -147,7 +147,7 @@ func (w wording) totalsAfterNews(totals counter.Numbers) string {
 func (w wording) each(keyStart string, numbers counter.Numbers) (parts []string) {
 	for _, name := range counter.Names {
 		if numbers.Get(name) > 0 {
-			parts = append(parts, w.say(keyStart+string(name), strconv.FormatInt(numbers.Get(name), 10)))
+			parts = append(parts, w.count(keyStart+string(name), numbers.Get(name)))
 		}
 	}
 	return parts
@@ -160,6 +160,8 @@ func (w wording) list(parts []string) string {
 	}
 	return w.say("reminder.and", strings.Join(parts[:last], ", "), parts[last])
 }
+
+func (w wording) count(key string, n int64) string { return w.say(key, strconv.FormatInt(n, 10)) }
 
 func (w wording) say(key string, args ...string) string {
 	return i18n.M(key, args...).In(i18n.Language(w))

@@ -37,14 +37,14 @@ func (s *Service) WithTitles(owner account.User, speech Speech) (Titled, error) 
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(rested)), maps.Keys(speech.arrived))
 	rows, err := s.Counters.Named(owner, keys)
 	for _, row := range rows {
-		if hasRested, isUrgent := rested[row.Key]; isUrgent && t.hasRoom() {
-			t.due = append(t.due, row.Row)
-			t.summary = t.summary.without(row.Row, hasRested)
-			t.news = t.news.Over(speech.arrived[row.Key])
+		if hasRested, isUrgent := rested[row.Key()]; isUrgent && t.hasRoom() {
+			t.due = append(t.due, row)
+			t.summary = t.summary.without(row, hasRested)
+			t.news = t.news.Over(speech.arrived[row.Key()])
 		}
 	}
 	for _, row := range rows {
-		if _, isUrgent := rested[row.Key]; !isUrgent && t.hasRoom() {
+		if _, isUrgent := rested[row.Key()]; !isUrgent && t.hasRoom() {
 			t.nameArrival(row)
 		}
 	}
@@ -57,25 +57,21 @@ func (s *Service) urgent(owner account.User, summary Summary) (map[counter.Key]b
 	if !hasDeadlines && summary.Rested == 0 {
 		return map[counter.Key]bool{}, nil
 	}
-	items, err := s.Counters.Urgent(owner.ID, summary.made, summary.since, maxItems) // the first may have no title
-	rested := map[counter.Key]bool{}
-	for _, item := range items {
-		if hasDeadlines || item.Rested {
-			rested[item.Key] = item.Rested
-		}
-	}
+	// This asks for more than can be named, since the first may have no title.
+	rested, err := s.Counters.Urgent(owner.ID, summary.made, summary.since, maxItems)
+	maps.DeleteFunc(rested, func(_ counter.Key, hasRested bool) bool { return !hasDeadlines && !hasRested })
 	return rested, err
 }
 
 func (t *Titled) hasRoom() bool { return len(t.due)+len(t.fresh) < maxNamed }
 
-func (t *Titled) nameArrival(row counter.NamedRow) {
-	switch added := t.speech.arrived[row.Key].AtMost(row.Counts).AtMost(t.news); {
+func (t *Titled) nameArrival(row counter.Row) {
+	switch added := t.speech.arrived[row.Key()].AtMost(row.Counts).AtMost(t.news); {
 	case added.NewMail+added.ToDo > 0:
-		t.fresh, t.news = append(t.fresh, row.Row), t.news.Over(added)
+		t.fresh, t.news = append(t.fresh, row), t.news.Over(added)
 		t.summary.NewMail -= row.Counts.NewMail
 	case !added.IsZero():
-		t.due, t.news = append(t.due, row.Row), t.news.Over(added)
+		t.due, t.news = append(t.due, row), t.news.Over(added)
 	}
 }
 
@@ -149,7 +145,7 @@ func (t Titled) others(w wording) (parts []string) {
 		{"reminder.new.zuErledigen", news.ToDo}, {"reminder.named.letters", max(s.NewMail, 0) + news.NewMail},
 	} {
 		if part.count > 0 {
-			parts = append(parts, w.say(part.key, strconv.FormatInt(part.count, 10)))
+			parts = append(parts, w.count(part.key, part.count))
 		}
 	}
 	return parts

@@ -43,8 +43,8 @@ func (s Source) Condition() Condition {
 // Started is false for a source that was saved to wait for approval, and has not been read since.
 func (s Source) Started() bool { return !s.Read.IsZero() }
 
-// heldBack reports whether a source is left alone instead of being read. One that has
-// numbers is not, since it must fail without its approval for those to become stale.
+// heldBack reports whether a source waits for approval or for its form's last step, and is not polled until then.
+// One that has numbers already is polled anyway: its reads must fail, so that those numbers become stale.
 func (s Source) heldBack() bool {
 	condition := s.Condition()
 	return !s.Started() && (condition == Unapproved || condition == Unfinished)

@@ -80,10 +80,11 @@ func (s *slots) use(key slotKey, users int) *slot {
 // limits are what a piece of work has to wait for.
 type limits struct {
 	*slots
-	// server, unless zero, has requests wait for each other, as those to one server do. It is held until
-	// the work ends or is given up, and the wait for it does not count against the time limit.
+	// server, unless zero, lets only one request at a time go to a server. It is held until the
+	// work ends or is given up. The wait for it does not count against the time limit.
 	server slotKey
-	// own is held until the work really ends, so that a dead share cannot gather goroutines.
+	// own is held until the work really ends, even after it was given up. Otherwise
+	// each read of a dead network share would leave one more goroutine hanging.
 	own slotKey
 }
 

@@ -70,7 +70,7 @@ func (s *Service) newEdit(actor account.Actor, id db.ID, draft Draft) (edit, err
 // subjectOf returns the source that a draft is for: a stored one, or for id zero a blank one.
 func (s *Service) subjectOf(actor account.Actor, id db.ID, draft Draft) (Source, error) {
 	if id != 0 {
-		source, err := db.First(s.list(s.DB, `user_id = ? AND id = ?`, actor.Owner.ID, id))
+		source, err := s.loadOwn(s.DB, actor.Owner.ID, id)
 		if err == nil && input.Fold(input.Or(draft.Kind, source.Kind)) != source.Kind {
 			return Source{}, fault.Field("art", "source.kind_fixed")
 		}

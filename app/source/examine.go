@@ -24,7 +24,7 @@ type examined struct {
 func (p *poller) examine(ctx context.Context, readIsDue <-chan time.Time) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	last, done := *p.last.Load(), make(chan examined, 1)
+	last, done := p.remembered(), make(chan examined, 1)
 	p.pollers.running.Go(func() { done <- p.examineStep(ctx, last.memory) })
 	select {
 	case <-p.wake:

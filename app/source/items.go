@@ -20,18 +20,17 @@ func (s *Service) Describe(at counter.SourceRef, ids []int64) (counter.Descripti
 		return counter.Description{}, err
 	}
 	var description counter.Description
-	last := s.pollers.lastOf(source.ID)
+	p := s.pollerOf(source)
+	last := p.remembered()
 	describer, hasNames := source.Settings.(Describer)
 	if hasNames {
 		description = describer.Describe(last.memory, ids)
-		s.pollers.with(source.ID, func(p *poller) {
-			for id, label := range description.Labels {
-				if closed, isKnown := p.closed.Load(id); isKnown && label.Title == "" {
-					label.Title, label.From = closed.Title, closed.From
-					description.Labels[id] = label
-				}
+		for id, label := range description.Labels {
+			if closed, isKnown := p.closed.Load(id); isKnown && label.Title == "" {
+				label.Title, label.From = closed.title, closed.from
+				description.Labels[id] = label
 			}
-		})
+		}
 	}
 	stale, err := s.staleSince(s.DB, source)
 	if err != nil {
@@ -42,10 +41,13 @@ func (s *Service) Describe(at counter.SourceRef, ids []int64) (counter.Descripti
 	return description, nil
 }
 
+// closedItem is what names an item that was dealt with, and that reads therefore no longer bring.
+type closedItem struct{ title, from string }
+
 // recalledAtOnce is how many labels are fetched before they are kept, so that a slow server still gets through all.
 const recalledAtOnce = 200
 
-// Recall implements [counter.Backend]. It asks for each item once, and only while the source is being read.
+// Recall implements [counter.Sources]. It asks for each item once, and only while the source is being read.
 func (s *Service) Recall(ctx context.Context, at counter.SourceRef, ids []int64) error {
 	if err := maintenance.Refuse(s.DB); err != nil || s.DB.Damage() != nil {
 		return err
@@ -70,7 +72,7 @@ func (s *Service) Recall(ctx context.Context, at counter.SourceRef, ids []int64)
 			return err
 		}
 		for _, id := range some {
-			p.closed.Store(id, labels[id])
+			p.closed.Store(id, closedItem{labels[id].Title, labels[id].From})
 		}
 	}
 	return nil
@@ -80,8 +82,9 @@ func (s *Service) Recall(ctx context.Context, at counter.SourceRef, ids []int64)
 func (s *Service) Do(ctx context.Context, actor account.Actor, deed counter.Deed) error {
 	return s.change(ctx, deed, func(source Source, changer Changer) (err error) {
 		if describer, hasNames := changer.(Describer); hasNames {
-			label := describer.Describe(s.pollers.lastOf(source.ID).memory, []int64{deed.ItemID}).Labels[deed.ItemID]
-			s.pollerOf(source).closed.Store(deed.ItemID, label)
+			p := s.pollerOf(source)
+			label := describer.Describe(p.remembered().memory, []int64{deed.ItemID}).Labels[deed.ItemID]
+			p.closed.Store(deed.ItemID, closedItem{label.Title, label.From})
 		}
 		deed.Reversal, err = request(ctx, s, source, func(ctx context.Context, j Job) (string, error) {
 			return changer.Do(ctx, j, deed)
@@ -131,7 +134,7 @@ func (s *Service) change(ctx context.Context, deed counter.Deed, work func(Sourc
 			return nil
 		}
 		done := p.readAtOnce(deed.ItemID)
-		if p.id != source.ID && (p.failing.Load() || p.last.Load() == nil) {
+		if p.id != source.ID && (p.failing.Load() || !p.remembered().isRead) {
 			return nil
 		}
 		return done
@@ -160,5 +163,5 @@ func (s *Service) pollerOf(source Source) *poller {
 }
 
 func (s *Service) at(ref counter.SourceRef) (Source, error) {
-	return db.First(s.list(s.DB, `user_id = ? AND id = ?`, ref.Owner, db.ParseID(ref.Source)))
+	return s.loadOwn(s.DB, ref.Owner, db.ParseID(ref.Source))
 }

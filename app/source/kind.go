@@ -90,7 +90,7 @@ const (
 	Routine
 	// Announced is for the changes that pokes have announced.
 	Announced
-	// AfterPokes is for what was announced before it could be seen.
+	// AfterPokes is for one more read after the last poke, since a server may poke before it has stored the change.
 	AfterPokes
 	// ChangedItems is for [Job.Changed] alone. A person is waiting for it.
 	ChangedItems

@@ -27,16 +27,11 @@ func (s *Service) PartsIn(owner db.ID) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, part := range parts {
-		reported, err := db.All(s.DB, db.Column[string], `SELECT part.value
-			FROM sources, json_each(reported_parts) part WHERE user_id = ? AND part.type = 'text'`, part)
-		if err != nil {
-			return nil, err
-		}
-		ids = append(ids, reported...)
-	}
+	reported, err := db.All(s.DB, db.Column[string], `SELECT part.value FROM sources, json_each(reported_parts) part
+		WHERE user_id IN (SELECT value FROM json_each(?)) AND part.type = 'text'`, db.JSON(&parts))
+	ids = append(ids, reported...)
 	slices.Sort(ids)
-	return slices.Compact(ids), nil
+	return slices.Compact(ids), err
 }
 
 // partIDs gives each account an id that tells nothing of it, and outlasts a restart and a restore.

@@ -12,8 +12,8 @@ import (
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/i18n"
+	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/base/memory"
-	"zaehlwerk/app/counter"
 	"zaehlwerk/app/household/maintenance"
 )
 
@@ -40,8 +40,7 @@ type poller struct {
 	cancel    context.CancelFunc
 	ended     <-chan struct{}
 	last      atomic.Pointer[remembered]
-	// closed has the labels of items that were dealt with, which later reads no longer bring.
-	closed memory.Map[int64, counter.Label]
+	closed    memory.Map[int64, closedItem]
 
 	// failing is true after a read that failed. Others look at it, while failures is for the poller alone.
 	failing  atomic.Bool
@@ -61,6 +60,9 @@ type remembered struct {
 	memory any
 	note   i18n.Message
 }
+
+// remembered is zero before the first good read.
+func (p *poller) remembered() remembered { return input.Or(p.last.Load(), remembered{}) }
 
 func (p *poller) remember(found Reading) {
 	p.last.Store(&remembered{isRead: true, memory: found.Memory, note: found.Note})

@@ -119,15 +119,6 @@ func (ps *pollers) end(id db.ID) {
 	})
 }
 
-func (ps *pollers) lastOf(id db.ID) (last remembered) {
-	ps.with(id, func(p *poller) {
-		if known := p.last.Load(); known != nil {
-			last = *known
-		}
-	})
-	return last
-}
-
 func (ps *pollers) sinceResumed() time.Duration {
 	ps.mu.Lock()
 	defer ps.mu.Unlock()

@@ -48,7 +48,7 @@ func (s *Service) storedJob(source Source) (Job, error) {
 		return Job{}, err
 	}
 	j, err := s.newJob(source, line)
-	j.Memory = s.pollers.lastOf(source.ID).memory
+	j.Memory = s.pollerOf(source).remembered().memory
 	return j, err
 }
 

@@ -85,7 +85,8 @@ func (s *Service) accept(tx *db.Tx, source Source, found Reading) error {
 		s.lastRead.Store(source.ID, tx.Now)
 		s.unstored.Delete(source.ID)
 	})
-	// After a crash, a deed that came after the stored time would be blamed for whatever happened to its item next.
+	// A read that follows a deed stores its time in any case. After a crash, the deed would
+	// otherwise look newer than the last read, and the next change to its item would be no news.
 	if isSame && after == before && !found.Fresh && !found.followsDeed {
 		return nil
 	}

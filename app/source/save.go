@@ -177,8 +177,7 @@ func storeName(tx *db.Tx, e edit) error {
 }
 
 func (s *Service) storeToken(tx *db.Tx, e edit) error {
-	credential, hasToken := field.Of(e.source.Settings).Credential()
-	if !hasToken || !slices.Contains(e.changed, credential.Name) {
+	if !slices.ContainsFunc(e.changed, field.Of(e.source.Settings).Sealed().Has) {
 		return nil
 	}
 	id, err := s.Vault.Replace(tx, e.before.tokenID, tokenIn(e.source.Settings))
@@ -227,7 +226,7 @@ func insert(tx *db.Tx, source Source) (db.ID, error) {
 // Delete removes one of the account's sources, and with it its numbers.
 func (s *Service) Delete(actor account.Actor, id db.ID) error {
 	return s.DB.Write(func(tx *db.Tx) error {
-		source, err := db.First(s.list(tx, `user_id = ? AND id = ?`, actor.Owner.ID, id))
+		source, err := s.loadOwn(tx, actor.Owner.ID, id)
 		if err != nil {
 			return err
 		}

@@ -125,7 +125,8 @@ type Service struct {
 	slots   slots
 	// lastRead keeps the times of reads that found nothing new, and so wrote nothing.
 	lastRead memory.Map[db.ID, time.Time]
-	unstored memory.Map[db.ID, unstoredRead]
+	// unstored has the sources whose last numbers could not be written.
+	unstored memory.Map[db.ID, staleSource]
 	held     memory.Tickets[db.ID, heldToken] // by person
 }
 
@@ -180,7 +181,7 @@ func (s *Service) complete(source *Source) (err error) {
 	case source.Condition() == Unapproved: // the poller's cause does not say how a request stands
 		source.Cause = source.WhyUnapproved()
 	}
-	source.Note = s.pollers.lastOf(source.ID).note
+	source.Note = s.pollerOf(*source).remembered().note
 	if source.IsOutside() && !source.Cause.IsZero() {
 		s.pollers.with(source.ID, func(p *poller) { source.NextRead = s.DB.Now().Add(p.next()) })
 	}
@@ -218,6 +219,10 @@ func (s *Service) list(q db.Querier, condition string, args ...any) ([]Source, e
 		}
 	}
 	return sources, nil
+}
+
+func (s *Service) loadOwn(q db.Querier, owner, id db.ID) (Source, error) {
+	return db.First(s.list(q, `user_id = ? AND id = ?`, owner, id))
 }
 
 func (s *Service) load(q db.Querier, id db.ID) (Source, error) {

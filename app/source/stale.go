@@ -1,6 +1,8 @@
 package source
 
 import (
+	"maps"
+	"slices"
 	"time"
 
 	"zaehlwerk/app/base/calendar"
@@ -24,21 +26,12 @@ func (s *Service) StaleSince(q db.Querier, owner db.ID) (time.Time, error) {
 // Trouble counts the stale sources in all parts of an account's numbers, or in
 // those of [notice.Everyone]. Guessed numbers, and a disk that refuses writes, count as at least one.
 func (s *Service) Trouble(q db.Querier, owner db.ID) (trouble notice.Trouble, err error) {
-	parts := []db.ID{notice.Everyone}
-	if owner != notice.Everyone {
-		parts, err = account.Parts(q, owner)
-		if err != nil {
-			return trouble, err
-		}
+	stale, err := s.staleSources(q, owner)
+	if err != nil {
+		return trouble, err
 	}
-	for _, part := range parts {
-		stale, err := s.staleIn(q, part)
-		if err != nil {
-			return trouble, err
-		}
-		for _, since := range stale {
-			trouble = notice.Trouble{Count: trouble.Count + 1, Since: calendar.Sooner(trouble.Since, since)}
-		}
+	for _, source := range stale {
+		trouble = notice.Trouble{Count: len(stale), Since: calendar.Sooner(trouble.Since, source.since)}
 	}
 	guessed, err := s.GuessedSince(q, owner)
 	if err != nil {
@@ -55,36 +48,36 @@ func (s *Service) Trouble(q db.Querier, owner db.ID) (trouble notice.Trouble, er
 
 // GuessedSince returns since when the numbers of an account, or of [notice.Everyone], are stale because they are a
 // guess (see [counter.UncertainSince]). Two sources disagree for a moment after each change, hence the grace time.
-func (s *Service) GuessedSince(q db.Querier, owner db.ID) (since time.Time, err error) {
-	if owner == notice.Everyone {
-		since, err = counter.AnyUncertainSince(q)
-	} else {
-		since, err = counter.UncertainSince(q, owner)
-	}
+func (s *Service) GuessedSince(q db.Querier, owner db.ID) (time.Time, error) {
+	since, err := counter.UncertainSince(q, owner)
 	if err != nil || since.IsZero() || since.Add(s.Grace).After(s.DB.Now()) {
 		return time.Time{}, err
 	}
 	return since.Add(s.Grace), nil
 }
 
-// staleIn returns since when each stale source of one part is.
-func (s *Service) staleIn(q db.Querier, part db.ID) (map[db.ID]time.Time, error) {
-	const doubtful = `(failing_since IS NOT NULL OR reported_stale IS NOT NULL)`
-	var sources []Source
-	var err error
-	if part == notice.Everyone {
-		sources, err = s.list(q, doubtful)
-	} else {
-		sources, err = s.list(q, `user_id = ? AND `+doubtful, part)
+// staleSource says whose source is stale, and since when.
+type staleSource struct {
+	owner db.ID
+	since time.Time
+}
+
+// staleSources returns the stale ones among the sources that count for an account, or for [notice.Everyone].
+func (s *Service) staleSources(q db.Querier, owner db.ID) (map[db.ID]staleSource, error) {
+	stale := map[db.ID]staleSource{}
+	maps.Copy(stale, s.unstored.Snapshot())
+	condition, args := `(failing_since IS NOT NULL OR reported_stale IS NOT NULL)`, []any{}
+	if owner != notice.Everyone {
+		parts, err := account.Parts(q, owner)
+		if err != nil {
+			return nil, err
+		}
+		maps.DeleteFunc(stale, func(_ db.ID, source staleSource) bool { return !slices.Contains(parts, source.owner) })
+		condition, args = condition+` AND user_id IN (SELECT value FROM json_each(?))`, []any{db.JSON(&parts)}
 	}
+	sources, err := s.list(q, condition, args...)
 	if err != nil {
 		return nil, err
-	}
-	stale := map[db.ID]time.Time{}
-	for id, read := range s.unstored.Snapshot() {
-		if part == notice.Everyone || part == read.owner {
-			stale[id] = read.since
-		}
 	}
 	for _, source := range sources {
 		since, err := s.staleSince(q, source)
@@ -92,7 +85,7 @@ func (s *Service) staleIn(q db.Querier, part db.ID) (map[db.ID]time.Time, error)
 			return nil, err
 		}
 		if !since.IsZero() {
-			stale[source.ID] = since
+			stale[source.ID] = staleSource{source.UserID, since}
 		}
 	}
 	return stale, nil
@@ -131,12 +124,6 @@ func (s *Service) afterAwake(q db.Querier, source Source, start time.Time, left 
 	return start, nil
 }
 
-// unstoredRead says that what a source gave could not be written.
-type unstoredRead struct {
-	owner db.ID
-	since time.Time
-}
-
 // noteStoring keeps a source stale from a write that failed until one works.
 // The first of those is logged.
 func (s *Service) noteStoring(source Source, err error) {
@@ -144,7 +131,7 @@ func (s *Service) noteStoring(source Source, err error) {
 	case err == nil:
 		s.unstored.Delete(source.ID)
 	case source.ID != 0 && (db.IsStorageError(err) || fault.Is(err, fault.Internal)):
-		_, known := s.unstored.LoadOrStore(source.ID, unstoredRead{source.UserID, s.DB.Now()})
+		_, known := s.unstored.LoadOrStore(source.ID, staleSource{source.UserID, s.DB.Now()})
 		if !known {
 			s.Log.Error("storing a source's numbers failed", "source", source.ID.String(), "error", err)
 		}
@@ -153,19 +140,10 @@ func (s *Service) noteStoring(source Source, err error) {
 
 // StaleParts says whose sources make an account's numbers stale, and since when: its own, a group's or a member's.
 func (s *Service) StaleParts(q db.Querier, owner db.ID) (map[db.ID]time.Time, error) {
-	parts, err := account.Parts(q, owner)
-	if err != nil {
-		return nil, err
-	}
+	stale, err := s.staleSources(q, owner)
 	byPart := map[db.ID]time.Time{}
-	for _, part := range parts {
-		stale, err := s.staleIn(q, part)
-		if err != nil {
-			return nil, err
-		}
-		for _, since := range stale {
-			byPart[part] = calendar.Sooner(byPart[part], since)
-		}
+	for _, source := range stale {
+		byPart[source.owner] = calendar.Sooner(byPart[source.owner], source.since)
 	}
-	return byPart, nil
+	return byPart, err
 }

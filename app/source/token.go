@@ -17,10 +17,7 @@ import (
 var errTokenDropped = fault.Field("token", "source.token_dropped")
 
 // HasToken reports whether the source's kind takes a token.
-func (s Source) HasToken() bool {
-	_, found := field.Of(s.Settings).Credential()
-	return found
-}
+func (s Source) HasToken() bool { return len(field.Of(s.Settings).Sealed()) > 0 }
 
 func tokenIn(settings Settings) string {
 	_, token := field.Store(settings)

@@ -1,6 +1,7 @@
 package calendar
 
 import (
+	"cmp"
 	"regexp"
 	"time"
 
@@ -25,6 +26,17 @@ func (t TimeOfDay) On(day Day, zone *time.Location) time.Time {
 	return Span{From: "00:00", Until: t}.End(day.Start(zone), zone)
 }
 
+// After returns the first instant after now that [TimeOfDay.On] gives, or without a time the zero one.
+func (t TimeOfDay) After(now time.Time, zone *time.Location) time.Time {
+	if t == "" {
+		return time.Time{}
+	}
+	if today := t.On(DayOf(now, zone), zone); today.After(now) {
+		return today
+	}
+	return t.On(DayOf(now, zone).Add(1), zone)
+}
+
 var hourAndMinute = regexp.MustCompile(`^(\d{1,2})(?:[:.](\d\d)(?::00)?)?(?: ?uhr)?$`)
 
 // ParseTimeOfDay reads 07:30, 7:30, 07.30 or 7 Uhr. Empty text is the empty TimeOfDay.
@@ -38,10 +50,7 @@ func ParseTimeOfDay(field, raw string) (TimeOfDay, error) {
 	if parts == nil {
 		return "", unreadable
 	}
-	hour, minute := parts[1], parts[2]
-	if minute == "" {
-		minute = "00"
-	}
+	hour, minute := parts[1], cmp.Or(parts[2], "00")
 	if hour == "24" && minute == "00" {
 		hour = "0"
 	}

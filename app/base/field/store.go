@@ -59,16 +59,6 @@ func SetCredential(settings any, credential string) error {
 // Sealed returns the sealed fields.
 func (l List) Sealed() List { return l.Where(func(f Field) bool { return f.Sealed }) }
 
-// Credential returns the sealed field of a kind that has just one.
-func (l List) Credential() (Field, bool) {
-	for _, f := range l {
-		if f.Sealed {
-			return f, true
-		}
-	}
-	return Field{}, false
-}
-
 // Show returns a reply's members: for each field of the list but the sealed
 // ones, what the settings have, or null if they are nil or of another kind.
 func (l List) Show(settings any) json.RawMessage {

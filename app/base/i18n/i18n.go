@@ -50,8 +50,11 @@ type Message struct {
 // M makes a message.
 func M(key string, args ...string) Message { return Message{Key: key, Args: args} }
 
-// Then returns the message followed by another.
+// Then returns the message followed by another. After the zero message, that is the other alone.
 func (m Message) Then(next Message) Message {
+	if m.IsZero() {
+		return next
+	}
 	m.More = append(slices.Clip(m.More), next)
 	return m
 }
@@ -105,21 +108,12 @@ var catalog = mustLoad()
 
 func mustLoad() map[string]translation {
 	all := map[string]translation{}
-	err := fs.WalkDir(catalogFiles, "catalog", func(name string, file fs.DirEntry, err error) error {
-		if err != nil || file.IsDir() {
-			return err
-		}
-		data, err := catalogFiles.ReadFile(name)
-		if err != nil {
-			return err
-		}
+	names, _ := fs.Glob(catalogFiles, "catalog/*.json") // the pattern is valid
+	for _, name := range names {
+		data, _ := catalogFiles.ReadFile(name) // it is embedded
 		if err := json.Unmarshal(data, &all); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+			panic(fmt.Errorf("%s: %w", name, err))
 		}
-		return nil
-	})
-	if err != nil {
-		panic(err)
 	}
 	return all
 }

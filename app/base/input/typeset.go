@@ -36,6 +36,12 @@ func Fold(s string) string {
 	return strings.ToLower(smartPunctuation.Replace(strings.Join(strings.Fields(Plain(s)), " ")))
 }
 
+var umlauts = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "ß", "ss")
+
+// Searchable is [Fold] with umlauts spelt out, so that "mueller" finds "Müller" and the other way round.
+// The result is stored, so a change to it needs a migration.
+func Searchable(s string) string { return umlauts.Replace(Fold(s)) }
+
 // plainValue is Plain for a value that is no prose. In a single word, a dash was a hyphen.
 func plainValue(s string) string {
 	s = Plain(visible(s))

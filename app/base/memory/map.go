@@ -58,6 +58,19 @@ func (m *Map[K, V]) DeleteIf(key K, meets func(V) bool) {
 	}
 }
 
+// KeepOnly removes all keys but the given ones.
+func (m *Map[K, V]) KeepOnly(keys []K) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	kept := map[K]V{}
+	for _, key := range keys {
+		if value, found := m.values[key]; found {
+			kept[key] = value
+		}
+	}
+	m.values = kept
+}
+
 // Clear removes all keys.
 func (m *Map[K, V]) Clear() {
 	m.mu.Lock()

@@ -120,16 +120,10 @@ func (v *Vault) Refresh(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	stored := make(map[db.ID]bool, len(ids))
+	v.opened.KeepOnly(ids)
 	for _, id := range ids {
-		stored[id] = true
 		if _, err := v.Open(v.db, id); ctx.Err() != nil || err != nil && !errors.Is(err, ErrLost) {
 			return err
-		}
-	}
-	for id := range v.opened.Snapshot() {
-		if !stored[id] {
-			v.opened.Delete(id)
 		}
 	}
 	return nil

@@ -92,12 +92,8 @@ func (t tally) note() (note i18n.Message) {
 	if len(t.others) > 0 {
 		note = t.others.note()
 	}
-	if t.pin.Name == "" {
-		return note
+	if t.pin.Name != "" {
+		note = note.Then(i18n.M("folder.lies_on", t.pin.Name))
 	}
-	where := i18n.M("folder.lies_on", t.pin.Name)
-	if note.IsZero() {
-		return where
-	}
-	return note.Then(where)
+	return note
 }

@@ -169,7 +169,7 @@ func Preview(
 		read := found.Memory.(*snapshot)
 		trial := Trial{Numbers: found.Numbers, Limits: s.limits(read.filter)}
 		for _, item := range found.Items {
-			trial.Numbers = trial.Numbers.Plus(1, item.Counts(j.Today))
+			trial.Numbers = trial.Numbers.Plus(item.Counts(j.Today))
 		}
 		if read.version.below(2, 14) { // its workflows call nobody
 			return trial, nil

@@ -47,6 +47,14 @@ func (r row) date(field ID) calendar.Day {
 	return calendar.Day(text)
 }
 
+// title is empty if the document's would show nothing.
+func (r row) title() string {
+	if input.IsBlank(r.Title) {
+		return ""
+	}
+	return input.Trim(clip(r.Title))
+}
+
 // stamp is the document's [counter.Item.Stamp].
 func (r row) stamp() int64 {
 	if r.Added.IsZero() {
@@ -82,10 +90,7 @@ func (f filter) classify(r row) document {
 	if f.owner != 0 && r.Owner != f.owner {
 		return d
 	}
-	if !input.IsBlank(r.Title) {
-		d.title = input.Trim(clip(r.Title))
-	}
-	d.mail = r.hasAny(f.mailTags)
+	d.title, d.mail = r.title(), r.hasAny(f.mailTags)
 	d.done = r.hasAny(f.doneTags) || f.doneField != 0 && r.value(f.doneField) == "true"
 	d.toDo = !d.done && r.hasAny(f.toDoTags)
 	if !d.done && (len(f.deadlineTags) == 0 || r.hasAny(f.deadlineTags)) {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/source"
 )
@@ -92,7 +91,7 @@ func (s *Settings) Recall(ctx context.Context, j source.Job, ids []int64) (map[i
 	var found []document
 	for some := range slices.Chunk(asIDs(ids), idsPerRequest) {
 		_, err := c.documents(ctx, withIDs(some, "id,title,correspondent"), func(r row) {
-			found = append(found, document{id: r.ID, title: input.Trim(clip(r.Title)), correspondent: r.Correspondent})
+			found = append(found, document{id: r.ID, title: r.title(), correspondent: r.Correspondent})
 		})
 		if err != nil {
 			return nil, err

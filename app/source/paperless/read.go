@@ -194,15 +194,11 @@ func (s *Settings) reading(from *snapshot) (source.Reading, error) {
 			ID: int64(d.id), Stamp: d.added, Mail: d.mail, ToDo: d.toDo, Due: d.due, Lead: s.Lead,
 		}
 	}
-	notes := s.limits(from.filter)
-	if from.partial {
-		notes = append(notes, i18n.M("paperless.partial"))
+	for _, limit := range s.limits(from.filter) {
+		found.Note = found.Note.Then(limit)
 	}
-	for i, note := range notes {
-		if i > 0 {
-			note = found.Note.Then(note)
-		}
-		found.Note = note
+	if from.partial {
+		found.Note = found.Note.Then(i18n.M("paperless.partial"))
 	}
 	return found, err
 }

@@ -51,7 +51,8 @@ func (s *signs) follow(old *document, now document, isNew bool) {
 		if sign.query == nil {
 			continue
 		}
-		// Of a closed document it is not known what it was. If it did not match as it does now, a listing will follow.
+		// Nothing is held of a closed document, so this assumes that it matched before as it
+		// does now. If that is wrong, the number will be off, and all documents are listed.
 		had := old != nil && sign.has(*old) || old == nil && !isNew && sign.closedToo && sign.has(now)
 		switch has := sign.has(now); {
 		case has && !had:

@@ -86,9 +86,8 @@ func (o Offer) visible(c Choice) Choice {
 
 func (o Offer) byNames() Choice {
 	first := func(refs Refs) Ref { return append(refs, Ref{})[0] }
-	unpaid := called(unpaidName, o.Tags.All)
 	c := Choice{
-		ToDoTags:  slices.Concat(called(toDoName, o.Tags.All), unpaid),
+		ToDoTags:  slices.Concat(called(toDoName, o.Tags.All), called(unpaidName, o.Tags.All)),
 		DueField:  first(called(dueName, o.Fields.OfType(Date))),
 		DoneTags:  called(doneName, o.Tags.All),
 		DoneField: first(called(doneName, o.Fields.OfType(Checkbox))),

@@ -57,6 +57,5 @@ func (s Server) quote(err error) string {
 	if s.Password != "" {
 		text = strings.ReplaceAll(text, s.Password, "…")
 	}
-	line := []rune(strings.Join(strings.Fields(text), " "))
-	return string(line[:min(len(line), maxQuote)])
+	return input.Cut(strings.Join(strings.Fields(text), " "), maxQuote)
 }
