@@ -34,6 +34,8 @@ type Sources interface {
 	Backend
 	// Recall fetches the titles of items that are no longer open, so that Describe knows them from then on.
 	Recall(ctx context.Context, at SourceRef, ids []int64) error
+	// KeepTitles forgets the titles of all of a source's closed items but these.
+	KeepTitles(at SourceRef, ids []int64)
 }
 
 // UseLists names the backend of the entries.

@@ -64,6 +64,8 @@ type Deed struct {
 	Who string
 	// Undone is true once it was taken back. Undoable is true for the deed that an undo of its item would take back.
 	Undone, Undoable bool
+	// UndoneBy is the name of whoever took it back. Only [JoinUndos] sets it.
+	UndoneBy string
 
 	// address is the source's at that moment.
 	address string
@@ -176,6 +178,22 @@ func (s *Service) Deeds(viewer account.User, search Search, cursor db.ID, limit 
 	return deeds, s.labelDeeds(v, viewer, deeds)
 }
 
+// JoinUndos makes one of each deed and its undo, where both are among some deeds that have the latest first.
+// To a person, a tap that was taken back is one thing and not two.
+func JoinUndos(deeds []Deed) (joined []Deed) {
+	for _, deed := range slices.Backward(deeds) {
+		i := slices.IndexFunc(joined, func(earlier Deed) bool {
+			return earlier.Undone && earlier.UndoneBy == "" && earlier.RowID() == deed.RowID()
+		})
+		if deed.Action == Undo && i >= 0 {
+			joined[i].UndoneBy = deed.Who
+		} else {
+			joined = slices.Insert(joined, 0, deed)
+		}
+	}
+	return joined
+}
+
 // labelDeeds adds what the backends know of the items by now.
 func (s *Service) labelDeeds(v view, viewer account.User, deeds []Deed) error {
 	labels := map[SourceRef]map[int64]Label{}
@@ -236,10 +254,22 @@ func (v view) itemsOf(deeds []Deed) map[SourceRef][]int64 {
 	return ids
 }
 
-// PruneDeeds drops the deeds that are too old or too many.
+// PruneDeeds drops the deeds that are too old or too many, and with them the titles that memory holds for them.
 func (s *Service) PruneDeeds(ctx context.Context, now time.Time) error {
-	return s.db.Prune(ctx, `DELETE FROM deeds WHERE id IN (SELECT id FROM deeds WHERE at < ?
+	err := s.db.Prune(ctx, `DELETE FROM deeds WHERE id IN (SELECT id FROM deeds WHERE at < ?
 		UNION ALL SELECT deeds.id FROM users CROSS JOIN deeds ON user_id = users.id
 			AND deeds.id <= (SELECT id FROM deeds WHERE user_id = users.id ORDER BY id DESC LIMIT 1 OFFSET ?)
 		LIMIT ?)`, now.AddDate(-deedYears, 0, 0), maxDeeds)
+	if err != nil {
+		return err
+	}
+	sources, err := sourcesWhere(s.db, `server != ''`)
+	for _, source := range sources {
+		ids, err := s.itemsWithDeeds(source.SourceRef)
+		if err != nil {
+			return err
+		}
+		s.outside.KeepTitles(source.SourceRef, ids)
+	}
+	return err
 }

@@ -78,6 +78,11 @@ func (s *Service) Recall(ctx context.Context, at counter.SourceRef, ids []int64)
 	return nil
 }
 
+// KeepTitles implements [counter.Sources].
+func (s *Service) KeepTitles(at counter.SourceRef, ids []int64) {
+	s.pollers.with(db.ParseID(at.Source), func(p *poller) { p.closed.KeepOnly(ids) })
+}
+
 // Do implements [counter.Backend]. It returns once the sources on that server have seen the change.
 func (s *Service) Do(ctx context.Context, actor account.Actor, deed counter.Deed) error {
 	return s.change(ctx, deed, func(source Source, changer Changer) (err error) {

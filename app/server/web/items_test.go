@@ -139,6 +139,24 @@ func TestDoneGoesByMonthAndOneSearchCoversBoth(t *testing.T) {
 	})
 }
 
+func TestDoneShowsADeedAndItsUndoAsOneRow(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		anna, ben := w.User("anna"), w.User("ben")
+		home := w.Group("Haushalt", anna, ben)
+		addEntry(home, "aufgabe", "Miete", "")
+		addEntry(home, "aufgabe", "Steuer", "")
+		anna.Do("PATCH ich/posten/e1", `{"erledigt":true}`).Want(200)
+		anna.Do("PATCH ich/posten/e2", `{"erledigt":true}`).Want(200)
+		ben.Do("PATCH ich/posten/e1", `{"rueckgaengig":true}`).Want(200)
+		ben.Do("PATCH ich/posten/e1", `{"erledigt":true}`).Want(200)
+		ben.Do("PATCH ich/eintraege/"+ben.Do("GET ich/eintraege?gruppe="+home.User.ID.String(), "").Get("0.id"),
+			`{"erledigt":false}`).Want(200)
+		done := anna.Browser().Get("/?erledigt=1").Want(200, "<span>Undone by ben</span>", "<span>Undone</span>")
+		Equal(t, "the rows", outline(done), "[January 2027] Miete Steuer Miete")
+		anna.Do("GET ich/verlauf", "").Has("#", "5")
+	})
+}
+
 func TestThePreviewOfALineStoresNothing(t *testing.T) {
 	Run(t, func(_ *testing.T, w *World) {
 		ben := w.User("ben")

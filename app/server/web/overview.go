@@ -22,6 +22,8 @@ const (
 	laterUpfront = 20
 	// titlePatience is how long a list of deeds waits for a source to name its documents.
 	titlePatience = 5 * time.Second
+	// titleMoment takes its place while a person waits for the page. It is enough for a server that is doing well.
+	titleMoment = 500 * time.Millisecond
 )
 
 func overviewRoutes() []route {
@@ -140,7 +142,7 @@ func (v *visit) addOpenRows(l *views.List) (err error) {
 	return err
 }
 
-// addDeeds shows a page at once with the titles that are known. The script's refresh brings the others.
+// addDeeds shows a page with the titles that come within a moment. The script's refresh brings the others.
 // A search waits for them, or it would say that a paid bill does not exist.
 func (v *visit) addDeeds(l *views.List) (err error) {
 	ctx, cancel := context.WithTimeout(v.r.Context(), titlePatience)
@@ -159,9 +161,12 @@ func (v *visit) addDeeds(l *views.List) (err error) {
 	l.Deeds = slices.DeleteFunc(l.Deeds, func(deed counter.Deed) bool {
 		return slices.ContainsFunc(l.Open.Rows, func(row counter.Row) bool { return row.Deed.ID == deed.ID })
 	})
-	if v.r.Header.Get(liveHeader) != "" || v.ticked(views.WithTitles) {
-		_ = v.Counters.RecallTitles(ctx, v.user, l.Deeds) // a document without its title shows its number
+	l.Deeds = counter.JoinUndos(l.Deeds)
+	if v.r.Header.Get(liveHeader) == "" && !v.ticked(views.WithTitles) {
+		ctx, cancel = context.WithTimeout(ctx, titleMoment)
+		defer cancel()
 	}
+	_ = v.Counters.RecallTitles(ctx, v.user, l.Deeds) // a document without its title shows its number
 	return nil
 }
 

@@ -1,10 +1,12 @@
 package paperless_test
 
 import (
+	"net/http"
 	"testing"
 	"time"
 
 	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/counter"
 	. "zaehlwerk/app/source/paperless/paperlesstest"
 )
 
@@ -26,6 +28,46 @@ func TestADeedOnADocumentOutlastsARestartAndItsTitleIsFetchedAgain(t *testing.T)
 		h.client.Do("GET ich/verlauf", "").Has("0.titel", "null")
 		h.change(i, `{"rueckgaengig":true}`).Want(200)
 		Equal(t, "undone", h.state(5), before)
+	})
+}
+
+func TestDoneHasItsTitlesAfterARestartButDoesNotWaitForASlowServer(t *testing.T) {
+	inHousehold(t, V3, func(t *testing.T, h household) {
+		h.archive.Change(func(d *Data) { d.Edit(5).Title = "Mahnung" })
+		h.add(ticking + `,"titel":true`)
+		h.change(h.item(5), `{"erledigt":true}`).Want(200)
+		b := h.client.Browser()
+		h.Restart()
+		h.Sleep(time.Minute)
+		b.Get("/?erledigt=1").Want(200, "Mahnung")
+
+		h.Restart()
+		h.Sleep(time.Minute)
+		h.proxy(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+			time.Sleep(time.Second)
+			next.ServeHTTP(w, r)
+		})
+		begun := time.Now()
+		b.Get("/?erledigt=1").Want(200, "Document 5")
+		Equal(t, "the wait", time.Since(begun), 500*time.Millisecond)
+		b.Get("/?erledigt=1&titel=1").Want(200, "Mahnung")
+	})
+}
+
+func TestATitleLeavesMemoryWithItsLastDeed(t *testing.T) {
+	inHousehold(t, V3, func(t *testing.T, h household) {
+		h.archive.Change(func(d *Data) { d.Edit(5).Title = "Mahnung" })
+		h.add(ticking + `,"titel":true`)
+		h.change(h.item(5), `{"erledigt":true}`).Want(200)
+		titleAfterPruning := func(years int) string {
+			h.Check(h.App.Counters.PruneDeeds(t.Context(), h.Now().AddDate(years, 0, 0)))
+			at := counter.SourceRef{Owner: h.client.User.ID, Source: "1"}
+			description, err := h.App.Sources.Describe(at, []int64{5})
+			h.Check(err)
+			return description.Labels[5].Title
+		}
+		Equal(t, "after one year", titleAfterPruning(1), "Mahnung")
+		Equal(t, "after three years", titleAfterPruning(3), "")
 	})
 }
 
