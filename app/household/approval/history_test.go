@@ -1,6 +1,7 @@
 package approval_test
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -11,8 +12,11 @@ import (
 	"testing"
 	"time"
 
+	"filippo.io/age"
+
 	. "zaehlwerk/app/apptest"
 	"zaehlwerk/app/config"
+	"zaehlwerk/backup"
 )
 
 // This file plays random histories on the pages, and keeps beside them what the manual says must follow.
@@ -42,6 +46,8 @@ type thing struct {
 	position            string
 	staysOff            bool
 	hasNumbers, dropped bool
+	// restored says that its request has come back with a backup.
+	restored bool
 }
 
 type lock struct {
@@ -63,6 +69,16 @@ type history struct {
 	locks   []lock
 	counts  map[string]int // ids, and marks, given out so far
 	seen    map[string]bool
+	saved   *snapshot
+	// hasEntry says whether everyone has the to-do that comes and goes with each step.
+	hasEntry bool
+}
+
+// snapshot is a backup, and what the history held when it was made.
+type snapshot struct {
+	history
+	file   []byte
+	secret backup.Secret
 }
 
 func TestCardListsAndMarkAgreeWithWhatIsSentAndRead(t *testing.T) {
@@ -71,9 +87,9 @@ func TestCardListsAndMarkAgreeWithWhatIsSentAndRead(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			Run(t, func(_ *testing.T, w *World) {
 				h := newHistory(w, seed, seen)
-				for step := range 120 {
+				for range 130 {
 					h.step()
-					h.checkTraffic(step)
+					h.checkTraffic()
 					h.checkPages()
 				}
 			}, func(f *config.Flags) { f.Grace = "30s" })
@@ -83,6 +99,7 @@ func TestCardListsAndMarkAgreeWithWhatIsSentAndRead(t *testing.T) {
 		"Active", "Awaits approval", "Declined", "Not approved", "No target", "Locked", "Orphaned", "Off", "Readable",
 		"No longer approved", "held by a lock", "held by the lock of a deleted webhook", "granted despite a lock",
 		"edited while waiting", "deleted while waiting", "left while waiting", "taken over", "lifted",
+		"restored to waiting", "restored while waiting", "answered after a restore",
 	} {
 		if !seen[want] {
 			t.Errorf("no history reached %q", want)
@@ -121,7 +138,11 @@ func (h *history) next(counter string) int {
 func (h *history) step() {
 	person, kind := pick(h, people), pick(h, []sort{webhooks, webhooks, sources})
 	reachable := slices.DeleteFunc(slices.Clone(h.things), func(t *thing) bool { return !h.actsFor(person, t.owner) })
-	switch roll := h.dice.IntN(22); {
+	switch roll := h.dice.IntN(24); {
+	case roll >= 22 && h.saved == nil:
+		h.backUp()
+	case roll >= 22:
+		h.restore()
 	case roll < 2:
 		h.toggleLine(kind, pick(h, places))
 	case roll < 4:
@@ -215,6 +236,9 @@ func (h *history) save(person string, t *thing) {
 
 func (h *history) answer(_ string, t *thing) {
 	answer, status := pick(h, []string{"freigeben", "ablehnen"}), http.StatusOK
+	if t.restored && t.state == "waiting" {
+		h.seen["answered after a restore"] = true
+	}
 	switch {
 	case t.state != "waiting":
 		status = http.StatusConflict
@@ -336,6 +360,55 @@ func (h *history) toggleMembership(person string) {
 	h.post(person, home+"/verlassen", http.StatusOK)
 }
 
+func (h *history) backUp() {
+	key, err := age.GenerateX25519Identity()
+	h.Check(err)
+	var file bytes.Buffer
+	h.Check(h.App.Backups.Create(h.T.Context(), "anna", &file, key.Recipient()))
+	h.saved = &snapshot{history: h.clone(), file: file.Bytes()}
+	h.saved.secret, err = backup.Identity(key.String())
+	h.Check(err)
+}
+
+// clone shares the counts, since no restore gives an id out again.
+func (h *history) clone() history {
+	c := *h
+	c.members, c.locks, c.things = maps.Clone(h.members), slices.Clone(h.locks), nil
+	c.listed = map[sort][]string{webhooks: slices.Clone(h.listed[webhooks]), sources: slices.Clone(h.listed[sources])}
+	for _, t := range h.things {
+		twin := new(*t)
+		c.things = append(c.things, twin)
+		for i := range c.locks {
+			if c.locks[i].hook == t {
+				c.locks[i].hook = twin
+			}
+		}
+	}
+	return c
+}
+
+// restore goes back to the backup: requests, answers and locks are then as they were in it.
+func (h *history) restore() {
+	h.T.Log("restore")
+	waits := func(t *thing) bool { return t.state == "waiting" }
+	if slices.ContainsFunc(h.things, waits) {
+		h.seen["restored while waiting"] = true
+	}
+	unpacked, err := backup.Unpack(h.T.Context(), h.App.Config, bytes.NewReader(h.saved.file), h.saved.secret)
+	h.Check(err)
+	_, err = h.App.Backups.Restore(h.T.Context(), "anna", unpacked, backup.Choices{Resend: h.dice.IntN(2) == 0})
+	h.Check(err)
+	*h = h.saved.history
+	for _, t := range h.things {
+		if t.restored = waits(t); t.restored {
+			h.seen["restored to waiting"] = true
+		}
+	}
+	for name, browser := range h.browsers {
+		browser.Post("/anmelden", "name", name, "passwort", Password).Want(http.StatusOK)
+	}
+}
+
 // badge is what every page must call a thing, and raises whether its owner must get the "!".
 func (t *thing) badge() (badge string, raises bool) {
 	request := map[string]string{
@@ -363,11 +436,12 @@ func (t *thing) badge() (badge string, raises bool) {
 }
 
 // checkTraffic changes everyone's numbers, and compares who then sends or reads where.
-func (h *history) checkTraffic(step int) {
+func (h *history) checkTraffic() {
 	got, want := map[string]bool{}, map[string]bool{}
 	h.Sleep(time.Second)
+	h.hasEntry = !h.hasEntry
 	for _, owner := range append([]string{group}, people...) {
-		if step%2 == 0 {
+		if h.hasEntry {
 			h.clients[owner].Do("PUT ich/eintraege/1", `{"art":"aufgabe","titel":"A"}`)
 		} else {
 			h.clients[owner].Do("DELETE ich/eintraege/1", "").Want(http.StatusNoContent)
