@@ -162,7 +162,7 @@ func (s *Service) recordFailure(tx *db.Tx, p plan, failure error) error {
 		return err
 	}
 	return s.Notices.TellAdmins(tx, 0, notice.Notice{Kind: notice.BackupFailed, Letter: mail.Letter{
-		Subject: i18n.M("backup.mail.subject"), Path: "/werkbank/wartung",
+		Subject: i18n.M("backup.mail.subject"), Path: notice.UpkeepPage,
 		Paragraphs: []i18n.Message{i18n.M("backup.mail.failed"), p.Cause, i18n.M("backup.mail.advice")},
 	}})
 }

@@ -13,7 +13,7 @@ import templruntime "github.com/a-h/templ/runtime"
 type Checklist struct {
 	// Counts, HasWebhook and Delivered are its three steps.
 	Counts, HasWebhook, Delivered bool
-	// NeedsBackup keeps an admin's checklist open until a backup goes to another disk.
+	// NeedsBackup keeps an admin's checklist open until a backup goes to another disk, under a key that they hold.
 	NeedsBackup bool
 }
 

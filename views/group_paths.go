@@ -5,22 +5,21 @@ import (
 	"strings"
 
 	"zaehlwerk/app/base/db"
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/notice"
 )
 
 // A group has the pages of a profile once more, at an address of its own:
 // /profil/quellen is /gruppen/3/quellen. Handlers and components spell the
 // profile's path, and [Page.URL] leads to the account whose page it is.
 
-// GroupsPath is what the paths of all groups start with.
-const GroupsPath = "/gruppen"
-
 // groupSections are the pages below the profile that a group has too.
 var groupSections = []string{
-	"", "/quellen", "/benachrichtigungen", "/erinnerungen", "/schluessel", "/anzeige", "/export",
+	"", notice.SourcesPage, notice.WebhooksPage, notice.RemindersPage, "/schluessel", "/anzeige", "/export",
 }
 
 // GroupPath is the page of a group.
-func GroupPath(group db.ID) string { return GroupsPath + "/" + group.String() }
+func GroupPath(group db.ID) string { return account.GroupsPage + "/" + group.String() }
 
 // BelowProfile returns what follows ProfilePath in the path of a page that a group has too.
 func BelowProfile(path string) (rest string, shared bool) {

@@ -3,6 +3,9 @@ package views
 import (
 	"slices"
 	"strings"
+
+	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/household/notice"
 )
 
 // The paths of the pages in the navigation.
@@ -10,15 +13,15 @@ const (
 	OverviewPath      = "/"
 	DonePath          = "/?erledigt=1"
 	SignInPath        = "/anmelden"
-	ProfilePath       = "/profil"
-	SourcesPath       = "/profil/quellen"
-	NotificationsPath = "/profil/benachrichtigungen"
-	AllWebhooksPath   = "/werkbank/webhooks"
-	PlacesPath        = "/werkbank/quellen"
-	EventWebhooksPath = "/werkbank/ereignis-webhooks"
+	ProfilePath       = account.ProfilePage
+	SourcesPath       = ProfilePath + notice.SourcesPage
+	NotificationsPath = ProfilePath + notice.WebhooksPage
+	AllWebhooksPath   = notice.AllWebhooksPage
+	PlacesPath        = notice.AllSourcesPage
+	EventWebhooksPath = notice.EventWebhooksPage
 	UsersPath         = "/werkbank/benutzer"
 	AuditPath         = "/werkbank/protokoll"
-	UpkeepPath        = "/werkbank/wartung"
+	UpkeepPath        = notice.UpkeepPage
 )
 
 const signOutPath = "/abmelden"
@@ -45,7 +48,7 @@ const (
 var areas = []area{
 	{"/", "nav.overview", tilesIcon, []tab{{path: OverviewPath, label: "nav.overview"}}},
 	{DonePath, "list.done", doneIcon, []tab{{path: DonePath, label: "list.done"}}},
-	{"/profil", "nav.profile", personIcon, []tab{
+	{ProfilePath, "nav.profile", personIcon, []tab{
 		{path: ProfilePath, label: "nav.profile"},
 		{path: RemindersPath, label: "nav.reminders"},
 		{path: SourcesPath, label: "nav.sources", wiring: true},

@@ -112,6 +112,6 @@ func (s *Service) giveUp(tx *db.Tx, id db.ID, cause i18n.Message) error {
 		Paragraphs: []i18n.Message{
 			i18n.M("event.mail.given_up", w.Origin, strconv.Itoa(w.Failures)), cause, i18n.M("event.mail.advice"),
 		},
-		Path: "/werkbank/ereignis-webhooks/" + id.String(),
+		Path: notice.EventWebhooksPage + "/" + id.String(),
 	}})
 }

@@ -1,6 +1,9 @@
 package webhook
 
 import (
+	"slices"
+	"strings"
+
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/household/account"
@@ -11,6 +14,20 @@ import (
 
 // WhyUnapproved says why nothing is sent to a webhook that is not approved.
 func (s State) WhyUnapproved() i18n.Message { return s.Approval.Sentence("webhook.target_gone") }
+
+// TargetsFor returns the approved targets that are meant for a kind of receiver. A line that
+// names other kinds would allow the signed POST too, but what listens there is not that receiver.
+func (s *Service) TargetsFor(kind receiver.Kind) (places []string, err error) {
+	lines, err := s.Targets.Lines()
+	traits := kind.Traits()
+	for _, line := range lines {
+		isMeant := slices.Contains(line.Kinds, traits.Name) || traits.SignedPost && len(line.Kinds) == 0
+		if isMeant && strings.HasPrefix(line.Place, "mqtt") == traits.Broker {
+			places = append(places, line.Place)
+		}
+	}
+	return places, err
+}
 
 // Uses is part of [approval.Things].
 func (s *Service) Uses(q db.Querier, condition string, args ...any) ([]approval.Use, error) {

@@ -20,9 +20,6 @@ import (
 // it lasts only as long as the access with which it was set up. A session that
 // merely expires ends nothing.
 
-// RemindersPage is where a person sets up their phones.
-const RemindersPage = "/profil/erinnerungen"
-
 const (
 	actionEnded audit.Action = "webhook.beendet"
 
@@ -123,7 +120,7 @@ func (s *Service) endDevices(tx *db.Tx, why, condition string, args ...any) erro
 		}
 	}
 	return s.Notices.Tell(tx, devices[0].UserID, notice.Notice{Kind: notice.DeviceEnded, Letter: mail.Letter{
-		Subject: i18n.M("browser.mail.subject"), Path: RemindersPage,
+		Subject: i18n.M("browser.mail.subject"), Path: account.ProfilePage + notice.RemindersPage,
 		Paragraphs: append(paragraphs, i18n.M("browser.mail.set_up_again")),
 	}})
 }
@@ -131,7 +128,7 @@ func (s *Service) endDevices(tx *db.Tx, why, condition string, args ...any) erro
 // tellUnreachable does not tell the admins, since only the owner can renew a device.
 func (s *Service) tellUnreachable(tx *db.Tx, w Webhook) error {
 	return s.Notices.Tell(tx, w.UserID, notice.Notice{Kind: notice.DeviceUnreachable, Letter: mail.Letter{
-		Subject: i18n.M("browser.mail.subject"), Path: RemindersPage,
+		Subject: i18n.M("browser.mail.subject"), Path: account.ProfilePage + notice.RemindersPage,
 		Paragraphs: []i18n.Message{i18n.M("browser.mail.given_up", w.Name), i18n.M("browser.mail.renew")},
 	}})
 }

@@ -53,8 +53,8 @@ func (s *Service) report(tx *db.Tx, id db.ID, before Switch, cause i18n.Message)
 	if w.Revive {
 		advice = "webhook.mail.revives"
 	}
-	if err := s.Notices.Tell(tx, user.ID, telling(advice, user.Home()+"/benachrichtigungen")); err != nil {
+	if err := s.Notices.Tell(tx, user.ID, telling(advice, user.Home()+notice.WebhooksPage)); err != nil {
 		return err
 	}
-	return s.Notices.TellAdmins(tx, user.ID, telling("webhook.mail.to_admins", "/werkbank/webhooks"))
+	return s.Notices.TellAdmins(tx, user.ID, telling("webhook.mail.to_admins", notice.AllWebhooksPage))
 }

@@ -56,12 +56,18 @@ func (u *User) fields() []any {
 	}
 }
 
+// A person's own page, and what the paths of all groups start with.
+const (
+	ProfilePage = "/profil"
+	GroupsPage  = "/gruppen"
+)
+
 // Home is the path of the account's page, below which its sources and webhooks have theirs.
 func (u User) Home() string {
 	if u.IsGroup {
-		return "/gruppen/" + u.ID.String()
+		return GroupsPage + "/" + u.ID.String()
 	}
-	return "/profil"
+	return ProfilePage
 }
 
 // Speaks returns the language for messages outside the browser.

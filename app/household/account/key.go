@@ -84,6 +84,9 @@ func (s *Service) CreateKey(actor string, owner User, rawName, rawLevel string) 
 			VALUES (?, ?, ?, ?, ?, ?)`, owner.ID, name, string(level), hashToken(token), tx.Now, maker); err != nil {
 			return err
 		}
+		if err := noteReplacement(tx, owner.ID, name, level); err != nil {
+			return err
+		}
 		return audit.Record(tx, actor, actionKeyCreated, owner.Name+": "+name+" ("+string(level)+")")
 	})
 }
@@ -134,20 +137,6 @@ func revokeKey(tx *db.Tx, actor string, owner User, id db.ID) error {
 		return err
 	}
 	return audit.Record(tx, actor, audit.KeyRevoked, owner.Name+": "+name)
-}
-
-func revokeKeysMadeBy(tx *db.Tx, actor string, leaver Actor) error {
-	ids, err := db.All(tx, db.Column[db.ID], `SELECT id FROM api_keys WHERE user_id = ? AND made_by = ?`,
-		leaver.Owner.ID, leaver.Person.ID)
-	if err != nil {
-		return err
-	}
-	for _, id := range ids {
-		if err := revokeKey(tx, actor, leaver.Owner, id); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // ownedKey is a key with its account.

@@ -188,7 +188,7 @@ func (s *Service) cutTies(tx *db.Tx, actor string, leaver Actor) error {
 	if err != nil {
 		return err
 	}
-	if err := revokeKeysMadeBy(tx, actor, leaver); err != nil {
+	if err := endKeysMadeBy(tx, actor, leaver); err != nil {
 		return err
 	}
 	if err := s.left.call(tx, leaver); err != nil {

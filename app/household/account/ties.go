@@ -23,10 +23,11 @@ type TieKind string
 
 // The kinds of tie.
 const (
-	TiedDisplay TieKind = "display" // its link was made by the member
-	TiedKey     TieKind = "key"     // made by the member
-	TiedSource  TieKind = "source"  // it reads with the member's token
-	TiedWebhook TieKind = "webhook" // the member chose its address
+	TiedDisplay  TieKind = "display"  // its link was made by the member
+	TiedCalendar TieKind = "calendar" // likewise its address
+	TiedKey      TieKind = "key"      // made by the member
+	TiedSource   TieKind = "source"   // it reads with the member's token
+	TiedWebhook  TieKind = "webhook"  // the member chose its address
 )
 
 // Ties is a list of them.
@@ -38,8 +39,9 @@ func (s *Service) TiedBy(list func(db.Querier) (Ties, error)) { s.tieLists = app
 // Ties returns the ties of all groups.
 func (s *Service) Ties(q db.Querier) (Ties, error) {
 	ties, err := db.All(q, (*Tie).Fields,
-		`SELECT user_id, made_by, iif(level = ?, ?, ?), name FROM api_keys WHERE made_by IS NOT NULL ORDER BY id`,
-		string(LevelCounters), string(TiedDisplay), string(TiedKey))
+		`SELECT user_id, made_by, CASE level WHEN ? THEN ? WHEN ? THEN ? ELSE ? END, name FROM api_keys
+		WHERE made_by IS NOT NULL ORDER BY id`,
+		string(LevelCounters), string(TiedDisplay), string(LevelCalendar), string(TiedCalendar), string(TiedKey))
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +62,7 @@ func (all Ties) Of(group, member db.ID) Ties {
 
 // Sentences name the ties, and say for each kind what the member's leaving does to it.
 func (all Ties) Sentences() (sentences []i18n.Message) {
-	for _, kind := range []TieKind{TiedDisplay, TiedKey, TiedSource, TiedWebhook} {
+	for _, kind := range []TieKind{TiedDisplay, TiedCalendar, TiedKey, TiedSource, TiedWebhook} {
 		var names []string
 		for _, tie := range all {
 			if tie.Kind == kind {

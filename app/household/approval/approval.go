@@ -55,7 +55,7 @@ func Targets(deps Dependencies, kinds map[string]bool) *List {
 	return &List{
 		db: deps.DB, home: deps.Home, notices: deps.Notices, asks: limit.New[db.ID](asksPerMinute),
 		name: "targets", field: "ziele", kinds: kinds,
-		adminsPage: "/werkbank/webhooks", ownersPage: "/benachrichtigungen",
+		adminsPage: notice.AllWebhooksPage, ownersPage: notice.WebhooksPage,
 		added: "ziel.freigegeben", removed: "ziel.entzogen", refusal: "approval.ask_target",
 	}
 }
@@ -65,7 +65,7 @@ func Sources(deps Dependencies) *List {
 	return &List{
 		db: deps.DB, home: deps.Home, notices: deps.Notices, asks: limit.New[db.ID](asksPerMinute),
 		name: "sources", field: "quellen", folders: true,
-		adminsPage: "/werkbank/quellen", ownersPage: "/quellen",
+		adminsPage: notice.AllSourcesPage, ownersPage: notice.SourcesPage,
 		added: "quelle.freigegeben", removed: "quelle.entzogen", refusal: "approval.ask_source",
 	}
 }

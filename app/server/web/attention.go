@@ -26,7 +26,8 @@ func (v *visit) attention() (map[string]bool, error) {
 	err = errors.Join(err, v.markStaleSources(marked, v.user.ID, 0), v.markWebhooks(marked, v.user.ID, 0))
 	for _, group := range groups {
 		id := group.ID
-		err = errors.Join(err, v.markStaleSources(marked, id, id), v.markWebhooks(marked, id, id))
+		err = errors.Join(err, v.markStaleSources(marked, id, id), v.markWebhooks(marked, id, id),
+			v.markEndedKeys(marked, id))
 	}
 	if err != nil || !v.user.Admin {
 		return marked, err
@@ -49,6 +50,14 @@ func (v *visit) markWebhooks(marked map[string]bool, owner, group db.ID) error {
 		if w.Troubled {
 			markPage(marked, group, listOf(w))
 		}
+	}
+	return err
+}
+
+func (v *visit) markEndedKeys(marked map[string]bool, group db.ID) error {
+	ended, err := account.EndedKeys(v.DB, group)
+	if len(ended) > 0 {
+		markPage(marked, group, views.ProfilePath)
 	}
 	return err
 }

@@ -1,6 +1,8 @@
 package web
 
 import (
+	"cmp"
+
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/views"
@@ -26,7 +28,7 @@ func showCalendars(v *visit) error {
 
 func createCalendar(v *visit) error {
 	today := v.DB.Now().In(v.Accounts.Zone(v.user)).Format(v.say("date.typed"))
-	name := v.say("calendar.key_name", today)
+	name := cmp.Or(v.value("name"), v.say("calendar.key_name", today))
 	key, err := v.Accounts.CreateKey(v.user.Name, v.owner(), name, string(account.LevelCalendar))
 	if err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 func groupRoutes() []route {
 	return []route{
 		form(groupPattern+"/mitzaehlen", members, setCounting, showGroup),
+		form(groupPattern+"/beendet/{id}/verzichten", members, doWithoutKey, showGroup),
 		form(groupPattern+"/verlassen", members, leaveGroup, showGroup),
 	}
 }
@@ -26,6 +27,10 @@ func showGroup(v *visit) error {
 	if err != nil {
 		return err
 	}
+	ended, err := account.EndedKeys(v.DB, group.ID)
+	if err != nil {
+		return err
+	}
 	ties, err := v.Accounts.Ties(v.DB)
 	if err != nil {
 		return err
@@ -35,7 +40,7 @@ func showGroup(v *visit) error {
 		return err
 	}
 	return v.render(views.GroupPage(v.page(), views.GroupData{
-		Group: group, Numbers: counters.Numbers, Zone: v.Accounts.Zone(group.User), Keys: keys,
+		Group: group, Numbers: counters.Numbers, Zone: v.Accounts.Zone(group.User), Keys: keys, Ended: ended,
 		Ties: ties.Of(group.ID, v.user.ID), Stale: stale, CounterURL: v.counterURL(),
 	}))
 }
@@ -52,6 +57,13 @@ func setCounting(v *visit) error {
 		return err
 	}
 	return v.done(v.backOr(v.group.Home()), "form.saved")
+}
+
+func doWithoutKey(v *visit) error {
+	if err := v.Accounts.DoWithoutKey(v.group.ID, v.id()); err != nil {
+		return err
+	}
+	return v.done(v.group.Home(), "form.saved")
 }
 
 func leaveGroup(v *visit) error {

@@ -90,15 +90,45 @@ func TestWhatEndsWithAMemberIsNamedToldAndTakenOver(t *testing.T) {
 			cleos.Get(home+"/benachrichtigungen").Want(200, attention, "Take over", "Leave it off")
 			group.Do("GET ich/webhooks/1", "").Has("zustand", "aus")
 
-			cleos.Post(home + "/benachrichtigungen/1/einschalten").Want(200).Lacks(attention)
+			cleos.Post(home+"/benachrichtigungen/1/einschalten").Want(200, attention)
+			cleos.Post(home+"/anzeige", "name", "Küche").Want(200).Lacks(attention)
 			w.Sleep(time.Minute)
 			Equal(t, "what the lamp shows", lamp.One().Counters.NewMail, 7)
 			cleos.Get(home).Want(200, named[1])
-			anna.Do("GET werkbank/protokoll", "").Has("0.gegenstand", "Haushalt: Lampe (http://lamp.lan)")
+			anna.Do("GET werkbank/protokoll", "").Has("1.gegenstand", "Haushalt: Lampe (http://lamp.lan)")
 
 			anna.Do("DELETE werkbank/gruppen/4", "").Want(204)
 			w.Sleep(time.Minute)
 			box.Want(0)
+		})
+	}
+}
+
+func TestAKeyThatEndsWithAMemberRaisesTheMarkUntilSomeoneDecides(t *testing.T) {
+	for _, key := range []struct{ form, ends, ended, handover string }{
+		{"/anzeige", "need a new link: Flur", "The display “Flur” has ended", "/anzeige/dms_"},
+		{"/erinnerungen/kalender", "need a new address: Flur", "subscription “Flur” has ended", "/kalender/dms_"},
+		{"/schluessel", "no longer work: Flur", "The API key “Flur” has ended", `id="secret">dms_`},
+	} {
+		Run(t, func(_ *testing.T, w *World) {
+			anna, ben, cleo, dora := w.Admin("anna"), w.User("ben"), w.User("cleo"), w.User("dora")
+			home := w.Group("Haushalt", ben, cleo, dora).User.Home()
+			admin, cleos := anna.Browser(), cleo.Browser()
+			create := func(b *Browser) Response { return b.Post(home+key.form, "name", "Flur", "recht", "schreiben") }
+			create(ben.Browser()).Want(200)
+			create(dora.Browser()).Want(200)
+			admin.Get("/werkbank/benutzer").Want(200, key.ends)
+			cleos.Get("/").Lacks(attention)
+
+			admin.Post("/werkbank/benutzer/2/loeschen").Want(200)
+			admin.Post("/werkbank/benutzer"+home+"/entfernen", "mitglied", "4").Want(200)
+			w.Restart()
+			cleos.Get("/").Want(200, attention)
+			cleos.Get(home).Want(200, key.ended, `action="`+home+key.form+`"`, home+"/beendet/2/verzichten")
+			admin.Post(home + "/beendet/2/verzichten").Want(404)
+
+			create(cleos).Want(200, key.handover, attention)
+			cleos.Post(home+"/beendet/2/verzichten").Want(200).Lacks(attention, key.ended)
 		})
 	}
 }

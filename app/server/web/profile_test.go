@@ -102,3 +102,18 @@ func TestTheKeyThatTheFormSuggestsCanPushNumbers(t *testing.T) {
 		(&Client{World: w, Key: shownKey.FindString(made.Body)}).Push(4)
 	})
 }
+
+func TestExistingCalendarsAreOfferedOnlyWhereThereAreSome(t *testing.T) {
+	Run(t, func(_ *testing.T, w *World) {
+		const link = "Existing subscriptions"
+		anna := w.Admin("anna")
+		b, group := anna.Browser(), w.Group("Haushalt", anna).User.Home()
+		b.Get("/profil/erinnerungen").Want(200).Lacks(link)
+		b.Post("/profil/erinnerungen/kalender").Want(200)
+		b.Get("/profil/erinnerungen").Want(200, link)
+		b.Get(group).Want(200).Lacks(link)
+		b.Get(group + "/erinnerungen").Want(200).Lacks(link)
+		b.Post(group + "/erinnerungen/kalender").Want(200)
+		b.Get(group).Want(200, link)
+	})
+}

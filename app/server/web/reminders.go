@@ -31,6 +31,10 @@ func showReminders(v *visit) error {
 	if err != nil {
 		return err
 	}
+	d.Keys, err = v.Accounts.Keys(v.owner().ID)
+	if err != nil {
+		return err
+	}
 	p := v.page()
 	d.DailyMail, err = v.dailyMailSection(p)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/maintenance"
 	"zaehlwerk/app/server/site"
 	"zaehlwerk/views"
@@ -58,7 +59,7 @@ func parseForm(v *visit) error {
 }
 
 // groupPattern starts the routes on which a member acts for a group.
-const groupPattern = views.GroupsPath + "/{gruppe}"
+const groupPattern = account.GroupsPage + "/{gruppe}"
 
 const contentPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"

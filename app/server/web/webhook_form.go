@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strings"
 
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/field"
@@ -46,16 +45,12 @@ func showEditWebhook(v *visit) error {
 }
 
 func (v *visit) renderWebhookForm(w webhook.Webhook) error {
-	lines, err := v.Targets.Lines()
+	targets, err := v.Webhooks.TargetsFor(w.Kind())
 	if err != nil {
 		return err
 	}
-	d := views.WebhookFormData{Webhook: w, Path: webhook.SuggestedPath(w.Kind(), v.owner()), HeldLogin: v.holdLogin()}
-	for _, line := range lines {
-		_, open := lines.Covering(webhook.Need(line.Place, w.Kind()))
-		if open && strings.HasPrefix(line.Place, "mqtt") == w.Kind().Traits().Broker {
-			d.Approved = append(d.Approved, line.Place)
-		}
+	d := views.WebhookFormData{
+		Webhook: w, Approved: targets, Path: webhook.SuggestedPath(w.Kind(), v.owner()), HeldLogin: v.holdLogin(),
 	}
 	if errors.Is(v.refused, webhook.ErrTwin) || v.twinAccepted() {
 		d.Twin = v.value("url")

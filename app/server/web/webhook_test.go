@@ -1,6 +1,8 @@
 package web_test
 
 import (
+	"regexp"
+	"strings"
 	"testing"
 	"time"
 
@@ -48,5 +50,22 @@ func TestOnlyAReceiverThatVerifiesIsToldToEnterTheSecret(t *testing.T) {
 			"whsec_").Lacks(enter)
 		b.Post(webhooks+"/1/geheimnis").Want(200, folded, "whsec_").Lacks("Enter the new secret")
 		b.Post(webhooks+"/neu", "url", "http://nodered.lan/x").Want(200, "copy it now", enter).Lacks(folded)
+	})
+}
+
+func TestAFormListsOnlyTheTargetsThatAreMeantForItsKind(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) {
+		w.Admin("anna").Do("PUT werkbank/ziele", `["http://plain.lan", "http://ntfy.lan ntfy",
+			"http://push.lan browser", "http://hab.lan openhab", "mqtt://broker.lan mqtt"]`).Want(200)
+		b := w.User("ben").Browser()
+		listed := regexp.MustCompile(`<li><code>([^<]+)`)
+		for kind, want := range map[string]string{
+			"standard": "http://plain.lan", "homeassistant": "http://plain.lan", "ntfy": "http://ntfy.lan",
+			"openhab": "http://hab.lan", "mqtt": "mqtt://broker.lan",
+		} {
+			found := listed.FindAllStringSubmatch(b.Get("/profil/benachrichtigungen/neu?empfaenger="+kind).Body, -1)
+			Equal(t, "targets for "+kind, len(found), 1)
+			Equal(t, "the target for "+kind, strings.TrimSuffix(found[0][1], ":1883"), want)
+		}
 	})
 }
