@@ -51,7 +51,10 @@ func checksum(ctx context.Context, path string) (string, error) {
 
 // CheckFile reads a stored backup to its end, and fails if it is cut, altered or empty.
 func (s *Service) CheckFile(ctx context.Context, file File) error {
-	err := decryptAll(ctx, file, s.InstanceSecret())
+	err := file.decrypt(s.InstanceSecret(), func(plain io.Reader) error {
+		_, err := io.Copy(io.Discard, cancellable{ctx, plain})
+		return err
+	})
 	if errors.Is(err, errNotABackup) { // its name says that it was one
 		return errDamaged
 	}
@@ -67,19 +70,6 @@ func (s *Service) CheckFile(ctx context.Context, file File) error {
 		return errDamaged
 	}
 	return explain(err)
-}
-
-func decryptAll(ctx context.Context, file File, secret Secret) error {
-	r, err := file.Open()
-	if err != nil {
-		return err
-	}
-	defer r.Close() //nolint:errcheck // it is only read
-	plain, err := decrypt(r, &secret)
-	if err == nil {
-		_, err = io.Copy(io.Discard, cancellable{ctx, blamingFile{plain}})
-	}
-	return err
 }
 
 // checkLength is all that can be told of a file with neither key nor checksum, such

@@ -37,13 +37,21 @@ func (s *Service) InstanceSecret() Secret { return secretOf(s.instanceKeys()) }
 func (s *Service) OpensHere(file File) bool { return opensWith(file, s.InstanceSecret()) == nil }
 
 func opensWith(file File, secret Secret) error {
-	r, err := file.Open()
+	return file.decrypt(secret, func(io.Reader) error { return nil })
+}
+
+// decrypt lets use read what a stored backup holds.
+func (f File) decrypt(secret Secret, use func(plain io.Reader) error) error {
+	r, err := f.Open()
 	if err != nil {
 		return err
 	}
 	defer r.Close() //nolint:errcheck // it is only read
-	_, err = decrypt(r, &secret)
-	return err
+	plain, err := decrypt(r, &secret)
+	if err != nil {
+		return err
+	}
+	return use(blamingFile{plain})
 }
 
 // Download writes a stored backup to w. One that [Service.OpensHere] would be
@@ -74,23 +82,16 @@ func copyFile(ctx context.Context, w io.Writer, file File) error {
 }
 
 func reencrypt(ctx context.Context, w io.Writer, file File, from Secret, to age.Recipient) error {
-	r, err := file.Open()
-	if err != nil {
-		return err
-	}
-	defer r.Close() //nolint:errcheck // it is only read
-	plain, err := decrypt(r, &from)
-	if err != nil {
-		return err
-	}
-	encrypted, err := encrypt(w, to)
-	if err != nil {
-		return err
-	}
-	if _, err := io.Copy(encrypted, cancellable{ctx, blamingFile{plain}}); err != nil {
-		return err
-	}
-	return encrypted.Close()
+	return file.decrypt(from, func(plain io.Reader) error {
+		encrypted, err := encrypt(w, to)
+		if err != nil {
+			return err
+		}
+		if _, err := io.Copy(encrypted, cancellable{ctx, plain}); err != nil {
+			return err
+		}
+		return encrypted.Close()
+	})
 }
 
 // blamingFile tells a backup's damage from the errors of the writer that it is copied to.

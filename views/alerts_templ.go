@@ -56,7 +56,7 @@ func Alerts(p *Page, alerts []alert.Alert, numbers counter.Numbers, reach Reach)
 			}
 			ctx = templ.InitializeContext(ctx)
 			if !reach.Reachable && reach.HasPhone {
-				templ_7745c5c3_Err = Notice(Plain, p.T("alertpage.phone_silent")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = callout(Plain, p.T("alertpage.phone_silent")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -157,11 +157,11 @@ func Alerts(p *Page, alerts []alert.Alert, numbers counter.Numbers, reach Reach)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = Select(f, Field{Name: "zaehler", Label: p.T("alertpage.counter")}, p.CounterOptions()).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = selectInput(f, Field{Name: "zaehler", Label: p.T("alertpage.counter")}, p.CounterOptions()).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = Input(f, Field{Name: "schwelle", Label: p.T("alertpage.threshold"), Type: "number"}).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = textInput(f, Field{Name: "schwelle", Label: p.T("alertpage.threshold"), Type: "number"}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -169,33 +169,33 @@ func Alerts(p *Page, alerts []alert.Alert, numbers counter.Numbers, reach Reach)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = Input(f, Field{Name: "name", Label: p.T("form.name"), Optional: true}).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = textInput(f, Field{Name: "name", Label: p.T("form.name"), Optional: true}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = Checkbox(f, Field{Name: "teilen", Label: p.T("alertpage.share"), Hint: p.T("alertpage.share_hint")}).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = checkbox(f, Field{Name: "teilen", Label: p.T("alertpage.share"), Hint: p.T("alertpage.share_hint")}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = Submit(p, p.T("form.add"), "").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = submitButton(p, p.T("form.add"), "").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Fold(p.T("alertpage.add"), f.Refused).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = fold(p.T("alertpage.add"), f.Refused).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Section(p.T("alertpage.title"), p.forOwner("alertpage.lead", "group.alerts_lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = pageSection(p.T("alertpage.title"), p.forOwner("alertpage.lead", "group.alerts_lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -242,7 +242,7 @@ func alertRow(p *Page, a alert.Alert, numbers counter.Numbers) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if a.Reached(numbers) {
-			templ_7745c5c3_Err = Badge(Warning, p.T("alertpage.reached")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(Warning, p.T("alertpage.reached")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -257,7 +257,7 @@ func alertRow(p *Page, a alert.Alert, numbers counter.Numbers) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Badge(Plain, p.T("alertpage.shared")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(Plain, p.T("alertpage.shared")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -279,7 +279,7 @@ func alertRow(p *Page, a alert.Alert, numbers counter.Numbers) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Confirm(p, AlertsPath+"/"+a.ID.String()+"/loeschen", p.T("form.delete"), p.T("alertpage.delete_question", a.Name)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = confirmButton(p, AlertsPath+"/"+a.ID.String()+"/loeschen", p.T("form.delete"), p.T("alertpage.delete_question", a.Name)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

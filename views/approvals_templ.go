@@ -18,9 +18,9 @@ import (
 	"zaehlwerk/app/source"
 )
 
-// Approved tells a form's user which places they may name. list is the page on which an admin adds more,
+// approvedPlaces tells a form's user which places they may name. list is the page on which an admin adds more,
 // and onSaving the key of the sentence that tells an admin what saving approves.
-func Approved(p *Page, places []string, list, onSaving string) templ.Component {
+func approvedPlaces(p *Page, places []string, list, onSaving string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -190,7 +190,7 @@ func approvalForm(p *Page, action string, field Field, lines approval.Lines) tem
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = Notice(Warning, p.T("approvals.warning."+field.Name)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(Warning, p.T("approvals.warning."+field.Name)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -230,17 +230,17 @@ func approvalForm(p *Page, action string, field Field, lines approval.Lines) tem
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = TextArea(f, field).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textArea(f, field).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Submit(p, p.T("form.save"), "").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = submitButton(p, p.T("form.save"), "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -317,7 +317,7 @@ func privateFolders(p *Page, folders []approval.PrivateFolder) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Confirm(p, PlacesPath+"/privat/"+folder.ID.String()+"/entziehen", p.T("approvals.remove"), question).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = confirmButton(p, PlacesPath+"/privat/"+folder.ID.String()+"/entziehen", p.T("approvals.remove"), question).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -332,7 +332,7 @@ func privateFolders(p *Page, folders []approval.PrivateFolder) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Section(p.T("approvals.private"), p.T("approvals.private_lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = pageSection(p.T("approvals.private"), p.T("approvals.private_lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -393,7 +393,7 @@ func Places(
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Section(p.T("approvals.sources"), p.T("approvals.sources_lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var18), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pageSection(p.T("approvals.sources"), p.T("approvals.sources_lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var18), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -424,7 +424,7 @@ func Places(
 					return templ_7745c5c3_Err
 				}
 				if len(sources) == 0 {
-					templ_7745c5c3_Err = Empty(p.T("approvals.unused")).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = emptyState(p.T("approvals.unused")).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -484,13 +484,13 @@ func Places(
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Section(p.T("approvals.in_use"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var19), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pageSection(p.T("approvals.in_use"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var19), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T("nav.sources")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T("nav.sources")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

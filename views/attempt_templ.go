@@ -16,7 +16,7 @@ import (
 	"zaehlwerk/app/transport/attempt"
 )
 
-// StripLength is how many attempts a Strip has room for.
+// StripLength is how many attempts an attemptStrip has room for.
 const StripLength = 20
 
 func toneOf(a attempt.Attempt) Tone {
@@ -53,8 +53,8 @@ func (p *Page) verdict(a attempt.Attempt) string {
 	return p.T("attempt.failed")
 }
 
-// Strip draws recent attempts, given newest first, with the newest on the right.
-func Strip(p *Page, attempts []attempt.Attempt) templ.Component {
+// attemptStrip draws recent attempts, given newest first, with the newest on the right.
+func attemptStrip(p *Page, attempts []attempt.Attempt) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -160,8 +160,8 @@ func Strip(p *Page, attempts []attempt.Attempt) templ.Component {
 	})
 }
 
-// ProbeResult shows how a probe or a test event went.
-func ProbeResult(p *Page, a attempt.Attempt) templ.Component {
+// probeResult shows how a probe or a test event went.
+func probeResult(p *Page, a attempt.Attempt) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -286,7 +286,7 @@ func ProbeResult(p *Page, a attempt.Attempt) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = Sample(p.T("attempt.reply"), a.Reply).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = sample(p.T("attempt.reply"), a.Reply).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -302,8 +302,8 @@ func ProbeResult(p *Page, a attempt.Attempt) templ.Component {
 	})
 }
 
-// Attempts lists attempts, each of which opens to its cause, body and reply.
-func Attempts(p *Page, attempts []attempt.Attempt) templ.Component {
+// attemptList lists attempts, each of which opens to its cause, body and reply.
+func attemptList(p *Page, attempts []attempt.Attempt) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -329,7 +329,7 @@ func Attempts(p *Page, attempts []attempt.Attempt) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Badge(toneOf(a), p.verdict(a)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(toneOf(a), p.verdict(a)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -337,7 +337,7 @@ func Attempts(p *Page, attempts []attempt.Attempt) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = When(p, a.At).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = relativeTime(p, a.At).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -423,11 +423,11 @@ func Attempts(p *Page, attempts []attempt.Attempt) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = Sample(p.T("attempt.body"), a.Body).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = sample(p.T("attempt.body"), a.Body).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Sample(p.T("attempt.reply"), a.Reply).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = sample(p.T("attempt.reply"), a.Reply).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -444,8 +444,8 @@ func Attempts(p *Page, attempts []attempt.Attempt) templ.Component {
 	})
 }
 
-// Sample shows what was sent or received, as text. It shows nothing for an empty one.
-func Sample(label, text string) templ.Component {
+// sample shows what was sent or received, as text. It shows nothing for an empty one.
+func sample(label, text string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -31,8 +31,8 @@ func subscription(link string) string {
 
 func isCalendar(key account.Key) bool { return key.Level == account.LevelCalendar }
 
-// CalendarOffer is the card that makes a calendar's address with one tap. It leads to the calendars among keys.
-func CalendarOffer(p *Page, keys []account.Key) templ.Component {
+// calendarOffer is the card that makes a calendar's address with one tap. It leads to the calendars among keys.
+func calendarOffer(p *Page, keys []account.Key) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -79,7 +79,7 @@ func CalendarOffer(p *Page, keys []account.Key) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Button(p, CalendarSetupPath, p.T("calendar.subscribe")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = postButton(p, CalendarSetupPath, p.T("calendar.subscribe")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -159,7 +159,7 @@ func CalendarSetup(p *Page, keys []account.Key) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = CalendarOffer(p, nil).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = calendarOffer(p, nil).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -187,14 +187,14 @@ func CalendarSetup(p *Page, keys []account.Key) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Section(p.T("calendar.existing"), p.T("calendar.existing_lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = pageSection(p.T("calendar.existing"), p.T("calendar.existing_lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T("calendar.subscribe")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T("calendar.subscribe")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -224,7 +224,7 @@ func calendarHandover(p *Page) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if onlyWorksHere(p.Flash.KeyLink) {
-			templ_7745c5c3_Err = Notice(Warning, p.T("calendar.local_only")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(Warning, p.T("calendar.local_only")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -298,15 +298,15 @@ func calendarHandover(p *Page) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = QRCode(subscription(p.Flash.KeyLink), p.T("calendar.code")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = qrCode(subscription(p.Flash.KeyLink), p.T("calendar.code")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Copyable(p, "calendar-link", p.T("calendar.link"), p.Flash.KeyLink).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = copyable(p, "calendar-link", p.T("calendar.link"), p.Flash.KeyLink).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Notice(Plain, p.T("calendar.readers")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = callout(Plain, p.T("calendar.readers")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -62,7 +62,7 @@ func confirmedForm(f Form, page string) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if f.Provider.Confirmed {
-			templ_7745c5c3_Err = Notice(Good, f.T("providerpage.confirmed", f.Provider.Name, ConfirmationMinutes())).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(Good, f.T("providerpage.confirmed", f.Provider.Name, ConfirmationMinutes())).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -156,7 +156,7 @@ func confirmedForm(f Form, page string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = Notice(Warning, f.T("providerpage.no_way")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(Warning, f.T("providerpage.no_way")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -205,7 +205,7 @@ func passwordAgain(f Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Input(f, Field{
+			templ_7745c5c3_Err = textInput(f, Field{
 				Name: "passwort", Label: f.T("upkeep.password"), Hint: f.T("upkeep.password_hint"),
 				Type: "password", Autocomplete: "current-password",
 			}).Render(ctx, templ_7745c5c3_Buffer)

@@ -216,7 +216,7 @@ func whoCounts(p *Page, group account.Group) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Button(p, group.Home()+"/mitzaehlen", p.T("group.start_counting")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postButton(p, group.Home()+"/mitzaehlen", p.T("group.start_counting")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

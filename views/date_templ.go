@@ -16,10 +16,10 @@ import (
 	"zaehlwerk/app/base/when"
 )
 
-// DateInput is a field for a day, whose stored value is a [calendar.Day]. It takes
+// dateInput is a field for a day, whose stored value is a [calendar.Day]. It takes
 // typed text, since a browser's own date field drops what it cannot read and
 // orders day and month by the browser's language. The script adds a picker beside it.
-func DateInput(f Form, field Field) templ.Component {
+func dateInput(f Form, field Field) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

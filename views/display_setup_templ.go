@@ -145,14 +145,14 @@ func DisplaySetup(p *Page, keys []account.Key, groups []account.Group) templ.Com
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Section(p.T("display.existing"), p.T("display.existing_lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = pageSection(p.T("display.existing"), p.T("display.existing_lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T("display.title")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T("display.title")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -232,17 +232,17 @@ func newDisplay(p *Page, owner account.User) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = Input(f, Field{Name: "name", Label: p.T("display.where"), Placeholder: p.T("display.where_example"), Optional: true}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textInput(f, Field{Name: "name", Label: p.T("display.where"), Placeholder: p.T("display.where_example"), Optional: true}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Submit(p, p.T("display.set_up"), "").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = submitButton(p, p.T("display.set_up"), "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -276,7 +276,7 @@ func displayHandover(p *Page) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if onlyWorksHere(p.Flash.KeyLink) {
-			templ_7745c5c3_Err = Notice(Warning, p.T("display.local_only")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(Warning, p.T("display.local_only")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -298,11 +298,11 @@ func displayHandover(p *Page) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = QRCode(p.Flash.KeyLink, p.T("display.code")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = qrCode(p.Flash.KeyLink, p.T("display.code")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Copyable(p, "display-link", p.T("display.link"), p.Flash.KeyLink).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = copyable(p, "display-link", p.T("display.link"), p.Flash.KeyLink).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -24,8 +24,8 @@ const (
 	ImportPath   = EntriesPath + "/import"
 )
 
-// OtherRepeat is the choice that takes the repeat from two fields of its own.
-const OtherRepeat = "anders"
+// otherRepeat is the choice that takes the repeat from two fields of its own.
+const otherRepeat = "anders"
 
 // NamedRepeats are those that take a single choice.
 var NamedRepeats = map[string]entry.Repeat{
@@ -44,12 +44,12 @@ func repeatName(repeat entry.Repeat) string {
 			return name
 		}
 	}
-	return OtherRepeat
+	return otherRepeat
 }
 
 // Repeat says how often something comes back: "Yearly", or "Every 2 weeks".
 func (p *Page) Repeat(repeat entry.Repeat) string {
-	if name := repeatName(repeat); name != OtherRepeat {
+	if name := repeatName(repeat); name != otherRepeat {
 		return p.T("entry.repeat." + name)
 	}
 	return p.T("entry.every") + " " + strconv.Itoa(repeat.Every) + " " + p.T("entry.unit."+string(repeat.Unit))
@@ -57,7 +57,7 @@ func (p *Page) Repeat(repeat entry.Repeat) string {
 
 func repeatOptions(p *Page) []Option {
 	options := []Option{{"", p.T("entry.repeat_never")}}
-	for _, name := range []string{"taeglich", "woechentlich", "monatlich", "vierteljaehrlich", "jaehrlich", OtherRepeat} {
+	for _, name := range []string{"taeglich", "woechentlich", "monatlich", "vierteljaehrlich", "jaehrlich", otherRepeat} {
 		options = append(options, Option{name, p.T("entry.repeat." + name)})
 	}
 	return options
@@ -88,7 +88,7 @@ func entryValues(p *Page, e entry.Entry) []string {
 	if e.Owner != p.User.ID {
 		values = append(values, "gruppe", e.Owner.String())
 	}
-	if name != OtherRepeat {
+	if name != otherRepeat {
 		return append(values, "wiederholung.einheit", string(when.Week))
 	}
 	return append(values, "wiederholung.alle", strconv.Itoa(e.Repeat.Every), "wiederholung.einheit", string(e.Repeat.Unit))
@@ -144,11 +144,11 @@ func entryForm(f Form, groups []account.User, submit, back string) templ.Compone
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Input(f, Field{Name: "titel", Label: f.T("entry.title")}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textInput(f, Field{Name: "titel", Label: f.T("entry.title")}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = DateInput(f, Field{Name: "faellig", Label: f.T("entry.due")}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = dateInput(f, Field{Name: "faellig", Label: f.T("entry.due")}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -160,12 +160,12 @@ func entryForm(f Form, groups []account.User, submit, back string) templ.Compone
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Select(f, Field{Name: "wiederholung", Label: f.T("entry.repeat_label")}, repeatOptions(f.Page)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = selectInput(f, Field{Name: "wiederholung", Label: f.T("entry.repeat_label")}, repeatOptions(f.Page)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			if len(groups) > 0 {
-				templ_7745c5c3_Err = Select(f, Field{Name: "gruppe", Label: f.T("entry.for_whom")}, groupOptions(f.Page, groups)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = selectInput(f, Field{Name: "gruppe", Label: f.T("entry.for_whom")}, groupOptions(f.Page, groups)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -175,7 +175,7 @@ func entryForm(f Form, groups []account.User, submit, back string) templ.Compone
 				return templ_7745c5c3_Err
 			}
 			if f.Problem(TakeField) != "" || f.Values.Has(TakeField) {
-				templ_7745c5c3_Err = Checkbox(f, Field{Name: TakeField, Label: f.T("entry.take_meant")}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = checkbox(f, Field{Name: TakeField, Label: f.T("entry.take_meant")}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -184,12 +184,12 @@ func entryForm(f Form, groups []account.User, submit, back string) templ.Compone
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Input(f, Field{Name: "wiederholung.alle", Label: f.T("entry.every"), Placeholder: "2"}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textInput(f, Field{Name: "wiederholung.alle", Label: f.T("entry.every"), Placeholder: "2"}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			units := optionsOf(f.Page, "entry.unit.", entry.Units)
-			templ_7745c5c3_Err = Select(f, Field{Name: "wiederholung.einheit", Label: f.T("entry.unit_label")}, units).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = selectInput(f, Field{Name: "wiederholung.einheit", Label: f.T("entry.unit_label")}, units).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -197,7 +197,7 @@ func entryForm(f Form, groups []account.User, submit, back string) templ.Compone
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = TextArea(f, Field{Name: "notiz", Label: f.T("entry.note"), Placeholder: f.T("entry.note_example")}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textArea(f, Field{Name: "notiz", Label: f.T("entry.note"), Placeholder: f.T("entry.note_example")}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -228,7 +228,7 @@ func entryForm(f Form, groups []account.User, submit, back string) templ.Compone
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Input(f, Field{Name: "vorlauf", Label: f.T("entry.lead"), Hint: f.T("entry.lead_hint")}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textInput(f, Field{Name: "vorlauf", Label: f.T("entry.lead"), Hint: f.T("entry.lead_hint")}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -236,13 +236,13 @@ func entryForm(f Form, groups []account.User, submit, back string) templ.Compone
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Submit(f.Page, submit, back).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = submitButton(f.Page, submit, back).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -325,7 +325,7 @@ func NewEntry(p *Page, e entry.Entry, groups []account.User, back string) templ.
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T("entry.new")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T("entry.new")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -468,7 +468,7 @@ func EditEntry(p *Page, e entry.Entry, groups []account.User, back string) templ
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Confirm(p, EntryPath(e.Seq)+"/loeschen", p.T("form.delete"), p.T("entry.delete_question", e.Title)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = confirmButton(p, EntryPath(e.Seq)+"/loeschen", p.T("form.delete"), p.T("entry.delete_question", e.Title)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -478,7 +478,7 @@ func EditEntry(p *Page, e entry.Entry, groups []account.User, back string) templ
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T("entry.edit")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T("entry.edit")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -526,7 +526,7 @@ func storedEntry(p *Page, e entry.Entry, groups []account.User) templ.Component 
 		}
 		for _, group := range groups {
 			if group.ID == e.Owner {
-				templ_7745c5c3_Err = Badge(Plain, group.Name).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = badge(Plain, group.Name).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -656,12 +656,12 @@ func entrySummary(p *Page, e entry.Entry) templ.Component {
 			}
 		}
 		if e.Done {
-			templ_7745c5c3_Err = Badge(Good, p.T("entry.done")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(Good, p.T("entry.done")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else if e.Due != "" && e.Due < p.Today() {
-			templ_7745c5c3_Err = Badge(Bad, p.T("entry.overdue")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(Bad, p.T("entry.overdue")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

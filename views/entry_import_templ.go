@@ -135,7 +135,7 @@ func ImportForm(p *Page, groups []account.User) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = TextArea(f, Field{
+				templ_7745c5c3_Err = textArea(f, Field{
 					Name: ImportText, Label: p.T("import.text"), Hint: p.T("import.text_hint"),
 					Placeholder: p.T("import.example"),
 				}).Render(ctx, templ_7745c5c3_Buffer)
@@ -143,7 +143,7 @@ func ImportForm(p *Page, groups []account.User) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if len(groups) > 0 {
-					templ_7745c5c3_Err = Select(f, Field{Name: "gruppe", Label: p.T("entry.for_whom")}, groupOptions(p, groups)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = selectInput(f, Field{Name: "gruppe", Label: p.T("entry.for_whom")}, groupOptions(p, groups)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -152,7 +152,7 @@ func ImportForm(p *Page, groups []account.User) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Submit(p, p.T("import.preview"), OverviewPath).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = submitButton(p, p.T("import.preview"), OverviewPath).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -168,7 +168,7 @@ func ImportForm(p *Page, groups []account.User) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T("import.title")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T("import.title")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -314,7 +314,7 @@ func ImportPreview(p *Page, found entry.Import, data []byte, group string, group
 					}
 					if len(groups) > 0 {
 						f := p.Form(ImportPath, "gruppe", group)
-						templ_7745c5c3_Err = Select(f, Field{Name: "gruppe", Label: p.T("entry.for_whom")}, groupOptions(p, groups)).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = selectInput(f, Field{Name: "gruppe", Label: p.T("entry.for_whom")}, groupOptions(p, groups)).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -323,7 +323,7 @@ func ImportPreview(p *Page, found entry.Import, data []byte, group string, group
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = Submit(p, p.Count("import.confirm", len(found.New)), ImportPath).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = submitButton(p, p.Count("import.confirm", len(found.New)), ImportPath).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -379,7 +379,7 @@ func ImportPreview(p *Page, found entry.Import, data []byte, group string, group
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T("import.preview")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T("import.preview")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -483,7 +483,7 @@ func importSummary(p *Page, found entry.Import) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if overdue := found.Overdue(p.Today()); overdue > 0 {
-			templ_7745c5c3_Err = Notice(Warning, p.Count("import.overdue", overdue)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(Warning, p.Count("import.overdue", overdue)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -565,7 +565,7 @@ func importRows(p *Page, title string, entries []entry.Entry) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Section(title, "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pageSection(title, "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -16,8 +16,8 @@ import (
 
 var deliveryTones = map[event.State]Tone{event.Pending: Warning, event.Delivered: Good, event.Failed: Bad}
 
-// DeliveryPath is a delivery's own page.
-func DeliveryPath(d event.Delivery) string {
+// deliveryPath is a delivery's own page.
+func deliveryPath(d event.Delivery) string {
 	return EventWebhookPath(d.WebhookID) + "/zustellungen/" + d.ID
 }
 
@@ -116,13 +116,13 @@ func Delivery(p *Page, w event.Webhook, d event.Delivery, body string, attempts 
 				}
 			}
 			if !d.Cause().IsZero() {
-				templ_7745c5c3_Err = Notice(Bad, p.Say(d.Cause())).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = callout(Bad, p.Say(d.Cause())).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
 			if len(attempts) > 0 {
-				templ_7745c5c3_Err = Sample(p.T("attempt.reply"), attempts[0].Reply).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = sample(p.T("attempt.reply"), attempts[0].Reply).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -132,12 +132,12 @@ func Delivery(p *Page, w event.Webhook, d event.Delivery, body string, attempts 
 				return templ_7745c5c3_Err
 			}
 			if w.Switch == event.On && d.State == event.Pending {
-				templ_7745c5c3_Err = Button(p, DeliveryPath(d)+"/erneut", p.T("eventpage.send_now")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = postButton(p, deliveryPath(d)+"/erneut", p.T("eventpage.send_now")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			} else if w.Switch == event.On {
-				templ_7745c5c3_Err = Button(p, DeliveryPath(d)+"/erneut", p.T("eventpage.resend")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = postButton(p, deliveryPath(d)+"/erneut", p.T("eventpage.resend")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -195,7 +195,7 @@ func Delivery(p *Page, w event.Webhook, d event.Delivery, body string, attempts 
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = CopyableText(p, "body", p.T("eventpage.body"), body).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = copyableText(p, "body", p.T("eventpage.body"), body).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -278,13 +278,13 @@ func Delivery(p *Page, w event.Webhook, d event.Delivery, body string, attempts 
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = Attempts(p, attempts).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = attemptList(p, attempts).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Section(p.T("eventpage.history"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = pageSection(p.T("eventpage.history"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -295,7 +295,7 @@ func Delivery(p *Page, w event.Webhook, d event.Delivery, body string, attempts 
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T("eventpage.delivery", string(d.Type))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T("eventpage.delivery", string(d.Type))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -320,7 +320,7 @@ func deliveryBadge(p *Page, d event.Delivery) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = Badge(deliveryTones[d.State], p.T("eventpage.state."+string(d.State))).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = badge(deliveryTones[d.State], p.T("eventpage.state."+string(d.State))).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -350,7 +350,7 @@ func deliveryFacts(p *Page, d event.Delivery) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = When(p, d.CreatedAt).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = relativeTime(p, d.CreatedAt).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -423,7 +423,7 @@ func deliveryFacts(p *Page, d event.Delivery) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = When(p, d.Due).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = relativeTime(p, d.Due).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -124,17 +124,17 @@ func EventWebhook(p *Page, w event.Webhook, log DeliveryLog) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if !w.Lost {
-				templ_7745c5c3_Err = Button(p, path+"/geheimnis/anzeigen", p.T("eventpage.reveal")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = postButton(p, path+"/geheimnis/anzeigen", p.T("eventpage.reveal")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = Confirm(p, path+"/geheimnis", p.T("eventpage.rotate"), p.T("eventpage.rotate_question")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = confirmButton(p, path+"/geheimnis", p.T("eventpage.rotate"), p.T("eventpage.rotate_question")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			question := p.T("eventpage.delete_question", eventWebhookName(p, w), joinTypes(w.Types))
-			templ_7745c5c3_Err = Confirm(p, path+"/loeschen", p.T("form.delete"), question).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = confirmButton(p, path+"/loeschen", p.T("form.delete"), question).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -148,7 +148,7 @@ func EventWebhook(p *Page, w event.Webhook, log DeliveryLog) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, eventWebhookName(p, w)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, eventWebhookName(p, w)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -204,13 +204,13 @@ func deliveryLog(p *Page, w event.Webhook, log DeliveryLog) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Filter(p, path+"#zustellungen", p.T("eventpage.all"), log.State == "").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = filterLink(p, path+"#zustellungen", p.T("eventpage.all"), log.State == "").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		for _, state := range event.States {
 			filtered := path + "?zustand=" + string(state) + "#zustellungen"
-			templ_7745c5c3_Err = Filter(p, filtered, p.T("eventpage.state."+string(state)), log.State == state).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = filterLink(p, filtered, p.T("eventpage.state."+string(state)), log.State == state).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -290,7 +290,7 @@ func deliveryLog(p *Page, w event.Webhook, log DeliveryLog) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			question := p.Count("eventpage.resend_question", w.Missed)
-			templ_7745c5c3_Err = Confirm(p, path+"/zustellungen/erneut", p.T("eventpage.resend_missed"), question).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = confirmButton(p, path+"/zustellungen/erneut", p.T("eventpage.resend_missed"), question).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -319,7 +319,7 @@ func deliveryLog(p *Page, w event.Webhook, log DeliveryLog) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var14 string
-				templ_7745c5c3_Var14, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.URL(DeliveryPath(d))).ResolveURL(ctx)
+				templ_7745c5c3_Var14, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.URL(deliveryPath(d))).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
 					return templ.Error{Err: templ_7745c5c3_Err, FileName: `event_detail.templ`, Line: 79, Col: 41}
 				}
@@ -371,17 +371,17 @@ func deliveryLog(p *Page, w event.Webhook, log DeliveryLog) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		case log.State == "" && log.ID == "" && log.First == "":
-			templ_7745c5c3_Err = Empty(p.T("eventpage.no_deliveries")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = emptyState(p.T("eventpage.no_deliveries")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		default:
-			templ_7745c5c3_Err = Empty(p.T("eventpage.no_match")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = emptyState(p.T("eventpage.no_match")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = Pager(p, log.First, log.Next).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = pager(p, log.First, log.Next).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -66,19 +66,19 @@ func EventWebhookForm(p *Page, w event.Webhook) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = Input(f, Field{
+				templ_7745c5c3_Err = textInput(f, Field{
 					Name: "url", Label: p.T("eventpage.url"), Hint: p.T("eventpage.url_hint"),
 					Type: "url", Placeholder: "https://example.org/webhook", Literal: true,
 				}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Checkboxes(f, Field{Name: "bekannte", Label: p.T("eventpage.types"), Hint: p.T("eventpage.types_hint")},
+				templ_7745c5c3_Err = checkboxes(f, Field{Name: "bekannte", Label: p.T("eventpage.types"), Hint: p.T("eventpage.types_hint")},
 					p.eventTypeOptions(event.AlertTriggered)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Input(f, Field{
+				templ_7745c5c3_Err = textInput(f, Field{
 					Name: "ereignisse", Label: p.T("eventpage.own_types"), Hint: p.T("eventpage.own_types_hint"),
 					Literal: true, Optional: true,
 				}).Render(ctx, templ_7745c5c3_Buffer)
@@ -89,13 +89,13 @@ func EventWebhookForm(p *Page, w event.Webhook) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Submit(p, p.T("form.save"), back).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = submitButton(p, p.T("form.save"), back).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -105,7 +105,7 @@ func EventWebhookForm(p *Page, w event.Webhook) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T(title)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T(title)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -195,7 +195,7 @@ func surveyFields(f Form) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Input(f, Field{
+		templ_7745c5c3_Err = textInput(f, Field{
 			Name: "umfragen", Label: f.T("eventpage.surveys"), Hint: f.T("eventpage.surveys_hint"),
 			Literal: true, Optional: true,
 		}).Render(ctx, templ_7745c5c3_Buffer)

@@ -67,7 +67,7 @@ func EventWebhooks(p *Page, webhooks []event.Webhook, publishURL string) templ.C
 				return templ_7745c5c3_Err
 			}
 			if len(webhooks) == 0 {
-				templ_7745c5c3_Err = Empty(p.T("eventpage.none")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = emptyState(p.T("eventpage.none")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -252,7 +252,7 @@ func EventWebhooks(p *Page, webhooks []event.Webhook, publishURL string) templ.C
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = CopyableText(p, "publish", "curl", publishCommand(publishURL)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = copyableText(p, "publish", "curl", publishCommand(publishURL)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -301,13 +301,13 @@ func EventWebhooks(p *Page, webhooks []event.Webhook, publishURL string) templ.C
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Fold(p.T("eventpage.publish"), false).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = fold(p.T("eventpage.publish"), false).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T("nav.events")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T("nav.events")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -344,22 +344,22 @@ func eventWebhookBadge(p *Page, w event.Webhook) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		switch {
 		case w.Switch == event.Off:
-			templ_7745c5c3_Err = Badge(Plain, p.T("webhookpage.state.aus")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(Plain, p.T("webhookpage.state.aus")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		case w.Switch == event.GivenUp:
-			templ_7745c5c3_Err = Badge(Bad, p.T("webhookpage.state.abgeschaltet")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(Bad, p.T("webhookpage.state.abgeschaltet")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		case w.Failures > 0 || w.Lost:
-			templ_7745c5c3_Err = Badge(Warning, p.T("webhookpage.state.failing")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(Warning, p.T("webhookpage.state.failing")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		default:
-			templ_7745c5c3_Err = Badge(Good, p.T("webhookpage.state.aktiv")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(Good, p.T("webhookpage.state.aktiv")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -534,7 +534,7 @@ func eventWebhookState(p *Page, w event.Webhook) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = When(p, w.Last.At).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = relativeTime(p, w.Last.At).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -587,7 +587,7 @@ func eventWebhookState(p *Page, w event.Webhook) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if w.Failures > 0 && !w.Lost && w.Last != nil && !w.Last.OK() {
-			templ_7745c5c3_Err = Notice(Bad, p.Say(w.Last.Cause)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(Bad, p.Say(w.Last.Cause)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -621,18 +621,18 @@ func eventWebhookActions(p *Page, w event.Webhook) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = Button(p, EventWebhookPath(w.ID)+"/probe", p.T("eventpage.probe")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = postButton(p, EventWebhookPath(w.ID)+"/probe", p.T("eventpage.probe")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		if w.Switch == event.On {
 			question := p.T("eventpage.switch_off_question")
-			templ_7745c5c3_Err = Confirm(p, EventWebhookPath(w.ID)+"/ausschalten", p.T("webhookpage.switch_off"), question).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = confirmButton(p, EventWebhookPath(w.ID)+"/ausschalten", p.T("webhookpage.switch_off"), question).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = Button(p, EventWebhookPath(w.ID)+"/einschalten", p.T("webhookpage.switch_on")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postButton(p, EventWebhookPath(w.ID)+"/einschalten", p.T("webhookpage.switch_on")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -16,8 +16,8 @@ import (
 	"zaehlwerk/app/base/version"
 )
 
-// PostForm wraps a form's fields. The server checks them, so the browser does not.
-func PostForm(f Form) templ.Component {
+// postForm wraps a form's fields. The server checks them, so the browser does not.
+func postForm(f Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -273,8 +273,8 @@ func notes(f Form, field Field) templ.Component {
 	})
 }
 
-// Input is a one-line field. A password is never sent back to the browser.
-func Input(f Form, field Field) templ.Component {
+// textInput is a one-line field. A password is never sent back to the browser.
+func textInput(f Form, field Field) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -474,8 +474,8 @@ func suggestionList(id string, suggestions []string) templ.Component {
 	})
 }
 
-// TextArea is a field of several lines.
-func TextArea(f Form, field Field) templ.Component {
+// textArea is a field of several lines.
+func textArea(f Form, field Field) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -557,8 +557,8 @@ func TextArea(f Form, field Field) templ.Component {
 	})
 }
 
-// Select is a field with one of several values.
-func Select(f Form, field Field, options []Option) templ.Component {
+// selectInput is a field with one of several values.
+func selectInput(f Form, field Field, options []Option) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -669,8 +669,8 @@ func Select(f Form, field Field, options []Option) templ.Component {
 	})
 }
 
-// Checkbox is a field that is sent as "1" if it is ticked.
-func Checkbox(f Form, field Field) templ.Component {
+// checkbox is a field that is sent as "1" if it is ticked.
+func checkbox(f Form, field Field) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -752,8 +752,8 @@ func Checkbox(f Form, field Field) templ.Component {
 	})
 }
 
-// Checkboxes is a field with any of several values.
-func Checkboxes(f Form, field Field, options []Option) templ.Component {
+// checkboxes is a field with any of several values.
+func checkboxes(f Form, field Field, options []Option) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -900,8 +900,8 @@ func ticks(f Form, name string, options []Option) templ.Component {
 	})
 }
 
-// Submit ends a form. If back is a path, a link leads there instead of saving.
-func Submit(p *Page, label, back string) templ.Component {
+// submitButton ends a form. If back is a path, a link leads there instead of saving.
+func submitButton(p *Page, label, back string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -975,8 +975,8 @@ func Submit(p *Page, label, back string) templ.Component {
 	})
 }
 
-// Button is a form of one button. Its children may be hidden fields.
-func Button(p *Page, action, label string) templ.Component {
+// postButton is a form of one button. Its children may be hidden fields.
+func postButton(p *Page, action, label string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1040,8 +1040,8 @@ func Button(p *Page, action, label string) templ.Component {
 	})
 }
 
-// Confirm is a Button that asks first.
-func Confirm(p *Page, action, label, question string) templ.Component {
+// confirmButton is a postButton that asks first.
+func confirmButton(p *Page, action, label, question string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

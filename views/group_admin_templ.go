@@ -135,11 +135,11 @@ func householdOffer(p *Page, d UsersData) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Checkboxes(f, Field{Name: "mitglieder", Label: p.T("group.offer_who")}, people).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = checkboxes(f, Field{Name: "mitglieder", Label: p.T("group.offer_who")}, people).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Submit(p, p.T("group.offer_accept", p.T("group.household")), "").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = submitButton(p, p.T("group.offer_accept", p.T("group.household")), "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -224,33 +224,33 @@ func allGroups(p *Page, d UsersData) templ.Component {
 							}()
 						}
 						ctx = templ.InitializeContext(ctx)
-						templ_7745c5c3_Err = Input(f, Field{Name: "name", Label: p.T("group.name")}).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = textInput(f, Field{Name: "name", Label: p.T("group.name")}).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
-						templ_7745c5c3_Err = Checkboxes(f, Field{Name: "mitglieder", Label: p.T("group.members")}, peopleOptions(d.Everyone)).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = checkboxes(f, Field{Name: "mitglieder", Label: p.T("group.members")}, peopleOptions(d.Everyone)).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
-						templ_7745c5c3_Err = Submit(p, p.T("group.create"), "").Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = submitButton(p, p.T("group.create"), "").Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Fold(p.T("group.new"), f.Refused).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = fold(p.T("group.new"), f.Refused).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Section(p.T("group.many"), p.T("group.admin_lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pageSection(p.T("group.many"), p.T("group.admin_lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -449,7 +449,7 @@ func groupCard(p *Page, group account.Group, d UsersData) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Confirm(p, path+"/entfernen", p.T("group.remove"), p.T("group.remove_question", member.Name)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var20), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = confirmButton(p, path+"/entfernen", p.T("group.remove"), p.T("group.remove_question", member.Name)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var20), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -474,21 +474,21 @@ func groupCard(p *Page, group account.Group, d UsersData) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = Input(rename, Field{Name: "name", Label: p.T("group.name")}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textInput(rename, Field{Name: "name", Label: p.T("group.name")}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Submit(p, p.T("group.rename"), "").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = submitButton(p, p.T("group.rename"), "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = PostForm(rename).Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = postForm(rename).Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Confirm(p, path+"/loeschen", p.T("group.delete"), p.T("users.delete_question", group.Name)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = confirmButton(p, path+"/loeschen", p.T("group.delete"), p.T("users.delete_question", group.Name)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -536,17 +536,17 @@ func memberForm(f Form, group account.Group, everyone []account.User) templ.Comp
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = Select(f, Field{Name: "mitglied", Label: f.T("group.new_member"), Hint: f.T("group.new_member_hint")}, outside).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = selectInput(f, Field{Name: "mitglied", Label: f.T("group.new_member"), Hint: f.T("group.new_member_hint")}, outside).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Submit(f.Page, f.T("group.add"), "").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = submitButton(f.Page, f.T("group.add"), "").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var24), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var24), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -18,9 +18,6 @@ var groupSections = []string{
 	"", notice.SourcesPage, notice.WebhooksPage, notice.RemindersPage, "/schluessel", "/anzeige", "/export",
 }
 
-// GroupPath is the page of a group.
-func GroupPath(group db.ID) string { return account.GroupsPage + "/" + group.String() }
-
 // BelowProfile returns what follows ProfilePath in the path of a page that a group has too.
 func BelowProfile(path string) (rest string, shared bool) {
 	rest, ok := strings.CutPrefix(path, ProfilePath)
@@ -42,12 +39,12 @@ func PathFor(group db.ID, path string) string {
 	if group == 0 || !shared {
 		return path
 	}
-	return GroupPath(group) + rest
+	return account.GroupHome(group) + rest
 }
 
 // ProfilePathOf is the reverse of [PathFor].
 func ProfilePathOf(group db.ID, path string) string {
-	rest, ok := strings.CutPrefix(path, GroupPath(group))
+	rest, ok := strings.CutPrefix(path, account.GroupHome(group))
 	if _, shared := BelowProfile(ProfilePath + rest); !ok || !shared {
 		return path
 	}

@@ -213,11 +213,11 @@ func GroupPage(p *Page, d GroupData) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Section(p.T("group.members"), p.T("group.counting_lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pageSection(p.T("group.members"), p.T("group.counting_lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = CalendarOffer(p, d.Keys).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = calendarOffer(p, d.Keys).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -251,13 +251,13 @@ func GroupPage(p *Page, d GroupData) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Section(p.T("group.more"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pageSection(p.T("group.more"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, d.Name).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, d.Name).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -378,7 +378,7 @@ func staleParts(p *Page, d GroupData) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			} else if stale {
-				templ_7745c5c3_Err = Notice(Warning, p.T("stalepart.of_member", p.Minute(since), member.Name)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = callout(Warning, p.T("stalepart.of_member", p.Minute(since), member.Name)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -477,11 +477,11 @@ func endedKey(p *Page, key account.Key) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Button(p, create, p.T("group.ended.replace")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var19), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = postButton(p, create, p.T("group.ended.replace")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var19), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Button(p, p.Group.Home()+"/beendet/"+key.ID.String()+"/verzichten", p.T("group.ended.do_without")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = postButton(p, p.Group.Home()+"/beendet/"+key.ID.String()+"/verzichten", p.T("group.ended.do_without")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -529,7 +529,7 @@ func memberRow(p *Page, member account.Member) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if member.Counts {
-			templ_7745c5c3_Err = Badge(Good, p.T("group.counts")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(Good, p.T("group.counts")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -539,7 +539,7 @@ func memberRow(p *Page, member account.Member) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if member.ID == p.User.ID && member.Counts {
-			templ_7745c5c3_Err = Button(p, action, p.T("group.stop_counting")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postButton(p, action, p.T("group.stop_counting")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -562,7 +562,7 @@ func memberRow(p *Page, member account.Member) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Button(p, action, p.T("group.start_counting")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var24), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postButton(p, action, p.T("group.start_counting")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var24), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -621,7 +621,7 @@ func groupProfile(p *Page, d GroupData) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Select(f, Field{Name: "sprache", Label: p.T("group.language")}, []Option{
+				templ_7745c5c3_Err = selectInput(f, Field{Name: "sprache", Label: p.T("group.language")}, []Option{
 					{string(i18n.German), "Deutsch"}, {string(i18n.English), "English"},
 				}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
@@ -635,19 +635,19 @@ func groupProfile(p *Page, d GroupData) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Submit(p, p.T("form.save"), "").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = submitButton(p, p.T("form.save"), "").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var27), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var27), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Fold(p.T("group.zone_and_language"), f.Refused).Render(templ.WithChildren(ctx, templ_7745c5c3_Var26), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = fold(p.T("group.zone_and_language"), f.Refused).Render(templ.WithChildren(ctx, templ_7745c5c3_Var26), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -705,13 +705,13 @@ func leaving(p *Page, ties account.Ties) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Confirm(p, p.Group.Home()+"/verlassen", p.T("group.leave"), p.T("group.leave_question")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = confirmButton(p, p.Group.Home()+"/verlassen", p.T("group.leave"), p.T("group.leave_question")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Fold(p.T("group.leave"), false).Render(templ.WithChildren(ctx, templ_7745c5c3_Var29), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = fold(p.T("group.leave"), false).Render(templ.WithChildren(ctx, templ_7745c5c3_Var29), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

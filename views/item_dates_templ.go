@@ -149,17 +149,17 @@ func ChangeDeadline(p *Page, row counter.Row, back string) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = DateInput(f, Field{Name: "faellig", Label: p.T("deadline.new")}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = dateInput(f, Field{Name: "faellig", Label: p.T("deadline.new")}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Submit(p, p.deadlineAction(row), back).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = submitButton(p, p.deadlineAction(row), back).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -227,7 +227,7 @@ func ConfirmDeadline(p *Page, row counter.Row, day calendar.Day, back string) te
 				return templ_7745c5c3_Err
 			}
 			if day < p.Today() {
-				templ_7745c5c3_Err = Notice(Warning, p.T("deadline.past", p.FullDate(day))).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = callout(Warning, p.T("deadline.past", p.FullDate(day))).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -350,13 +350,13 @@ func ConfirmDeadline(p *Page, row counter.Row, day calendar.Day, back string) te
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Submit(p, p.T("form.confirm", p.deadlineAction(row)), back).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = submitButton(p, p.T("form.confirm", p.deadlineAction(row)), back).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PostForm(p.Form(ItemPath(row.ID()))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postForm(p.Form(ItemPath(row.ID()))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -457,17 +457,17 @@ func RemindLater(p *Page, row counter.Row, groups []account.User, back string) t
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = DateInput(f, Field{Name: "erinnern", Label: p.T("item.rest.day")}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = dateInput(f, Field{Name: "erinnern", Label: p.T("item.rest.day")}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Submit(p, p.T("item.rest"), back).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = submitButton(p, p.T("item.rest"), back).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -608,7 +608,7 @@ func itemPage(p *Page, title string, row counter.Row) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, title).Render(templ.WithChildren(ctx, templ_7745c5c3_Var26), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, title).Render(templ.WithChildren(ctx, templ_7745c5c3_Var26), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

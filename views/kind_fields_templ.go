@@ -72,8 +72,8 @@ func (f Form) refusesAny(fields field.List) bool {
 	return f.Refused && fields.Has(name)
 }
 
-// KindFields shows a kind's fields. The folded ones come last, with the children.
-func KindFields(f Form, kind string, fields field.List) templ.Component {
+// kindFields shows a kind's fields. The folded ones come last, with the children.
+func kindFields(f Form, kind string, fields field.List) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -94,7 +94,7 @@ func KindFields(f Form, kind string, fields field.List) templ.Component {
 		folded := fields.Where(func(one field.Field) bool { return one.Folded })
 		for _, one := range fields {
 			if !one.Folded {
-				templ_7745c5c3_Err = KindField(f, kind, one, f.Describe(kind, one.Name)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kindField(f, kind, one, f.Describe(kind, one.Name)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -129,7 +129,7 @@ func KindFields(f Form, kind string, fields field.List) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for _, one := range folded {
-				templ_7745c5c3_Err = KindField(f, kind, one, f.Describe(kind, one.Name)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kindField(f, kind, one, f.Describe(kind, one.Name)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -147,8 +147,8 @@ func KindFields(f Form, kind string, fields field.List) templ.Component {
 	})
 }
 
-// KindField shows the control that fits a field's type.
-func KindField(f Form, kind string, one field.Field, shown Field) templ.Component {
+// kindField shows the control that fits a field's type.
+func kindField(f Form, kind string, one field.Field, shown Field) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -203,12 +203,12 @@ func KindField(f Form, kind string, one field.Field, shown Field) templ.Componen
 			}
 		} else if one.Sealed {
 			shown.Type, shown.Autocomplete = "password", "new-password"
-			templ_7745c5c3_Err = Input(f, shown).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textInput(f, shown).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else if typeKind == reflect.Bool {
-			templ_7745c5c3_Err = Checkbox(f, shown).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = checkbox(f, shown).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -217,22 +217,22 @@ func KindField(f Form, kind string, one field.Field, shown Field) templ.Componen
 			if one.Null {
 				options = append(options, Option{"", f.word(kind, one.Name, ".none")})
 			}
-			templ_7745c5c3_Err = Select(f, shown, options).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = selectInput(f, shown, options).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else if typeKind != reflect.Slice {
-			templ_7745c5c3_Err = Input(f, shown).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textInput(f, shown).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else if field.Choices(one.Type.Elem()) != nil {
-			templ_7745c5c3_Err = Checkboxes(f, shown, f.choiceOptions(kind, one.Name, field.Choices(one.Type.Elem()))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = checkboxes(f, shown, f.choiceOptions(kind, one.Name, field.Choices(one.Type.Elem()))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = Input(f.joined(one.Name), shown).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textInput(f.joined(one.Name), shown).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -294,7 +294,7 @@ func fieldParts(f Form, kind string, one field.Field, shown Field) templ.Compone
 		for _, part := range field.OfType(one.Type) {
 			described := f.Describe(one.Name, part.Name)
 			described.Name = one.Name + "." + part.Name
-			templ_7745c5c3_Err = Input(parts, described).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textInput(parts, described).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

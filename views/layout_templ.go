@@ -16,8 +16,8 @@ import (
 	"zaehlwerk/static"
 )
 
-// Layout frames a page: navigation, title, and what the last action had to say.
-func Layout(p *Page, title string) templ.Component {
+// layout frames a page: navigation, title, and what the last action had to say.
+func layout(p *Page, title string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -298,7 +298,7 @@ func Layout(p *Page, title string) templ.Component {
 			}
 		}
 		if p.DiskTrouble != "" {
-			templ_7745c5c3_Err = Notice(Bad, p.T(p.DiskTrouble)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(Bad, p.T(p.DiskTrouble)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -964,7 +964,7 @@ func flash(p *Page, f Flash) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Button(p, f.UndoDeadline+"/zurueck", p.T("item.undo")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var49), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = postButton(p, f.UndoDeadline+"/zurueck", p.T("item.undo")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var49), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -1000,7 +1000,7 @@ func flash(p *Page, f Flash) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Copyable(p, "secret", p.Say(f.SecretLabel), f.Secret).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = copyable(p, "secret", p.Say(f.SecretLabel), f.Secret).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -1009,7 +1009,7 @@ func flash(p *Page, f Flash) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			} else if f.Secret != "" {
-				templ_7745c5c3_Err = Copyable(p, "secret", p.Say(f.SecretLabel), f.Secret).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = copyable(p, "secret", p.Say(f.SecretLabel), f.Secret).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -1031,7 +1031,7 @@ func flash(p *Page, f Flash) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = QRCode(f.Secret, p.T("users.link_as_code")).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = qrCode(f.Secret, p.T("users.link_as_code")).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -1047,7 +1047,7 @@ func flash(p *Page, f Flash) templ.Component {
 			}
 		}
 		if f.Probe != nil {
-			templ_7745c5c3_Err = ProbeResult(p, *f.Probe).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = probeResult(p, *f.Probe).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -1131,7 +1131,7 @@ func Message(p *Page, title, text string) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, title).Render(templ.WithChildren(ctx, templ_7745c5c3_Var56), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, title).Render(templ.WithChildren(ctx, templ_7745c5c3_Var56), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

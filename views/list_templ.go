@@ -51,7 +51,7 @@ func list(p *Page, l List) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if len(l.Open.Rows) == 0 && len(l.Deeds) == 0 {
-			templ_7745c5c3_Err = Empty(l.emptyText(p)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = emptyState(l.emptyText(p)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -72,7 +72,7 @@ func Profile(p *Page, d ProfileData) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if p.User.Admin && len(d.Groups) == 0 {
-				templ_7745c5c3_Err = Choice(p, UsersPath, p.T("users.invite"), p.T("profile.invite_lead")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = choiceCard(p, UsersPath, p.T("users.invite"), p.T("profile.invite_lead")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -111,7 +111,7 @@ func Profile(p *Page, d ProfileData) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Section(p.T("nav.account"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pageSection(p.T("nav.account"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -133,7 +133,7 @@ func Profile(p *Page, d ProfileData) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Section(p.T("group.more"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pageSection(p.T("group.more"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -141,7 +141,7 @@ func Profile(p *Page, d ProfileData) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Button(p, signOutPath, p.T("nav.sign_out")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postButton(p, signOutPath, p.T("nav.sign_out")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -151,7 +151,7 @@ func Profile(p *Page, d ProfileData) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T("nav.profile")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T("nav.profile")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -298,7 +298,7 @@ func accountForm(p *Page) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Select(f, Field{Name: "sprache", Label: p.T("profile.language")}, []Option{
+			templ_7745c5c3_Err = selectInput(f, Field{Name: "sprache", Label: p.T("profile.language")}, []Option{
 				{"", p.T("profile.browser_language")}, {string(i18n.German), "Deutsch"}, {string(i18n.English), "English"},
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -312,13 +312,13 @@ func accountForm(p *Page) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Submit(p, p.T("form.save"), "").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = submitButton(p, p.T("form.save"), "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -412,7 +412,7 @@ func ownExport(p *Page, about string) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Fold(p.T("upkeep.export"), false).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = fold(p.T("upkeep.export"), false).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -455,15 +455,15 @@ func wiring(p *Page, keys []account.Key, counterURL string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Choice(p, SourcesPath, p.T("nav.sources"), p.T("profile.about_sources")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = choiceCard(p, SourcesPath, p.T("nav.sources"), p.T("profile.about_sources")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Choice(p, NotificationsPath, p.T("nav.notifications"), p.T("profile.about_notifications")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = choiceCard(p, NotificationsPath, p.T("nav.notifications"), p.T("profile.about_notifications")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Choice(p, DisplaySetupPath, p.T("display.title"), p.T("profile.about_display")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = choiceCard(p, DisplaySetupPath, p.T("display.title"), p.T("profile.about_display")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -481,7 +481,7 @@ func wiring(p *Page, keys []account.Key, counterURL string) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Fold(p.T("profile.wiring"), atWork).Render(templ.WithChildren(ctx, templ_7745c5c3_Var18), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = fold(p.T("profile.wiring"), atWork).Render(templ.WithChildren(ctx, templ_7745c5c3_Var18), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -564,7 +564,7 @@ func passwordForm(f Form) templ.Component {
 						return templ_7745c5c3_Err
 					}
 					if !f.Provider.Confirmed {
-						templ_7745c5c3_Err = Input(f, Field{
+						templ_7745c5c3_Err = textInput(f, Field{
 							Name: "bisher", Label: f.T("profile.current_password"),
 							Type: "password", Autocomplete: "current-password",
 						}).Render(ctx, templ_7745c5c3_Buffer)
@@ -580,13 +580,13 @@ func passwordForm(f Form) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = Submit(f.Page, title, "").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = submitButton(f.Page, title, "").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -598,7 +598,7 @@ func passwordForm(f Form) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Fold(title, f.Refused).Render(templ.WithChildren(ctx, templ_7745c5c3_Var20), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = fold(title, f.Refused).Render(templ.WithChildren(ctx, templ_7745c5c3_Var20), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -623,7 +623,7 @@ func zoneInput(f Form, zone *time.Location) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = Input(f, Field{
+		templ_7745c5c3_Err = textInput(f, Field{
 			Name: "zeitzone", Label: f.T("profile.zone"), Hint: f.T("profile.zone_hint", f.Now.In(zone).Format("15:04")),
 			Placeholder: f.T("profile.server_zone"), Literal: true, Suggestions: usualZones,
 		}).Render(ctx, templ_7745c5c3_Buffer)
@@ -702,31 +702,31 @@ func apiKeys(p *Page, keys []account.Key, counterURL string) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = Input(f, Field{Name: "name", Label: p.T("form.name"), Placeholder: p.T("profile.key_example"), Optional: true}).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = textInput(f, Field{Name: "name", Label: p.T("form.name"), Placeholder: p.T("profile.key_example"), Optional: true}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = Select(f, Field{Name: "recht", Label: p.T("profile.level"), Hint: p.T("profile.level_hint")}, levels).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = selectInput(f, Field{Name: "recht", Label: p.T("profile.level"), Hint: p.T("profile.level_hint")}, levels).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = Submit(p, p.T("profile.create_key"), "").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = submitButton(p, p.T("profile.create_key"), "").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var28), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var28), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Fold(p.T("profile.new_key"), f.Refused).Render(templ.WithChildren(ctx, templ_7745c5c3_Var27), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = fold(p.T("profile.new_key"), f.Refused).Render(templ.WithChildren(ctx, templ_7745c5c3_Var27), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Copyable(p, "try-key", p.T("profile.try_key"), `curl -H "Authorization: Bearer dms_…" `+counterURL).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = copyable(p, "try-key", p.T("profile.try_key"), `curl -H "Authorization: Bearer dms_…" `+counterURL).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -762,7 +762,7 @@ func apiKeys(p *Page, keys []account.Key, counterURL string) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Section(p.T("profile.keys"), p.T("profile.keys_lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var26), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = pageSection(p.T("profile.keys"), p.T("profile.keys_lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var26), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -811,7 +811,7 @@ func keyRows(p *Page, page string, keys []account.Key) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if page == ProfilePath {
-				templ_7745c5c3_Err = Badge(Plain, string(key.Level)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = badge(Plain, string(key.Level)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -840,7 +840,7 @@ func keyRows(p *Page, page string, keys []account.Key) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = When(p, key.Used).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = relativeTime(p, key.Used).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -850,7 +850,7 @@ func keyRows(p *Page, page string, keys []account.Key) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			revoke := page + "/schluessel/" + key.ID.String() + "/widerrufen"
-			templ_7745c5c3_Err = Confirm(p, revoke, p.T("profile.revoke"), p.T("profile.revoke_question", key.Name)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = confirmButton(p, revoke, p.T("profile.revoke"), p.T("profile.revoke_question", key.Name)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

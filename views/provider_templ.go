@@ -168,13 +168,13 @@ func providerJoin(p *Page, token string, user account.User) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Submit(p, p.T("providerpage.sign_in", p.Provider.Name), "").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = submitButton(p, p.T("providerpage.sign_in", p.Provider.Name), "").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PostForm(p.Form(account.LinkPage+token+ProviderStep)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postForm(p.Form(account.LinkPage+token+ProviderStep)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -245,7 +245,7 @@ func providerLink(p *Page) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Fold(p.T("providerpage.title", p.Provider.Name), link.Refused || unlink.Refused).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = fold(p.T("providerpage.title", p.Provider.Name), link.Refused || unlink.Refused).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -316,13 +316,13 @@ func linkForm(f Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Submit(f.Page, f.T("providerpage.link", f.Provider.Name), "").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = submitButton(f.Page, f.T("providerpage.link", f.Provider.Name), "").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -333,7 +333,7 @@ func linkForm(f Form) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if f.User.Admin {
-			templ_7745c5c3_Err = Copyable(f.Page, "return-address", f.T("providerpage.return_address"), f.Provider.Home+provider.ReturnPath).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = copyable(f.Page, "return-address", f.T("providerpage.return_address"), f.Provider.Home+provider.ReturnPath).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -442,13 +442,13 @@ func unlinkForm(f Form) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = Submit(f.Page, f.T("providerpage.unlink"), "").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = submitButton(f.Page, f.T("providerpage.unlink"), "").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var20), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var20), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -543,7 +543,7 @@ func Leaving(p *Page, address string) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T("providerpage.title", p.Provider.Name)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var23), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T("providerpage.title", p.Provider.Name)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var23), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -626,7 +626,7 @@ func FailedTrip(p *Page, cause i18n.Message, back string) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T("providerpage.failed")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var27), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T("providerpage.failed")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var27), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

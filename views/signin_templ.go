@@ -42,7 +42,7 @@ func SignIn(p *Page, next string, empty bool) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			if empty {
-				templ_7745c5c3_Err = Notice(Warning, p.T("signin.no_account")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = callout(Warning, p.T("signin.no_account")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -93,21 +93,21 @@ func SignIn(p *Page, next string, empty bool) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Input(f, Field{Name: "name", Label: p.T("signin.name"), Autocomplete: "username", Literal: true}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = textInput(f, Field{Name: "name", Label: p.T("signin.name"), Autocomplete: "username", Literal: true}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Input(f, Field{Name: "passwort", Label: p.T("signin.password"), Type: "password", Autocomplete: "current-password"}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = textInput(f, Field{Name: "passwort", Label: p.T("signin.password"), Type: "password", Autocomplete: "current-password"}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Submit(p, p.T("signin.title"), "").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = submitButton(p, p.T("signin.title"), "").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -143,7 +143,7 @@ func SignIn(p *Page, next string, empty bool) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T("signin.title")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T("signin.title")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -186,7 +186,7 @@ func Forgotten(p *Page, canMail bool) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if canMail && p.Maintenance {
-				templ_7745c5c3_Err = Notice(Warning, p.T("signin.no_link_in_maintenance")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = callout(Warning, p.T("signin.no_link_in_maintenance")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -204,17 +204,17 @@ func Forgotten(p *Page, canMail bool) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = Input(f, Field{Name: "name", Label: p.T("signin.name_or_email"), Autocomplete: "username", Literal: true}).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = textInput(f, Field{Name: "name", Label: p.T("signin.name_or_email"), Autocomplete: "username", Literal: true}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = Submit(p, p.T("signin.send_link"), "").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = submitButton(p, p.T("signin.send_link"), "").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -283,7 +283,7 @@ func Forgotten(p *Page, canMail bool) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T("signin.forgotten")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T("signin.forgotten")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -355,7 +355,7 @@ func Setup(p *Page, token string) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = Input(f, Field{Name: "name", Label: p.T("signin.name"), Autocomplete: "username", Literal: true}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = textInput(f, Field{Name: "name", Label: p.T("signin.name"), Autocomplete: "username", Literal: true}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -367,13 +367,13 @@ func Setup(p *Page, token string) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Submit(p, p.T("signin.create_admin"), "").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = submitButton(p, p.T("signin.create_admin"), "").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -381,13 +381,13 @@ func Setup(p *Page, token string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = SetupRestore(p, token).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = restoreUpload(p, account.SetupPage+token, p.T("upkeep.restore.first_run")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T("signin.welcome")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T("signin.welcome")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -447,7 +447,7 @@ func SetPassword(p *Page, token string, user account.User) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if !user.Identity.IsZero() {
-				templ_7745c5c3_Err = Notice(Plain, p.T("providerpage.reset_unlinks")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = callout(Plain, p.T("providerpage.reset_unlinks")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -494,13 +494,13 @@ func SetPassword(p *Page, token string, user account.User) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Submit(p, p.T("signin.set_password"), "").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = submitButton(p, p.T("signin.set_password"), "").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -510,7 +510,7 @@ func SetPassword(p *Page, token string, user account.User) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T("signin.hello", user.Name)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var19), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T("signin.hello", user.Name)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var19), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -535,7 +535,7 @@ func emailInput(f Form) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = Input(f, Field{
+		templ_7745c5c3_Err = textInput(f, Field{
 			Name: "email", Label: f.T("signin.email"), Hint: f.T("signin.email_hint"),
 			Type: "email", Autocomplete: "email", Optional: true,
 		}).Render(ctx, templ_7745c5c3_Buffer)
@@ -593,7 +593,7 @@ func newPassword(f Form, label string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Input(f, Field{
+		templ_7745c5c3_Err = textInput(f, Field{
 			Name: "passwort", Label: label, Hint: f.Count("signin.password_hint", account.MinPassword),
 			Type: "password", Autocomplete: "new-password",
 		}).Render(ctx, templ_7745c5c3_Buffer)

@@ -77,7 +77,7 @@ func SourceForm(p *Page, s source.Source, approved []string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if p.Owner().IsGroup && s.HasToken() {
-				templ_7745c5c3_Err = Notice(Warning, p.T("sourcepage.group_sees")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = callout(Warning, p.T("sourcepage.group_sees")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -120,11 +120,11 @@ func SourceForm(p *Page, s source.Source, approved []string) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if f.Values.Has(PickedField) {
-					templ_7745c5c3_Err = carried(f, PickedField, AskedField).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = carried(f, PickedField, field.Asked).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = carried(f, f.Values[AskedField]...).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = carried(f, f.Values[field.Asked]...).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -133,21 +133,21 @@ func SourceForm(p *Page, s source.Source, approved []string) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Input(f, placeField).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = textInput(f, placeField).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				if s.HasToken() {
-					templ_7745c5c3_Err = Approved(p, approved, PlacesPath, "approvals.self_target").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = approvedPlaces(p, approved, PlacesPath, "approvals.self_target").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = Input(f, tokenField(f, s)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = textInput(f, tokenField(f, s)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 				} else {
-					templ_7745c5c3_Err = Approved(p, approved, PlacesPath, "approvals.self_folder").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = approvedPlaces(p, approved, PlacesPath, "approvals.self_folder").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -156,11 +156,11 @@ func SourceForm(p *Page, s source.Source, approved []string) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Input(f, Field{Name: "name", Label: p.T("form.name")}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = textInput(f, Field{Name: "name", Label: p.T("form.name")}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = KindFields(f, s.Kind, others).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kindFields(f, s.Kind, others).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -271,14 +271,14 @@ func SourceForm(p *Page, s source.Source, approved []string) templ.Component {
 						return templ_7745c5c3_Err
 					}
 				} else {
-					templ_7745c5c3_Err = Submit(p, p.T("form.save"), SourcesPath).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = submitButton(p, p.T("form.save"), SourcesPath).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -288,7 +288,7 @@ func SourceForm(p *Page, s source.Source, approved []string) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T("sourcepage.kind."+s.Kind)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T("sourcepage.kind."+s.Kind)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

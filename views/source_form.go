@@ -3,7 +3,6 @@ package views
 import (
 	"net/url"
 
-	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/source"
 )
 
@@ -11,8 +10,6 @@ import (
 const (
 	// TicketField stands for the token, which no page holds.
 	TicketField = "ticket"
-	// AskedField names each pick that the form has shown.
-	AskedField = field.Asked
 	// PickedField is there once the picks have been shown.
 	PickedField = "gewaehlt"
 	// ConfirmedField is there once the form has warned that there is no inbox tag.
@@ -38,7 +35,7 @@ func SourceAction(s source.Source) string {
 	if s.ID == 0 {
 		return SourcesPath + "/neu"
 	}
-	return SourcePath(s)
+	return sourcePath(s)
 }
 
 // StepPath is the page of one step of that form.

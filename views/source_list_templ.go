@@ -17,8 +17,8 @@ import (
 	"zaehlwerk/app/source"
 )
 
-// SourcePath is the page that changes a source.
-func SourcePath(s source.Source) string { return SourcesPath + "/" + s.ID.String() }
+// sourcePath is the page that changes a source.
+func sourcePath(s source.Source) string { return SourcesPath + "/" + s.ID.String() }
 
 // SourcesData is what the page of an account's sources shows.
 type SourcesData struct {
@@ -131,7 +131,7 @@ func Sources(p *Page, d SourcesData) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if d.Guessed {
-				templ_7745c5c3_Err = Notice(Bad, p.T("sourcepage.guessed")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = callout(Bad, p.T("sourcepage.guessed")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -141,7 +141,7 @@ func Sources(p *Page, d SourcesData) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if len(d.Sources) == 0 {
-				templ_7745c5c3_Err = Empty(p.T("sourcepage.none")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = emptyState(p.T("sourcepage.none")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -205,7 +205,7 @@ func Sources(p *Page, d SourcesData) templ.Component {
 				}
 				for _, kind := range d.Kinds {
 					title, about := p.T("sourcepage.kind."+kind.Name), p.T("sourcepage.about."+kind.Name)
-					templ_7745c5c3_Err = Choice(p, SourcesPath+"/neu?art="+kind.Name, title, about).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = choiceCard(p, SourcesPath+"/neu?art="+kind.Name, title, about).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -269,26 +269,26 @@ func Sources(p *Page, d SourcesData) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = Copyable(p, "push", p.T("sourcepage.push_example"),
+					templ_7745c5c3_Err = copyable(p, "push", p.T("sourcepage.push_example"),
 						`curl -X PUT -H "Authorization: Bearer dms_…" -d '{"neuePost":2}' `+d.Site+"/api/v1/ich/zahlen/briefkasten").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Fold(p.T("sourcepage.push"), false).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = fold(p.T("sourcepage.push"), false).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Section(p.T("sourcepage.add"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pageSection(p.T("sourcepage.add"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T("nav.sources")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T("nav.sources")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -345,7 +345,7 @@ func sourceCard(p *Page, s source.Source, site string) templ.Component {
 		}
 		kind := p.T("sourcepage.kind." + s.Kind)
 		if kind != s.Name {
-			templ_7745c5c3_Err = Badge(Plain, kind).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(Plain, kind).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -403,7 +403,7 @@ func sourceCard(p *Page, s source.Source, site string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var18 string
-			templ_7745c5c3_Var18, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.URL(SourcePath(s))).ResolveURL(ctx)
+			templ_7745c5c3_Var18, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.URL(sourcePath(s))).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
 				return templ.Error{Err: templ_7745c5c3_Err, FileName: `source_list.templ`, Line: 90, Col: 49}
 			}
@@ -429,7 +429,7 @@ func sourceCard(p *Page, s source.Source, site string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = Confirm(p, SourcePath(s)+"/loeschen", p.T("form.delete"), p.T("sourcepage.delete_question", s.Name)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = confirmButton(p, sourcePath(s)+"/loeschen", p.T("form.delete"), p.T("sourcepage.delete_question", s.Name)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -458,7 +458,7 @@ func pokeHelp(p *Page, s source.Source, address string) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		help, action := s.PokeHelp(), SourcePath(s)+"/anstoss"
+		help, action := s.PokeHelp(), sourcePath(s)+"/anstoss"
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 31, "<details class=\"more\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -499,7 +499,7 @@ func pokeHelp(p *Page, s source.Source, address string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Copyable(p, "poke-"+s.ID.String(), p.T("sourcepage.poke"), address).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = copyable(p, "poke-"+s.ID.String(), p.T("sourcepage.poke"), address).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -508,7 +508,7 @@ func pokeHelp(p *Page, s source.Source, address string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Button(p, action, p.Say(help.Button)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postButton(p, action, p.Say(help.Button)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -630,7 +630,7 @@ func sourceState(p *Page, s source.Source) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = When(p, s.Read).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = relativeTime(p, s.Read).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -674,12 +674,12 @@ func sourceState(p *Page, s source.Source) templ.Component {
 			}
 		}
 		if s.Started() && !s.Cause.IsZero() {
-			templ_7745c5c3_Err = Notice(v.tone, v.sentence+" "+p.T("sourcepage.numbers_kept")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(v.tone, v.sentence+" "+p.T("sourcepage.numbers_kept")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else if v.sentence != "" {
-			templ_7745c5c3_Err = Notice(v.tone, v.sentence).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(v.tone, v.sentence).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -689,7 +689,7 @@ func sourceState(p *Page, s source.Source) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Button(p, SourcePath(s)+"/lesen", p.T("sourcepage.read_now")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postButton(p, sourcePath(s)+"/lesen", p.T("sourcepage.read_now")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -706,7 +706,7 @@ func sourceState(p *Page, s source.Source) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = When(p, s.NextRead).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = relativeTime(p, s.NextRead).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -720,7 +720,7 @@ func sourceState(p *Page, s source.Source) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Confirm(p, SourcePath(s)+"/bestaetigen", p.T("sourcepage.confirm"), p.T("sourcepage.confirm_question")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = confirmButton(p, sourcePath(s)+"/bestaetigen", p.T("sourcepage.confirm"), p.T("sourcepage.confirm_question")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -734,7 +734,7 @@ func sourceState(p *Page, s source.Source) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Button(p, SourcePath(s)+"/bestaetigen", p.T("source.from_backup.confirm")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postButton(p, sourcePath(s)+"/bestaetigen", p.T("source.from_backup.confirm")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -787,7 +787,7 @@ func validityForm(p *Page, s source.Source, seconds int) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		f := p.Form(SourcePath(s)+"/gueltig", "gueltig", strconv.Itoa(seconds))
+		f := p.Form(sourcePath(s)+"/gueltig", "gueltig", strconv.Itoa(seconds))
 		templ_7745c5c3_Var32 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -812,23 +812,23 @@ func validityForm(p *Page, s source.Source, seconds int) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = Select(f, f.Describe(s.Kind, "gueltig"), validityOptions(p, strconv.Itoa(seconds))).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = selectInput(f, f.Describe(s.Kind, "gueltig"), validityOptions(p, strconv.Itoa(seconds))).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Submit(p, p.T("form.save"), "").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = submitButton(p, p.T("form.save"), "").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var33), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var33), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Fold(p.T("sourcepage.validity"), f.Refused).Render(templ.WithChildren(ctx, templ_7745c5c3_Var32), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = fold(p.T("sourcepage.validity"), f.Refused).Render(templ.WithChildren(ctx, templ_7745c5c3_Var32), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -30,7 +30,7 @@ func (c PaperlessPicks) form(p *Page) Form {
 	f := p.Form(SourceAction(c.Source))
 	f.Values = field.ToForm(c.Source.Settings)
 	carried := []string{"art", "name", TicketField, version.Field}
-	for _, name := range slices.Concat(c.Sent[AskedField], ConnectionFields, carried) {
+	for _, name := range slices.Concat(c.Sent[field.Asked], ConnectionFields, carried) {
 		f.Values[name] = c.Sent[name]
 	}
 	f.Values.Set("url", c.URL)

@@ -58,7 +58,7 @@ func sourceBadge(p *Page, s source.Source) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		v := p.verdictOnSource(s)
-		templ_7745c5c3_Err = Badge(v.tone, v.badge).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = badge(v.tone, v.badge).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -90,7 +90,7 @@ func sourceNextStep(p *Page, s source.Source) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = approvalActions(p, SourcePath(s), s.Approval, s.Need()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = approvalActions(p, sourcePath(s), s.Approval, s.Need()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -99,7 +99,7 @@ func sourceNextStep(p *Page, s source.Source) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		case source.Unfinished:
-			f := p.KindForm(SourcePath(s), s.Settings, "art", s.Kind, "name", s.Name).Editing(s.Version())
+			f := p.KindForm(sourcePath(s), s.Settings, "art", s.Kind, "name", s.Name).Editing(s.Version())
 			templ_7745c5c3_Var3 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -165,7 +165,7 @@ func sourceNextStep(p *Page, s source.Source) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -113,19 +113,19 @@ func dailyBackup(p *Page, s UpkeepState) templ.Component {
 				}
 			}
 			if s.SharesDisk && s.FolderProblem.IsZero() {
-				templ_7745c5c3_Err = Notice(Warning, p.T("upkeep.daily.same_disk")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = callout(Warning, p.T("upkeep.daily.same_disk")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
 			if s.HeldDisk != "" {
-				templ_7745c5c3_Err = Notice(Warning, p.T("backup.disk_held", s.HeldDisk)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = callout(Warning, p.T("backup.disk_held", s.HeldDisk)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
 			if s.Daily.Unproven {
-				templ_7745c5c3_Err = Notice(Warning, p.T("upkeep.daily.unproven_lead")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = callout(Warning, p.T("upkeep.daily.unproven_lead")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -227,14 +227,14 @@ func dailyBackup(p *Page, s UpkeepState) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if !s.FolderProblem.IsZero() {
-				templ_7745c5c3_Err = Confirm(p, DailyBackupPath+"/ordner",
+				templ_7745c5c3_Err = confirmButton(p, DailyBackupPath+"/ordner",
 					p.T("upkeep.daily.accept"), p.T("upkeep.daily.accept_question")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
 			if s.Daily.Enabled {
-				templ_7745c5c3_Err = Confirm(p, DailyBackupPath+"/aus", p.T("upkeep.daily.stop"), p.T("upkeep.daily.stop_question")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = confirmButton(p, DailyBackupPath+"/aus", p.T("upkeep.daily.stop"), p.T("upkeep.daily.stop_question")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -277,19 +277,19 @@ func dailyBackup(p *Page, s UpkeepState) templ.Component {
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
-						templ_7745c5c3_Err = Submit(p, p.T("form.save"), "").Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = submitButton(p, p.T("form.save"), "").Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = PostForm(count).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = postForm(count).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Fold(p.Count("upkeep.daily.keeps", s.Daily.Keep), count.Refused).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = fold(p.Count("upkeep.daily.keeps", s.Daily.Keep), count.Refused).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -354,7 +354,7 @@ func dailyBackup(p *Page, s UpkeepState) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Fold(p.T("upkeep.daily.change"), f.Refused || s.Daily.Unproven).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = fold(p.T("upkeep.daily.change"), f.Refused || s.Daily.Unproven).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -394,7 +394,7 @@ func dailyBackup(p *Page, s UpkeepState) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Fold(p.T("upkeep.daily.set_up"), f.Refused).Render(templ.WithChildren(ctx, templ_7745c5c3_Var18), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = fold(p.T("upkeep.daily.set_up"), f.Refused).Render(templ.WithChildren(ctx, templ_7745c5c3_Var18), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -409,7 +409,7 @@ func dailyBackup(p *Page, s UpkeepState) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Section(p.T("upkeep.daily"), p.T("upkeep.daily_lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = pageSection(p.T("upkeep.daily"), p.T("upkeep.daily_lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -446,37 +446,37 @@ func dailyStatus(p *Page, s UpkeepState) templ.Component {
 		}
 		switch {
 		case s.Daily.Failing || !s.FolderProblem.IsZero():
-			templ_7745c5c3_Err = Badge(Bad, p.T("upkeep.daily.failing")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(Bad, p.T("upkeep.daily.failing")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		case p.Maintenance:
-			templ_7745c5c3_Err = Badge(Warning, p.T("upkeep.daily.resting")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(Warning, p.T("upkeep.daily.resting")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		case s.Daily.Pending:
-			templ_7745c5c3_Err = Badge(Plain, p.T("upkeep.daily.running")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(Plain, p.T("upkeep.daily.running")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		case s.lastFileIsGone():
-			templ_7745c5c3_Err = Badge(Warning, p.T("upkeep.daily.file_gone")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(Warning, p.T("upkeep.daily.file_gone")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		case s.Daily.Unproven:
-			templ_7745c5c3_Err = Badge(Warning, p.T("upkeep.daily.unproven")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(Warning, p.T("upkeep.daily.unproven")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		case !s.Daily.Enabled:
-			templ_7745c5c3_Err = Badge(Warning, p.T("upkeep.daily.automatic")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(Warning, p.T("upkeep.daily.automatic")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		default:
-			templ_7745c5c3_Err = Badge(Good, p.T("upkeep.daily.on")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(Good, p.T("upkeep.daily.on")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -513,7 +513,7 @@ func dailyStatus(p *Page, s UpkeepState) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = When(p, s.Daily.LastSuccess).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = relativeTime(p, s.Daily.LastSuccess).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -527,12 +527,12 @@ func dailyStatus(p *Page, s UpkeepState) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if !s.FolderProblem.IsZero() {
-			templ_7745c5c3_Err = Notice(Bad, p.Say(s.FolderProblem)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(Bad, p.Say(s.FolderProblem)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else if s.Daily.Failing {
-			templ_7745c5c3_Err = Notice(Bad, p.Say(s.Daily.Cause)+" "+p.T("upkeep.daily.retry")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(Bad, p.Say(s.Daily.Cause)+" "+p.T("upkeep.daily.retry")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -617,7 +617,7 @@ func dailyForm(f Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Input(f, Field{
+				templ_7745c5c3_Err = textInput(f, Field{
 					Name: "empfaenger", Label: f.T("upkeep.daily.own_recipient"), Hint: f.T("upkeep.daily.own_hint"),
 					Placeholder: "age1…", Literal: true, Optional: true,
 				}).Render(ctx, templ_7745c5c3_Buffer)
@@ -632,13 +632,13 @@ func dailyForm(f Form) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Submit(f.Page, f.T("upkeep.daily.next"), "").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = submitButton(f.Page, f.T("upkeep.daily.next"), "").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var25), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var25), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -669,7 +669,7 @@ func keepInput(f Form) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = Input(f, Field{Name: "anzahl", Label: f.T("upkeep.daily.keep"), Type: "number"}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = textInput(f, Field{Name: "anzahl", Label: f.T("upkeep.daily.keep"), Type: "number"}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -929,7 +929,7 @@ func RecoverySheet(p *Page, s Sheet) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T("upkeep.sheet")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var29), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T("upkeep.sheet")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var29), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -997,20 +997,20 @@ func SheetProof(p *Page) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = Input(f, Field{
+				templ_7745c5c3_Err = textInput(f, Field{
 					Name: "schluessel", Label: p.T("upkeep.sheet.proof_field"), Hint: p.T("upkeep.sheet.proof_hint"),
 					Literal: true,
 				}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Submit(p, p.T("upkeep.daily.start"), UpkeepPath).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = submitButton(p, p.T("upkeep.daily.start"), UpkeepPath).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var47), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var47), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -1046,7 +1046,7 @@ func SheetProof(p *Page) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T("upkeep.sheet.proof")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var45), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T("upkeep.sheet.proof")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var45), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -1140,20 +1140,20 @@ func OwnKeyProof(p *Page, recipient string) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = Input(f, Field{
+				templ_7745c5c3_Err = textInput(f, Field{
 					Name: "schluessel", Label: p.T("upkeep.sheet.key"), Hint: p.T("upkeep.own.proof_hint"),
 					Type: "password", Placeholder: "AGE-SECRET-KEY-1…",
 				}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Submit(p, p.T("upkeep.daily.start"), UpkeepPath).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = submitButton(p, p.T("upkeep.daily.start"), UpkeepPath).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var55), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var55), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -1163,7 +1163,7 @@ func OwnKeyProof(p *Page, recipient string) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T("upkeep.own.proof")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var51), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T("upkeep.own.proof")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var51), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

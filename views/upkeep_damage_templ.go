@@ -44,7 +44,7 @@ func Damage(p *Page, home string, files []backup.File) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = Notice(Bad, p.T("damage.effect")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(Bad, p.T("damage.effect")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -66,7 +66,7 @@ func Damage(p *Page, home string, files []backup.File) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if len(files) == 0 {
-				templ_7745c5c3_Err = Empty(p.T("damage.no_backup")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = emptyState(p.T("damage.no_backup")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -88,7 +88,7 @@ func Damage(p *Page, home string, files []backup.File) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = Select(f, Field{
+					templ_7745c5c3_Err = selectInput(f, Field{
 						Name: "sicherung", Label: p.T("damage.choice"), Hint: p.T("damage.choice_hint"),
 					}, backupOptions(p, files)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
@@ -98,13 +98,13 @@ func Damage(p *Page, home string, files []backup.File) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = Submit(p, p.T("upkeep.restore.check"), "").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = submitButton(p, p.T("upkeep.restore.check"), "").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -123,7 +123,7 @@ func Damage(p *Page, home string, files []backup.File) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T("damage.title")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T("damage.title")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -489,7 +489,7 @@ func StoredRestore(p *Page, file backup.File, opensHere bool) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Submit(p, p.T("upkeep.restore.check"), UpkeepPath).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = submitButton(p, p.T("upkeep.restore.check"), UpkeepPath).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -559,7 +559,7 @@ func storedPage(p *Page, title string, file backup.File) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, title).Render(templ.WithChildren(ctx, templ_7745c5c3_Var25), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, title).Render(templ.WithChildren(ctx, templ_7745c5c3_Var25), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

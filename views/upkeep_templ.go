@@ -68,7 +68,7 @@ func Upkeep(p *Page, s UpkeepState) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			if s.LostSecrets > 0 {
-				templ_7745c5c3_Err = Notice(Warning, p.Count("upkeep.key.lost", s.LostSecrets)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = callout(Warning, p.Count("upkeep.key.lost", s.LostSecrets)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -78,7 +78,7 @@ func Upkeep(p *Page, s UpkeepState) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if s.Drill {
-				templ_7745c5c3_Err = Notice(Warning, p.T("upkeep.mode.drill")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = callout(Warning, p.T("upkeep.mode.drill")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -113,7 +113,7 @@ func Upkeep(p *Page, s UpkeepState) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Section(p.T("upkeep.by_hand"), p.T("upkeep.by_hand_lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pageSection(p.T("upkeep.by_hand"), p.T("upkeep.by_hand_lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -146,12 +146,12 @@ func Upkeep(p *Page, s UpkeepState) templ.Component {
 					}
 					ctx = templ.InitializeContext(ctx)
 					if s.Drill {
-						templ_7745c5c3_Err = Confirm(p, UpkeepPath+"/modus", p.T("upkeep.mode.end"), p.T("upkeep.mode.drill_question")).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = confirmButton(p, UpkeepPath+"/modus", p.T("upkeep.mode.end"), p.T("upkeep.mode.drill_question")).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
 					} else if p.Maintenance {
-						templ_7745c5c3_Err = Button(p, UpkeepPath+"/modus", p.T("upkeep.mode.end")).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = postButton(p, UpkeepPath+"/modus", p.T("upkeep.mode.end")).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -174,7 +174,7 @@ func Upkeep(p *Page, s UpkeepState) templ.Component {
 							}
 							return nil
 						})
-						templ_7745c5c3_Err = Button(p, UpkeepPath+"/modus", p.T("upkeep.mode.begin")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = postButton(p, UpkeepPath+"/modus", p.T("upkeep.mode.begin")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -219,7 +219,7 @@ func Upkeep(p *Page, s UpkeepState) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = Confirm(p, UpkeepPath+"/schluessel", p.T("upkeep.key.change"), p.T("upkeep.key.question")).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = confirmButton(p, UpkeepPath+"/schluessel", p.T("upkeep.key.change"), p.T("upkeep.key.question")).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -242,7 +242,7 @@ func Upkeep(p *Page, s UpkeepState) templ.Component {
 							}()
 						}
 						ctx = templ.InitializeContext(ctx)
-						templ_7745c5c3_Err = Button(p, UpkeepPath+"/testmail", p.T("upkeep.mail.test")).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = postButton(p, UpkeepPath+"/testmail", p.T("upkeep.mail.test")).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -264,13 +264,13 @@ func Upkeep(p *Page, s UpkeepState) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Section(p.T("upkeep.more"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pageSection(p.T("upkeep.more"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T("nav.upkeep")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T("nav.upkeep")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -392,7 +392,7 @@ func backupDownload(p *Page) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Fold(p.T("upkeep.download"), f.Refused).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = fold(p.T("upkeep.download"), f.Refused).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -575,7 +575,7 @@ func downloadForm(f Form, page string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Submit(f.Page, f.T("form.download"), "").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = submitButton(f.Page, f.T("form.download"), "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -614,14 +614,14 @@ func newPassphrase(f Form) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Input(f, Field{
+		templ_7745c5c3_Err = textInput(f, Field{
 			Name: "passphrase", Label: f.T("upkeep.download.passphrase"), Type: "password",
 			Hint: f.T("upkeep.download.hint", strconv.Itoa(backup.MinPassphrase)),
 		}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Input(f, Field{Name: "wiederholung", Label: f.T("upkeep.download.repeat"), Type: "password"}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = textInput(f, Field{Name: "wiederholung", Label: f.T("upkeep.download.repeat"), Type: "password"}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -19,9 +19,9 @@ import (
 
 // UsersData is the people and groups of the household.
 type UsersData struct {
-	// Shown is one page of Everyone. Previous and Next are the paths of other pages, or empty.
+	// Shown is one page of Everyone. First and Next are the paths of other pages, or empty.
 	Everyone, Shown []account.User
-	Previous, Next  string
+	First, Next     string
 	Groups          []account.Group
 	// OnlyAdmin says that the visitor is the only admin, and so must stay one.
 	OnlyAdmin    bool
@@ -62,7 +62,7 @@ func Users(p *Page, d UsersData) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			if onlyWorksHere(p.Flash.Secret) {
-				templ_7745c5c3_Err = Notice(Warning, p.T("users.link_local")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = callout(Warning, p.T("users.link_local")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -103,7 +103,7 @@ func Users(p *Page, d UsersData) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Pager(p, d.Previous, d.Next).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pager(p, d.First, d.Next).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -113,7 +113,7 @@ func Users(p *Page, d UsersData) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T("nav.users")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T("nav.users")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -262,11 +262,11 @@ func invitationForm(f Form, d UsersData) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Input(f, Field{Name: "name", Label: f.T("form.name"), Literal: true}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = textInput(f, Field{Name: "name", Label: f.T("form.name"), Literal: true}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Input(f, Field{Name: "email", Label: f.T("signin.email"), Type: "email", Optional: true}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = textInput(f, Field{Name: "email", Label: f.T("signin.email"), Type: "email", Optional: true}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -275,7 +275,7 @@ func invitationForm(f Form, d UsersData) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if len(groups) > 0 {
-					templ_7745c5c3_Err = Checkboxes(f, Field{Name: "gruppen", Label: f.T("users.member_of"), Hint: f.T("group.new_member_hint")}, groups).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = checkboxes(f, Field{Name: "gruppen", Label: f.T("users.member_of"), Hint: f.T("group.new_member_hint")}, groups).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -284,23 +284,23 @@ func invitationForm(f Form, d UsersData) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Checkbox(f, Field{Name: "admin", Label: f.T("users.admin"), Hint: f.T("users.admin_hint")}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = checkbox(f, Field{Name: "admin", Label: f.T("users.admin"), Hint: f.T("users.admin_hint")}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Submit(f.Page, f.T("users.create_invitation"), "").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = submitButton(f.Page, f.T("users.create_invitation"), "").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Fold(f.T("users.invite"), f.Refused || len(d.Everyone) == 1).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = fold(f.T("users.invite"), f.Refused || len(d.Everyone) == 1).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -348,18 +348,18 @@ func userRow(p *Page, user account.User, d UsersData) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if user.Admin {
-			templ_7745c5c3_Err = Badge(Good, p.T("users.admin")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(Good, p.T("users.admin")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		if user.Invited && hasLink {
-			templ_7745c5c3_Err = Badge(Warning, p.T("users.invited")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(Warning, p.T("users.invited")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else if user.Invited {
-			templ_7745c5c3_Err = Badge(Bad, p.T("users.invitation_expired")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(Bad, p.T("users.invitation_expired")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -382,19 +382,19 @@ func userRow(p *Page, user account.User, d UsersData) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if hasLink {
-			templ_7745c5c3_Err = Confirm(p, path+"/link", newLink, p.T("users.new_link_question", user.Name)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = confirmButton(p, path+"/link", newLink, p.T("users.new_link_question", user.Name)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = Button(p, path+"/link", newLink).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postButton(p, path+"/link", newLink).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		if !mustStay {
 			if user.Admin {
-				templ_7745c5c3_Err = Confirm(p, path+"/rolle", p.T("users.demote"), p.T("users.demote_question", user.Name)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = confirmButton(p, path+"/rolle", p.T("users.demote"), p.T("users.demote_question", user.Name)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -417,7 +417,7 @@ func userRow(p *Page, user account.User, d UsersData) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Confirm(p, path+"/rolle", p.T("users.promote"), p.T("users.admin_hint")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = confirmButton(p, path+"/rolle", p.T("users.promote"), p.T("users.admin_hint")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -446,7 +446,7 @@ func userRow(p *Page, user account.User, d UsersData) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Confirm(p, path+"/loeschen", p.T("form.delete"), p.T("users.delete_question", user.Name)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = confirmButton(p, path+"/loeschen", p.T("form.delete"), p.T("users.delete_question", user.Name)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

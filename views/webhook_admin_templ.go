@@ -80,7 +80,7 @@ func AllWebhooks(p *Page, d AllWebhooksData) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Section(p.T("approvals.targets"), p.T("approvals.targets_lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pageSection(p.T("approvals.targets"), p.T("approvals.targets_lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -120,11 +120,11 @@ func AllWebhooks(p *Page, d AllWebhooksData) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Filter(p, AllWebhooksPath+"#alle", p.T("webhookpage.all"), !d.OnlyTroubled).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = filterLink(p, AllWebhooksPath+"#alle", p.T("webhookpage.all"), !d.OnlyTroubled).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Filter(p, AllWebhooksPath+"?gestoert=1#alle", p.T("webhookpage.troubled"), d.OnlyTroubled).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = filterLink(p, AllWebhooksPath+"?gestoert=1#alle", p.T("webhookpage.troubled"), d.OnlyTroubled).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -133,12 +133,12 @@ func AllWebhooks(p *Page, d AllWebhooksData) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if len(d.Webhooks) == 0 && d.OnlyTroubled {
-				templ_7745c5c3_Err = Empty(p.T("webhookpage.none_troubled")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = emptyState(p.T("webhookpage.none_troubled")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			} else if len(d.Webhooks) == 0 {
-				templ_7745c5c3_Err = Empty(p.T("webhookpage.nobody")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = emptyState(p.T("webhookpage.nobody")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -149,7 +149,7 @@ func AllWebhooks(p *Page, d AllWebhooksData) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = Pager(p, d.First, d.Next).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pager(p, d.First, d.Next).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -159,7 +159,7 @@ func AllWebhooks(p *Page, d AllWebhooksData) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T("nav.webhooks")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T("nav.webhooks")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -232,23 +232,23 @@ func anyonesWebhook(p *Page, w webhook.Listing) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if w.StaysOff {
-			templ_7745c5c3_Err = Button(p, path+"/einschalten", p.T("webhookpage.unlock")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postButton(p, path+"/einschalten", p.T("webhookpage.unlock")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else if w.Switch != webhook.On {
-			templ_7745c5c3_Err = Button(p, path+"/einschalten", p.T("webhookpage.switch_on")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postButton(p, path+"/einschalten", p.T("webhookpage.switch_on")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		if w.Switch != webhook.Locked {
-			templ_7745c5c3_Err = Confirm(p, path+"/ausschalten", p.T("webhookpage.switch_off"), p.T("lock.question", w.Owner, w.Origin)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = confirmButton(p, path+"/ausschalten", p.T("webhookpage.switch_off"), p.T("lock.question", w.Owner, w.Origin)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = Confirm(p, path+"/loeschen", p.T("form.delete"), p.deleteWebhookQuestion(w)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = confirmButton(p, path+"/loeschen", p.T("form.delete"), p.deleteWebhookQuestion(w)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -324,7 +324,7 @@ func locksLeft(p *Page, locks []webhook.Lock) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Button(p, LocksPath+"/"+lock.ID.String()+"/aufheben", p.T("webhookpage.unlock")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = postButton(p, LocksPath+"/"+lock.ID.String()+"/aufheben", p.T("webhookpage.unlock")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -339,7 +339,7 @@ func locksLeft(p *Page, locks []webhook.Lock) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Section(p.T("lock.left"), p.T("lock.left_lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = pageSection(p.T("lock.left"), p.T("lock.left_lead")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

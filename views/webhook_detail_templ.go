@@ -18,6 +18,12 @@ import (
 // ShownSecretField takes a secret that is on the page along with a probe, so that the next page has it too.
 const ShownSecretField = "geheimnis"
 
+// isSetUp reports whether the receiver's side has shown that it works. The first
+// message alone shows nothing: it goes out before anyone has set that side up.
+func isSetUp(history []attempt.Attempt) bool {
+	return len(history) > 1 && slices.ContainsFunc(history, attempt.Attempt.OK)
+}
+
 // Webhook is a webhook's own page. more says that the history goes on.
 func Webhook(p *Page, card WebhookCard, history []attempt.Attempt, more bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -37,7 +43,7 @@ func Webhook(p *Page, card WebhookCard, history []attempt.Attempt, more bool) te
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		path := WebhookPath(card.ID)
-		working := len(history) > 1 && slices.ContainsFunc(history, attempt.Attempt.OK) && p.Flash.Secret == ""
+		working := isSetUp(history) && p.Flash.Secret == ""
 		alwaysAnswers := card.Kind().Traits().AlwaysAnswers
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -52,7 +58,7 @@ func Webhook(p *Page, card WebhookCard, history []attempt.Attempt, more bool) te
 			}
 			ctx = templ.InitializeContext(ctx)
 			if !working && !card.PathLost {
-				templ_7745c5c3_Err = Handover(p, card.Listing, true).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = receiverSetup(p, card.Listing, true).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -74,12 +80,12 @@ func Webhook(p *Page, card WebhookCard, history []attempt.Attempt, more bool) te
 				return templ_7745c5c3_Err
 			}
 			if newest := card.Newest(); alwaysAnswers && newest != nil && newest.OK() && !card.Disturbed() {
-				templ_7745c5c3_Err = Notice(Plain, p.T("receiverpage.always_answers")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = callout(Plain, p.T("receiverpage.always_answers")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = Strip(p, card.Recent).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = attemptStrip(p, card.Recent).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -90,7 +96,7 @@ func Webhook(p *Page, card WebhookCard, history []attempt.Attempt, more bool) te
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.URL(path + "/probe")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `webhook_detail.templ`, Line: 34, Col: 70}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `webhook_detail.templ`, Line: 38, Col: 70}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 			if templ_7745c5c3_Err != nil {
@@ -112,7 +118,7 @@ func Webhook(p *Page, card WebhookCard, history []attempt.Attempt, more bool) te
 				var templ_7745c5c3_Var4 string
 				templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ShownSecretField).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `webhook_detail.templ`, Line: 37, Col: 49}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `webhook_detail.templ`, Line: 41, Col: 49}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 				if templ_7745c5c3_Err != nil {
@@ -125,7 +131,7 @@ func Webhook(p *Page, card WebhookCard, history []attempt.Attempt, more bool) te
 				var templ_7745c5c3_Var5 string
 				templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.Flash.Secret).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `webhook_detail.templ`, Line: 37, Col: 74}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `webhook_detail.templ`, Line: 41, Col: 74}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 				if templ_7745c5c3_Err != nil {
@@ -148,7 +154,7 @@ func Webhook(p *Page, card WebhookCard, history []attempt.Attempt, more bool) te
 				var templ_7745c5c3_Var6 string
 				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("webhookpage.probe"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `webhook_detail.templ`, Line: 42, Col: 72}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `webhook_detail.templ`, Line: 46, Col: 72}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {
@@ -170,7 +176,7 @@ func Webhook(p *Page, card WebhookCard, history []attempt.Attempt, more bool) te
 			var templ_7745c5c3_Var7 string
 			templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.URL(path + "/bearbeiten")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `webhook_detail.templ`, Line: 45, Col: 56}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `webhook_detail.templ`, Line: 49, Col: 56}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 			if templ_7745c5c3_Err != nil {
@@ -183,7 +189,7 @@ func Webhook(p *Page, card WebhookCard, history []attempt.Attempt, more bool) te
 			var templ_7745c5c3_Var8 string
 			templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("form.edit"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `webhook_detail.templ`, Line: 45, Col: 77}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `webhook_detail.templ`, Line: 49, Col: 77}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 			if templ_7745c5c3_Err != nil {
@@ -193,11 +199,11 @@ func Webhook(p *Page, card WebhookCard, history []attempt.Attempt, more bool) te
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Confirm(p, path+"/geheimnis", p.T("webhookpage.new_secret"), p.newSecretQuestion(card)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = confirmButton(p, path+"/geheimnis", p.T("webhookpage.new_secret"), p.newSecretQuestion(card)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Confirm(p, path+"/loeschen", p.T("form.delete"), p.deleteWebhookQuestion(card.Listing)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = confirmButton(p, path+"/loeschen", p.T("form.delete"), p.deleteWebhookQuestion(card.Listing)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -206,7 +212,7 @@ func Webhook(p *Page, card WebhookCard, history []attempt.Attempt, more bool) te
 				return templ_7745c5c3_Err
 			}
 			if working && !card.PathLost {
-				templ_7745c5c3_Err = Handover(p, card.Listing, alwaysAnswers).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = receiverSetup(p, card.Listing, alwaysAnswers).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -240,12 +246,12 @@ func Webhook(p *Page, card WebhookCard, history []attempt.Attempt, more bool) te
 					return templ_7745c5c3_Err
 				}
 				if len(history) == 0 {
-					templ_7745c5c3_Err = Empty(p.T("webhookpage.no_history")).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = emptyState(p.T("webhookpage.no_history")).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 				} else {
-					templ_7745c5c3_Err = Attempts(p, history).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = attemptList(p, history).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -258,7 +264,7 @@ func Webhook(p *Page, card WebhookCard, history []attempt.Attempt, more bool) te
 					var templ_7745c5c3_Var10 string
 					templ_7745c5c3_Var10, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.URL(path + "?verlauf=alle#history")).ResolveURL(ctx)
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `webhook_detail.templ`, Line: 63, Col: 55}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `webhook_detail.templ`, Line: 67, Col: 55}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var10)
 					if templ_7745c5c3_Err != nil {
@@ -271,7 +277,7 @@ func Webhook(p *Page, card WebhookCard, history []attempt.Attempt, more bool) te
 					var templ_7745c5c3_Var11 string
 					templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(p.T("webhookpage.whole_history"))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `webhook_detail.templ`, Line: 63, Col: 92}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `webhook_detail.templ`, Line: 67, Col: 92}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 					if templ_7745c5c3_Err != nil {
@@ -288,13 +294,13 @@ func Webhook(p *Page, card WebhookCard, history []attempt.Attempt, more bool) te
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Section(p.T("webhookpage.history"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pageSection(p.T("webhookpage.history"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, card.Name).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, card.Name).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

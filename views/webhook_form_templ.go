@@ -19,8 +19,8 @@ import (
 	"zaehlwerk/app/webhook/receiver"
 )
 
-// NewWebhookPath is the form for a kind of receiver.
-func NewWebhookPath(kind string) string { return NotificationsPath + "/neu?empfaenger=" + kind }
+// newWebhookPath is the form for a kind of receiver.
+func newWebhookPath(kind string) string { return NotificationsPath + "/neu?empfaenger=" + kind }
 
 // usualReceivers leads past the choice, straight to the forms that most households want.
 func usualReceivers(p *Page) templ.Component {
@@ -76,7 +76,7 @@ func usualReceivers(p *Page) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var4 string
-			templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.URL(NewWebhookPath(kind))).ResolveURL(ctx)
+			templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.URL(newWebhookPath(kind))).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
 				return templ.Error{Err: templ_7745c5c3_Err, FileName: `webhook_form.templ`, Line: 21, Col: 55}
 			}
@@ -144,7 +144,7 @@ func ChooseReceiver(p *Page) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Choice(p, RemindersPath, p.T("phonepage.phone"), p.T("phonepage.about")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = choiceCard(p, RemindersPath, p.T("phonepage.phone"), p.T("phonepage.about")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -162,7 +162,7 @@ func ChooseReceiver(p *Page) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(p, p.T("receiverpage.where")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(p, p.T("receiverpage.where")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -187,7 +187,7 @@ func receiverChoice(p *Page, kind string) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = Choice(p, NewWebhookPath(kind), p.T("receiver."+kind+".label"), p.T("receiver."+kind+".about")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = choiceCard(p, newWebhookPath(kind), p.T("receiver."+kind+".label"), p.T("receiver."+kind+".about")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -363,11 +363,11 @@ func WebhookForm(p *Page, d WebhookFormData) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if !d.IsDevice() {
-					templ_7745c5c3_Err = Input(f, d.address(p)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = textInput(f, d.address(p)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = Approved(p, d.Approved, AllWebhooksPath, "approvals.self_target").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = approvedPlaces(p, d.Approved, AllWebhooksPath, "approvals.self_target").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -377,7 +377,7 @@ func WebhookForm(p *Page, d WebhookFormData) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if !d.IsPhone() {
-					templ_7745c5c3_Err = Input(f, Field{Name: "name", Label: p.T("form.name")}).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = textInput(f, Field{Name: "name", Label: p.T("form.name")}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -386,7 +386,7 @@ func WebhookForm(p *Page, d WebhookFormData) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = KindFields(f, d.Receiver, fields.Where(func(one field.Field) bool { return !one.Folded })).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = kindFields(f, d.Receiver, fields.Where(func(one field.Field) bool { return !one.Folded })).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -404,13 +404,13 @@ func WebhookForm(p *Page, d WebhookFormData) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = Submit(p, p.T("form.save"), back).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = submitButton(p, p.T("form.save"), back).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -420,7 +420,7 @@ func WebhookForm(p *Page, d WebhookFormData) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(f.Page, p.T("receiver."+d.Receiver+".label")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = layout(f.Page, p.T("receiver."+d.Receiver+".label")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -521,16 +521,16 @@ func webhookLogin(f Form, d WebhookFormData) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Notice(Plain, f.T("receiverpage.login_held")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = callout(Plain, f.T("receiverpage.login_held")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Checkbox(f, Field{Name: "ohneZugang", Label: f.T("receiverpage.no_login")}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = checkbox(f, Field{Name: "ohneZugang", Label: f.T("receiverpage.no_login")}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else if d.HasLogin() {
-			templ_7745c5c3_Err = Checkbox(f, Field{
+			templ_7745c5c3_Err = checkbox(f, Field{
 				Name: "ohneZugang", Label: f.T("receiverpage.drop_login"), Hint: f.T("receiverpage.login_kept"),
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -538,7 +538,7 @@ func webhookLogin(f Form, d WebhookFormData) templ.Component {
 			}
 		}
 		if sort != receiver.PasswordLogin {
-			templ_7745c5c3_Err = Input(f, secret("zugang.token", "receiverpage.token")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textInput(f, secret("zugang.token", "receiverpage.token")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -548,11 +548,11 @@ func webhookLogin(f Form, d WebhookFormData) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Input(f, Field{Name: "zugang.benutzer", Label: f.T("receiverpage.user"), Literal: true}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textInput(f, Field{Name: "zugang.benutzer", Label: f.T("receiverpage.user"), Literal: true}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Input(f, secret("zugang.passwort", "signin.password")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textInput(f, secret("zugang.passwort", "signin.password")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -616,19 +616,19 @@ func webhookMore(f Form, d WebhookFormData, folded field.List) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if d.IsPhone() {
-			templ_7745c5c3_Err = Input(f, Field{Name: "name", Label: f.T("form.name")}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textInput(f, Field{Name: "name", Label: f.T("form.name")}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		for _, one := range folded {
-			templ_7745c5c3_Err = KindField(f, d.Receiver, one, f.Describe(d.Receiver, one.Name)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = kindField(f, d.Receiver, one, f.Describe(d.Receiver, one.Name)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
 		if d.Kind().Traits().Refresh != receiver.RefreshRefused {
-			templ_7745c5c3_Err = Input(f, Field{
+			templ_7745c5c3_Err = textInput(f, Field{
 				Name: "auffrischen", Label: f.T("receiverpage.refresh"), Hint: f.T("receiverpage.refresh_hint"),
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -652,7 +652,7 @@ func webhookMore(f Form, d WebhookFormData, folded field.List) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = Checkbox(f, Field{
+		templ_7745c5c3_Err = checkbox(f, Field{
 			Name: "selbstEinschalten", Label: f.T("receiverpage.revive"), Hint: f.T("receiverpage.revive_hint"),
 		}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {

@@ -66,31 +66,31 @@ func holiday(p *Page, cards []WebhookCard) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = DateInput(f, Field{
+					templ_7745c5c3_Err = dateInput(f, Field{
 						Name: "pauseBis", Label: p.T("webhookpage.holiday_until"), Hint: p.T("webhookpage.holiday_hint"),
 					}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = Submit(p, p.T("webhookpage.holiday_start"), "").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = submitButton(p, p.T("webhookpage.holiday_start"), "").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = PostForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = postForm(f).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				if until != "" {
-					templ_7745c5c3_Err = Button(p, HolidayPath+"/beenden", p.T("webhookpage.holiday_end")).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = postButton(p, HolidayPath+"/beenden", p.T("webhookpage.holiday_end")).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Fold(p.T("webhookpage.holiday"), until != "" || f.Refused).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = fold(p.T("webhookpage.holiday"), until != "" || f.Refused).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

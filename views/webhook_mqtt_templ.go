@@ -108,7 +108,7 @@ func brokerTopics(p *Page, w webhook.Listing) templ.Component {
 						return templ_7745c5c3_Err
 					}
 					if row.unconfirmed {
-						templ_7745c5c3_Err = Badge(Warning, p.T("attempt.unconfirmed")).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = badge(Warning, p.T("attempt.unconfirmed")).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -123,7 +123,7 @@ func brokerTopics(p *Page, w webhook.Listing) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if len(w.Connection.Unconfirmed) > 0 {
-					templ_7745c5c3_Err = Notice(Warning, p.T("mqtt.needs_rights")).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = callout(Warning, p.T("mqtt.needs_rights")).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -134,7 +134,7 @@ func brokerTopics(p *Page, w webhook.Listing) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Section(p.T("mqtt.topics"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pageSection(p.T("mqtt.topics"), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -129,7 +129,8 @@ func (s *Service) tellOfFailure(tx *db.Tx, source Source) error {
 		text = i18n.M("source.mail.silent", source.Name)
 	}
 	return s.Notices.Tell(tx, source.UserID, notice.Notice{Kind: notice.SourceFailing, Letter: mail.Letter{
-		Subject: i18n.M("source.mail.subject"), Path: owner.Home() + "/quellen", Paragraphs: []i18n.Message{text},
+		Subject: i18n.M("source.mail.subject"), Path: owner.Home() + notice.SourcesPage,
+		Paragraphs: []i18n.Message{text},
 	}})
 }
 

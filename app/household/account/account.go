@@ -65,10 +65,13 @@ const (
 // Home is the path of the account's page, below which its sources and webhooks have theirs.
 func (u User) Home() string {
 	if u.IsGroup {
-		return GroupsPage + "/" + u.ID.String()
+		return GroupHome(u.ID)
 	}
 	return ProfilePage
 }
+
+// GroupHome is [User.Home] for a group's id.
+func GroupHome(group db.ID) string { return GroupsPage + "/" + group.String() }
 
 // Speaks returns the language for messages outside the browser.
 func (u User) Speaks() i18n.Language { return cmp.Or(u.Language, u.SeenLanguage, i18n.German) }

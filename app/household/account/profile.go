@@ -26,11 +26,7 @@ func (s *Service) SetProfile(id db.ID, p Profile) error {
 	if err != nil {
 		return err
 	}
-	zone, err := zoneName(p.Zone)
-	if err != nil {
-		return err
-	}
-	language, err := parseLanguage(p.Language)
+	zone, language, err := parseZoneAndLanguage(p.Zone, p.Language)
 	if err != nil {
 		return err
 	}
@@ -52,11 +48,7 @@ func (s *Service) SetProfile(id db.ID, p Profile) error {
 
 // SetGroupProfile saves the zone of a group's days and the language of its messages.
 func (s *Service) SetGroupProfile(actor Actor, rawZone, rawLanguage string) error {
-	zone, err := zoneName(rawZone)
-	if err != nil {
-		return err
-	}
-	language, err := parseLanguage(rawLanguage)
+	zone, language, err := parseZoneAndLanguage(rawZone, rawLanguage)
 	if err != nil {
 		return err
 	}
@@ -70,11 +62,13 @@ func (s *Service) setZoneAndLanguage(tx *db.Tx, id db.ID, zone string, language 
 	return s.setZone(tx, id, zone)
 }
 
-func parseLanguage(raw string) (i18n.Language, error) {
-	if input.Trim(raw) == "" {
-		return "", nil
+func parseZoneAndLanguage(rawZone, rawLanguage string) (zone string, language i18n.Language, err error) {
+	zone, err = zoneName(rawZone)
+	if err != nil || input.Trim(rawLanguage) == "" {
+		return zone, "", err
 	}
-	return input.Choice("sprache", raw, i18n.German, i18n.English)
+	language, err = input.Choice("sprache", rawLanguage, i18n.German, i18n.English)
+	return zone, language, err
 }
 
 // setEmail ends the user's links: whoever reads the old address's mail may hold one.

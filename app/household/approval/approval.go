@@ -33,17 +33,20 @@ type Dependencies struct {
 
 // List is one of the two lists.
 type List struct {
+	// Field is the list's name in forms and faults.
+	Field string
+	// AdminsPage has the list and answers requests. OwnersPage, below an account's home, shows what waits for them.
+	AdminsPage, OwnersPage string
+
 	db      *db.DB
 	home    outbound.Home
 	notices *notice.Service
 
-	name, field string
-	// adminsPage answers requests, and ownersPage shows what waited for them.
-	adminsPage, ownersPage string
-	folders                bool
-	kinds                  map[string]bool
-	added, removed         audit.Action
-	refusal                string
+	name           string
+	folders        bool
+	kinds          map[string]bool
+	added, removed audit.Action
+	refusal        string
 
 	asks   *limit.PerMinute[db.ID]
 	things Things
@@ -54,8 +57,8 @@ type List struct {
 func Targets(deps Dependencies, kinds map[string]bool) *List {
 	return &List{
 		db: deps.DB, home: deps.Home, notices: deps.Notices, asks: limit.New[db.ID](asksPerMinute),
-		name: "targets", field: "ziele", kinds: kinds,
-		adminsPage: notice.AllWebhooksPage, ownersPage: notice.WebhooksPage,
+		name: "targets", Field: "ziele", kinds: kinds,
+		AdminsPage: notice.AllWebhooksPage, OwnersPage: notice.WebhooksPage,
 		added: "ziel.freigegeben", removed: "ziel.entzogen", refusal: "approval.ask_target",
 	}
 }
@@ -64,8 +67,8 @@ func Targets(deps Dependencies, kinds map[string]bool) *List {
 func Sources(deps Dependencies) *List {
 	return &List{
 		db: deps.DB, home: deps.Home, notices: deps.Notices, asks: limit.New[db.ID](asksPerMinute),
-		name: "sources", field: "quellen", folders: true,
-		adminsPage: notice.AllSourcesPage, ownersPage: notice.SourcesPage,
+		name: "sources", Field: "quellen", folders: true,
+		AdminsPage: notice.AllSourcesPage, OwnersPage: notice.SourcesPage,
 		added: "quelle.freigegeben", removed: "quelle.entzogen", refusal: "approval.ask_source",
 	}
 }

@@ -106,7 +106,7 @@ func (l *List) parse(texts []string) (Lines, error) {
 		line, err := l.parseLine(text)
 		if err != nil {
 			message := i18n.M("approval.bad_line", strconv.Itoa(i+1), quote(text))
-			return nil, fault.At(l.field, message.Then(fault.Of(err).Message))
+			return nil, fault.At(l.Field, message.Then(fault.Of(err).Message))
 		}
 		lines = lines.with(line)
 		if len(lines) > maxLines {

@@ -75,7 +75,7 @@ func (l *List) AskWhileSaving(tx *db.Tx, actor account.Actor, id db.ID) error {
 	return l.notices.TellAdmins(tx, 0, notice.Notice{Kind: notice.ApprovalAsked, Letter: mail.Letter{
 		Subject:    i18n.M("request.mail.asked", asker.Name),
 		Paragraphs: []i18n.Message{i18n.M("request.asks", asker.Name).Then(i18n.M("request.place", use.Need.String()))},
-		Path:       l.adminsPage,
+		Path:       l.AdminsPage,
 	}})
 }
 
@@ -197,7 +197,7 @@ func (l *List) decide(tx *db.Tx, use Use, to State) error {
 	return l.notices.Tell(tx, owner.ID, notice.Notice{Kind: kind, Letter: mail.Letter{
 		Subject:    i18n.M("request.mail." + string(to)),
 		Paragraphs: []i18n.Message{use.News().Then(i18n.M("request.place", use.Need.Place))},
-		Path:       owner.Home() + l.ownersPage,
+		Path:       owner.Home() + l.OwnersPage,
 	}})
 }
 

@@ -75,8 +75,7 @@ func (c *call) authorizationAddress(ctx context.Context, t trip) (string, error)
 	if err != nil {
 		return "", err
 	}
-	refused := c.refusesClient(ctx, client)
-	if refused {
+	if c.refusesClient(ctx, client) {
 		return "", c.fault("provider.unknown_client", c.ReturnAddress(), c.settings.ClientID)
 	}
 	options := requestOptions(t)

@@ -121,8 +121,7 @@ func (s *Service) BeginConfirm(ctx context.Context, visitor Visitor, errand Erra
 }
 
 func (s *Service) begin(ctx context.Context, t trip) (string, error) {
-	allowed := s.starts.Allow(t.visitor.From)
-	if !allowed {
+	if !s.starts.Allow(t.visitor.From) {
 		return "", errTooManyTrips
 	}
 	t.drawSecrets()

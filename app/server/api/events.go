@@ -22,9 +22,8 @@ func (s *handlers) eventRoutes() []route {
 	publish := op("POST /api/v1/ereignisse", account.LevelEvents, http.StatusAccepted,
 		"Publish an event of at most 1 MB and 64 levels; it is on disk when the reply comes", s.publish).
 		withLargeBodies(maxLargeEvents)
-	described := publish
-	described.in = reflect.TypeFor[event.Publication]() // the handler reads it, under the limits of an event
-	return slices.Concat([]route{described}, s.eventWebhookRoutes(), s.deliveryRoutes())
+	publish.in = reflect.TypeFor[event.Publication]() // the handler reads it, under the limits of an event
+	return slices.Concat([]route{publish}, s.eventWebhookRoutes(), s.deliveryRoutes())
 }
 
 // withLargeBodies bounds a route's memory: at most n bodies above the usual size are handled at once.

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"fmt"
 	"net/http"
 
 	"zaehlwerk/app/base/fault"
@@ -75,13 +74,4 @@ func (s *handlers) updateGroup(c *call, draft account.GroupDraft) (groupJSON, er
 
 func (s *handlers) deleteGroup(c *call, _ none) (none, error) {
 	return none{}, s.Accounts.DeleteGroup(c.Person.Name, c.id())
-}
-
-func (s *handlers) householdMetrics(e *exposition) error {
-	members := e.gauge("group_members", "A group's members.")
-	groups, err := s.Accounts.Groups()
-	for _, group := range groups {
-		members.add(int64(len(group.Members)), fmt.Sprintf("group=%q", group.ID))
-	}
-	return err
 }

@@ -49,6 +49,15 @@ func (s *handlers) attentionMetrics(e *exposition) error {
 	return err
 }
 
+func (s *handlers) householdMetrics(e *exposition) error {
+	members := e.gauge("group_members", "A group's members.")
+	groups, err := s.Accounts.Groups()
+	for _, group := range groups {
+		members.add(int64(len(group.Members)), fmt.Sprintf("group=%q", group.ID))
+	}
+	return err
+}
+
 func (s *handlers) webhookMetrics(e *exposition) error {
 	active := e.gauge("webhook_active", "1 if a counter webhook is on and has its target.")
 	failures := e.gauge("webhook_failures", "A counter webhook's failed attempts in a row.")

@@ -10,7 +10,7 @@ import (
 func (s *handlers) placeRoutes() []route {
 	return []route{
 		page(views.PlacesPath, admins, showPlaces),
-		form(views.PlacesPath, admins, replaceApprovals(s.Places, "quellen", views.PlacesPath), showPlaces),
+		form(views.PlacesPath, admins, replaceApprovals(s.Places), showPlaces),
 		form(views.PlacesPath+"/privat/{id}/entziehen", admins, removePrivateFolder, showPlaces),
 	}
 }
@@ -42,15 +42,15 @@ func removePrivateFolder(v *visit) error {
 	return v.done(views.PlacesPath, "form.saved")
 }
 
-func replaceApprovals(list *approval.List, field, path string) handler {
+func replaceApprovals(list *approval.List) handler {
 	return func(v *visit) error {
-		text := v.given(field)
+		text := v.given(list.Field)
 		if text == nil { // not the same as an empty list
-			return fault.Field(field, "input.missing")
+			return fault.Field(list.Field, "input.missing")
 		}
 		if _, err := list.Edit(v.user.Name, v.seen(), input.Lines(*text)); err != nil {
 			return err
 		}
-		return v.done(path, "form.saved")
+		return v.done(list.AdminsPage, "form.saved")
 	}
 }

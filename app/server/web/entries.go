@@ -102,7 +102,7 @@ func createEntry(v *visit) error {
 		return err
 	}
 	if e.Counts(v.today()).IsZero() {
-		return v.done(v.onward(), "entry.added_for_later", e.Title, (&views.Page{Language: v.language()}).Date(e.Due))
+		return v.done(v.onward(), "entry.added_for_later", e.Title, v.wording().Date(e.Due))
 	}
 	return v.done(v.onward(), "entry.added", e.Title)
 }

@@ -1,6 +1,8 @@
 package web
 
 import (
+	"slices"
+
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/event"
 	"zaehlwerk/views"
@@ -8,9 +10,10 @@ import (
 
 const oneEventWebhook = views.EventWebhooksPath + "/{id}"
 
-func eventWebhookRoutes() []route {
+func eventRoutes() []route {
 	const one = oneEventWebhook
-	return []route{
+	return slices.Concat(eventFormRoutes(), deliveryRoutes(), []route{
+		page(views.EventWebhooksPath, admins, showEventWebhooks),
 		page(one, admins, showEventWebhook),
 		form(one+"/probe", admins, probeEventWebhook, showEventWebhook),
 		form(one+"/einschalten", admins, switchEventWebhook(true, "eventpage.switched_on"), showEventWebhook),
@@ -18,7 +21,15 @@ func eventWebhookRoutes() []route {
 		form(one+"/geheimnis/anzeigen", admins, revealEventSecret, showEventWebhook),
 		form(one+"/geheimnis", admins, rotateEventSecret, showEventWebhook),
 		form(one+"/loeschen", admins, deleteEventWebhook, showEventWebhook),
+	})
+}
+
+func showEventWebhooks(v *visit) error {
+	webhooks, err := v.Events.List()
+	if err != nil {
+		return err
 	}
+	return v.render(views.EventWebhooks(v.page(), webhooks, v.Site.Absolute(v.r, "/api/v1/ereignisse")))
 }
 
 func showEventWebhook(v *visit) error {

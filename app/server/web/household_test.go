@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -131,4 +132,15 @@ func TestAKeyThatEndsWithAMemberRaisesTheMarkUntilSomeoneDecides(t *testing.T) {
 			cleos.Post(home+"/beendet/2/verzichten").Want(200).Lacks(attention, key.ended)
 		})
 	}
+}
+
+func TestTheUsersPageGoesOnAfterFifty(t *testing.T) {
+	Run(t, func(_ *testing.T, w *World) {
+		b := w.Admin("anna").Browser()
+		for i := range 50 {
+			w.User(fmt.Sprintf("person%02d", i))
+		}
+		b.Get("/werkbank/benutzer").Want(200, "<strong>person48<", "?nach=50").Lacks("<strong>person49<")
+		b.Get("/werkbank/benutzer?nach=50").Want(200, "<strong>person49<").Lacks("<strong>person48<", "?nach=")
+	})
 }

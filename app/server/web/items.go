@@ -117,7 +117,7 @@ func changeDeadline(v *visit) error {
 		return err
 	}
 	// The row may have moved out of sight, so the page says it too. It names no title: it may be a document's.
-	date := (&views.Page{Language: v.language()}).FullDate(day)
+	date := v.wording().FullDate(day)
 	return v.doneWith(v.onward(), views.Flash{Message: i18n.M("deadline.changed", date), UndoDeadline: path})
 }
 

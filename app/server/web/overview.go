@@ -192,7 +192,7 @@ func (v *visit) checklist(hasSource bool) (c views.Checklist, err error) {
 	if err != nil {
 		return c, err
 	}
-	c.NeedsBackup = v.user.Admin && !backups.OnOtherDisk
+	c.NeedsBackup = v.user.Admin && (!backups.OnOtherDisk || backups.Unproven)
 	size, err := v.Entries.Size(v.user.ID)
 	if err != nil {
 		return c, err
@@ -205,8 +205,7 @@ func (v *visit) checklist(hasSource bool) (c views.Checklist, err error) {
 
 // previewLine stores nothing. It is a form so that what is typed stays out of a proxy's log.
 func previewLine(v *visit) error {
-	// It is not v.page(), which would look into everything that raises the "!" at each key.
-	p := &views.Page{Language: v.language(), Zone: v.Accounts.Zone(v.user), Now: v.DB.Now()}
+	p := v.wording() // this runs at each key
 	e, err := entry.ReadLine(v.value("zeile"), p.Today())
 	if err != nil {
 		return v.render(views.Understood(p, e, p.Say(fault.Of(err).Message)))

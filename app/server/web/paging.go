@@ -1,19 +1,10 @@
 package web
 
 import (
-	"strconv"
-
 	"zaehlwerk/app/base/db"
 )
 
 const pageSize = 50
-
-// pageNumber is the page of a list that the query asks for, counted from 0.
-func (v *visit) pageNumber() int {
-	const last = 100_000
-	n, _ := strconv.Atoi(v.value("seite")) // anything else is the first
-	return min(max(n, 1), last) - 1
-}
 
 // paged fetches the page of a list that the query asks for. first and next are
 // the paths of other pages, or empty.

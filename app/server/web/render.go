@@ -44,6 +44,11 @@ func (v *visit) page() *views.Page {
 	return p
 }
 
+// wording is a page that can only put things into words. Unlike [visit.page], it asks the database nothing.
+func (v *visit) wording() *views.Page {
+	return &views.Page{Language: v.language(), Zone: v.Accounts.Zone(v.user), Now: v.DB.Now()}
+}
+
 // addHousehold adds what waits for the visitor, and on a group's page its members.
 func (v *visit) addHousehold(p *views.Page) (err error) {
 	p.Attention, err = v.attention()

@@ -7,23 +7,17 @@ import (
 	"zaehlwerk/views"
 )
 
-// approvalList is a list with the pages on which admins keep it, and on which owners keep what depends on it.
-type approvalList struct {
-	*approval.List
-	adminsPage, ownersPage string
-}
+// approvalList has the handlers that both lists have.
+type approvalList struct{ *approval.List }
 
-func (s *handlers) approvalLists() []approvalList {
-	return []approvalList{
-		{s.Targets, views.AllWebhooksPath, views.NotificationsPath},
-		{s.Places, views.PlacesPath, views.SourcesPath},
-	}
-}
+func (s *handlers) approvalLists() []approvalList { return []approvalList{{s.Targets}, {s.Places}} }
+
+func (l approvalList) ownersPath() string { return views.ProfilePath + l.OwnersPage }
 
 // requestRoutes name a request by the id of the webhook or source that waits.
 func (s *handlers) requestRoutes() (routes []route) {
 	for _, list := range s.approvalLists() {
-		own, anyones := list.ownersPage+"/{id}", views.RequestsPath(list.adminsPage)+"/{id}"
+		own, anyones := list.ownersPath()+"/{id}", views.RequestsPath(list.AdminsPage)+"/{id}"
 		routes = append(routes,
 			form(own+"/freigabe", members, list.ask, showRefusal),
 			form(own+"/zurueckziehen", members, list.withdraw, showRefusal),
@@ -40,16 +34,16 @@ func (l approvalList) ask(v *visit) error {
 		return err
 	}
 	if v.user.Admin {
-		return v.done(v.backOr(l.ownersPage), "request.you_granted")
+		return v.done(v.backOr(l.ownersPath()), "request.you_granted")
 	}
-	return v.redirect(v.backOr(l.ownersPage))
+	return v.redirect(v.backOr(l.ownersPath()))
 }
 
 func (l approvalList) withdraw(v *visit) error {
 	if err := l.Withdraw(v.actor(), v.id()); err != nil {
 		return err
 	}
-	return v.done(v.backOr(l.ownersPage), "request.withdrawn")
+	return v.done(v.backOr(l.ownersPath()), "request.withdrawn")
 }
 
 func (l approvalList) closeAnswer(v *visit) error {
@@ -64,7 +58,7 @@ func (l approvalList) answer(grant bool, confirmation string) handler {
 		if err := l.Answer(v.user.Name, v.id(), v.value(views.AskedForField), grant); err != nil {
 			return err
 		}
-		return v.done(v.backOr(l.adminsPage), confirmation)
+		return v.done(v.backOr(l.AdminsPage), confirmation)
 	}
 }
 
@@ -104,7 +98,7 @@ func (v *visit) requests() (shown []views.Request, err error) {
 			return nil, err
 		}
 		for _, use := range uses {
-			request := views.Request{Use: use, AdminsPage: list.adminsPage, OwnersPage: list.ownersPage}
+			request := views.Request{Use: use, AdminsPage: list.AdminsPage, OwnersPage: list.OwnersPage}
 			if request.Owner, err = account.Get(v.DB, use.OwnerID); err != nil {
 				return nil, err
 			}

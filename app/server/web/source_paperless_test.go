@@ -10,8 +10,8 @@ import (
 	"time"
 
 	. "zaehlwerk/app/apptest"
+	"zaehlwerk/app/base/field"
 	"zaehlwerk/app/source/paperless/paperlesstest"
-	"zaehlwerk/views"
 )
 
 const paperlessOrigin = "http://paperless.lan:8000"
@@ -222,7 +222,7 @@ func TestThePaperlessFormFoldsAwayOnlyWhatIsNotSet(t *testing.T) {
 	inGuidedForm(t, func(t *testing.T, g *guidedForm) {
 		folded := func() string {
 			_, fold, _ := strings.Cut(g.page.Body, `<details class="more">`)
-			return strings.Join((&guidedForm{page: Response{Body: fold}}).shown()[views.AskedField], " ")
+			return strings.Join((&guidedForm{page: Response{Body: fold}}).shown()[field.Asked], " ")
 		}
 		g.connect("anna")
 		Equal(t, "with a suggested checkbox", folded(), "postTags fristTags vorlauf linkUrl nurEigene")

@@ -7,7 +7,7 @@ import (
 	"zaehlwerk/views"
 )
 
-// typedDay reads a [views.DateInput], which takes „morgen“ and „15.1.“ too. A day in the
+// typedDay reads a date field, which takes „morgen“ and „15.1.“ too. A day in the
 // past is most often a slip in the year, so it needs confirming, unless it is the stored one.
 func (v *visit) typedDay(name string, stored calendar.Day) (calendar.Day, error) {
 	today := v.today()

@@ -10,6 +10,7 @@ import (
 	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/audit"
+	"zaehlwerk/app/source"
 	"zaehlwerk/backup"
 	"zaehlwerk/views"
 )
@@ -170,7 +171,7 @@ func (v *visit) restore(actor string) error {
 
 // unreadableSources returns those whose first read here has failed. The restore
 // has succeeded whatever happens here, and the page must say so.
-func (v *visit) unreadableSources() (failing []views.UnreadableSource) {
+func (v *visit) unreadableSources() []source.Source {
 	ctx, cancel := context.WithTimeout(v.r.Context(), readPatience)
 	defer cancel()
 	v.Sources.AwaitFirstReads(ctx)
@@ -178,8 +179,5 @@ func (v *visit) unreadableSources() (failing []views.UnreadableSource) {
 	if err != nil {
 		v.Log.Error("could not list the sources after a restore", "error", err)
 	}
-	for _, source := range sources {
-		failing = append(failing, views.UnreadableSource{Name: source.Name, Place: source.Place, Cause: source.Cause})
-	}
-	return failing
+	return sources
 }

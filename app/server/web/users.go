@@ -2,7 +2,6 @@ package web
 
 import (
 	"slices"
-	"strconv"
 
 	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/i18n"
@@ -40,13 +39,12 @@ func showUsers(v *visit) error {
 		return err
 	}
 	d := views.UsersData{Everyone: everyone, Groups: groups, OnlyAdmin: onlyAdmin, MailFailures: failures}
-	n := v.pageNumber()
-	d.Shown = everyone[min(n*pageSize, len(everyone)):]
-	if n > 0 {
-		d.Previous = views.UsersPath + "?seite=" + strconv.Itoa(n)
+	after := func(cursor db.ID, _ int) ([]account.User, error) {
+		return everyone[slices.IndexFunc(everyone, func(u account.User) bool { return u.ID == cursor })+1:], nil
 	}
-	if len(d.Shown) > pageSize {
-		d.Shown, d.Next = d.Shown[:pageSize], views.UsersPath+"?seite="+strconv.Itoa(n+2)
+	d.Shown, d.First, d.Next, err = paged(v, views.UsersPath, after, func(u account.User) db.ID { return u.ID })
+	if err != nil {
+		return err
 	}
 	d.Ties, err = v.Accounts.Ties(v.DB)
 	if err != nil {

@@ -10,8 +10,7 @@ func (s *handlers) allWebhookRoutes() []route {
 	const one = views.AllWebhooksPath + "/{id}"
 	return []route{
 		page(views.AllWebhooksPath, admins, showAllWebhooks),
-		form(views.AllWebhooksPath, admins, replaceApprovals(s.Targets, "ziele", views.AllWebhooksPath),
-			showAllWebhooks),
+		form(views.AllWebhooksPath, admins, replaceApprovals(s.Targets), showAllWebhooks),
 		form(one+"/einschalten", admins, switchAnyWebhook(true), showAllWebhooks),
 		form(one+"/ausschalten", admins, switchAnyWebhook(false), showAllWebhooks),
 		form(one+"/loeschen", admins, deleteAnyWebhook, showAllWebhooks),
