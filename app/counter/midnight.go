@@ -194,6 +194,9 @@ func (s *Service) recountIfNeeded(tx *db.Tx) error {
 
 // moveDeadlines counts the accounts anew whose day has ended, and returns when the next one does.
 func (s *Service) moveDeadlines(tx *db.Tx) (time.Time, error) {
+	if err := s.recountIfNeeded(tx); err != nil { // the clock may have been unset at the start
+		return time.Time{}, err
+	}
 	if err := s.recountWhere(tx, `?1 < holds_from OR ?1 >= holds_until`, tx.Now); err != nil {
 		return time.Time{}, err
 	}

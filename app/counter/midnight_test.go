@@ -108,6 +108,20 @@ func TestAnUnsetClockCausesNoRecount(t *testing.T) {
 	})
 }
 
+func TestARecountThatIsDueAtAStartWaitsForTheClock(t *testing.T) {
+	Run(t, func(t *testing.T, w *World) { // 06:30 UTC, when it is still yesterday in Honolulu
+		anna := w.User("anna")
+		deadline(anna, "2027-01-11")
+		w.Stop()
+		w.SetClock(time.Unix(0, 0))
+		w.Flags.TZ = "Pacific/Honolulu"
+		w.Start()
+		w.SetClock(Epoch.Add(time.Minute))
+		w.Sleep(time.Minute)
+		Equal(t, "in the new zone", anna.Counters().Numbers, counter.Numbers{Upcoming: 1})
+	})
+}
+
 func TestAMidnightThatMovesNoDeadlineWritesNothing(t *testing.T) {
 	Run(t, func(t *testing.T, w *World) {
 		anna := w.User("anna")
