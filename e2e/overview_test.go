@@ -229,6 +229,8 @@ func foundAndReopened(t *testing.T, s listScene) {
 	s.Click("Erledigt")
 	s.Tap("Rückgängig : Müllgebühr 2026")
 	harness.Eventually(t, "the undo", func() bool { return s.anna.doneTitles() == "[]" })
+	s.See("Erledigt Rückgängig gemacht")
+	s.Inspect("done-undone")
 	s.Click("Übersicht")
 	wantSame(t, "the reopened entry", s.states("Müllgebühr 2026"), "open")
 }

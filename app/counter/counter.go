@@ -36,8 +36,8 @@ type Change struct {
 	Arrivals []Arrival
 	// By is the person who caused the change on the pages, or zero.
 	By db.ID
-	// Waited is true if the source was read only at the end of a poke's wait. Webhooks
-	// wait as long for further changes, and need not do so a second time.
+	// Waited is true if a poke caused the read. After a poke, a source waits a few seconds for further
+	// changes before it is read. Webhooks would wait as long before they send, and can now skip that.
 	Waited bool
 }
 

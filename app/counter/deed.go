@@ -77,12 +77,12 @@ type Deed struct {
 	rests rests
 }
 
-// stands is the SQL for a deed that is still in force.
-const stands = `NOT undone AND action != '` + string(Undo) + `'`
+// inForce is the SQL for a deed that is neither an undo nor undone.
+const inForce = `NOT undone AND action != '` + string(Undo) + `'`
 
 const deedColumns = `id, user_id, source, address, item, step, action, at, who, title, due, previous, reversal,
-	undone, seen_as, rests, ` + stands + ` AND NOT EXISTS (SELECT 1 FROM deeds later
-		WHERE item = deeds.item AND source = deeds.source AND id > deeds.id AND ` + stands + `)`
+	undone, seen_as, rests, ` + inForce + ` AND NOT EXISTS (SELECT 1 FROM deeds later
+		WHERE item = deeds.item AND source = deeds.source AND id > deeds.id AND ` + inForce + `)`
 
 func (d *Deed) fields() []any {
 	return []any{
@@ -143,7 +143,7 @@ func Record(tx *db.Tx, actor account.Actor, d Deed) error {
 func DeedsOn(q db.Querier, sourceID string, id int64) ([]Deed, error) {
 	const enough = 20
 	return db.All(q, (*Deed).fields, `SELECT `+deedColumns+` FROM deeds
-		WHERE item = ? AND source = ? AND `+stands+` ORDER BY id DESC LIMIT ?`, id, sourceID, enough)
+		WHERE item = ? AND source = ? AND `+inForce+` ORDER BY id DESC LIMIT ?`, id, sourceID, enough)
 }
 
 // Deeds returns up to limit deeds on the items of an account and its groups, the latest first. They begin

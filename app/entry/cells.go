@@ -85,13 +85,8 @@ func cellDate(cell string, today calendar.Day) (calendar.Day, error) {
 		return "", nil
 	}
 	cell = withoutTime(cell)
-	day, err := calendar.ParseDay("faellig", cell)
-	if err == nil {
-		return day, nil
-	}
-	words := when.Split(cell)
-	if _, end, ok := words.Period(0); ok && end == len(words) {
-		return "", err
+	if _, ok := when.ReadPeriod(cell); ok {
+		return calendar.ParseDay("faellig", cell) // which refuses it
 	}
 	return when.ReadField("faellig", cell, today)
 }
@@ -100,8 +95,7 @@ func cellRepeat(cell string) (_ Repeat, ok bool) {
 	if isVoid(cell) || slices.Contains(never, plain(cell)) {
 		return Repeat{}, true
 	}
-	words := when.Split(cell)
-	if period, end, ok := words.Period(0); ok && end == len(words) {
+	if period, ok := when.ReadPeriod(cell); ok {
 		return repeatOf(period), true
 	}
 	line := when.ReadLine(cell, anyDay)

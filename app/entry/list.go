@@ -11,7 +11,7 @@ import (
 
 const maxEntries = 50_000
 
-// lists are the accounts whose lists an account works on, its own first.
+// lists are the accounts whose lists an account works on: itself first, and then its groups.
 type lists []db.ID
 
 func listsOf(q db.Querier, owner account.User) (lists, error) {

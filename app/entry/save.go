@@ -144,7 +144,7 @@ func (s *Service) replace(tx *db.Tx, actor account.Actor, deed counter.Deed, old
 	return next, s.counters.Relist(tx, old.listed(), next.listed(), cause)
 }
 
-// move makes room for an entry on its new list, and gives that on its old one back.
+// move checks that an entry fits on its new list, and updates the sizes of both lists.
 func move(tx *db.Tx, old, next Entry) error {
 	taken, err := db.Value[bool](tx,
 		`SELECT EXISTS (SELECT 1 FROM entries WHERE user_id = ? AND id = ?)`, next.Owner, next.ID)

@@ -75,8 +75,7 @@ func (s *Service) SetApproval(tx *db.Tx, use approval.Use) error {
 	}
 	tx.AfterCommit(func() { s.pollers.with(use.ID, func(p *poller) { p.readAtOnce() }) })
 	// Without numbers, nothing is left that could be stale.
-	return tx.Exec(`UPDATE sources SET cause = NULL, failing_since = NULL, owner_told = false
-		WHERE id = ? AND read_at IS NULL`, use.ID)
+	return tx.Exec(`UPDATE sources SET `+notFailing+` WHERE id = ? AND read_at IS NULL`, use.ID)
 }
 
 // SaveAndAsk saves a draft that was refused for lack of an approval, without reading it,

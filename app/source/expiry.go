@@ -45,13 +45,12 @@ func (s *Service) checkExpiry(tx *db.Tx, id db.ID) (time.Duration, error) {
 			return 0, s.fail(tx, source, i18n.M("source.push_missing"))
 		}
 	}
-	return left, tx.Exec(`UPDATE sources SET cause = NULL, failing_since = NULL, owner_told = false
-		WHERE id = ? AND cause IS NOT NULL`, id)
+	return left, tx.Exec(`UPDATE sources SET `+notFailing+` WHERE id = ? AND cause IS NOT NULL`, id)
 }
 
-// waitingSince is the time of the last push, or of a restart since, for which a
-// push may have been refused. The memo keeps that restart until the next push,
-// so that a server which restarts every night still notices a dead script.
+// waitingSince returns the time from which the validity runs. That is the last push, or a later restart: the
+// script may have tried while this server was down. The memo keeps the first such restart until the next push.
+// If every restart counted, a server that restarts each night would never notice a dead script.
 func (s *Service) waitingSince(tx *db.Tx, source Source) (time.Time, error) {
 	since := source.Read
 	restarted, notRestarted := time.Parse(time.RFC3339Nano, source.memo)

@@ -42,7 +42,7 @@ type poller struct {
 	last      atomic.Pointer[remembered]
 	closed    memory.Map[int64, closedItem]
 
-	// failing is true after a read that failed. Others look at it, while failures is for the poller alone.
+	// failing is true after a read that failed. Other goroutines may look at it, but at none of what follows.
 	failing  atomic.Bool
 	failures int
 	watcher  Watcher

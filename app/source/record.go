@@ -67,9 +67,8 @@ func (s *Service) accept(tx *db.Tx, source Source, found Reading) error {
 	isSame := source.Cause.IsZero() && found.Memo == source.memo &&
 		found.Stale.Equal(source.reportedStale) && slices.Equal(found.Parts, source.reportedParts)
 	if !isSame {
-		err := tx.Exec(`UPDATE sources SET memo = ?, reported_stale = ?, reported_parts = ?,
-			cause = NULL, failing_since = NULL, owner_told = false WHERE id = ?`,
-			found.Memo, found.Stale, db.JSON(&found.Parts), source.ID)
+		err := tx.Exec(`UPDATE sources SET memo = ?, reported_stale = ?, reported_parts = ?, `+notFailing+`
+			WHERE id = ?`, found.Memo, found.Stale, db.JSON(&found.Parts), source.ID)
 		if err != nil {
 			return err
 		}

@@ -14,17 +14,18 @@ const followUp = 15 * time.Second
 
 // schedule says when a source is read next. It outlasts an edit of the source.
 type schedule struct {
-	// wait is the webhooks' wait.
+	// wait is the time from a poke to its read, so that a batch of changes is read once.
 	wait time.Duration
 	wake chan struct{}
 
 	mu sync.Mutex
 	// The times of the next reads by the monotonic clock, zero where none is planned.
 	poked, afterPokes, routine time.Time
-	// asked says that something has changed on this side, such as the time zone. The next
-	// read must then look at everything, unless it is one for the changed items alone.
-	asked bool
-	// changed are the items that those who wait have changed. With waitsForAll, one of them waits for more.
+	// changedHere says that something has changed on this side, such as the time zone. The
+	// next read must then look at everything, unless it is one for the changed items alone.
+	changedHere bool
+	// changed are the items that people have just changed, and wait to see read. waitsForAll
+	// is true if somebody waits for a read of the whole source.
 	changed     []int64
 	waitsForAll bool
 	// waiting are closed once a read that began after they were added is recorded.
@@ -36,7 +37,7 @@ type schedule struct {
 
 // occasion is why a source is read.
 type occasion struct {
-	// waited is true at the end of a poke's wait.
+	// waited is true if a poke has caused it; see Waited in [Reading].
 	waited bool
 	// wakes is true if it is read even while it sleeps.
 	wakes bool
@@ -60,7 +61,7 @@ func (s *schedule) readWithin(delay time.Duration) {
 
 // readSoon is readWithin for when something has changed on this side.
 func (s *schedule) readSoon(delay time.Duration) {
-	s.plan(func(now time.Time) { s.routine, s.asked = calendar.Sooner(s.routine, now.Add(delay)), true })
+	s.plan(func(now time.Time) { s.routine, s.changedHere = calendar.Sooner(s.routine, now.Add(delay)), true })
 }
 
 // readAtOnce plans a read at once, of some items or without any of everything.
@@ -138,8 +139,8 @@ func (s *schedule) take() (_ occasion, sleep time.Duration) {
 func (s *schedule) begin(why occasion) (_ Scope, changed []int64, finish func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.waitsForAll || s.asked && why.scope != ChangedItems {
-		why.scope, s.asked = Everything, false
+	if s.waitsForAll || s.changedHere && why.scope != ChangedItems {
+		why.scope, s.changedHere = Everything, false
 	}
 	changed, waiting := s.changed, s.waiting
 	s.changed, s.waitsForAll, s.waiting, s.lastBegun = nil, false, nil, time.Now()

@@ -70,6 +70,9 @@ type Source struct {
 const columns = `id, user_id, kind, name, place, settings, token_by, read_at, cause, failing_since,
 	token_id, coalesce(poke_token, ''), revision, memo, owner_told, reported_stale, reported_parts, approval`
 
+// notFailing, in an UPDATE, ends a source's failure.
+const notFailing = `cause = NULL, failing_since = NULL, owner_told = false`
+
 func (s *Source) fields() []any {
 	return []any{
 		&s.ID, &s.UserID, &s.Kind, &s.Name, &s.Place, &s.storedSettings, &s.TokenBy,
@@ -108,7 +111,7 @@ type Dependencies struct {
 	Log       *slog.Logger
 	// Instance is what this server sends in InstanceHeader, to refuse it as its own source.
 	Instance string
-	// Wait is the webhooks' wait, and Interval the time between reads without a poke.
+	// Wait is the time from a poke to its read, and Interval that between reads without a poke.
 	Wait, Interval time.Duration
 	// Grace is how long a source may fail before it is stale.
 	Grace time.Duration

@@ -72,10 +72,11 @@ func ReadField(field, raw string, today calendar.Day) (calendar.Day, error) {
 	if err == nil || len(raw) > maxLine {
 		return day, err
 	}
-	words := Split(input.Unquote(raw))
-	if period, end, ok := words.Period(0); ok && end == len(words) {
+	text := input.Unquote(raw)
+	if period, ok := ReadPeriod(text); ok {
 		return period.After(today), nil
 	}
+	words := Split(text)
 	p := words.dayAt(0, today)
 	if p.day != "" && (p.to == len(words) || p.to == len(words)-1 && words.glued(p.to, ".,!")) {
 		return p.day, nil

@@ -79,6 +79,13 @@ var (
 	}()
 )
 
+// ReadPeriod reads a text that is nothing but a period, such as „3 Monate“.
+func ReadPeriod(text string) (period Period, ok bool) {
+	words := Split(text)
+	period, end, ok := words.Period(0)
+	return period, ok && end == len(words)
+}
+
 // Period reads the „14 Tagen“, „eines Monats“ or "thirty (30) calendar days"
 // that begins at a word, and returns where it ends.
 func (w Words) Period(at int) (period Period, end int, ok bool) {
