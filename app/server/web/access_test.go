@@ -3,6 +3,8 @@ package web
 import (
 	"strings"
 	"testing"
+
+	"zaehlwerk/app/household/approval"
 )
 
 // open lists what needs no session. Everything else is for members, or for
@@ -13,7 +15,9 @@ var open = []string{
 }
 
 func TestEveryRouteDecidesWhoMayCallIt(t *testing.T) {
-	for _, r := range (&handlers{}).routes() {
+	var s handlers
+	s.Targets, s.Places = approval.Targets(approval.Dependencies{}, nil), approval.Sources(approval.Dependencies{})
+	for _, r := range s.routes() {
 		want := members
 		if strings.HasPrefix(r.path, "/werkbank/") {
 			want = admins
@@ -40,7 +44,9 @@ type Route struct {
 
 // Routes lists all routes.
 func Routes() (routes []Route) {
-	for _, r := range (&handlers{}).routes() {
+	var s handlers
+	s.Targets, s.Places = approval.Targets(approval.Dependencies{}, nil), approval.Sources(approval.Dependencies{})
+	for _, r := range s.routes() {
 		routes = append(routes, Route{r.method, r.path, r.access == anyone, r.access == admins})
 	}
 	return routes

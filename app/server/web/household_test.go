@@ -141,6 +141,6 @@ func TestTheUsersPageGoesOnAfterFifty(t *testing.T) {
 			w.User(fmt.Sprintf("person%02d", i))
 		}
 		b.Get("/werkbank/benutzer").Want(200, "<strong>person48<", "?nach=50").Lacks("<strong>person49<")
-		b.Get("/werkbank/benutzer?nach=50").Want(200, "<strong>person49<").Lacks("<strong>person48<", "?nach=")
+		b.Get("/werkbank/benutzer?nach=50").Want(200, "<strong>person49<").Lacks("<strong>person48<", `rel="next"`)
 	})
 }
