@@ -104,6 +104,11 @@ func TestTheHouseholdsLampOutlivesWhoeverSetItUp(t *testing.T) {
 	anna.Inspect("leaving-orphan")
 	anna.Click("Übernehmen")
 	anna.See("Aktiv")
+	anna.Open(server.Site + "/gruppen/3")
+	anna.See("Die Anzeige „Küche“ zeigt nichts mehr")
+	anna.Inspect("leaving-ended-display")
+	anna.Click("Neu einrichten")
+	anna.See("/anzeige/dms_")
 }
 
 func TestAMembersPaperlessFormGoesOnAfterTheApproval(t *testing.T) {

@@ -18,6 +18,8 @@ import (
 	"testing"
 	"time"
 
+	"filippo.io/age"
+
 	"zaehlwerk/app/transport/signature"
 	"zaehlwerk/e2e/harness"
 )
@@ -180,6 +182,36 @@ func TestTheDailyBackupAndThePrintedSheetAreEnough(t *testing.T) {
 	d.loseAndRestore(t, b, files[0], typed)
 }
 
+func TestAnOwnKeyIsShownOnceAndAgainAfterARestoreWithoutIt(t *testing.T) {
+	t.Parallel()
+	const passphrase = "grüne Gießkanne"
+	own, err := age.GenerateX25519Identity()
+	harness.Check(t, err)
+	d, b := newDoomed(t), harness.NewBrowser(t, "de")
+	prove := func() {
+		b.Fill("Dein Passwort", harness.Password)
+		b.Click("Weiter")
+		b.Fill("Geheimer Schlüssel", own.String())
+		b.Inspect("upkeep-own-key")
+		b.Click("Einschalten")
+		b.See("Der neue Schlüssel gilt ab jetzt")
+	}
+	b.SignIn(d.Server, "anna")
+	b.Open(d.Site + "/werkbank/wartung")
+	b.Click("Tägliche Sicherung einrichten")
+	b.Click("Ich habe schon einen age-Schlüssel")
+	b.Fill("Öffentlicher Schlüssel", own.Recipient().String())
+	prove()
+
+	file := filepath.Join(t.TempDir(), "home.tar.age")
+	d.Run(passphrase, "backup", "create", file, "--passphrase-stdin")
+	d.loseAndRestore(t, b, file, passphrase)
+	b.Open(harness.Eval[string](b, `new URL("werkbank/wartung", location).href`))
+	b.Await("Schlüssel ungeprüft")
+	b.Inspect("upkeep-unproven")
+	prove()
+}
+
 // openWithStockTools does what the manual gives for a world without Zählwerk's
 // restore: age and tar alone must make a data folder that a server starts on.
 func openWithStockTools(t *testing.T, file, key string) {
@@ -198,6 +230,20 @@ func openWithStockTools(t *testing.T, file, key string) {
 	}
 }
 
+// restartWithout blanks the sector of the database that holds a text.
+func restartWithout(t *testing.T, server *harness.Server, text string) {
+	t.Helper()
+	const sector = 512
+	harness.Check(t, server.Stop())
+	path := filepath.Join(server.Data, "zaehlwerk.db")
+	database, err := os.ReadFile(path)
+	harness.Check(t, err)
+	at := bytes.Index(database, []byte(text)) / sector * sector
+	clear(database[at : at+sector])
+	harness.Check(t, os.WriteFile(path, database, 0o600))
+	server.Start()
+}
+
 func TestAnAdminRestoresADamagedDatabaseInTheBrowser(t *testing.T) {
 	t.Parallel()
 	server, b := harness.Serve(t), harness.NewBrowser(t, "de")
@@ -207,16 +253,7 @@ func TestAnAdminRestoresADamagedDatabaseInTheBrowser(t *testing.T) {
 	b.Open(server.Site + "/werkbank/wartung")
 	b.Click("Jetzt sichern")
 	b.See("Gesichert")
-	harness.Check(t, server.Stop())
-
-	const sector = 512
-	path := filepath.Join(server.Data, "zaehlwerk.db")
-	database, err := os.ReadFile(path)
-	harness.Check(t, err)
-	at := bytes.Index(database, []byte("Brief vom Finanzamt")) / sector * sector
-	clear(database[at : at+sector])
-	harness.Check(t, os.WriteFile(path, database, 0o600))
-	server.Start()
+	restartWithout(t, server, "Brief vom Finanzamt")
 
 	b.Open(server.Site + "/")
 	b.See("Die Datenbank ist beschädigt")

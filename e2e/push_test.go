@@ -100,3 +100,27 @@ func TestThePageOfRemindersSaysWhyThisDeviceCannotRemind(t *testing.T) {
 	b.OnEachPage(`Object.defineProperties(navigator, {standalone: {value: false}, maxTouchPoints: {value: 5}})`)
 	wantObstacle("Zum Home-Bildschirm")
 }
+
+func TestSigningOutOfADamagedDatabaseDropsTheSubscription(t *testing.T) {
+	t.Parallel()
+	server := harness.Serve(t)
+	server.Site = server.URL // loopback counts as https
+	anna, b := server.AddUser("Anna", true), harness.NewBrowser(t, "de")
+	anna.Call("POST ich/eintraege", `{"art":"post","titel":"Brief vom Finanzamt"}`, nil)
+	b.UsePushService(server.URL)
+	b.SignIn(server, "Anna")
+	b.Open(server.URL + "/profil/erinnerungen")
+	b.Click("Auf diesem Gerät erinnern")
+	b.See("Dieses Gerät erinnert dich ab jetzt")
+	restartWithout(t, server, "Brief vom Finanzamt")
+
+	b.Open(server.URL + "/werkbank/wartung")
+	b.See("Die Datenbank ist beschädigt")
+	if !harness.Eval[bool](b, "!!localStorage.endpoint") {
+		t.Fatal("the damage alone has ended the subscription")
+	}
+	b.Click("Abmelden")
+	harness.Eventually(t, "the browser to drop its subscription", func() bool {
+		return harness.Eval[bool](b, "!localStorage.endpoint")
+	})
+}
