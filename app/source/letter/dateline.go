@@ -28,8 +28,17 @@ var datelines = []func(*letter, mention) bool{
 	func(l *letter, m mention) bool { return m.from < l.head && l.endsTitle(m) },
 	// „Datum“ above a column
 	func(l *letter, m mention) bool { return m.from < l.head && l.hasLabel(m, ownDate) && l.isOnlyRow(m) },
+	// „Unser Zeichen 47-B 4.1.2027“, where a scan has lost the gap
+	func(l *letter, m mention) bool { return m.from < l.head && l.endsReference(m) },
 	// place and date above the signature
 	(*letter).isDateline,
+	// „Stand: 4.1.2027“ as a line of the letterhead
+	func(l *letter, m mention) bool {
+		isLabelled := l.hasLabel(m, likelyDate) && l.gives(l.cell(l.label(m)).from, likelyDate)
+		return m.from < l.head && !l.reminds && isLabelled
+	},
+	// a date by itself below the signature
+	func(l *letter, m mention) bool { return m.to == len(l.words) && l.standsAlone(m) },
 }
 
 // findDay looks for the letter's own date.
@@ -65,15 +74,21 @@ func (l *letter) isOnlyRow(m mention) bool {
 	})
 }
 
-// hasLabel reports whether the words before or above a date give a cue, and no other date's.
-func (l *letter) hasLabel(m mention, label cue) bool {
-	at := m.heading
-	if at < 0 {
-		at = m.from - 1
-		for at > 0 && (l.words[at].Kind == when.Mark || dateLeads[l.words[at].Text]) {
-			at--
-		}
+// label returns the word before or above a date that says what it is.
+func (l *letter) label(m mention) int {
+	if m.heading >= 0 {
+		return m.heading
 	}
+	at := m.from - 1
+	for at > 0 && (l.words[at].Kind == when.Mark || dateLeads[l.words[at].Text]) {
+		at--
+	}
+	return at
+}
+
+// hasLabel reports whether a date's label gives a cue, and no other date's.
+func (l *letter) hasLabel(m mention, label cue) bool {
+	at := l.label(m)
 	if !l.gives(at, label) {
 		return false
 	}
@@ -97,6 +112,8 @@ func (l *letter) followsPlace(m mention) bool {
 	at := m.from - 1
 	if dateLeads[l.words.At(at).Text] {
 		at--
+	} else if l.words.At(at).Text == "." && l.words.At(at-1).Text == "d" {
+		at -= len("d.")
 	}
 	if l.words.At(at).Text != "," || l.words.At(m.to).Gap <= when.Space || l.words[m.from].Gap >= when.NewLine {
 		return false
@@ -137,7 +154,8 @@ func (l *letter) endsTitle(m mention) bool {
 	if lead := l.words.At(m.from - 1).Text; lead != "vom" && lead != "dated" {
 		return false
 	}
-	for at := m.from - 2; at >= max(l.cell(m.from).from, m.from-shortLine); at-- {
+	title := l.cell(max(m.from-2, 0)) // which may break before „vom“
+	for at := m.from - 2; at >= max(title.from, m.from-shortLine); at-- {
 		if !l.namesPaper(span{at, at + 1}) {
 			continue
 		}
@@ -149,11 +167,27 @@ func (l *letter) endsTitle(m mention) bool {
 	return false
 }
 
+// endsReference reports whether a date ends a line that gives the letter's number or the reader's town, and no more.
+func (l *letter) endsReference(m mention) bool {
+	before := span{l.line(m.from).from, m.from}
+	const labels = by | on | due | limit | otherDate | otherTopic | doing
+	if m.heading >= 0 || l.words.At(m.to).Gap < when.NewLine || l.in(before)&labels != 0 || l.prose(before) {
+		return false
+	}
+	isOwn := l.namesPaper(before) && l.reminds == (l.in(before)&reminder != 0)
+	first, last := l.words[before.from], l.words.At(m.from-1)
+	if first.Kind == when.Digits && len(first.Text) == len("10115") && before.to-before.from <= 3 && last.Capital {
+		return true // the address stands beside the date
+	}
+	isLabel := last.Text == ":" || last.Kind == when.Letters && last.Gap != when.Glued
+	return !isLabel && (isOwn || l.in(before)&reference != 0)
+}
+
 var (
 	owners = when.NewSet("ihr ihre ihrer ihrem unser unsere unserer unserem die der zur laut your our the")
 	papers = []string{
-		"rechnung", "bescheid", "schreiben", "mahnung", "erinnerung", "korrektur", "mitteilung",
-		"aufforderung", "verwarnung", "invoice", "reminder", "notice",
+		"rechnung", "rechn", "bescheid", "schreiben", "mahnung", "erinnerung", "korrektur", "mitteilung",
+		"aufforderung", "verwarnung", "liquidation", "invoice", "reminder", "notice",
 	}
 )
 

@@ -71,7 +71,7 @@ func (l *letter) findDeadlines() []deadline {
 // withoutRecalled drops the deadlines before the letter's own date, which an earlier letter has set.
 // One stays if it is all that a bill says of when to pay.
 func (l *letter) withoutRecalled(found []deadline) []deadline {
-	over := func(d deadline) bool { return d.day != "" && d.day < l.day }
+	over := func(d deadline) bool { return d.day != "" && (d.day < l.day || d.day == l.day && d.unclear) }
 	renewed := l.reminds || slices.ContainsFunc(found, func(d deadline) bool { return !over(d) && d.isForPaying() })
 	return slices.DeleteFunc(found, func(d deadline) bool { return over(d) && (renewed || d.setting.clause&due == 0) })
 }
@@ -79,8 +79,16 @@ func (l *letter) withoutRecalled(found []deadline) []deadline {
 // inSetting gathers the cues around a time.
 func (l *letter) inSetting(m mention) deadline {
 	if m.heading >= 0 {
-		cues := l.in(l.headingWords(m.heading))
+		cues := l.in(l.headingWords(m.heading)) | addressed
 		row := l.in(l.line(m.from)) & (discount | net | partly | never)
+		if cues&net == 0 && l.has(l.line(m.from), "%") {
+			row |= l.in(l.line(m.heading)) & discount
+		}
+		if l.words.At(m.heading+1).Text == "wann" { // „Bis wann?“ beside a column of things to do
+			row |= l.in(l.line(m.from)) & (doing | payment)
+		} else if row&(discount|net) != 0 && cues&(ownDate|billDate) == 0 { // „ohne Abzug“ beside a „Termin“
+			cues |= by
+		}
 		around := setting{form: date, lead: cues, clause: cues | row, sentence: cues | row}
 		return deadline{mention: m, setting: around, lead: m.from, sentence: m.span}
 	}
@@ -94,11 +102,19 @@ func (l *letter) inSetting(m mention) deadline {
 		d.lead--
 	}
 	clause := l.clause(span{d.lead, m.to}, d.sentence)
+	afterWeekday := l.in(span{d.lead, m.from})&weekday != 0 && l.words[m.from].Kind == when.Digits
+	if afterWeekday && clause.to == m.to && clause.to < d.sentence.to {
+		clause = l.clause(span{d.lead, m.to + 1}, d.sentence) // „bis Freitag, den 9.6., im Büro abzugeben“
+	}
+	listed := l.isListed(m)
+	if listed {
+		clause.from = max(clause.from, l.line(m.from).from)
+	}
 	d.setting = setting{
 		form: m.form, lead: lead,
 		earlier: l.in(span{clause.from, m.from}), clause: l.in(clause), sentence: l.in(d.sentence),
 	}
-	if l.gives(clause.from, doing|payment) || !l.prose(clause) { // "Return the form by", „Letzte Rate bis“
+	if listed || l.opensWithTask(m, clause) || !l.prose(clause) { // „Letzte Rate bis“
 		d.setting.clause |= addressed
 	}
 	if m.form == date {
@@ -107,11 +123,32 @@ func (l *letter) inSetting(m mention) deadline {
 	return d
 }
 
+// opensWithTask reports whether a time follows a command or a label that says what to do,
+// as in "Return the form by" and "Terms: payment within".
+func (l *letter) opensWithTask(m mention, clause span) bool {
+	for at := clause.from; at < m.from; at++ {
+		if (at == clause.from || l.words[at-1].Text == ":") && l.gives(at, doing|payment) {
+			return true
+		}
+	}
+	return false
+}
+
+// isListed reports whether a time ends a line of a list, such as „1. Rate bis 31.1.“ below a colon.
+func (l *letter) isListed(m mention) bool {
+	line := l.line(m.from)
+	above, first := l.words.At(line.from-1), l.words[line.from]
+	return line.to == m.to && (above.Text == ":" || above.Kind == when.Digits) &&
+		(first.Capital || first.Kind != when.Letters) && l.in(line)&(doing|payment) != 0 && l.in(line)&ownVerb == 0
+}
+
 // leadOfDate corrects the lead where it only seems to be a deadline's.
 func (l *letter) leadOfDate(d deadline) cue {
 	lead, last := d.setting.lead&^within, l.words.At(d.from-1).Text
 	switch {
 	case lead&by != 0 && l.gives(d.lead-1, otherTopic) && !l.words[d.lead-1].Capital: // „gültig bis“
+		return 0
+	case lead&by != 0 && l.gives(d.lead-1, otherTopic) && l.line(d.lead) == span{d.lead - 1, d.to}: // „Garantie bis“
 		return 0
 	case lead&limit != 0 && last == "zum": // „mit einer Frist zum 31.12.“ names the contract's end
 		return 0
@@ -119,7 +156,7 @@ func (l *letter) leadOfDate(d deadline) cue {
 		return lead | limit
 	case lead == 0 && last == ":" && !l.gives(d.from-2, otherDate|billDate|ownDate):
 		return d.setting.earlier & (due | limit) // „Frist für Ihre Antwort:“
-	case lead == 0 && (last == "is" || last == "der" && l.words.At(d.from-2).Text == "ist"):
+	case lead == 0 && (last == "is" || last == "der" && d.setting.earlier&ownVerb != 0):
 		return d.setting.earlier & limit // "The deadline for your reply is"
 	}
 	return lead
@@ -131,7 +168,7 @@ var (
 	// „seit 14 Tagen“ and „um einen Monat“ are lengths of time that do not begin with the letter.
 	lasting = when.NewSet("seit vor fuer um alle for every")
 	// „drei Monate zum Jahresende“ and "30 days' notice" hold at any time, and end on no day.
-	standing = when.NewSet("zum zur notice ' im in lang pro per alt old overdue ueberfaellig")
+	standing = when.NewSet("notice ' im in lang pro per alt old overdue ueberfaellig")
 )
 
 // startOf says from which day a period counts, and whether it counts at all.
@@ -143,7 +180,9 @@ func (l *letter) startOf(d *deadline, later []mention) (start calendar.Day, coun
 		return "", false, 0
 	}
 	if d.to >= d.sentence.to || !forwards[next] && !backwards[next] {
-		return l.day, d.to >= d.sentence.to || !standing[next] || d.setting.lead&within != 0 && next != "zum", 0
+		toAnEnd := l.gives(d.to+1, otherDate|unit|due) || l.words.At(d.to+1).Kind == when.Digits
+		stands := standing[next] && d.setting.lead&within == 0 || (next == "zum" || next == "zur") && toAnEnd
+		return l.day, d.to >= d.sentence.to || !stands, 0
 	}
 	following := span{d.to + 1, min(d.to+reach, l.clause(d.span, d.sentence).to)}
 	if after := l.words.At(d.to + 1); after.Kind != when.Letters && after.Kind != when.Digits || after.Text == "und" {
@@ -157,7 +196,8 @@ func (l *letter) startOf(d *deadline, later []mention) (start calendar.Day, coun
 		d.to = later[0].to
 		return l.dayOf(later[0].date), true, 1
 	}
-	return l.day, forwards[next] && following.from < following.to && l.in(following)&arrival != 0, 0
+	fromThisLetter := l.in(following)&arrival != 0 || d.setting.clause&remedy != 0
+	return l.day, forwards[next] && following.from < following.to && fromThisLetter, 0
 }
 
 // withoutRestated drops the „sofort“ or the period of „innerhalb von 14 Tagen, spätestens bis zum 31.1.“.

@@ -39,6 +39,7 @@ func (l *letter) findMentions() {
 		if n := len(l.mentions); n > 0 && m.form == date && l.joined(l.mentions[n-1], m) {
 			l.mentions[n-1].ranged, m.ranged = true, true
 		}
+		m.ranged = m.ranged || m.form == date && l.followsFirstDay(m)
 		l.mentions = append(l.mentions, m)
 		at = m.to - 1
 	}
@@ -54,6 +55,9 @@ func (l *letter) mentionAt(at int) (mention, bool) {
 	switch {
 	case l.gives(at, unit):
 		return l.periodEndingAt(at)
+	case l.gives(at, limit) && l.gives(at-1, within):
+		length, ok := namedPeriods[word.Text]
+		return mention{span: span{at, at + 1}, form: period, period: length}, ok
 	case l.gives(at, atOnce):
 		end := at + 1
 		for l.gives(end, atOnce) {
@@ -71,6 +75,11 @@ func (l *letter) mentionAt(at int) (mention, bool) {
 }
 
 var netDays = map[string]int{"7": 7, "10": 10, "14": 14, "15": 15, "21": 21, "30": 30, "45": 45, "60": 60, "90": 90}
+
+// namedPeriods follow „binnen“.
+var namedPeriods = map[string]when.Period{
+	"wochenfrist": {Count: 1, Unit: when.Week}, "monatsfrist": {Count: 1, Unit: when.Month},
+}
 
 func (l *letter) beforeDigits(at int) bool {
 	return l.words[at+1].Kind == when.Digits || l.words[at+1].Text == "." && l.words[at+2].Kind == when.Digits
@@ -140,6 +149,13 @@ func (l *letter) joined(first, second mention) bool {
 	}
 	// „die Rechnung vom 3.1. bis zum 31.1. zahlen“ is none.
 	return l.words.At(first.from-1).Text != "vom" || !l.namesPaper(span{first.from - 7, first.from})
+}
+
+// followsFirstDay reports whether a date ends a stretch of time such as „10. bis 12.5.2027“.
+func (l *letter) followsFirstDay(m mention) bool {
+	day := l.words.At(m.from - 3)
+	return l.words.At(m.from-1).Text == "bis" && l.words.At(m.from-2).Text == "." &&
+		day.Kind == when.Digits && len(day.Text) <= 2 && day.Gap != when.Glued
 }
 
 // skipBack returns the word that leads to a place, looking past fillers, marks and a time of day.

@@ -43,19 +43,21 @@ var rules = []rule{
 	// „Gutschein bis 31.1. einlösen“, „Zahlungen bis 3.1. sind berücksichtigt“
 	{forms: anyForm, clause: never},
 	// „Sie erhalten bis 31.1. Antwort“
-	{forms: anyForm, earlier: writerActs, unless: may},
+	{forms: anyForm, earlier: writerActs, unless: may | limit},
 	// „Die Überweisung erfolgt bis 31.1.“, „Darüber wird binnen drei Monaten entschieden“
 	{forms: anyForm, clause: happens, unless: obliging | unsure | denied},
 	// „Die nächste Impfung ist am 31.1. fällig“
 	{forms: anyForm, clause: due, also: upkeep, unless: pay | payment},
 	// „Fälligkeit: 31.1.“ of a fixed deposit
 	{forms: anyForm, clause: due, letter: savings, unless: pay | request},
+	// „Überweisung zum 31.1.“ on a payslip
+	{forms: anyForm, clause: pay | payment, letter: savings, unless: obliging | infinitive},
 	// „Die Rechnung war am 15.12. fällig“
 	{forms: anyForm, clause: past, unless: request | remedy},
 	// „Schäden sind innerhalb einer Woche zu melden“, „Kündigungsfrist: 3 Monate“
 	{forms: period | immediately, sentence: someday, unless: due | pay | payment | remedy},
 	// „Über die Kaution rechne ich bis 31.1. ab“
-	{forms: anyForm, earlier: writer, unless: obliging | unsure | denied | discount},
+	{forms: anyForm, earlier: writer, unless: obliging | unsure | denied | discount | forWriter},
 
 	// What is a deadline, even beside another topic.
 
@@ -69,6 +71,8 @@ var rules = []rule{
 	// „Die Frist läuft bis 31.1.“, „Einspruch binnen eines Monats“
 	{forms: timed, lead: leads, clause: limit, is: aDeadline},
 	{forms: timed, lead: leads, clause: remedy, also: addressed | unsure, is: aDeadline},
+	// „Dafür haben wir uns den 31.1. vorgemerkt“
+	{forms: date, clause: noted, also: forWriter | limit, is: aDeadline},
 
 	// „Das Angebot gilt bis 31.1.“, „Lieferung innerhalb von 3 Tagen“
 	{forms: anyForm, clause: otherTopic, unless: limit},
@@ -78,6 +82,8 @@ var rules = []rule{
 	// „ist am 31.1. fällig“, „bis 31.1. ohne Abzug“, „30 Tage netto“, „Die Frist beträgt einen Monat“
 	{forms: date, lead: leads | on, clause: due | net, is: aDeadline},
 	{forms: period, clause: due | net | discount | limit, is: aDeadline},
+	// „Zahlung: 21 Tage nach Rechnungsdatum“
+	{forms: period, clause: pay | payment, sentence: net | billDate, unless: ownVerb, is: aDeadline},
 	// „ist zum 31.1. zu zahlen“
 	{forms: date, lead: on, clause: pay, also: request | infinitive | addressed, is: aDeadline},
 	// „Senden Sie den Bogen bis 31.1. zurück“, „Rückmeldung bis 31.1.“

@@ -1,6 +1,9 @@
 package letter
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // mended undoes the usual slips of text recognition: „3l.O1.2O27“, „31 .01,2027“, „zah1bar“.
 // Every word keeps its place, so that the letter can be quoted as it is.
@@ -9,7 +12,7 @@ func mended(text string) string {
 	for at := 1; at < len(b)-1; at++ {
 		switch c := b[at]; {
 		case c > 'I':
-		case isLower(b[at+1]) && c == 'I' && isLower(b[at-1]), isLower(b[at+1]) && c == '1' && isLetter(b[at-1]):
+		case isLower(b[at+1]) && c == 'I' && isLower(b[at-1]), c == '1' && standsForL(b, at):
 			b[at] = 'l'
 		case isLower(b[at+1]) && c == '0' && isLetter(b[at-1]):
 			b[at] = 'o'
@@ -22,6 +25,15 @@ func mended(text string) string {
 		}
 	}
 	return string(b)
+}
+
+// standsForL tells the 1 of „zah1bar“, „fä11ig“ and „Apri1“ from a digit.
+func standsForL(b []byte, at int) bool {
+	before, after := b[at-1], b[at+1]
+	if after == '1' && at+2 < len(b) {
+		return isLower(b[at+2]) && (isLower(before) || before >= utf8.RuneSelf)
+	}
+	return isLetter(before) && isLower(after) || after == ' ' && strings.IndexByte("aei", before) >= 0
 }
 
 const lookalikes, meant = "OolI|SB", "0011158"

@@ -1,6 +1,7 @@
 package letter
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -15,10 +16,11 @@ const longestSentence = 120
 
 var (
 	abbreviations = when.NewSet(`nr no dr ca bzw ggf inkl zzgl gem abs str evtl einschl mr mrs ms z b d h s v i e u a
-		mo di mi do fr st tel az vgl ref`)
+		mo di mi do fr st tel az vgl ref spaet`)
 	// With a capital letter, these begin a sentence even where the line before has no full stop.
 	openers = when.NewSet(`bitte der die das den wir ihr ihre ihren es bei gegen falls wenn sollten zahlbar faellig sehr
-		liebe lieber vielen mit please the we you your this if payment dear thank`)
+		liebe lieber vielen mit auf fuer nach im um ab als aus ohne ein eine diese dieser dieses unser unsere ich wer
+		danach damit dazu hierfuer andernfalls please the we you your this if payment dear thank`)
 )
 
 // in returns the cues of some words.
@@ -31,6 +33,11 @@ func (l *letter) in(s span) (all cue) {
 
 // gives reports whether a word gives any of some cues.
 func (l *letter) gives(at int, c cue) bool { return at >= 0 && at < len(l.cues) && l.cues[at]&c != 0 }
+
+// has reports whether any of some words is one of these.
+func (l *letter) has(s span, texts ...string) bool {
+	return slices.ContainsFunc(l.words[s.from:s.to], func(w when.Word) bool { return slices.Contains(texts, w.Text) })
+}
 
 // sentence returns the sentence that some words are part of. A line of a letterhead or a table is one too.
 func (l *letter) sentence(s span) span {
@@ -52,10 +59,13 @@ func (l *letter) beginsSentence(at int) bool {
 	case last.Text == "!", last.Text == "?":
 		return true
 	case last.Text == "." && l.words.At(at-2).Kind == when.Digits && len(l.words[at-2].Text) <= 2:
+		if word.Gap >= when.NewLine && l.words.At(at-3).Kind == when.Digits { // the end of an IBAN
+			return true
+		}
 		return word.Capital && openers[word.Text] // „bis 15.1. Ihre Antwort“ or „zum 1. Quartal“
 	case last.Text == ".":
 		return (word.Capital || word.Gap >= when.NewLine) && !abbreviations[l.words.At(at-2).Text]
-	case word.Gap < when.NewLine, l.gives(at-1, by|on|within|filler) && !last.Capital, last.Text == ":":
+	case word.Gap < when.NewLine, l.gives(at-1, by), l.gives(at-1, on|within|filler) && !last.Capital, last.Text == ":":
 		return false
 	case word.Gap == when.EmptyLine, word.Capital && openers[word.Text]:
 		return true
@@ -123,7 +133,7 @@ func (l *letter) divides(at int) bool {
 		_, _, dateFollows := l.words.Date(at + 1)
 		return !dateFollows
 	case "oder", "or":
-		return !l.gives(at+1, by) // "on or before"
+		return !l.gives(at+1, by) && l.words.At(at-1).Text != "schriftlich" // "on or before", „schriftlich oder …“
 	case "and":
 		return l.gives(at+1, writer)
 	case ";", "andernfalls", "ansonsten", "sonst", "otherwise", "unless", "if":

@@ -13,24 +13,28 @@ func (l *letter) withoutSettled(found []deadline) []deadline {
 	}
 	whole, instalments := l.settled()
 	first := slices.IndexFunc(l.cues, func(c cue) bool { return c&(offer|bill) != 0 })
+	offered := l.gives(first, offer) && l.in(span{first, first + 3})&bill == 0 // not „Lieferschein/Rechnung“
 	return slices.DeleteFunc(found, func(d deadline) bool {
 		cues := d.setting.sentence
+		asks := d.setting.clause&request != 0 || cues&request != 0 && cues&past == 0 // not „wir hatten Sie gebeten“
 		switch {
 		case !d.isForPaying():
 			return false
-		case cues&request != 0 && d.setting.clause&pay != 0 && cues&debited == 0: // „Bitte überweisen Sie“
+		case asks && d.setting.clause&pay != 0 && cues&debited == 0: // „Bitte überweisen Sie“
 			return false
 		}
-		return whole || instalments && cues&partly != 0 || l.gives(first, offer) && d.form != date
+		return whole || instalments && cues&partly != 0 || offered && d.form != date
 	})
 }
 
 // settled reports whether the letter says that nothing needs paying: of the whole, or of its instalments.
 func (l *letter) settled() (whole, instalments bool) {
-	for at := 0; at < len(l.cues); at++ {
+	for at := range l.cues {
 		if l.gives(at, rest) && l.isZero(at+1) {
 			return true, true
 		}
+	}
+	for at := 0; at < len(l.cues); at++ {
 		if !l.gives(at, debited|paid) {
 			continue
 		}
@@ -76,7 +80,7 @@ func (l *letter) isZero(at int) bool {
 
 // isSum reports whether a word labels an amount, as in „Bereits bezahlt 50,00“, which may leave a rest to pay.
 func (l *letter) isSum(at int, sentence span) bool {
-	if l.prose(sentence) {
+	if isRow := l.words[l.line(at).from].Kind == when.Digits; !isRow && l.prose(sentence) {
 		return false
 	}
 	for ; at+2 < sentence.to; at++ {

@@ -1,6 +1,7 @@
 package letter
 
 import (
+	"slices"
 	"unicode/utf8"
 
 	"zaehlwerk/app/base/when"
@@ -8,6 +9,9 @@ import (
 
 // rowsBelowHeading is how many lines without a date may lie between a heading and its column's next date.
 const rowsBelowHeading = 3
+
+// ofASentence are cues that a table's rows and headings seldom give.
+const ofASentence = ownVerb | request | may | addressed | writer | past
 
 // findHeadings gives each date in a table the heading of its column.
 func (l *letter) findHeadings() {
@@ -38,12 +42,22 @@ func (l *letter) findHeadings() {
 
 // assign goes by the order of headings and dates if they are as many, since a scan's text has lost its gaps.
 func (l *letter) assign(headings []int, dates []*mention, row span) {
+	if len(headings) > len(dates) { // a „Zeitraum“ may be a quarter, with no date in it
+		headings = slices.DeleteFunc(slices.Clone(headings), func(at int) bool {
+			return l.gives(at, otherTopic) && l.cell(at) == l.line(at)
+		})
+	}
+	// „Bogen abgeben 31.1.2027“ reads like prose, but is a row.
+	isTask := l.words[row.from].Capital && dates[len(dates)-1].to == row.to && l.in(row)&ofASentence == 0
+	inSentence := l.prose(row) && !isTask
 	for n, m := range dates {
 		switch {
-		case l.words.At(m.from-1).Text == ":" && m.from > row.from: // it has a label of its own
-		case l.words[m.from].Gap < when.Wide && (l.gives(m.from-1, by|on|filler|otherDate) || l.prose(row)):
+		case m.from > row.from && (l.words[m.from-1].Text == ":" || l.gives(m.from-1, by|on)): // it has its own label
+		case l.words[m.from].Gap < when.Wide && (l.gives(m.from-1, by|on|filler|otherDate) || inSentence):
 		case len(headings) == len(dates):
 			m.heading = headings[n]
+		case len(headings) == 1 && l.gives(headings[0], due) && l.headingWords(headings[0]) == l.line(headings[0]):
+			m.heading = headings[0] // „Fälligkeiten“ above a row of dates
 		default:
 			m.heading = l.headingOver(m.span, headings)
 		}
@@ -78,17 +92,24 @@ func (l *letter) headingsAbove(row, lastRow span, lastHeadings []int) []int {
 			return lastHeadings
 		}
 		row = l.line(row.from - 1)
-		if l.prose(row) && l.cell(row.from) == row {
+		if l.cell(row.from) == row && l.runsOn(row) {
 			return nil
 		}
-		switch headings := l.headingsIn(row); {
-		case len(headings) == 1 && l.gives(headings[0], by) && l.cell(row.from) == row:
-			return nil // a sentence that breaks at „bis zum“
-		case len(headings) > 0:
+		if headings := l.headingsIn(row); len(headings) > 0 {
 			return headings
 		}
 	}
 	return nil
+}
+
+// runsOn tells a line of a sentence from a row of headings that has lost its gaps.
+func (l *letter) runsOn(line span) bool {
+	_, _, dateFollows := l.words.Date(line.to)
+	if dateFollows && l.gives(l.skipBack(line.to), by) && len(l.headingsIn(line)) <= 1 {
+		return true // it breaks at „bis zum“
+	}
+	isHeadline := l.words[line.from].Capital && line.to-line.from <= shortLine && !l.has(line, ".", ",", ":")
+	return l.prose(line) && (!isHeadline || l.in(line)&ofASentence != 0 || l.prose(l.line(line.to)))
 }
 
 // headingsIn returns the words of a line that head a column of dates.
@@ -102,6 +123,8 @@ func (l *letter) headingsIn(line span) (headings []int) {
 			return nil
 		case !l.gives(at, heads), word.Text == "zahlungsbedingungen", word.Text == "terms":
 		case inCell && word.Text == "due" && amounts[l.words.At(at-1).Text] && !l.gives(at+1, by|ownDate):
+		case word.Text == "faellig" && l.gives(at-1, otherTopic): // „Zeitraum fällig am“ are two columns
+			headings = append(headings, at)
 		case inCell && l.gives(at-1, heads) && (!word.Capital || word.Text == "date" || word.Text == "by"):
 		default:
 			headings = append(headings, at)
