@@ -176,11 +176,10 @@ func (l *letter) endsReference(m mention) bool {
 	}
 	isOwn := l.namesPaper(before) && l.reminds == (l.in(before)&reminder != 0)
 	first, last := l.words[before.from], l.words.At(m.from-1)
-	if first.Kind == when.Digits && len(first.Text) == len("10115") && before.to-before.from <= 3 && last.Capital {
-		return true // the address stands beside the date
-	}
+	isPostcode := first.Kind == when.Digits && len(first.Text) == len("10115")
+	isTown := isPostcode && last.Capital && before.to-before.from <= 3
 	isLabel := last.Text == ":" || last.Kind == when.Letters && last.Gap != when.Glued
-	return !isLabel && (isOwn || l.in(before)&reference != 0)
+	return isTown || !isLabel && (isOwn || l.in(before)&reference != 0)
 }
 
 var (

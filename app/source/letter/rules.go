@@ -109,12 +109,6 @@ var rules = []rule{
 	{forms: date, lead: by, clause: doing, is: unclear},
 }
 
-// setting is the cues around a time.
-type setting struct {
-	form                                    form
-	lead, earlier, clause, sentence, letter cue
-}
-
 func (r rule) applies(s setting) bool {
 	has := func(found, wanted cue) bool { return wanted == 0 || found&wanted != 0 }
 	return r.forms&s.form != 0 && has(s.lead, r.lead) && has(s.clause, r.clause) && has(s.clause, r.also) &&
