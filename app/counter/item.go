@@ -62,6 +62,14 @@ func (i Item) Counts(today calendar.Day) (n Numbers) {
 	return n
 }
 
+// WithItems returns the numbers with what some items count on a day.
+func (n Numbers) WithItems(items []Item, today calendar.Day) Numbers {
+	for _, item := range items {
+		n = n.Plus(item.Counts(today))
+	}
+	return n
+}
+
 // isOpen is false for what is left of a finished item in a source that cannot be read.
 func (i Item) isOpen() bool { return i.Mail || i.ToDo || i.Due != "" }
 
@@ -122,12 +130,10 @@ func eachStored(q db.Querier, at SourceRef, id int64, visit func(storedItem) err
 }
 
 // findItem returns the zero Item if the source does not hold it.
-func findItem(q db.Querier, at SourceRef, id int64) (item Item, _ error) {
-	err := eachStored(q, at, id, func(stored storedItem) error {
-		item = stored.Item
-		return nil
-	})
-	return item, err
+func findItem(q db.Querier, at SourceRef, id int64) (Item, error) {
+	stored, _, err := db.Find(q, (*storedItem).fields,
+		`SELECT `+itemColumns+` FROM items WHERE user_id = ? AND source = ? AND id = ?`, at.Owner, at.Source, id)
+	return stored.Item, err
 }
 
 func saveItem(tx *db.Tx, at SourceRef, i Item) error {

@@ -51,7 +51,7 @@ func (s *Service) LaterCount(viewer account.User) (count int, _ error) {
 
 // rows returns rows without their labels.
 func (s *Service) rows(v view, filter Filter, after Position, limit int) (rows []Row, err error) {
-	wanted := func(row Row) bool { return filter.keeps(row.Counts) && row.Position.compare(after) > 0 }
+	wanted := func(row Row) bool { return filter.keeps(row) && row.Position.compare(after) > 0 }
 	var found matches
 	if filter.Search == "" {
 		rows, err = v.plainRows(s.db)
@@ -243,22 +243,8 @@ func (s *Service) States(viewer account.User) (states SourceStates, _ error) {
 
 // Dated returns up to limit of a viewer's open items that have a date, from the earliest.
 // Resting and later ones are among them.
-func (s *Service) Dated(viewer account.User, limit int) (dated []Row, _ error) {
-	for after := (Position{}); len(dated) < limit; {
-		wanted := limit - len(dated)
-		rows, err := s.Rows(viewer, Filter{}, after, wanted)
-		if err != nil || len(rows) == 0 {
-			return dated, err
-		}
-		after = rows[len(rows)-1].Position
-		isLast := len(rows) < wanted || after.day >= someDay
-		// A plain count of overdue things stands among the dated rows.
-		dated = append(dated, slices.DeleteFunc(rows, func(row Row) bool { return row.Earliest == "" })...)
-		if isLast {
-			break
-		}
-	}
-	return dated, nil
+func (s *Service) Dated(viewer account.User, limit int) ([]Row, error) {
+	return s.Rows(viewer, Filter{dated: true}, Position{}, limit)
 }
 
 // Named returns the rows of items as a viewer's list shows them now, in its order. Those without a title are left out.

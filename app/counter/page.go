@@ -38,7 +38,7 @@ func (s *Service) PageOf(viewer account.User, filter Filter, after Position, siz
 	}
 	left = slices.DeleteFunc(left, func(row Row) bool {
 		onLaterPage := page.Next != (Position{}) && row.Position.compare(page.Next) > 0
-		return !filter.keeps(row.Counts) || row.Position.compare(after) <= 0 || onLaterPage
+		return !filter.keeps(row) || row.Position.compare(after) <= 0 || onLaterPage
 	})
 	if err := s.label(left, v.today); err != nil {
 		return page, err

@@ -61,24 +61,20 @@ func (l listing) add(item Item, today calendar.Day) {
 // storedListing is a [listing] as JSON. It spares every write the reading of thousands of items for each source.
 type storedListing string
 
-// listingOf returns what to store with a report that has more open items than it lists, and else nothing.
-func (s *Service) listingOf(tx *db.Tx, report Report) (storedListing, error) {
+// listing returns what to store with a report that has more open items than it lists, and else nothing.
+func (report Report) listing(today calendar.Day) storedListing {
 	if report.Address == "" || report.Numbers.IsZero() {
-		return "", nil
-	}
-	day, err := s.dayOf(tx, report.UserID, tx.Now)
-	if err != nil {
-		return "", err
+		return ""
 	}
 	l := listing{}
 	for _, item := range report.Items {
-		l.add(item, day.today)
+		l.add(item, today)
 	}
 	for _, ids := range l {
 		slices.Sort(ids)
 	}
-	text, err := json.Marshal(l)
-	return storedListing(text), err
+	text, _ := json.Marshal(l) //nolint:errchkjson // texts and numbers always encode
+	return storedListing(text)
 }
 
 // listingsOf returns the listing of each of some sources. Those that list the same share one.

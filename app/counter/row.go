@@ -171,16 +171,20 @@ type Filter struct {
 	Counting, Later bool
 	// Search keeps the items whose title, sender or note it matches.
 	Search Search
+	// dated keeps the items that have a date.
+	dated bool
 }
 
-func (f Filter) keeps(counts Numbers) bool {
+func (f Filter) keeps(row Row) bool {
 	switch {
 	case f.Number != "":
-		return counts.Get(f.Number) > 0
+		return row.Counts.Get(f.Number) > 0
 	case f.Later:
-		return counts.IsZero()
+		return row.Counts.IsZero()
+	case f.dated:
+		return row.Earliest != ""
 	}
-	return !f.Counting || !counts.IsZero()
+	return !f.Counting || !row.Counts.IsZero()
 }
 
 // candidates is a condition in SQL, with today as ?1, that spares reading most of a long list.
@@ -201,6 +205,8 @@ func (f Filter) candidates() string {
 		return `due != '' AND due < ?1`
 	case f.Later:
 		return `(rest > ?1 OR ` + onlyByDate + ` AND ` + beyondLead + `)`
+	case f.dated:
+		return `due != ''`
 	case f.Counting:
 		return `rest <= ?1 AND NOT (` + onlyByDate + ` AND ` + beyondLead + `)`
 	}

@@ -41,13 +41,17 @@ func (s Search) Condition(column string) (condition string, args []any) {
 
 func (l Label) text() string { return l.Title + " " + l.From + " " + l.Note }
 
-// matching returns the ids of a source's items that match. A list is searched
-// whole. Of an outside source only the given items are, as far as memory has their titles.
-func (s *Service) matching(at SourceRef, among []int64, search Search) (ids []int64, _ error) {
+// matching returns the ids of a source's items that match. A list is searched whole. For an outside
+// source, among says which items to look at, and only the titles that memory holds are searched.
+func (s *Service) matching(at SourceRef, search Search, among func(SourceRef) ([]int64, error)) (ids []int64, _ error) {
 	if at.Source == List {
 		return s.lists.Find(at.Owner, search)
 	}
-	description, err := s.describe(at, among)
+	candidates, err := among(at)
+	if err != nil {
+		return nil, err
+	}
+	description, err := s.describe(at, candidates)
 	for id, label := range description.Labels {
 		if search.matches(label.text()) {
 			ids = append(ids, id)
@@ -68,15 +72,7 @@ func (m matches) has(at SourceRef, id int64) bool {
 func (s *Service) searchItems(v view, search Search) (_ matches, err error) {
 	found := matches{}
 	for _, source := range v.sources {
-		var open []int64
-		if !source.isList() {
-			open, err = db.All(s.db, db.Column[int64],
-				`SELECT id FROM items WHERE user_id = ? AND source = ?`, source.Owner, source.Source)
-			if err != nil {
-				return nil, err
-			}
-		}
-		found[source.SourceRef], err = s.matching(source.SourceRef, open, search)
+		found[source.SourceRef], err = s.matching(source.SourceRef, search, s.openItems)
 		if err != nil {
 			return nil, err
 		}
@@ -92,15 +88,7 @@ func (s *Service) searchDeeds(v view, owner db.ID, search Search) (condition str
 		if source.Owner != owner || !source.hasItems() {
 			continue
 		}
-		var among []int64
-		if !source.isList() {
-			var err error
-			among, err = s.itemsWithDeeds(source.SourceRef)
-			if err != nil {
-				return "", nil, err
-			}
-		}
-		found, err := s.matching(source.SourceRef, among, search)
+		found, err := s.matching(source.SourceRef, search, s.itemsWithDeeds)
 		if err != nil {
 			return "", nil, err
 		}
@@ -108,6 +96,10 @@ func (s *Service) searchDeeds(v view, owner db.ID, search Search) (condition str
 		args = append(args, source.Source, source.address, db.JSON(&found))
 	}
 	return condition, args, nil
+}
+
+func (s *Service) openItems(at SourceRef) ([]int64, error) {
+	return db.All(s.db, db.Column[int64], `SELECT id FROM items WHERE user_id = ? AND source = ?`, at.Owner, at.Source)
 }
 
 func (s *Service) itemsWithDeeds(at SourceRef) ([]int64, error) {

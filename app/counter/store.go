@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/db"
 )
 
@@ -39,13 +40,15 @@ func (s *Service) Set(tx *db.Tx, report Report) error {
 			return err
 		}
 	}
+	var today calendar.Day
+	if report.Address != "" { // only items need it
+		if today, err = s.Today(tx, at.Owner, tx.Now); err != nil {
+			return err
+		}
+	}
 	next := storedSource{
 		SourceRef: at, total: old.total, plain: report.Numbers, address: report.Address, server: server,
-		folder: report.Folder, files: report.Files.stored(),
-	}
-	next.listed, err = s.listingOf(tx, report)
-	if err != nil {
-		return err
+		folder: report.Folder, files: report.Files.stored(), listed: report.listing(today),
 	}
 	news, err := s.filterFor(tx, old, report, diff)
 	if err != nil || next == old && diff.isEmpty() && news.newFiles.plain.IsZero() {
@@ -59,27 +62,12 @@ func (s *Service) Set(tx *db.Tx, report Report) error {
 		return other.server != "" && (other.server == old.server || other.server == next.server)
 	}
 	return s.apply(tx, u, func() error {
-		next.total, err = s.totalOf(tx, report)
-		if err != nil {
-			return err
-		}
+		next.total = report.Numbers.WithItems(report.Items, today)
 		if err := diff.save(tx, at); err != nil {
 			return err
 		}
 		return next.save(tx)
 	})
-}
-
-func (s *Service) totalOf(tx *db.Tx, report Report) (Numbers, error) {
-	total := report.Numbers
-	if len(report.Items) == 0 {
-		return total, nil
-	}
-	day, err := s.dayOf(tx, report.UserID, tx.Now)
-	for _, item := range report.Items {
-		total = total.Plus(item.Counts(day.today))
-	}
-	return total, err
 }
 
 // difference is what turns a source's stored items into its new ones.
@@ -190,10 +178,11 @@ func (s *Service) ListAll(tx *db.Tx, owner db.ID, items []Item) error {
 		if err != nil {
 			return err
 		}
-		list.total, err = s.totalOf(tx, Report{UserID: owner, Numbers: list.total, Items: items})
+		today, err := s.Today(tx, owner, tx.Now)
 		if err != nil {
 			return err
 		}
+		list.total = list.total.WithItems(items, today)
 		if err := (difference{changed: items}).save(tx, at); err != nil {
 			return err
 		}

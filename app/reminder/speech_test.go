@@ -44,14 +44,16 @@ func TestWhatALockScreenShows(t *testing.T) {
 			"/?zahl=zuErledigen",
 		},
 		{
-			reminder.Speech{Summary: reminder.Summary{Overdue: 1, Today: 2, Tomorrow: 1, NewlyUpcoming: 3, NewMail: 1}},
+			reminder.Speech{Summary: reminder.Summary{
+				Outlook: counter.Outlook{Overdue: 1, Today: 2, Tomorrow: 1, NewlyUpcoming: 3}, NewMail: 1,
+			}},
 			"1 Frist ist überfällig, 2 sind heute fällig, 1 ist morgen fällig, 3 stehen neu an und 1 Dokument wartet.",
 			"1 deadline is overdue, 2 are due today, 1 is due tomorrow, " +
 				"3 are newly upcoming and 1 document is waiting.",
 			"/",
 		},
 		{
-			reminder.Speech{Summary: reminder.Summary{Tomorrow: 2, Stale: true}},
+			reminder.Speech{Summary: reminder.Summary{Outlook: counter.Outlook{Tomorrow: 2}, Stale: true}},
 			"2 Fristen sind morgen fällig, aber die Zahlen sind vielleicht veraltet.",
 			"2 deadlines are due tomorrow, but the numbers may be out of date.", "/",
 		},
@@ -61,7 +63,9 @@ func TestWhatALockScreenShows(t *testing.T) {
 			"Your numbers may be out of date, because a source is failing.", "/",
 		},
 		{
-			reminder.Speech{News: numbers{NewMail: 2}, Summary: reminder.Summary{Today: 1, NewMail: 5}},
+			reminder.Speech{
+				News: numbers{NewMail: 2}, Summary: reminder.Summary{Outlook: counter.Outlook{Today: 1}, NewMail: 5},
+			},
 			"2 neue Dokumente – 1 Frist ist heute fällig und 5 Dokumente warten.",
 			"2 new documents – 1 deadline is due today and 5 documents are waiting.", "/",
 		},

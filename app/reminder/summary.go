@@ -11,20 +11,14 @@ import (
 // rememberedDays is how far a clock may jump back without a summary being repeated.
 const rememberedDays = 14
 
-// Summary is what a day begins with. Each deadline is in one of its counts at most.
+// Summary is what a day begins with.
 type Summary struct {
-	Overdue, Today, Tomorrow, NewlyUpcoming int64
-	NewMail                                 int64
-	Stale                                   bool
-	// Rested are the items that somebody asked to be reminded of today.
-	Rested int64
-	// Suggested are the letters in which a deadline waits to be taken.
-	Suggested int64
+	counter.Outlook
+	NewMail int64
+	Stale   bool
 
-	// made and undated are what the next summary starts from.
-	made    time.Time
-	undated int64
-	// since is what this one started from.
+	// made is what the next summary starts from, and since what this one started from.
+	made  time.Time
 	since counter.Since
 }
 
@@ -34,7 +28,7 @@ func (s Summary) IsEmpty() bool {
 }
 
 func (s Summary) restsOnly() Summary {
-	return Summary{Rested: s.Rested, made: s.made, undated: s.undated, since: s.since}
+	return Summary{Outlook: counter.Outlook{Rested: s.Rested, Undated: s.Undated}, made: s.made, since: s.since}
 }
 
 // SummaryLog makes for one summary a day. It holds days and no due time, so a
@@ -99,23 +93,19 @@ func (l SummaryLog) since(now time.Time) time.Time {
 }
 
 func (l SummaryLog) summary(now time.Time, facts Facts) Summary {
-	outlook := facts.Outlook
-	return Summary{
-		Overdue: outlook.Overdue, Today: outlook.Today, Tomorrow: outlook.Tomorrow,
-		NewlyUpcoming: outlook.NewlyUpcoming + max(outlook.Undated-l.Undated, 0),
-		NewMail:       facts.Numbers.NewMail, Stale: facts.Stale, Rested: outlook.Rested, Suggested: outlook.Suggested,
-		made: now, undated: outlook.Undated,
-	}
+	s := Summary{Outlook: facts.Outlook, NewMail: facts.Numbers.NewMail, Stale: facts.Stale, made: now}
+	s.NewlyUpcoming += max(s.Undated-l.Undated, 0)
+	return s
 }
 
 func (l SummaryLog) passed(s Summary) SummaryLog {
-	l.Passed, l.Since, l.Undated = dayOf(s.made), s.made, s.undated
+	l.Passed, l.Since, l.Undated = dayOf(s.made), s.made, s.Undated
 	return l
 }
 
 func (l SummaryLog) sent(s Summary) SummaryLog {
 	kept := l.Sent[max(len(l.Sent)-rememberedDays+1, 0):]
-	l.Sent, l.Since, l.Undated = append(slices.Clone(kept), dayOf(s.made)), s.made, s.undated
+	l.Sent, l.Since, l.Undated = append(slices.Clone(kept), dayOf(s.made)), s.made, s.Undated
 	return l
 }
 

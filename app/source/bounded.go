@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"strconv"
-	"sync"
 	"time"
 
 	"zaehlwerk/app/base/fault"
+	"zaehlwerk/app/base/memory"
 	"zaehlwerk/app/transport/outbound"
 )
 
@@ -33,48 +33,20 @@ func trialSlot(source Source) slotKey {
 	return slotKey{"trial " + source.Kind + " " + source.UserID.String(), maxTrials}
 }
 
-// slots are semaphores that exist while someone holds or awaits them.
+// slots has a semaphore for each key. They stay, as there are only a few small ones for each source.
 type slots struct {
-	mu    sync.Mutex
-	byKey map[slotKey]*slot
-}
-
-type slot struct {
-	taken chan struct{}
-	users int
+	byKey memory.Map[slotKey, chan struct{}]
 }
 
 // take waits for room. The function that it returns gives that back.
 func (s *slots) take(ctx context.Context, key slotKey) (release func(), _ error) {
-	room := s.use(key, 1)
+	taken, _ := s.byKey.LoadOrStore(key, make(chan struct{}, key.size))
 	select {
-	case room.taken <- struct{}{}:
-		return func() {
-			<-room.taken
-			s.use(key, -1)
-		}, nil
+	case taken <- struct{}{}:
+		return func() { <-taken }, nil
 	case <-ctx.Done():
-		s.use(key, -1)
 		return nil, ctx.Err()
 	}
-}
-
-func (s *slots) use(key slotKey, users int) *slot {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.byKey == nil {
-		s.byKey = map[slotKey]*slot{}
-	}
-	room := s.byKey[key]
-	if room == nil {
-		room = &slot{taken: make(chan struct{}, key.size)}
-		s.byKey[key] = room
-	}
-	room.users += users
-	if room.users == 0 {
-		delete(s.byKey, key)
-	}
-	return room
 }
 
 // limits are what a piece of work has to wait for.

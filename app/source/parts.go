@@ -19,11 +19,7 @@ const (
 
 // PartsIn returns the ids of the accounts in an account's numbers, here and on the servers that its sources read.
 func (s *Service) PartsIn(owner db.ID) ([]string, error) {
-	parts, err := account.Parts(s.DB, owner)
-	if err != nil {
-		return nil, err
-	}
-	ids, err := partIDs(s.DB, parts)
+	parts, ids, err := partsOf(s.DB, owner)
 	if err != nil {
 		return nil, err
 	}
@@ -34,13 +30,16 @@ func (s *Service) PartsIn(owner db.ID) ([]string, error) {
 	return slices.Compact(ids), err
 }
 
-// partIDs gives each account an id that tells nothing of it, and outlasts a restart and a restore.
-func partIDs(q db.Querier, accounts []db.ID) ([]string, error) {
-	salt, err := db.State[string](q, "part_salt")
-	ids := make([]string, len(accounts))
-	for i, id := range accounts {
-		sum := sha256.Sum256([]byte(salt + id.String()))
-		ids[i] = hex.EncodeToString(sum[:8])
+// partsOf returns the accounts here that are in an account's numbers. It gives
+// each an id that tells nothing of it, and outlasts a restart and a restore.
+func partsOf(q db.Querier, owner db.ID) (parts []db.ID, ids []string, err error) {
+	if parts, err = account.Parts(q, owner); err != nil {
+		return nil, nil, err
 	}
-	return ids, err
+	salt, err := db.State[string](q, "part_salt")
+	for _, id := range parts {
+		sum := sha256.Sum256([]byte(salt + id.String()))
+		ids = append(ids, hex.EncodeToString(sum[:8]))
+	}
+	return parts, ids, err
 }

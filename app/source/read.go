@@ -6,7 +6,6 @@ import (
 	"zaehlwerk/app/base/calendar"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/household/approval"
 )
 
@@ -22,11 +21,7 @@ func (s *Service) newJob(source Source, approved approval.Line) (Job, error) {
 	if calendar.Plausible(j.Now) {
 		j.Today = calendar.DayOf(j.Now, zone)
 	}
-	parts, err := account.Parts(s.DB, source.UserID)
-	if err != nil {
-		return Job{}, err
-	}
-	j.OwnParts, err = partIDs(s.DB, parts)
+	_, j.OwnParts, err = partsOf(s.DB, source.UserID)
 	if err != nil {
 		return Job{}, err
 	}

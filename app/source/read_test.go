@@ -36,8 +36,8 @@ func TestReadsThatBlockLikeADeadShareAreGivenUpAndDoNotGather(t *testing.T) {
 		close(back)
 		synctest.Wait()
 		read(nil, 0)
-		if len(l.byKey) != 0 {
-			t.Errorf("slots are left: %v", l.byKey)
+		if taken, _ := l.byKey.Load(l.own); len(taken) != 0 {
+			t.Errorf("%d slots are still taken", len(taken))
 		}
 	})
 }

@@ -167,10 +167,7 @@ func Preview(
 			return Trial{}, err
 		}
 		read := found.Memory.(*snapshot)
-		trial := Trial{Numbers: found.Numbers, Limits: s.limits(read.filter)}
-		for _, item := range found.Items {
-			trial.Numbers = trial.Numbers.Plus(item.Counts(j.Today))
-		}
+		trial := Trial{Numbers: found.Numbers.WithItems(found.Items, j.Today), Limits: s.limits(read.filter)}
 		if read.version.below(2, 14) { // its workflows call nobody
 			return trial, nil
 		}
