@@ -53,15 +53,10 @@ func secretOrFile(path string) parser[string] {
 			return "", fault.Field(name+"_FILE", "config.both", name)
 		}
 		secret, err := readText(name+"_FILE", path)
-		switch {
-		case err != nil:
-			return "", err
-		case secret == "":
-			return "", fault.Field(name+"_FILE", "config.empty_file", path)
-		case len(input.Lines(secret)) > 1:
+		if len(input.Lines(secret)) > 1 {
 			return "", fault.Field(name+"_FILE", "config.secret_lines", path)
 		}
-		return secret, nil
+		return secret, err
 	}
 }
 

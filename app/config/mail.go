@@ -18,9 +18,7 @@ func (f Flags) mailServer(errs *[]error) mail.Server {
 		Host:     parse(errs, parseMailHost, "ZAEHLWERK_SMTP_HOST", f.SMTPHost),
 		Security: parse(errs, parseSecurity, "ZAEHLWERK_SMTP_TLS", f.SMTPTLS),
 		User:     f.SMTPUser,
-	}
-	if s.User != "" { // without a login, an empty Docker secret is only a placeholder
-		s.Password = parse(errs, secretOrFile(f.SMTPPasswordFile), "ZAEHLWERK_SMTP_PASSWORD", f.SMTPPassword)
+		Password: parse(errs, secretOrFile(f.SMTPPasswordFile), "ZAEHLWERK_SMTP_PASSWORD", f.SMTPPassword),
 	}
 	s.Port = cmp.Or(parse(errs, parsePort, "ZAEHLWERK_SMTP_PORT", f.SMTPPort), usualPorts[s.Security])
 	if s.Host != "" {

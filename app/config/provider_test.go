@@ -1,6 +1,7 @@
 package config_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -67,17 +68,21 @@ func TestAProviderThatCannotWorkStopsTheStart(t *testing.T) {
 	}
 }
 
-func TestAnEmptySecretFileStopsTheStart(t *testing.T) {
+func TestAnEmptySecretFileIsNamedAndStopsNothing(t *testing.T) {
 	flags := providerFlags()
 	flags.OIDCClientSecret, flags.OIDCClientSecretFile = "", fileWith(t, "\r\n")
 	flags.SMTPUser, flags.SMTPPasswordFile = "anna", fileWith(t, "")
-	_, err := flags.Parse()
+	parsed, err := flags.Parse()
+	if err != nil {
+		t.Fatal(err)
+	}
+	warnings := fmt.Sprint(parsed.Warnings(nil))
 	for _, want := range []string{
 		"ZAEHLWERK_OIDC_CLIENT_SECRET_FILE: " + flags.OIDCClientSecretFile + " is empty",
 		"ZAEHLWERK_SMTP_PASSWORD_FILE: " + flags.SMTPPasswordFile + " is empty",
 	} {
-		if err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
+		if !strings.Contains(warnings, want) {
+			t.Errorf("got %s, want %q", warnings, want)
 		}
 	}
 }

@@ -42,6 +42,14 @@ func (c Config) Warnings(environ []string) []*fault.Error {
 	if c.unreadRoots {
 		warnings = append(warnings, fault.Field("ZAEHLWERK_CA_FILE", "config.some_certificates", c.Flags.CAFile))
 	}
+	for _, file := range []struct{ name, secret string }{
+		{"ZAEHLWERK_SMTP_PASSWORD_FILE", c.Mail.Password},
+		{"ZAEHLWERK_OIDC_CLIENT_SECRET_FILE", c.Provider.ClientSecret},
+	} {
+		if values[file.name] != "" && file.secret == "" {
+			warnings = append(warnings, fault.Field(file.name, "config.empty_file", values[file.name]))
+		}
+	}
 	return warnings
 }
 

@@ -1,6 +1,7 @@
 package mail_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -41,8 +42,8 @@ func TestAFailedTestMailNamesCauseAndNextStep(t *testing.T) {
 			want: "(SMTP 535). Check ZAEHLWERK_SMTP_USER"},
 		"quoted password": {command: "AUTH", reply: "535 no", want: "The password stands in quotes",
 			flags: func(f *config.Flags) { f.SMTPPassword = `"` + password + `"` }},
-		"no password": {command: "AUTH", reply: "535 no", want: "the password is empty",
-			flags: func(f *config.Flags) { f.SMTPPassword = "" }},
+		"empty password file": {command: "AUTH", reply: "535 no", want: "the password is empty",
+			flags: func(f *config.Flags) { f.SMTPPassword, f.SMTPPasswordFile = "", os.DevNull }},
 		"no login":        {command: "EHLO", reply: "250 mail.lan", want: "ZAEHLWERK_SMTP_USER"},
 		"foreign sender":  {command: "MAIL", reply: "553 not yours, " + password, want: "553"},
 		"unknown address": {command: "RCPT", reply: "550 no such mailbox", want: "no such mailbox"},
