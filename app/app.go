@@ -24,7 +24,6 @@ import (
 	"zaehlwerk/app/base/vault"
 	"zaehlwerk/app/config"
 	"zaehlwerk/app/server"
-	"zaehlwerk/app/server/site"
 	"zaehlwerk/app/transport/dispatch"
 	"zaehlwerk/app/transport/outbound"
 )
@@ -44,9 +43,7 @@ type Options struct {
 type App struct {
 	server.Services
 	Config config.Config
-	DB     *db.DB
 	Vault  *vault.Vault
-	Site   *site.Site
 
 	options    Options
 	dispatcher *dispatch.Dispatcher

@@ -56,6 +56,7 @@ func (a *App) newClient(guard outbound.Guard) *outbound.Client {
 // buildHousehold makes what all other parts lean on.
 func (a *App) buildHousehold() {
 	cfg, log := a.Config, a.options.Log
+	a.Log, a.Version = log, a.options.Version
 	a.Site = site.New(cfg.URL, cfg.Listen, cfg.TrustedProxies)
 	a.Audit = audit.New(a.DB)
 	a.Maintenance = maintenance.New(a.DB)

@@ -49,17 +49,10 @@ func (a *App) newServer() *http.Server {
 }
 
 func (a *App) handler(stopping <-chan struct{}) http.Handler {
-	interfaces := api.New(api.Dependencies{
-		Services: a.Services, DB: a.DB, Site: a.Site, Log: a.options.Log, Version: a.options.Version,
-		Stalled: a.stalled,
-	})
-	pages := web.New(web.Dependencies{
-		Services: a.Services, DB: a.DB, Site: a.Site, Log: a.options.Log, Version: a.options.Version,
-	})
-	displays := display.New(display.Dependencies{
-		Services: a.Services, DB: a.DB, Site: a.Site, Log: a.options.Log, Stopping: stopping,
-	})
-	calendars := feed.New(feed.Dependencies{Services: a.Services, DB: a.DB, Site: a.Site, Log: a.options.Log})
+	interfaces := api.New(a.Services, a.stalled)
+	pages := web.New(a.Services)
+	displays := display.New(a.Services, stopping)
+	calendars := feed.New(a.Services)
 	return a.Site.Mount(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch path := r.URL.Path; {
 		case strings.HasPrefix(path+"/", "/api/") || path == "/metrics":

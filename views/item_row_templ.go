@@ -1358,7 +1358,7 @@ func restChips(p *Page, i item) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = restsForAll(p, i.Row, i.list.Groups).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = restsForAll(p, i.Row).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -33,6 +33,8 @@ type Page struct {
 
 	// User is the zero User for a visitor who is not signed in.
 	User account.User
+	// Groups are the visitor's.
+	Groups []account.User
 	// Group is the zero User but on a group's pages.
 	Group       account.User
 	Maintenance bool

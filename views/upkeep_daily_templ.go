@@ -1142,7 +1142,7 @@ func OwnKeyProof(p *Page, recipient string) templ.Component {
 				ctx = templ.InitializeContext(ctx)
 				templ_7745c5c3_Err = textInput(f, Field{
 					Name: "schluessel", Label: p.T("upkeep.sheet.key"), Hint: p.T("upkeep.own.proof_hint"),
-					Type: "password", Placeholder: "AGE-SECRET-KEY-1…",
+					Placeholder: "AGE-SECRET-KEY-1…", Literal: true,
 				}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

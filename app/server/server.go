@@ -1,8 +1,11 @@
-// Package server lists the services that its two halves, api and web, call.
+// Package server lists the services that its handlers call: those of api, web, display and feed.
 package server
 
 import (
+	"log/slog"
+
 	"zaehlwerk/app/alert"
+	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/entry"
 	"zaehlwerk/app/event"
@@ -13,14 +16,20 @@ import (
 	"zaehlwerk/app/household/notice"
 	"zaehlwerk/app/household/provider"
 	"zaehlwerk/app/reminder"
+	"zaehlwerk/app/server/site"
 	"zaehlwerk/app/source"
 	"zaehlwerk/app/transport/mail"
 	"zaehlwerk/app/webhook"
 	"zaehlwerk/backup"
 )
 
-// Services hold every rule of the product.
+// Services hold every rule of the product, and what all handlers need beside them.
 type Services struct {
+	DB      *db.DB
+	Site    *site.Site
+	Log     *slog.Logger
+	Version string
+
 	Accounts    *account.Service
 	Provider    *provider.Service
 	Audit       *audit.Log

@@ -5,7 +5,6 @@
 package api
 
 import (
-	"log/slog"
 	"net/http"
 	"slices"
 	"strings"
@@ -13,27 +12,17 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/server"
-	"zaehlwerk/app/server/site"
 )
-
-// Dependencies are what the API calls.
-type Dependencies struct {
-	server.Services
-	DB      *db.DB
-	Site    *site.Site
-	Log     *slog.Logger
-	Version string
-	// Stalled returns since when delivery has stood still, or the zero time.
-	Stalled func() time.Time
-}
 
 var methods = []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete}
 
-type handlers struct{ Dependencies }
+type handlers struct {
+	server.Services
+	stalled func() time.Time
+}
 
 func (s *handlers) routes() []route {
 	return slices.Concat(
@@ -44,9 +33,9 @@ func (s *handlers) routes() []route {
 	)
 }
 
-// New makes the handler of /api and /metrics.
-func New(deps Dependencies) http.Handler {
-	s := &handlers{deps}
+// New makes the handler of /api and /metrics. stalled returns since when delivery has stood still, or the zero time.
+func New(services server.Services, stalled func() time.Time) http.Handler {
+	s := &handlers{services, stalled}
 	router := chi.NewRouter()
 	for _, route := range s.routes() {
 		router.Method(route.method, route.path, s.serve(route))

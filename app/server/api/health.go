@@ -37,7 +37,7 @@ func (s *handlers) health(c *call, _ none) (Health, error) {
 	if trouble := s.DB.Trouble(); trouble != nil {
 		return unwell(troubleStates[trouble.Cause], trouble.Since)
 	}
-	if since := s.Stalled(); !since.IsZero() {
+	if since := s.stalled(); !since.IsZero() {
 		return unwell("zustellung_steht", since)
 	}
 	since, err := s.Maintenance.Since()

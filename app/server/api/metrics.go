@@ -32,7 +32,7 @@ func (s *handlers) metrics(*call, none) (text, error) {
 func (s *handlers) instanceMetrics(e *exposition) error {
 	since, sinceErr := s.Maintenance.Since()
 	mails, mailErr := s.Outbox.Failing(s.DB)
-	stuck := s.DB.Trouble() != nil || !s.Stalled().IsZero()
+	stuck := s.DB.Trouble() != nil || !s.stalled().IsZero()
 	e.gauge("info", "The running version.").add(1, fmt.Sprintf("version=%q", s.Version))
 	e.gauge("maintenance", "1 in maintenance mode.").add(oneIf(!since.IsZero()))
 	e.gauge("storage_failing", "1 while the disk refuses writes, or delivery stands still.").add(oneIf(stuck))

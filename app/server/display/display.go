@@ -6,13 +6,11 @@ package display
 
 import (
 	"encoding/json"
-	"log/slog"
 	"net/http"
 	"net/url"
 
 	"github.com/go-chi/chi/v5"
 
-	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/server"
 	"zaehlwerk/app/server/site"
 	"zaehlwerk/static"
@@ -28,25 +26,16 @@ const (
 		"manifest-src 'self'; form-action 'none'; base-uri 'none'"
 )
 
-// Dependencies are what a display calls.
-type Dependencies struct {
-	server.Services
-	DB   *db.DB
-	Site *site.Site
-	Log  *slog.Logger
-	// Stopping is closed when the server shuts down.
-	Stopping <-chan struct{}
-}
-
 type handlers struct {
-	Dependencies
+	server.Services
+	stopping <-chan struct{}
 	// waiting has a token for each request that waits for a change.
 	waiting chan struct{}
 }
 
-// New makes the handler of all paths below [views.DisplayPath].
-func New(deps Dependencies) http.Handler {
-	s := &handlers{Dependencies: deps, waiting: make(chan struct{}, maxWaiting)}
+// New makes the handler of all paths below [views.DisplayPath]. stopping is closed when the server shuts down.
+func New(services server.Services, stopping <-chan struct{}) http.Handler {
+	s := &handlers{Services: services, stopping: stopping, waiting: make(chan struct{}, maxWaiting)}
 	router := chi.NewRouter()
 	router.Use(withHeaders)
 	router.Get(pattern, s.page)

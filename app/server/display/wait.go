@@ -43,7 +43,7 @@ func (s *handlers) awaitChange(r *http.Request, known string) (look, error) {
 		case <-changed:
 			<-breatherOver
 		case <-time.After(min(recheck, left)):
-		case <-s.Stopping:
+		case <-s.stopping:
 			return shown, nil
 		case <-r.Context().Done():
 			return shown, nil

@@ -34,7 +34,7 @@ type event struct {
 }
 
 // eventsOf returns an account's deadlines, and notes on what may be wrong with them. It is never empty.
-func (s Dependencies) eventsOf(owner account.User, p *views.Page) ([]event, error) {
+func (s *handlers) eventsOf(owner account.User, p *views.Page) ([]event, error) {
 	today, err := s.Counters.Today(s.DB, owner.ID, s.DB.Now())
 	if err != nil {
 		return nil, fmt.Errorf("reading the account's day: %w", err)
@@ -67,7 +67,7 @@ func (s Dependencies) eventsOf(owner account.User, p *views.Page) ([]event, erro
 
 // deadlines returns each item's own date, and then the further steps of repeats,
 // both from the earliest. It stops somewhere past maxEvents.
-func (s Dependencies) deadlines(owner account.User, p *views.Page, today calendar.Day) ([]event, error) {
+func (s *handlers) deadlines(owner account.User, p *views.Page, today calendar.Day) ([]event, error) {
 	rows, err := s.Counters.Dated(owner, maxEvents+1)
 	if err != nil {
 		return nil, fmt.Errorf("reading the deadlines: %w", err)

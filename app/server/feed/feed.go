@@ -9,14 +9,12 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
-	"log/slog"
 	"net/http"
 	"strings"
 	"time"
 
 	"github.com/go-chi/chi/v5"
 
-	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/base/input"
@@ -26,23 +24,18 @@ import (
 	"zaehlwerk/views"
 )
 
-// Dependencies are what a feed calls.
-type Dependencies struct {
-	server.Services
-	DB   *db.DB
-	Site *site.Site
-	Log  *slog.Logger
-}
+type handlers struct{ server.Services }
 
 // New makes the handler of all paths below [views.CalendarPath].
-func New(deps Dependencies) http.Handler {
+func New(services server.Services) http.Handler {
+	s := &handlers{services}
 	router := chi.NewRouter()
-	router.Get(views.CalendarPath+"{file}", deps.serve)
-	router.Head(views.CalendarPath+"{file}", deps.serve)
+	router.Get(views.CalendarPath+"{file}", s.serve)
+	router.Head(views.CalendarPath+"{file}", s.serve)
 	return router
 }
 
-func (s Dependencies) serve(w http.ResponseWriter, r *http.Request) {
+func (s *handlers) serve(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "private, no-cache")
 	w.Header().Set("X-Robots-Tag", "noindex")
 	content, err := s.read(r)
@@ -57,7 +50,7 @@ func (s Dependencies) serve(w http.ResponseWriter, r *http.Request) {
 	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(content))
 }
 
-func (s Dependencies) read(r *http.Request) ([]byte, error) {
+func (s *handlers) read(r *http.Request) ([]byte, error) {
 	key := strings.TrimSuffix(input.Unquote(site.Param(r, "file")), views.CalendarEnding)
 	owner, err := s.Accounts.CalendarOwner(s.Site.Caller(r), key)
 	if err != nil {

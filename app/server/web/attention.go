@@ -20,10 +20,9 @@ var adminsPages = map[notice.Topic]string{
 }
 
 // attention returns the paths of the pages that show a "!".
-func (v *visit) attention() (map[string]bool, error) {
+func (v *visit) attention(groups []account.User) (map[string]bool, error) {
 	marked := map[string]bool{}
-	groups, err := account.GroupsOf(v.DB, v.user.ID)
-	err = errors.Join(err, v.markStaleSources(marked, v.user.ID, 0), v.markWebhooks(marked, v.user.ID, 0))
+	err := errors.Join(v.markStaleSources(marked, v.user.ID, 0), v.markWebhooks(marked, v.user.ID, 0))
 	for _, group := range groups {
 		id := group.ID
 		err = errors.Join(err, v.markStaleSources(marked, id, id), v.markWebhooks(marked, id, id),

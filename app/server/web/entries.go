@@ -9,7 +9,6 @@ import (
 	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/base/when"
 	"zaehlwerk/app/entry"
-	"zaehlwerk/app/household/account"
 	"zaehlwerk/views"
 )
 
@@ -75,16 +74,12 @@ func (v *visit) wholeNumber(name string, ifEmpty int) int {
 
 // showNewEntry shows the whole form, filled in from the line that was typed so far.
 func showNewEntry(v *visit) error {
-	groups, err := account.GroupsOf(v.DB, v.user.ID)
-	if err != nil {
-		return err
-	}
 	e, err := entry.ReadLine(v.value("zeile"), v.today())
 	if err != nil {
 		e.Title = v.value("zeile")
 	}
 	e.Owner = cmp.Or(db.ParseID(v.value("gruppe")), v.user.ID)
-	return v.render(views.NewEntry(v.livePage(views.NewEntryPath), e, groups, v.onward()))
+	return v.render(views.NewEntry(v.livePage(views.NewEntryPath), e, v.onward()))
 }
 
 func createEntry(v *visit) error {
@@ -112,11 +107,7 @@ func showEntry(v *visit) error {
 	if err != nil {
 		return err
 	}
-	groups, err := account.GroupsOf(v.DB, v.user.ID)
-	if err != nil {
-		return err
-	}
-	return v.render(views.EditEntry(v.livePage(views.EntryPath(e.Seq)), e, groups, v.onward()))
+	return v.render(views.EditEntry(v.livePage(views.EntryPath(e.Seq)), e, v.onward()))
 }
 
 func editEntry(v *visit) error {

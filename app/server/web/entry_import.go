@@ -10,17 +10,12 @@ import (
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/base/table"
-	"zaehlwerk/app/household/account"
 	"zaehlwerk/app/server/site"
 	"zaehlwerk/views"
 )
 
 func showImport(v *visit) error {
-	groups, err := account.GroupsOf(v.DB, v.user.ID)
-	if err != nil {
-		return err
-	}
-	return v.render(views.ImportForm(v.livePage(views.ImportPath), groups))
+	return v.render(views.ImportForm(v.livePage(views.ImportPath)))
 }
 
 // importTable shows the preview of a table, or stores the table that a preview has shown.
@@ -64,11 +59,7 @@ func previewImport(v *visit) error {
 	if err != nil {
 		return err
 	}
-	groups, err := account.GroupsOf(v.DB, v.user.ID)
-	if err != nil {
-		return err
-	}
-	return v.render(views.ImportPreview(v.livePage(views.ImportPath), found, data, v.value("gruppe"), groups))
+	return v.render(views.ImportPreview(v.livePage(views.ImportPath), found, data, v.value("gruppe")))
 }
 
 // sentTable returns the file if one was chosen, and else the pasted text.

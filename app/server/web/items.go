@@ -6,7 +6,6 @@ import (
 	"zaehlwerk/app/base/i18n"
 	"zaehlwerk/app/base/input"
 	"zaehlwerk/app/counter"
-	"zaehlwerk/app/household/account"
 	"zaehlwerk/views"
 )
 
@@ -71,11 +70,7 @@ func showRest(v *visit) error {
 	if err != nil {
 		return err
 	}
-	groups, err := account.GroupsOf(v.DB, v.user.ID)
-	if err != nil {
-		return err
-	}
-	return v.render(views.RemindLater(v.livePage(views.ItemPath(row.ID())+"/erinnern"), row, groups, v.onward()))
+	return v.render(views.RemindLater(v.livePage(views.ItemPath(row.ID())+"/erinnern"), row, v.onward()))
 }
 
 func restItem(v *visit) error {

@@ -14,6 +14,7 @@ import (
 	"zaehlwerk/app/counter"
 	"zaehlwerk/app/entry"
 	"zaehlwerk/app/household/account"
+	"zaehlwerk/app/source"
 	"zaehlwerk/views"
 )
 
@@ -170,15 +171,13 @@ func (v *visit) addDeeds(l *views.List) (err error) {
 	return nil
 }
 
-func (v *visit) sourcesOf(owners []account.User) (all []views.OwnedSource, _ error) {
+func (v *visit) sourcesOf(owners []account.User) (all []source.Source, _ error) {
 	for _, owner := range owners {
 		sources, err := v.Sources.Of(owner.ID)
 		if err != nil {
 			return nil, err
 		}
-		for _, s := range sources {
-			all = append(all, views.OwnedSource{Source: s, Owner: owner})
-		}
+		all = append(all, sources...)
 	}
 	return all, nil
 }

@@ -49,9 +49,12 @@ func (v *visit) wording() *views.Page {
 	return &views.Page{Language: v.language(), Zone: v.Accounts.Zone(v.user), Now: v.DB.Now()}
 }
 
-// addHousehold adds what waits for the visitor, and on a group's page its members.
+// addHousehold adds the visitor's groups, what waits for them, and on a group's page its members.
 func (v *visit) addHousehold(p *views.Page) (err error) {
-	p.Attention, err = v.attention()
+	p.Groups, err = account.GroupsOf(v.DB, v.user.ID)
+	if err == nil {
+		p.Attention, err = v.attention(p.Groups)
+	}
 	if err == nil && p.ShowsRequests() {
 		p.Requests, err = v.requests()
 	}

@@ -57,7 +57,11 @@ func showSheetProof(v *visit) error {
 }
 
 func confirmSheet(v *visit) error {
-	if err := v.Backups.ConfirmSheet(v.user.Name, v.session, v.value("schluessel")); err != nil {
+	typed := v.value("schluessel")
+	if _, err := backup.Identity(typed); err == nil {
+		v.r.PostForm.Del("schluessel") // only a mistyped key is sent back, to be mended
+	}
+	if err := v.Backups.ConfirmSheet(v.user.Name, v.session, typed); err != nil {
 		return err
 	}
 	return v.done(views.UpkeepPath, "upkeep.sheet.in_force")

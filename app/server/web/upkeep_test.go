@@ -239,8 +239,7 @@ func TestAnOwnKeyTakesOverOnceItIsHeldAndIsStoredNowhere(t *testing.T) {
 			"": "not a secret age key", public: "not a secret age key", secret[:70]: "typing error",
 			other: "does not belong to the public key",
 		} {
-			b.Post(proof, "schluessel", wrong).Want(http.StatusUnprocessableEntity, cause).
-				Lacks(secret[20:60], other[20:60])
+			b.Post(proof, "schluessel", wrong).Want(http.StatusUnprocessableEntity, cause).Lacks(secret, other)
 		}
 		w.Sleep(time.Second)
 		b.Get(upkeepPage).Want(http.StatusOK, "Not set up", "not in force yet")

@@ -5,34 +5,22 @@
 package web
 
 import (
-	"log/slog"
 	"net/http"
 	"path"
 	"slices"
 
 	"github.com/go-chi/chi/v5"
 
-	"zaehlwerk/app/base/db"
 	"zaehlwerk/app/base/fault"
 	"zaehlwerk/app/base/memory"
 	"zaehlwerk/app/server"
-	"zaehlwerk/app/server/site"
 	"zaehlwerk/app/webhook/receiver"
 	"zaehlwerk/static"
 	"zaehlwerk/views"
 )
 
-// Dependencies are what the pages call.
-type Dependencies struct {
-	server.Services
-	DB      *db.DB
-	Site    *site.Site
-	Log     *slog.Logger
-	Version string
-}
-
 type handlers struct {
-	Dependencies
+	server.Services
 	origins *http.CrossOriginProtection
 
 	// What a session needs on its next page stays in memory, so that no secret is in a cookie or an address.
@@ -52,8 +40,8 @@ func (s *handlers) routes() []route {
 }
 
 // New makes the handler of all pages.
-func New(deps Dependencies) http.Handler {
-	s := &handlers{Dependencies: deps, origins: http.NewCrossOriginProtection()}
+func New(services server.Services) http.Handler {
+	s := &handlers{Services: services, origins: http.NewCrossOriginProtection()}
 	if origin := s.Site.Origin(); origin != "" {
 		// On plain http a browser sends no Sec-Fetch-Site, and a proxy may rewrite Host.
 		_ = s.origins.AddTrustedOrigin(origin) // it was checked at the start
