@@ -3,7 +3,6 @@ package reminder
 import (
 	"errors"
 	"maps"
-
 	"slices"
 	"time"
 
