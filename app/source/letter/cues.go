@@ -19,19 +19,24 @@ const (
 	act        // any other thing that the reader does
 	remedy     // an act that answers this very letter
 	infinitive // the „zu“ of „ist zu tun“
-	request    // „bitte“
+	request    // „müssen“, and all that asks
+	asks       // „bitte“
 	may        // „können Sie“
+	chance     // „Gelegenheit“
+	leeway     // „Zeit“
 	addressed  // „Sie“, or the form of a command or a label
 	atOnce     // „sofort“
 	discount   // „Skonto“
 	net        // „ohne Abzug“
 	noted      // „vorgemerkt“
 	forWriter  // the „uns den“ of „wir haben uns den 31.1. vorgemerkt“
+	receives   // the „erhalten“ of „wir müssen es bis 31.1. erhalten“
 
 	// What speaks against a deadline.
 	otherTopic // the date is about something else, unless the reader is asked to act
 	never      // the same, whatever else the clause says
 	writerActs // „Sie erhalten“
+	undertaken // „wir sind verpflichtet“: the task is the writer's, or somebody else's
 	past       // „war“
 	ownVerb    // the clause is a statement of its own, and borrows no verb from its sentence
 	writer     // „wir“
@@ -113,20 +118,24 @@ var vocabulary = map[cue]string{
 		remove give+notice opt+out einlegen *zulegen erheben erhoben eingelegt zurueck bescheid+sagen bescheid+sagt
 		*zufuehren vorfuehren *zubringen *zuholen *zuteilen anzeigen anzuzeigen geltend erklaeren anhoerung
 		kurze+nachricht u+.+a+.+w+.+g`,
-	request: `bitte bitten gebeten erbeten erbitten ersuchen fordern auffordern aufgefordert muss muessen muesst
-		benoetigt benoetige benoetigen brauche brauchen erwartet erwarte erwarten entgegen erbitte fordere
-		expect require we+receive grateful appreciate dankbar please kindly must ask required requested need needs
-		ueber+ihre+ueberweisung ueber+ihre+zahlung ueber+ihren+zahlungseingang`,
-	remedy:     `einspruch* widerspruch* widersprech* klage beheben beseitigen appeal object`,
-	addressed:  `sie du euch you`,
-	infinitive: `zu abzu* anzu* aufzu* auszu* beizu* darzu* einzu* mitzu* nachzu* vorzu* zuzu* zurueckzu*`,
-	may:        `kann koennen koennt duerfen moeglich gelegenheit genuegt can may you+have`,
+	request: `gebeten aufgefordert muss muessen muesst must required requested`,
+	request | asks: `bitte bitten erbeten erbitten ersuchen fordern auffordern benoetigt benoetige benoetigen brauche
+		brauchen erwartet erwarte erwarten entgegen erbitte fordere dankbar
+		ueber+ihre+ueberweisung ueber+ihre+zahlung ueber+ihren+zahlungseingang
+		expect require we+receive sind+aufgefordert sind+gebeten grateful appreciate please kindly ask need needs`,
+	remedy:       `einspruch* widerspruch* widersprech* klage beheben beseitigen appeal object`,
+	addressed:    `sie du euch you`,
+	infinitive:   `zu abzu* anzu* aufzu* auszu* beizu* darzu* einzu* mitzu* nachzu* vorzu* zuzu* zurueckzu*`,
+	may:          `kann koennen koennt duerfen moeglich genuegt can may you+have`,
+	may | chance: `gelegenheit`,
+	leeway:       `zeit`,
 	atOnce: `sofort sofortige* umgehend* unverzueglich* immediate* upon+receipt on+receipt at+once bei+erhalt
 		nach+erhalt nach+rechnungserhalt bei+rechnungserhalt mit+zugang`,
 	discount:  `skonto* skonti discount* reduced fruehzahler* nachlass off+if`,
 	net:       `netto net ohne+abzug ohne+skonto kein+skonto no+discount without+discount`,
 	noted:     `vorgemerkt notiert`,
 	forWriter: `uns+den mir+den uns+als mir+als`,
+	receives:  `erhalten vorliegen bekommen receive`,
 
 	otherTopic: `gueltig* gilt gelten *laufzeit laeuft *zeitraum befristet verlaengert *schutz liefer* geliefert
 		zugestellt versand* versendet garantie* gewaehrleist* bindefrist aufbewahr* *bindungsfrist *bindung verjaehr*
@@ -135,12 +144,18 @@ var vocabulary = map[cue]string{
 		quotation refund* born baby stand verstaendnis geduld warten nutzen benutzen bewahren deckung umleitung
 		gedulden patience wait allow keep use`,
 	never: `beruecksichtigt+sind sind+beruecksichtigt wurden+beruecksichtigt haben+wir+beruecksichtigt
-		gutschein* gewinnspiel* sparen sichern+sie aktion aktions* auszahlung* ausgezahlt
-		voucher coupon prize are+included are+shown are+reflected been+included been+credited be+credited
+		gutschein* einloesbar gewinnspiel* sparen sichern+sie aktion aktions* auszahlung* ausgezahlt
+		voucher coupon redeemable prize are+included are+shown are+reflected been+included been+credited be+credited
 		be+refunded weiterhin bei+ihnen+eingehen bei+ihnen+ein bei+ihnen+eintreffen bei+ihnen+sein reach+you
-		damit+innerhalb somit+innerhalb reach+your auf+ihrem+konto auf+ihr+konto`,
+		damit+innerhalb somit+innerhalb reach+your auf+ihrem+konto auf+ihr+konto paid+into+your paid+to+you
+		into+your+account`,
 	writerActs: `erhalten+sie sie+erhalten bekommen+sie sie+bekommen geht+ihnen wird+ihnen werden+ihnen
 		you+will+receive you+should+receive you+will+get you+will+hear`,
+	undertaken: `wir+sind+verpflichtet sind+wir+verpflichtet wir+verpflichtet wir+sind+gesetzlich sind+wir+gesetzlich
+		wir+sind+gehalten sind+wir+gehalten wir+muessen muessen+wir ich+muss muss+ich aufgefordert+, gebeten+,
+		bemuehen+uns uns+bemuehen bemueht+, hoffen+, hoffe+, versuchen+, geplant+, planen+, beabsichtigt+,
+		beabsichtigen+, wer+bis wer+noch+bis wer+sich+bis
+		we+are+required we+are+obliged we+must we+have+to we+have+asked we+aim we+hope we+intend`,
 	past: `war waren wurde wurden hatten hatte gewesen urspruenglich* abgelaufen verstrichen
 		was were had originally asked`,
 	ownVerb: `ist sind bleibt bleiben wird werden findet finden dauert dauern steht stehen is are will remains remain`,
@@ -201,5 +216,6 @@ var vocabulary = map[cue]string{
 		bescheid* schreiben* brief* mitteilung vertragsschluss vertragsabschluss
 		receipt receiving date today service invoice issue letter notice`,
 	muted: `due+to bitte+beachten please+note nach+wie+vor vor+allem vor+ort bis+auf bis+zu+einem ab+sofort
-		mit+sofortiger with+immediate effective+immediately please+quote schaden der+gutschrift`,
+		mit+sofortiger with+immediate effective+immediately please+quote schaden der+gutschrift
+		statement+closing+date`,
 }

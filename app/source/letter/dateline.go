@@ -115,7 +115,9 @@ func (l *letter) followsPlace(m mention) bool {
 	} else if l.words.At(at).Text == "." && l.words.At(at-1).Text == "d" {
 		at -= len("d.")
 	}
-	if l.words.At(at).Text != "," || l.words.At(m.to).Gap <= when.Space || l.words[m.from].Gap >= when.NewLine {
+	endsCell := l.words.At(m.to).Gap > when.Space || l.gives(m.to, reference)
+	endsList := l.words.At(at-1).Text == "." && l.words.At(at-2).Kind == when.Digits // „am 9.2., 16.2.2027“
+	if l.words.At(at).Text != "," || !endsCell || endsList || l.words[m.from].Gap >= when.NewLine {
 		return false
 	}
 	place, cell := l.words.At(at-1), span{l.cell(at).from, at}

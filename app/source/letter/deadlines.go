@@ -136,6 +136,8 @@ func (l *letter) restates(exact, vague deadline) bool {
 	switch {
 	case exact.form >= vague.form, exact.unclear, exact.to <= vague.sentence.from, vague.sentence.to <= exact.from:
 		return false
+	case exact.setting.lead == 0 && exact.from >= l.line(vague.from).to: // the sentence may only seem to go on
+		return false
 	case vague.form == period && vague.day != "" && exact.day > vague.day.Add(daysInThePost):
 		return false
 	}

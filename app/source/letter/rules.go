@@ -12,8 +12,8 @@ type rule struct {
 	earlier cue
 	// sentence is a cue of its whole sentence, and letter one of anywhere in the letter.
 	sentence, letter cue
-	// unless are cues that the clause must not have.
-	unless cue
+	// unless are cues that the clause must not have, and nowhere those that the sentence must not.
+	unless, nowhere cue
 
 	is verdict
 }
@@ -31,6 +31,7 @@ const (
 	anyForm  = date | period | immediately
 	timed    = date | period
 	obliging = request | may | due | limit
+	toReader = addressed | asks | may | due | limit | receives | happens
 	doing    = pay | act
 	leads    = by | within
 )
@@ -58,6 +59,8 @@ var rules = []rule{
 	{forms: period | immediately, sentence: someday, unless: due | pay | payment | remedy},
 	// „Über die Kaution rechne ich bis 31.1. ab“
 	{forms: anyForm, earlier: writer, unless: obliging | unsure | denied | discount | forWriter},
+	// „Wir sind verpflichtet, das bis 31.1. zu melden“, „Wir haben die Gegenseite aufgefordert, bis 31.1. zu zahlen“
+	{forms: timed, lead: leads, sentence: undertaken, nowhere: toReader, is: unclear},
 
 	// What is a deadline, even beside another topic.
 
@@ -68,6 +71,7 @@ var rules = []rule{
 	{forms: anyForm, lead: leads | on | due, clause: due, also: payment, is: aDeadline},
 	// „Bitte zahlen Sie die Lieferung bis 31.1.“, „Die Gebühr für diesen Zeitraum ist bis 31.1. zu zahlen“
 	{forms: timed, lead: leads, clause: request | may | infinitive, also: doing, is: aDeadline},
+	{forms: date, lead: on, clause: pay, also: infinitive, is: aDeadline},
 	// „Die Frist läuft bis 31.1.“, „Einspruch binnen eines Monats“
 	{forms: timed, lead: leads, clause: limit, is: aDeadline},
 	{forms: timed, lead: leads, clause: remedy, also: addressed | unsure, is: aDeadline},
@@ -84,8 +88,8 @@ var rules = []rule{
 	{forms: period, clause: due | net | discount | limit, is: aDeadline},
 	// „Zahlung: 21 Tage nach Rechnungsdatum“
 	{forms: period, clause: pay | payment, sentence: net | billDate, unless: ownVerb, is: aDeadline},
-	// „ist zum 31.1. zu zahlen“
-	{forms: date, lead: on, clause: pay, also: request | infinitive | addressed, is: aDeadline},
+	// „Sie zahlen zum 31.1.“
+	{forms: date, lead: on, clause: pay, also: request | addressed, is: aDeadline},
 	// „Senden Sie den Bogen bis 31.1. zurück“, „Rückmeldung bis 31.1.“
 	{forms: timed, lead: leads, clause: doing, also: addressed | unsure | denied, is: aDeadline},
 	// „Zahlung bis 31.1.“, „Geht der Betrag nicht bis 31.1. ein“, but not „Ihr Beitrag bleibt bis 31.12. gleich“
@@ -93,6 +97,10 @@ var rules = []rule{
 	{forms: timed, lead: leads, clause: discount, unless: ownVerb, is: aDeadline},
 	// „Der Garten ist bis 31.1. zu räumen“
 	{forms: timed, lead: leads, clause: infinitive, also: ownVerb, is: aDeadline},
+	// „Wir geben Ihnen Gelegenheit, die Hecke bis 31.1. zu schneiden“
+	{forms: timed, lead: leads, clause: infinitive, sentence: chance, is: aDeadline},
+	// „Dafür haben Sie bis 31.1. Zeit“
+	{forms: timed, lead: leads, clause: leeway, also: within, is: aDeadline},
 	// „Bitte führen Sie das Fahrzeug bis 31.1. vor“
 	{forms: timed, lead: leads, clause: request, unless: denied, is: aDeadline},
 	// „Wir bitten Sie, die Hecke bis 31.1. zu schneiden“
@@ -112,7 +120,8 @@ var rules = []rule{
 func (r rule) applies(s setting) bool {
 	has := func(found, wanted cue) bool { return wanted == 0 || found&wanted != 0 }
 	return r.forms&s.form != 0 && has(s.lead, r.lead) && has(s.clause, r.clause) && has(s.clause, r.also) &&
-		has(s.earlier, r.earlier) && has(s.sentence, r.sentence) && has(s.letter, r.letter) && s.clause&r.unless == 0
+		has(s.earlier, r.earlier) && has(s.sentence, r.sentence) && has(s.letter, r.letter) &&
+		s.clause&r.unless == 0 && s.sentence&r.nowhere == 0
 }
 
 func (s setting) verdict() verdict {

@@ -62,12 +62,16 @@ func (l *letter) beginsSentence(at int) bool {
 		if word.Gap >= when.NewLine && l.words.At(at-3).Kind == when.Digits { // the end of an IBAN
 			return true
 		}
+		if _, end, ok := l.words.Date(max(at-3, 0)); ok && l.words.At(at-3).Kind == when.Letters && end >= at-1 {
+			return word.Capital // "by March 5."
+		}
 		return word.Capital && openers[word.Text] // „bis 15.1. Ihre Antwort“ or „zum 1. Quartal“
 	case last.Text == ".":
-		return (word.Capital || word.Gap >= when.NewLine) && !abbreviations[l.words.At(at-2).Text]
+		abbreviates := abbreviations[l.words.At(at-2).Text] && l.words.At(at-3).Text != "/" // not „Mbit/s.“
+		return (word.Capital || word.Gap >= when.NewLine) && !abbreviates
 	case word.Gap < when.NewLine, l.gives(at-1, by), l.gives(at-1, on|within|filler) && !last.Capital, last.Text == ":":
 		return false
-	case word.Gap == when.EmptyLine, word.Capital && openers[word.Text]:
+	case word.Gap == when.EmptyLine, word.Capital && (openers[word.Text] || l.gives(at-1, net)):
 		return true
 	}
 	return !l.prose(l.line(at-1)) || l.labelled(at)

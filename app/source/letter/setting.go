@@ -86,7 +86,11 @@ func (l *letter) isListed(m mention) bool {
 
 // leadOfDate corrects the lead where it only seems to be a deadline's.
 func (l *letter) leadOfDate(d deadline) cue {
-	lead, last := d.setting.lead&^within, l.words.At(d.from-1).Text
+	before := d.from - 1
+	if l.words.At(before).Text == "," && l.gives(before-1, weekday) {
+		before -= 2
+	}
+	lead, last := d.setting.lead&^within, l.words.At(before).Text
 	switch {
 	case lead&by != 0 && l.gives(d.lead-1, otherTopic) && !l.words[d.lead-1].Capital: // „gültig bis“
 		return 0
@@ -96,7 +100,7 @@ func (l *letter) leadOfDate(d deadline) cue {
 		return 0
 	case lead&on != 0 && last != "zum" && d.setting.clause&limit != 0: // „Die Frist endet am“
 		return lead | limit
-	case lead == 0 && last == ":" && !l.gives(d.from-2, otherDate|billDate|ownDate):
+	case lead == 0 && last == ":" && !l.gives(before-1, otherDate|billDate|ownDate):
 		return d.setting.earlier & (due | limit) // „Frist für Ihre Antwort:“
 	case lead == 0 && (last == "is" || last == "der" && d.setting.earlier&ownVerb != 0):
 		return d.setting.earlier & limit // "The deadline for your reply is"
