@@ -52,6 +52,14 @@ var headings = map[role][]string{
 	unitRole:  {"einheit", "unit"},
 }
 
+// How often one pays is a repeat only beside the day of a payment, and not beside the end of a contract.
+var (
+	paymentDayHeadings = strings.Fields(`faellig faelligam faelligkeit faelligkeitsdatum naechstefaelligkeit
+		naechstezahlung naechsteabbuchung due duedate dueon nextdue nextpayment`)
+	paymentCycleHeadings = strings.Fields(`zahlweise zahlungsweise zahlungsrhythmus zahlungsintervall zahlungsturnus
+		zahlung abbuchung billingcycle billing paymentfrequency payment`)
+)
+
 var exportHeadings = map[role]string{
 	accountRole: "benutzer", idRole: "id", doerRole: "erledigtvon", firstDateRole: "erstertermin",
 }
@@ -296,7 +304,10 @@ func (l *layout) findOthers() {
 		l.assign(unitRole, l.headed(headings[unitRole]...), always)
 	}
 	l.assign(repeatRole, l.headed(headings[repeatRole]...), always)
-	if l.head.Cells == nil && l.has(dateRole) { // under another heading, "monatlich" may say how often one pays
+	if slices.Contains(paymentDayHeadings, plain(l.cell(l.head, dateRole))) {
+		l.assign(repeatRole, l.headed(paymentCycleHeadings...), l.only(isRepeat))
+	}
+	if l.head.Cells == nil && l.has(dateRole) {
 		l.assign(repeatRole, l.free(), l.mostly(isRepeat))
 	}
 	l.assign(titleRole, l.free(), l.mostly(isWords))
