@@ -260,6 +260,11 @@ func TestEightRowsFitAPhoneAndATickedLetterStaysOneRow(t *testing.T) {
 	wantSame(t, "rows in view below all six headings", harness.Eval[int](s.Browser, inView), 8)
 	s.Picture("overview-first-screen", 390, 844, "light")
 	s.Picture("overview-first-screen-dark", 390, 844, "dark")
+	s.Tap("Mehr zu „Winterreifen kaufen“")
+	harness.Eventually(t, "the last row's choices clear the bar", func() bool {
+		return harness.Eval[bool](s.Browser, `document.querySelector("details[open] > .opened").getBoundingClientRect()
+			.bottom <= document.getElementById("areas").getBoundingClientRect().top`)
+	})
 
 	archive, address := startPaperless(t)
 	archive.Change(func(d *paperlesstest.Data) {

@@ -116,7 +116,14 @@ document.addEventListener("submit", async (event) => {
   if (taken || byID("list-message").dataset.kind === "refused") await refresh();
 });
 
+// What a row near the screen's edge opens would lie behind the bar at the bottom.
+function showOpened(fold) {
+  if (fold.open) fold.lastElementChild.scrollIntoView({ block: "nearest" });
+}
+
 document.addEventListener("click", (event) => {
+  const fold = event.target.closest("[data-row] summary")?.parentElement;
+  if (fold) requestAnimationFrame(() => showOpened(fold));
   pressed = event.target.closest("button");
   if (event.target.closest("[data-row]") && performance.now() - movedAt < AIMED_BEFORE) event.preventDefault();
   if (event.target.id === "list-waiting") refresh(true);

@@ -113,6 +113,10 @@ func (i item) outcome(p *Page) string {
 		return p.T("item.did.faellig")
 	case deed.Action == counter.Rest && deed.Due != "":
 		return p.T("item.rests_until", p.Weekday(deed.Due))
+	case deed.LeftSuggestion():
+		return p.T("item.suggestion.left")
+	case deed.Action == counter.MarkDone && deed.Step != "" && !deed.Undoable: // a later step was ticked too
+		return p.T("item.done_for", p.ShortDate(deed.Due))
 	case deed.Action == counter.MarkDone && i.Left:
 		if next := i.nextStep(); next > p.Today() {
 			return p.T("list.done_until", p.ShortDate(next))

@@ -132,7 +132,7 @@ func sections[T any](rows []T, headingOf func(T) heading) (all []section[T]) {
 func (l List) openHeadings(p *Page) func(counter.Row) heading {
 	switch {
 	case l.Search != "":
-		return func(counter.Row) heading { return heading{text: p.T("list.open")} }
+		return p.foundHeading
 	case l.Later:
 		return p.monthHeading
 	}
@@ -154,6 +154,13 @@ func (p *Page) urgencyHeading(row counter.Row) heading {
 		return heading{p.Say(counter.NewMail.Label()), counter.NewMail}
 	}
 	return heading{text: p.T("list.undated")}
+}
+
+func (p *Page) foundHeading(row counter.Row) heading {
+	if row.Left {
+		return heading{text: p.T("list.just_done")}
+	}
+	return heading{text: p.T("list.open")}
 }
 
 func (p *Page) monthHeading(row counter.Row) heading {

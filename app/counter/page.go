@@ -68,7 +68,9 @@ func (s *Service) markJustDone(v view, open []Row) (left []Row, _ error) {
 		switch i := slices.IndexFunc(open, isSame); {
 		case i < 0 && !slices.ContainsFunc(left, isSame):
 			left = append(left, before)
-		case i >= 0 && !open[i].PutBack && open[i].Deed.ID == 0:
+		case i < 0 || open[i].PutBack || open[i].Deed.ID != 0:
+		case deed.Action == Rest && deed.Due != open[i].Rest: // it has ended, or another source counts the item
+		default:
 			open[i].Deed = deed
 		}
 	}
@@ -82,11 +84,16 @@ type seenRow struct {
 	Rest     calendar.Day `json:"rest,omitempty"`
 	Counts   Numbers      `json:"counts"`
 	Mail     bool         `json:"mail,omitempty"`
+	// Suggested is true if the row offered a deadline from its letter.
+	Suggested bool `json:"suggested,omitempty"`
 }
 
 func (r Row) seen() *seenRow {
-	return &seenRow{r.Due, r.Earliest, r.Rest, r.Counts, r.Position.order < 0}
+	return &seenRow{r.Due, r.Earliest, r.Rest, r.Counts, r.Position.order < 0, r.Suggestion.Due != ""}
 }
+
+// LeftSuggestion reports whether a letter was marked as read on the pages, while its suggested deadline was not taken.
+func (d Deed) LeftSuggestion() bool { return d.Action == MarkRead && d.seen != nil && d.seen.Suggested }
 
 // rowBefore is the row as the person saw it when they did the deed.
 func (d Deed) rowBefore(server string) Row {

@@ -134,7 +134,7 @@ func TestDoneGoesByMonthAndOneSearchCoversBoth(t *testing.T) {
 			Want(200, "84,50 €", `href="/eintraege/1?`)
 		Equal(t, "done", outline(done), "[February 2027] Steuer [January 2027] Müll Januar")
 		Equal(t, "found", outline(b.Get("/?suche=+MUELL")), "[Open] Gebühr [Done · January 2027] Müll Januar")
-		Equal(t, "what was just ticked", outline(b.Get("/?suche=steuer")), "[Open] Steuer")
+		Equal(t, "what was just ticked", outline(b.Get("/?suche=steuer")), "[Just done] Steuer")
 		b.Get("/?suche=%3Cb%3E").Want(200, "Nothing found for “&lt;b&gt;”")
 	})
 }

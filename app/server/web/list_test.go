@@ -56,6 +56,26 @@ func TestATickedRepeatSaysWhenItIsDueAgain(t *testing.T) {
 		b := ben.Browser()
 		b.Post("/posten/e1-2027-01-05/abhaken").Want(200, "Done, next on 19 Jan")
 		b.Post("/posten/e2-2026-12-01/abhaken").Want(200, "The next one is still open")
+		b.Post("/posten/e2-2027-01-01/abhaken").
+			Want(200, "Done for 1 Dec", "Done, next on 1 Feb", "/posten/e2-2027-01-01/zurueck").
+			Lacks("/posten/e2-2026-12-01/zurueck")
+	})
+}
+
+func TestARowDoesNotClaimADeedThatAnotherHasOvertaken(t *testing.T) {
+	Run(t, func(_ *testing.T, w *World) {
+		anna, ben := w.User("anna"), w.User("ben")
+		addEntry(w.Group("Haushalt", anna, ben), "frist", "Steuer", "2027-01-18")
+		b := ben.Browser()
+		b.Post("/posten/e1/erinnern", "erinnern", "Freitag").Want(200, "Reminder Fri 15 Jan", "/posten/e1/zurueck")
+		anna.Do("PATCH ich/posten/e1", `{"erinnern":null}`).Want(200)
+		b.Get("/").Want(200, "Steuer").Lacks("Reminder Fri 15 Jan", "/posten/e1/zurueck")
+
+		asked := b.Post("/posten/e1", "faellig", "17.1.2027")
+		b.Post("/posten/e1", "faellig", "17.1.2027", "bestaetigt", hiddenValue(asked, "bestaetigt")).
+			Want(200, "/posten/e1/zurueck")
+		anna.Do("PATCH ich/posten/e1", `{"faellig":"2027-01-16"}`).Want(200)
+		b.Get("/").Want(200, "Steuer").Lacks("/posten/e1/zurueck")
 	})
 }
 

@@ -65,6 +65,15 @@ func TestALettersDeadlineIsSuggestedAndCountsOnceItIsTaken(t *testing.T) {
 	})
 }
 
+func TestALetterThatIsOnlyReadSaysThatItGotNoDeadline(t *testing.T) {
+	inHousehold(t, V3, func(_ *testing.T, h household) {
+		h.add(finding)
+		b := h.client.Browser()
+		b.Post("/posten/"+h.item(h.arrive(Content)).ID+"/gelesen").Want(200, "Undo").Lacks("no deadline set")
+		b.Post("/posten/"+h.item(h.arrive(bill)).ID+"/gelesen").Want(200, "Read, no deadline set")
+	})
+}
+
 func TestEachUndatedLetterIsReadOnceAndOnlyByChoice(t *testing.T) {
 	inHousehold(t, V3, func(t *testing.T, h household) {
 		path := h.add(ticking)
