@@ -260,9 +260,12 @@ func TestEightRowsFitAPhoneAndATickedLetterStaysOneRow(t *testing.T) {
 	wantSame(t, "rows in view below all six headings", harness.Eval[int](s.Browser, inView), 8)
 	s.Picture("overview-first-screen", 390, 844, "light")
 	s.Picture("overview-first-screen-dark", 390, 844, "dark")
-	s.Tap("Mehr zu „Winterreifen kaufen“")
-	harness.Eventually(t, "the last row's choices clear the bar", func() bool {
-		return harness.Eval[bool](s.Browser, `document.querySelector("details[open] > .opened").getBoundingClientRect()
+	// Tap would first scroll the row away from the screen's edge.
+	s.TapAt(harness.Eval[harness.Spot](s.Browser, `{
+		const box = visible("summary", "Mehr zu „Winterreifen kaufen“").querySelector(".icon").getBoundingClientRect();
+		({x: box.x + box.width / 2, y: box.y + box.height / 2})}`))
+	harness.Eventually(t, "the row's choices to clear the bar", func() bool {
+		return harness.Eval[bool](s.Browser, `document.querySelector("details[open] > .opened")?.getBoundingClientRect()
 			.bottom <= document.getElementById("areas").getBoundingClientRect().top`)
 	})
 

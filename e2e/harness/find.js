@@ -19,7 +19,8 @@ const fill = (label, value) => {
 const aim = (words) => {
   const element = visible("button, a, summary", words);
   element.scrollIntoView({ block: "center" });
-  const box = element.getClientRects()[0];
+  // A row's summary lies beneath its title, which is a link. Its icon is always free.
+  const box = (element.querySelector("[data-row] summary > .icon") ?? element).getClientRects()[0];
   const samePage = element.hash && element.href.split("#")[0] === location.href.split("#")[0];
   const leaves = element.matches("a, button:not([type=button])") && !samePage;
   return { x: box.x + box.width / 2, y: box.y + box.height / 2, leaves };
