@@ -25,7 +25,7 @@ func (s *Settings) Do(ctx context.Context, j source.Job, deed counter.Deed) (str
 	if err != nil {
 		return "", err
 	}
-	if deed.Action == counter.MarkRead && before.hasAny(f.belowInbox) { // it has got that tag since the last read
+	if deed.Action == counter.MarkRead && f.readingLosesATag(before) { // it has got that tag since the last read
 		return "", conflict("paperless.cannot_read")
 	}
 	// Giving an undated document a deadline asks no question, so it must not replace one that nobody has seen yet.

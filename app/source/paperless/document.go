@@ -91,16 +91,29 @@ func (f filter) classify(r row) document {
 		return d
 	}
 	d.title, d.mail = r.title(), r.hasAny(f.mailTags)
-	d.done = r.hasAny(f.doneTags) || f.doneField != 0 && r.value(f.doneField) == "true"
+	d.done = f.isDone(r)
 	d.toDo = !d.done && r.hasAny(f.toDoTags)
 	if !d.done && (len(f.deadlineTags) == 0 || r.hasAny(f.deadlineTags)) {
 		d.due = d.date
 	}
 	if r.CanChange {
 		pending := d.toDo || d.due != ""
-		d.canRead = d.mail && !r.hasAny(f.belowInbox)
+		d.canRead = d.mail && !f.readingLosesATag(r)
 		d.canFinish = pending && (d.due == "" || f.endsDeadlines())
 		d.canPostpone = f.dueField != 0
 	}
 	return d
+}
+
+func (f filter) isDone(r row) bool {
+	return r.hasAny(f.doneTags) || f.doneField != 0 && r.value(f.doneField) == "true"
+}
+
+// readingLosesATag reports whether a tag that still matters would leave with the inbox tag.
+// Once a document is done, only the tags that say so matter.
+func (f filter) readingLosesATag(r row) bool {
+	if f.isDone(r) {
+		return r.hasAny(among(f.doneTags, f.belowInbox))
+	}
+	return r.hasAny(f.belowInbox)
 }

@@ -119,6 +119,19 @@ func TestALetterIsNotMarkedReadIfItsToDoWouldGoWithIt(t *testing.T) {
 	}
 }
 
+func TestADoneLetterCanBeReadThoughItsToDoTagGoesWithIt(t *testing.T) {
+	inHousehold(t, V3, func(t *testing.T, h household) {
+		h.archive.Change(func(d *Data) { d.Tags[1].Parent = Inbox })
+		h.add(ticking)
+		i := h.item(3)
+		h.change(i, `{"erledigt":true}`).Want(200)
+		h.change(i, `{"gelesen":true}`).Want(200)
+		Equal(t, "done and read", h.state(3), "[3] map[1:2026-03-13]")
+		h.change(i, `{"erledigt":false}`).Want(200)
+		Equal(t, "a to-do again", h.state(3), "[1 2] map[1:2026-03-13]")
+	})
+}
+
 func TestANewDateComesWithTheTagThatMakesItCount(t *testing.T) {
 	inHousehold(t, V3, func(t *testing.T, h household) {
 		h.add(ticking + `,"fristTags":[7,2]`)
