@@ -261,9 +261,7 @@ func TestEightRowsFitAPhoneAndATickedLetterStaysOneRow(t *testing.T) {
 	s.Picture("overview-first-screen", 390, 844, "light")
 	s.Picture("overview-first-screen-dark", 390, 844, "dark")
 	// Tap would first scroll the row away from the screen's edge.
-	s.TapAt(harness.Eval[harness.Spot](s.Browser, `{
-		const box = visible("summary", "Mehr zu „Winterreifen kaufen“").querySelector(".icon").getBoundingClientRect();
-		({x: box.x + box.width / 2, y: box.y + box.height / 2})}`))
+	s.TapAt(harness.Eval[harness.Spot](s.Browser, `spotOf(visible("summary", "Mehr zu „Winterreifen kaufen“"))`))
 	harness.Eventually(t, "the row's choices to clear the bar", func() bool {
 		return harness.Eval[bool](s.Browser, `document.querySelector("details[open] > .opened")?.getBoundingClientRect()
 			.bottom <= document.getElementById("areas").getBoundingClientRect().top`)

@@ -16,14 +16,17 @@ const fill = (label, value) => {
   else control.value = value;
   return true;
 };
+const spotOf = (element) => {
+  // A row's summary lies beneath its title, which is a link. Its icon is always free.
+  const box = (element.querySelector("[data-row] summary > .icon") ?? element).getClientRects()[0];
+  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+};
 const aim = (words) => {
   const element = visible("button, a, summary", words);
   element.scrollIntoView({ block: "center" });
-  // A row's summary lies beneath its title, which is a link. Its icon is always free.
-  const box = (element.querySelector("[data-row] summary > .icon") ?? element).getClientRects()[0];
   const samePage = element.hash && element.href.split("#")[0] === location.href.split("#")[0];
   const leaves = element.matches("a, button:not([type=button])") && !samePage;
-  return { x: box.x + box.width / 2, y: box.y + box.height / 2, leaves };
+  return { ...spotOf(element), leaves };
 };
 // Holds a live page still until the next click. A person whose target moved away would aim again, but a test cannot.
 const holdStill = () => {
