@@ -71,8 +71,7 @@ func (f filter) editFor(deed counter.Deed, r row) edit {
 		return e
 	}
 	e := f.finishing(r)
-	// A tag for "done" that lies below the inbox tag cannot be had without it.
-	if deed.AlsoRead && len(among(slices.Concat(e.add, among(r.Tags, f.doneTags)), f.belowInbox)) == 0 {
+	if deed.AlsoRead && !f.doneNeedsInbox(slices.Concat(r.Tags, e.add)) {
 		e.remove = append(e.remove, without(among(r.Tags, f.mailTags), e.remove)...)
 	}
 	return e

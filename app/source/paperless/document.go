@@ -113,7 +113,12 @@ func (f filter) isDone(r row) bool {
 // Once a document is done, only the tags that say so matter.
 func (f filter) readingLosesATag(r row) bool {
 	if f.isDone(r) {
-		return r.hasAny(among(f.doneTags, f.belowInbox))
+		return f.doneNeedsInbox(r.Tags)
 	}
 	return r.hasAny(f.belowInbox)
+}
+
+// doneNeedsInbox reports whether one of the tags says "done" and lies below the inbox tag, so cannot be had without it.
+func (f filter) doneNeedsInbox(tags []ID) bool {
+	return len(among(among(tags, f.doneTags), f.belowInbox)) > 0
 }
